@@ -1,0 +1,26 @@
+# Gives a target the project's warnings, and SACCADE_HAS_CUDA as 0 or 1.
+function(saccade_compile_options target)
+  set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${SACCADE_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall>"
+    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${SACCADE_WERROR}>>:--Werror=all-warnings>")
+  target_compile_definitions(${target} PRIVATE SACCADE_HAS_CUDA=$<BOOL:${SACCADE_HAS_CUDA}>)
+endfunction()
+
+# saccade_module(NAME [EXCLUDE regex]) makes the static library saccade_NAME of the sources under the current
+# folder. Its headers are included as "NAME/file.hpp", and only by targets that link it: the include path holds a
+# link to this folder alone, so that a dependency in the wrong direction fails to compile.
+function(saccade_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCLUDE "")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+  if(arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
+  endif()
+  add_library(saccade_${name} STATIC ${sources})
+  set(root ${PROJECT_BINARY_DIR}/modules/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+  target_include_directories(saccade_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
+  saccade_compile_options(saccade_${name})
+endfunction()

@@ -1,0 +1,58 @@
+#include "core/checks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <saccade/errors.hpp>
+#include <saccade/image.hpp>
+#include <string>
+
+namespace saccade {
+namespace {
+
+template <class Number>
+std::string text(Number value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
+}
+
+template <class Number>
+void check_range(const std::string& name, Number value, Number least, Number most) {
+  if (value >= least && value <= most) return;
+  throw InputError(name + " must be from " + text(least) + " to " + text(most) + ", not " + text(value));
+}
+
+std::string box_fault(const Box& box, int image_width, int image_height) {
+  if (!std::isfinite(box.x + box.y + box.width + box.height)) return "is not finite";
+  if (std::min(box.width, box.height) < 1) return "is less than a pixel wide or high";
+  if (std::max(box.width, box.height) > max_image_side) return "has a side over " + text(max_image_side) + " pixels";
+  const auto reaches_in = [](float start, float length, int side) { return start + length >= 1 && start <= side - 1; };
+  if (!reaches_in(box.x, box.width, image_width) || !reaches_in(box.y, box.height, image_height)) {
+    return "lies outside the picture";
+  }
+  return {};
+}
+
+}  // namespace
+
+void check_box(const Box& box, int image_width, int image_height) {
+  const std::string fault = box_fault(box, image_width, image_height);
+  if (fault.empty()) return;
+  throw InputError("box " + text(box.x) + "," + text(box.y) + "," + text(box.width) + "," + text(box.height) + " " +
+                   fault + " (the frame is " + text(image_width) + "x" + text(image_height) + ")");
+}
+
+void check_tuning(const Tuning& tuning) {
+  check_range("particles", tuning.particles, min_particles, max_particles);
+  check_range("motion", tuning.motion, 0.1F, 4.0F);
+  check_range("learning rate", tuning.learning_rate, 0.0F, 4.0F);
+  check_range("prefilter", tuning.prefilter, 0.0F, 4.0F);
+}
+
+void check_settings(const Settings& settings) {
+  check_range("threads", settings.threads, 0, 1024);
+  check_tuning(settings.tuning);
+}
+
+}  // namespace saccade

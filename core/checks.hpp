@@ -1,0 +1,16 @@
+#pragma once
+
+#include <saccade/settings.hpp>
+#include <saccade/track.hpp>
+
+namespace saccade {
+
+/// Throws InputError, naming the box and the picture's size, unless the box is finite, from 1 to max_image_side
+/// pixels on each side, and has at least a pixel of each side inside the picture.
+void check_box(const Box& box, int image_width, int image_height);
+
+/// Throws InputError, naming the setting and its range.
+void check_tuning(const Tuning& tuning);
+void check_settings(const Settings& settings);
+
+}  // namespace saccade

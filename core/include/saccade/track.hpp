@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+namespace saccade {
+
+inline constexpr int max_targets = 256;
+
+/// In pixels. (x, y) is the top-left corner; the first pixel of the picture spans 0 to 1 on both axes.
+struct Box {
+  float x = 0;
+  float y = 0;
+  float width = 0;
+  float height = 0;
+
+  friend bool operator==(const Box&, const Box&) = default;
+};
+
+enum class TrackState : std::uint8_t { tracking, uncertain, lost };
+
+/// A tracker numbers its targets from 0 as they are added, and never uses a number twice.
+using TargetId = int;
+
+/// Where one target is in one frame. The box of a lost target is the best guess.
+struct Track {
+  TargetId id = 0;
+  Box box;
+  float confidence = 0;  ///< From 0 to 1.
+  TrackState state = TrackState::tracking;
+
+  friend bool operator==(const Track&, const Track&) = default;
+};
+
+}  // namespace saccade

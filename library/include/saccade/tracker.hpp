@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <saccade/errors.hpp>
+#include <saccade/image.hpp>
+#include <saccade/settings.hpp>
+#include <saccade/track.hpp>
+#include <span>
+
+namespace saccade {
+
+/// Follows up to max_targets targets through a sequence of images, whose size and format may change.
+///
+/// Use a tracker from one thread at a time; separate trackers share nothing. An image is read after the work already
+/// queued on `stream`, and is free to be reused when the call returns. Images in device memory need the CUDA backend.
+/// The same settings and calls give the same results, bit for bit, on the same backend.
+class Tracker {
+ public:
+  explicit Tracker(const Settings& settings = {});
+  ~Tracker();
+  Tracker(Tracker&&) noexcept;
+  Tracker& operator=(Tracker&&) noexcept;
+
+  /// Learns the target that `box` holds in `image`; the next update looks for it. The box may cross the edge.
+  TargetId add(const Image& image, const Box& box, Stream stream = {});
+
+  /// Starts a target afresh from `box` in `image`, under the same id.
+  void correct(TargetId id, const Image& image, const Box& box, Stream stream = {});
+
+  void remove(TargetId id);
+
+  /// Finds every target in the next image. The tracks are in order of id, and last until the tracker's next call.
+  std::span<const Track> update(const Image& image, Stream stream = {});
+
+  /// Applies from the next update on.
+  void tune(const Tuning& tuning);
+
+  /// `cuda` or `cpu`.
+  [[nodiscard]] Backend backend() const;
+
+ private:
+  friend class Diagnostics;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace saccade
