@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+// Each is defined in the file named after its command, and called from main.
+namespace saccade::cli {
+
+void add_info_command(const Command& program);
+
+}  // namespace saccade::cli

@@ -1,0 +1,6 @@
+#include "cli/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace saccade::cli;
+  return run_command_line(argc, argv, [](const Command& program) { add_info_command(program); });
+}

@@ -1,0 +1,92 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+
+#include <saccade/errors.hpp>
+
+namespace saccade::cli {
+namespace {
+
+void add_source_options(const Command& command, JobOptions& options) {
+  SourceOptions& source = options.source_options;
+  command.parsed(
+      "--start", "POSITION", [&](const std::string& text) { options.start = parse_position(text); },
+      "Start at a frame (120) or a time (4.5s, 1:30)");
+  command.parsed(
+      "--end", "POSITION", [&](const std::string& text) { options.end = parse_position(text); },
+      "Stop after this frame, or before this time");
+  command.option("--fps", "RATE", source.fps, "The rate of a folder of images (30), or to ask of a camera");
+  command.parsed(
+      "--camera-size", "WxH",
+      [&](const std::string& text) {
+        const Size size = parse_size(text);
+        source.camera_width = size.width;
+        source.camera_height = size.height;
+      },
+      "The size to ask of a camera; 'saccade info' lists them");
+  command.choice("--decoder", source.decoder, {{"cpu", Decoder::cpu}, {"nvdec", Decoder::nvdec}},
+                 "What decodes a video (cpu); nvdec keeps the frames on the GPU");
+}
+
+void add_output_options(const Command& command, JobOptions& options) {
+  using enum TrackFormat;
+  command.option("-o,--out", "FILE", options.out.path, "Write the tracks here");
+  command.choice("--format", options.out.format,
+                 {{"csv", csv}, {"mot", mot}, {"otb", otb}, {"cvat", cvat}, {"mlt", mlt}},
+                 "Of the tracks (by extension: .txt mot, .otb, .xml cvat, .mlt, else csv)");
+  command.option("--save", "PROJECT", options.save, "Write a .saccade project");
+}
+
+void add_record_options(const Command& command, RecordOptions& record) {
+  using enum RecordStyle;
+  command.option("--record", "FILE", record.path, "Write a video: .mp4, .mov or .mkv");
+  command.choice("--style", record.style,
+                 {{"boxes", boxes}, {"clean", clean}, {"blur", blur}, {"pixelate", pixelate}, {"follow", follow}},
+                 "What the video shows (boxes)");
+  command.option("--follow", "ID", record.follow, "The target that the follow style keeps in view (0)");
+  command.parsed(
+      "--aspect", "W:H", [&](const std::string& text) { record.aspect = parse_aspect(text); },
+      "The shape of the follow style's crop (9:16)");
+  command.option("--encoder", "NAME", record.encoder, "One of libav's video encoders (libx264)");
+  command.option("--encoder-options", "K=V:K=V", record.encoder_options,
+                 fmt::format("For the encoder (libx264 has {})", default_x264_options));
+}
+
+}  // namespace
+
+void add_settings_options(const Command& command, Settings& settings) {
+  const Command group = command.group("Tracker");
+  const Tuning usual;
+  Tuning& tuning = settings.tuning;
+  group.choice("--backend", settings.backend,
+               {{"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"cpu", Backend::cpu}},
+               "auto falls back to the CPU and says so; cuda fails instead");
+  group.option("--threads", "N", settings.threads, "CPU threads for tracking and for decoding (0: one a core)");
+  group.option("--seed", "N", settings.seed, "The same seed gives the same tracks on a backend (0)");
+  group.option("--particles", "N", tuning.particles,
+               fmt::format("For each target, {} to {} ({})", min_particles, max_particles, usual.particles));
+  group.option("--motion", "SCALE", tuning.motion,
+               fmt::format("How far targets may move in a frame, 0.1 to 4 ({})", usual.motion));
+  group.option("--learning-rate", "SCALE", tuning.learning_rate,
+               fmt::format("How fast appearance is learned, 0 to 4 ({})", usual.learning_rate));
+  group.option("--prefilter", "SCALE", tuning.prefilter,
+               fmt::format("How readily the search skips flat places, 0 to 4 ({})", usual.prefilter));
+}
+
+void add_job_options(const Command& command, JobOptions& options) {
+  command.option("SOURCE", "", options.source,
+                 "A video, a folder of images, camera:N, a stream's URL, a .saccade project, or demo");
+  const auto add_target = [&](const std::string& text) {
+    if (std::ssize(options.targets) == max_targets)
+      throw InputError(fmt::format("the limit is {} targets", max_targets));
+    options.targets.push_back(parse_target(text));
+  };
+  command.repeated("-b,--box", "[NAME=]X,Y,W,H[@POSITION]", add_target,
+                   "A target, and the frame or time that it starts on; repeat for more");
+  add_source_options(command.group("Source"), options);
+  add_output_options(command.group("Tracks"), options);
+  add_record_options(command.group("Recording"), options.record);
+  add_settings_options(command, options.settings);
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <saccade/settings.hpp>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "formats/arguments.hpp"
+#include "formats/track_writer.hpp"
+#include "media/recorder.hpp"
+#include "media/source.hpp"
+
+namespace saccade::cli {
+
+/// What the window and `saccade track` both take.
+struct JobOptions {
+  std::string source;
+  SourceOptions source_options;
+  std::optional<Position> start;
+  std::optional<Position> end;  ///< A frame is the last one taken; a time is the first one left out.
+  std::vector<TargetRequest> targets;
+  Settings settings;
+  TrackFileOptions out;
+  RecordOptions record;  ///< Its path is empty without --record.
+  std::filesystem::path save;
+};
+
+/// --backend, --threads, --seed and a flag for each field of Tuning.
+void add_settings_options(const Command& command, Settings& settings);
+
+/// SOURCE, the options for it and for the targets and outputs, and those of add_settings_options.
+void add_job_options(const Command& command, JobOptions& options);
+
+}  // namespace saccade::cli

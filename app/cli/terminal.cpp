@@ -1,0 +1,104 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <saccade/errors.hpp>
+
+#include "media/source.hpp"
+
+namespace saccade::cli {
+namespace {
+
+constexpr std::string_view wipe_line = "\r\033[K";
+constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
+
+/// A signal handler can reach nothing but static storage.
+std::atomic<bool>& stop_flag() {
+  static constinit std::atomic<bool> flag{false};
+  return flag;
+}
+
+bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+void put(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string clock_text(double seconds) {
+  const auto whole = static_cast<std::int64_t>(seconds + 0.5);
+  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+/// Leaves a signal alone if the parent asked for it to be ignored, as nohup does.
+void handle_stop_signals(void (*handler)(int)) {
+  for (const int signal : stop_signals) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;
+    action.sa_handler = handler;
+    action.sa_flags = SA_RESTART | SA_RESETHAND;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+}  // namespace
+
+void print_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+void print_message(const std::string& message) {
+  std::string line = without_password(message);
+  std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
+  put(fmt::format("{}saccade: {}\n", on_terminal() ? wipe_line : "", line));
+}
+
+void print_warning(const std::string& message) { print_message("warning: " + message); }
+
+ProgressBar::ProgressBar(std::string unit) : unit_(std::move(unit)), visible_(on_terminal()) {}
+
+ProgressBar::~ProgressBar() {
+  if (visible_) put(wipe_line);
+}
+
+bool ProgressBar::due() const { return visible_ && Clock::now() - drawn_ >= std::chrono::milliseconds(100); }
+
+void ProgressBar::update(std::int64_t done, std::int64_t total, std::string_view note) {
+  if (!due()) return;
+  drawn_ = Clock::now();
+  const double rate = static_cast<double>(done) / std::chrono::duration<double>(drawn_ - start_).count();
+  const std::string speed = fmt::format("{:.{}f} {}/s", rate, rate < 10 ? 1 : 0, unit_);
+  std::string line = fmt::format("{} {}  {}", done, unit_, speed);
+  if (total > 0) {
+    constexpr std::int64_t cells = 24;
+    total = std::max(total, done);
+    line = fmt::format("[{:<{}}] {}/{}  {}", std::string(cells * done / total, '#'), cells, done, total, speed);
+    if (done > 0) line += fmt::format("  {} left", clock_text(static_cast<double>(total - done) / rate));
+  }
+  line += fmt::format("  {}", note);
+  put(fmt::format("{}{}", wipe_line, line.substr(0, terminal_columns() - 1)));
+}
+
+StopSignals::StopSignals() {
+  stop_flag() = false;
+  handle_stop_signals([](int) { stop_flag() = true; });
+}
+
+StopSignals::~StopSignals() { handle_stop_signals(SIG_DFL); }
+
+bool StopSignals::requested() const { return stop_flag(); }
+
+}  // namespace saccade::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace saccade {
+
+/// A set of frame numbers, kept as runs.
+class FrameRanges {
+ public:
+  /// Frames must come in rising order; the last one may be repeated.
+  void add(std::int64_t frame);
+
+  [[nodiscard]] bool empty() const { return runs_.empty(); }
+
+  /// For example "30-35, 80, 91-119".
+  [[nodiscard]] std::string text() const;
+
+ private:
+  struct Run {
+    std::int64_t first, last;
+  };
+  std::vector<Run> runs_;
+};
+
+}  // namespace saccade

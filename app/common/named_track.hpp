@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <saccade/track.hpp>
+#include <string>
+#include <string_view>
+
+namespace saccade {
+
+struct NamedTrack : Track {
+  std::string name;  ///< UTF-8. Empty if the person gave none.
+};
+
+/// The name, or else "target ID".
+[[nodiscard]] inline std::string label_of(const NamedTrack& track) {
+  return track.name.empty() ? "target " + std::to_string(track.id) : track.name;
+}
+
+[[nodiscard]] constexpr std::string_view state_name(TrackState state) {
+  constexpr std::array names{"tracking", "uncertain", "lost"};
+  return names.at(static_cast<std::size_t>(state));
+}
+
+struct Rgb {
+  std::uint8_t red, green, blue;
+};
+
+/// A target's colour, in the window and in recordings: Okabe and Ito's, which colour-blind people can tell apart.
+[[nodiscard]] constexpr Rgb target_colour(TargetId id) {
+  constexpr std::array<Rgb, 7> colours{
+      {{230, 159, 0}, {86, 180, 233}, {0, 158, 115}, {240, 228, 66}, {204, 121, 167}, {213, 94, 0}, {0, 114, 178}}};
+  return colours.at(static_cast<std::size_t>(id) % colours.size());
+}
+
+}  // namespace saccade

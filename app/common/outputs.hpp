@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+namespace saccade {
+
+/// Throws InputError unless every output can be written, and none is another output, `source` under any name, or an
+/// image in the folder `source`. Changes nothing on disk. Empty paths are ignored.
+void check_outputs(std::span<const std::filesystem::path> outputs, const std::filesystem::path& source);
+
+}  // namespace saccade

@@ -1,0 +1,2 @@
+saccade_module(engine)
+target_link_libraries(saccade_engine PUBLIC saccade_media saccade_formats)

@@ -1,0 +1,14 @@
+#include "engine/backend.hpp"
+
+#include <saccade/errors.hpp>
+
+namespace saccade {
+
+SourceOptions suited_to(Backend backend, int threads, SourceOptions options) {
+  options.pinned = backend == Backend::cuda;
+  options.threads = threads;
+  if (options.decoder == Decoder::nvdec && !options.pinned) throw InputError("--decoder nvdec needs the CUDA backend");
+  return options;
+}
+
+}  // namespace saccade

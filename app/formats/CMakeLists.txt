@@ -1,0 +1,2 @@
+saccade_module(formats)
+target_link_libraries(saccade_formats PUBLIC saccade_common)

@@ -1,0 +1,130 @@
+#include "formats/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <saccade/errors.hpp>
+#include <saccade/image.hpp>
+#include <vector>
+
+namespace saccade {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+constexpr std::size_t max_name_bytes = 200;
+constexpr double max_time_s = 1e9;
+constexpr std::int64_t max_frame = 1'000'000'000'000;
+
+std::string_view trimmed(std::string_view text, std::string_view unwanted = blanks) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
+  return text.substr(0, text.find_last_not_of(unwanted) + 1);
+}
+
+/// Keeps empty fields, so that a missing number is noticed.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> fields;
+  while (true) {
+    const std::size_t end = text.find_first_of(separators);
+    fields.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return fields;
+    text.remove_prefix(end + 1);
+  }
+}
+
+template <class Number>
+std::optional<Number> number(std::string_view text) {
+  text = trimmed(text);
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return value;
+}
+
+std::optional<double> seconds(std::string_view text) {
+  if (text.ends_with('s')) {
+    text.remove_suffix(1);
+  } else if (text.find(':') == std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::vector<std::string_view> fields = split(text, ":");
+  if (fields.size() > 3) return std::nullopt;
+  double total = 0;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const std::optional<double> value = number<double>(fields[i]);
+    if (!value || std::signbit(*value) || (i > 0 && *value >= 60)) return std::nullopt;
+    if (i + 1 < fields.size() && *value != std::floor(*value)) return std::nullopt;
+    total = total * 60 + *value;
+  }
+  return total <= max_time_s ? std::optional(total) : std::nullopt;
+}
+
+std::optional<Box> box_of(std::string_view text) {
+  text = trimmed(trimmed(text), "()[]");
+  std::vector<std::string_view> fields = split(text, ",;");
+  if (fields.size() == 1) {
+    fields = split(text, blanks);
+    std::erase(fields, "");
+  }
+  std::vector<float> values;
+  for (const std::string_view field : fields) {
+    const std::optional<float> value = number<float>(field);
+    if (!value) return std::nullopt;
+    values.push_back(*value);
+  }
+  if (values.size() != 4) return std::nullopt;
+  return Box{values[0], values[1], values[2], values[3]};
+}
+
+}  // namespace
+
+Position parse_position(std::string_view text) {
+  if (const auto frame = number<std::int64_t>(text); frame && *frame >= 0 && *frame <= max_frame) {
+    return {.frame = *frame};
+  }
+  if (const auto time_s = seconds(trimmed(text))) return {.time_s = *time_s, .is_time = true};
+  throw InputError(fmt::format("'{}' is neither a frame (120) nor a time (4.5s, 1:30, 1:02:03.5)", text));
+}
+
+TargetRequest parse_target(std::string_view text) {
+  TargetRequest target;
+  std::string_view rest = text;
+  if (const std::size_t equals = rest.rfind('='); equals != std::string_view::npos) {
+    target.name = trimmed(rest.substr(0, equals));
+    rest.remove_prefix(equals + 1);
+  }
+  if (target.name.size() > max_name_bytes) throw InputError(fmt::format("a name is over {} bytes", max_name_bytes));
+  const std::size_t at = rest.find('@');
+  const std::optional<Box> box = box_of(rest.substr(0, at));
+  if (!box) throw InputError(fmt::format("box '{}' is not four numbers X,Y,W,H within range", text));
+  target.box = *box;
+  target.has_start = at != std::string_view::npos;
+  try {
+    if (target.has_start) target.start = parse_position(rest.substr(at + 1));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("box '{}': {}", text, error.what()));
+  }
+  return target;
+}
+
+double parse_aspect(std::string_view text) {
+  const std::vector<std::string_view> fields = split(text, ":/x");
+  const std::optional<double> width = number<double>(fields.front());
+  const std::optional<double> height = fields.size() == 1 ? 1 : number<double>(fields.back());
+  const double aspect = fields.size() <= 2 && width && height > 0 ? *width / *height : 0;
+  if (aspect >= 0.1 && aspect <= 10) return aspect;
+  throw InputError(fmt::format("'{}' is not a ratio from 1:10 to 10:1, such as 9:16", text));
+}
+
+Size parse_size(std::string_view text) {
+  const std::vector<std::string_view> fields = split(text, "xX");
+  const Size size{number<int>(fields.front()).value_or(0), number<int>(fields.back()).value_or(0)};
+  const auto [least, most] = std::minmax(size.width, size.height);
+  if (fields.size() == 2 && least >= 1 && most <= max_image_side) return size;
+  throw InputError(fmt::format("'{}' is not a size such as 1280x720, with sides up to {}", text, max_image_side));
+}
+
+}  // namespace saccade

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <saccade/track.hpp>
+#include <string>
+#include <string_view>
+
+// What people type on the command line. No parser depends on the locale, and each throws InputError, quoting the text.
+namespace saccade {
+
+/// A place in a video.
+struct Position {
+  std::int64_t frame = 0;
+  double time_s = 0;
+  bool is_time = false;
+};
+
+/// A frame ("120") or a time ("4.5s", "1:30", "1:02:03.5").
+[[nodiscard]] Position parse_position(std::string_view text);
+
+struct TargetRequest {
+  std::string name;
+  Box box;
+  bool has_start = false;  ///< If not, the target starts on the first frame that is tracked.
+  Position start;
+};
+
+/// "[NAME=]X,Y,W,H[@POSITION]", with commas, semicolons or spaces between the numbers.
+[[nodiscard]] TargetRequest parse_target(std::string_view text);
+
+/// "9:16", "9/16", "9x16" or "0.5625", from 1:10 to 10:1.
+[[nodiscard]] double parse_aspect(std::string_view text);
+
+struct Size {
+  int width = 0;
+  int height = 0;
+};
+
+/// "1280x720".
+[[nodiscard]] Size parse_size(std::string_view text);
+
+}  // namespace saccade

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/named_track.hpp"
+
+namespace saccade {
+
+enum class TrackFormat : std::uint8_t { csv, mot, otb, cvat, mlt };
+
+/// The scale of the scene, from a line of known length.
+struct Calibration {
+  double units_per_pixel = 1;  ///< For a pixel's height; its width is TrackFileOptions::pixel_aspect times that.
+  std::string unit = "m";
+
+  friend bool operator==(const Calibration&, const Calibration&) = default;
+};
+
+struct TrackFileOptions {
+  std::filesystem::path path;           ///< Empty or "-" is standard output.
+  std::optional<TrackFormat> format{};  ///< By the extension if empty: .txt is mot, .xml cvat, .otb, .mlt; else CSV.
+  std::vector<TargetId> targets{};      ///< All that will come. otb and mlt need a file each, if there are several.
+  std::optional<Calibration> calibration{};  ///< Adds the centre, size and speed in real units to CSV.
+  double pixel_aspect = 1;
+};
+
+/// Writes rows as they come, so that a pipe can follow and a crash keeps what was done. A failed write throws Error.
+class TrackWriter {
+ public:
+  virtual ~TrackWriter() = default;
+
+  /// Takes each frame once, in rising order, with the targets that exist on it.
+  virtual void write(std::int64_t frame, double time_s, std::span<const NamedTrack> tracks) = 0;
+
+  /// Completes and closes the files.
+  virtual void finish() = 0;
+};
+
+/// The files that open_track_writer would create: none for standard output, and NAME.ID.EXT for a file a target.
+/// Throws InputError if several would have to share standard output.
+[[nodiscard]] std::vector<std::filesystem::path> track_files(const TrackFileOptions& options);
+
+/// Throws InputError if a file cannot be created.
+[[nodiscard]] std::unique_ptr<TrackWriter> open_track_writer(const TrackFileOptions& options);
+
+}  // namespace saccade

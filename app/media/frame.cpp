@@ -1,0 +1,93 @@
+#include "media/frame.hpp"
+
+#include <cstring>
+#include <mutex>
+#include <new>
+#include <vector>
+
+#include "core/image_layout.hpp"
+
+#if SACCADE_HAS_CUDA
+#include "cuda/resources.hpp"
+#endif
+
+namespace saccade {
+namespace {
+
+constexpr std::align_val_t alignment{64};
+
+using Block = std::unique_ptr<std::uint8_t, void (*)(std::uint8_t*)>;
+
+Block allocate(std::size_t bytes, [[maybe_unused]] bool pinned) {
+#if SACCADE_HAS_CUDA
+  if (pinned) {
+    return {cuda::make_pinned_array<std::uint8_t>(bytes).release(), [](std::uint8_t* data) { cudaFreeHost(data); }};
+  }
+#endif
+  return {static_cast<std::uint8_t*>(::operator new(bytes, alignment)),
+          [](std::uint8_t* data) { ::operator delete(data, alignment); }};
+}
+
+void copy_plane(const Image& from, const Image& to, int plane) {
+  const auto [row_bytes, rows] = plane_size(from, plane);
+  const auto [data, pitch] = from.planes[plane];
+#if SACCADE_HAS_CUDA
+  if (from.memory == Memory::device) {
+    cuda::check(cudaMemcpy2D(writable(to, plane), row_bytes, data, pitch, row_bytes, rows, cudaMemcpyDeviceToHost));
+    return;
+  }
+#endif
+  for (int y = 0; y < rows; ++y) std::memcpy(writable(to, plane, y), data + y * pitch, row_bytes);
+}
+
+}  // namespace
+
+/// The idle buffers. All have the size that was last asked for.
+struct FramePool::Shelf {
+  bool pinned = false;
+  std::mutex mutex;
+  std::size_t bytes = 0;
+  std::vector<Block> idle;
+
+  Block take(std::size_t wanted) {
+    const std::lock_guard lock(mutex);
+    if (wanted != bytes) idle.clear();
+    bytes = wanted;
+    if (idle.empty()) return allocate(bytes, pinned);
+    Block block = std::move(idle.back());
+    idle.pop_back();
+    return block;
+  }
+
+  void put_back(Block block, std::size_t size) {
+    const std::lock_guard lock(mutex);
+    if (size == bytes) idle.push_back(std::move(block));
+  }
+};
+
+FramePool::FramePool(bool pinned) : shelf_(std::make_shared<Shelf>()) { shelf_->pinned = pinned; }
+
+std::shared_ptr<std::uint8_t> FramePool::buffer(std::size_t bytes) const {
+  Block block = shelf_->take(bytes);
+  const auto release = block.get_deleter();
+  return {block.release(),
+          [shelf = shelf_, release, bytes](std::uint8_t* data) { shelf->put_back({data, release}, bytes); }};
+}
+
+Frame FramePool::make(const Image& shape) const {
+  constexpr std::size_t slack = 64;  // libav's vector code reads and writes a little past the last row
+  std::shared_ptr<std::uint8_t> pixels = buffer(packed_bytes(shape) + slack);
+  return {.image = packed_like(shape, pixels.get(), Memory::host), .pixels = std::move(pixels)};
+}
+
+Frame FramePool::copy(const Frame& frame) const {
+  Frame result = make(frame.image);
+  result.index = frame.index;
+  result.time_s = frame.time_s;
+  for (int plane = 0; plane < plane_count(frame.image.format); ++plane) copy_plane(frame.image, result.image, plane);
+  return result;
+}
+
+Frame FramePool::on_host(const Frame& frame) const { return frame.image.memory == Memory::host ? frame : copy(frame); }
+
+}  // namespace saccade

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <saccade/image.hpp>
+
+namespace saccade {
+
+/// An upright picture and its place in the source. Copies share the pixels, which never change and last as long as
+/// any copy does, on any thread, even after the source is gone.
+struct Frame {
+  Image image;
+  std::int64_t index = 0;  ///< From 0, in presentation order.
+  double time_s = 0;       ///< Since frame 0; by the wall clock for a live source.
+  std::shared_ptr<const void> pixels;
+};
+
+/// Hands out pixel buffers and takes them back when their last owner lets go, so that a steady stream of frames
+/// allocates none. Any thread may use it.
+class FramePool {
+ public:
+  /// Pinned buffers, which need CUDA, reach the GPU four times as fast.
+  explicit FramePool(bool pinned = false);
+
+  /// Uninitialised, and aligned to 64 bytes.
+  [[nodiscard]] std::shared_ptr<std::uint8_t> buffer(std::size_t bytes) const;
+
+  /// A frame with packed planes and the size, format and colours of `shape`, to be filled through writable().
+  [[nodiscard]] Frame make(const Image& shape) const;
+
+  /// A packed copy in host memory, of a frame on the host or on the device.
+  [[nodiscard]] Frame copy(const Frame& frame) const;
+
+  /// The frame itself if it is on the host already, or else a copy.
+  [[nodiscard]] Frame on_host(const Frame& frame) const;
+
+ private:
+  struct Shelf;
+  std::shared_ptr<Shelf> shelf_;
+};
+
+/// Row `y` of a plane, for filling a frame that nobody else has seen yet.
+[[nodiscard]] inline std::uint8_t* writable(const Image& image, int plane, int y = 0) {
+  return const_cast<std::uint8_t*>(image.planes[plane].data) + y * image.planes[plane].pitch;
+}
+
+}  // namespace saccade

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "common/frame_ranges.hpp"
+#include "common/named_track.hpp"
+#include "media/source.hpp"
+
+namespace saccade {
+
+enum class RecordStyle : std::uint8_t { boxes, clean, blur, pixelate, follow };
+
+struct RecordOptions {
+  std::filesystem::path path;  ///< .mp4, .mov or .mkv.
+  RecordStyle style = RecordStyle::boxes;
+  std::string encoder = "libx264";
+  std::string encoder_options{};  ///< libav's, as "crf=18:preset=slow", on top of default_x264_options.
+  TargetId follow = 0;            ///< The target that the `follow` style keeps in view.
+  double aspect = 9.0 / 16;       ///< Of the `follow` style's crop: width over height, as shown.
+  Warn warn = ignore_warning;
+};
+
+inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";
+
+struct RecordSummary {
+  std::int64_t frames = 0;
+  std::int64_t dropped = 0;  ///< Only ever of a live source, when the encoder cannot keep up.
+  FrameRanges to_check;      ///< For `blur` and `pixelate`: source frames on which a target was uncertain or lost.
+};
+
+/// Draws and encodes on a thread of its own, and adds the source's sound. The file plays even if finish() never runs.
+class Recorder {
+ public:
+  /// Creates the file. Throws InputError if the path, the encoder or its options are unusable.
+  Recorder(const RecordOptions& options, const SourceInfo& source);
+  /// Finishes, ignoring errors.
+  ~Recorder();
+
+  /// Takes frames in order of time, from any starting point; the recording starts at the first one. Waits while the
+  /// queue is full, unless the source is live. Throws Error if an earlier frame could not be written.
+  void write(const Frame& frame, std::span<const NamedTrack> tracks);
+
+  /// Encodes what is queued and closes the file. Throws Error if any write failed.
+  RecordSummary finish();
+
+ private:
+  class Worker;
+  std::unique_ptr<Worker> worker_;
+};
+
+}  // namespace saccade

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "common/warn.hpp"
+#include "media/frame.hpp"
+
+namespace saccade {
+
+/// Where a source's sound is.
+struct Soundtrack {
+  std::filesystem::path file;
+  double origin_s = 0;  ///< The file's own clock at frame 0.
+};
+
+struct SourceInfo {
+  std::string name;    ///< As it was given, but with no password: safe to show and to save.
+  std::string format;  ///< For people, such as "h264 yuv420p" or "MJPG".
+  int width = 0;       ///< Of every frame, upright.
+  int height = 0;
+  double pixel_aspect = 1;       ///< A pixel's width over its height.
+  double fps = 0;                ///< The mean rate; frames carry their true times.
+  std::int64_t frame_count = 0;  ///< 0 if unknown. An estimate until `count_is_exact`.
+  bool count_is_exact = false;
+  double duration_s = 0;
+  bool live = false;
+  bool seekable = false;
+  std::optional<Soundtrack> soundtrack{};
+};
+
+struct LiveStatus {
+  bool stalled = false;      ///< Frames have stopped coming, and the source is reconnecting.
+  std::int64_t dropped = 0;  ///< Frames that a newer one replaced before they were read.
+  double latency_s = 0;      ///< How long the frame last read had waited since its capture.
+};
+
+/// A sequence of frames with consecutive numbers. One thread at a time may use it, but info() and live_status() are
+/// quick and safe on any thread.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// The count and the duration may improve as more of a file is seen.
+  [[nodiscard]] virtual SourceInfo info() const = 0;
+
+  /// The next frame, or the newest one of a live source. Empty at the end, which a live source never reaches.
+  virtual std::optional<Frame> read() = 0;
+
+  /// Waits up to `timeout` for a frame or the end. False means that read() would block on a live source, so a loop
+  /// that must stay responsive calls this first.
+  virtual bool wait(std::chrono::milliseconds /*timeout*/) { return true; }
+
+  /// The next read() gives frame `index`, with the pixels that playing gives, or nothing if that is past the end.
+  /// Throws InputError if the source cannot go there.
+  virtual void seek(std::int64_t index) = 0;
+
+  /// The first frame whose time is `time_s` or later, which may be past the end. The default assumes a steady rate.
+  [[nodiscard]] virtual std::int64_t frame_at(double time_s);
+
+  [[nodiscard]] virtual LiveStatus live_status() const { return {}; }
+};
+
+enum class Decoder : std::uint8_t { cpu, nvdec };
+
+struct SourceOptions {
+  double fps = 0;        ///< Of a folder of images (0 means 30), or the rate to ask of a camera (0 means its best).
+  int camera_width = 0;  ///< The size to ask of a camera; 0 leaves the choice to Saccade.
+  int camera_height = 0;
+  Decoder decoder = Decoder::cpu;  ///< With `nvdec`, frames are in device memory wherever the GPU can decode them.
+  int threads = 0;                 ///< For decoding. 0 chooses; 1 also does without the thread that reads ahead.
+  bool pinned = false;             ///< Decode into pinned memory. Set it when CUDA tracks.
+  bool index_ahead = false;        ///< Count and index a file's frames in the background, for a timeline.
+  Warn warn = ignore_warning;
+};
+
+/// Opens a video, a folder of images, "camera:N", a stream's URL or "demo". Throws InputError, naming the source and
+/// the cause. A camera or a stream may take seconds to open.
+[[nodiscard]] std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions& options = {});
+
+/// The text with the password of every URL in it replaced by "***".
+[[nodiscard]] std::string without_password(std::string text);
+
+}  // namespace saccade
