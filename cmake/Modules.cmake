@@ -1,6 +1,9 @@
 # Gives a target the project's warnings, and SACCADE_HAS_CUDA as 0 or 1.
 function(saccade_compile_options target)
   set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${SACCADE_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    list(APPEND warnings -Wno-restrict)  # it misfires inside std::string
+  endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall>"
