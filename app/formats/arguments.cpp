@@ -3,46 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <saccade/errors.hpp>
 #include <saccade/image.hpp>
 #include <vector>
 
+#include "common/text.hpp"
+
 namespace saccade {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
 constexpr std::size_t max_name_bytes = 200;
 constexpr double max_time_s = 1e9;
 constexpr std::int64_t max_frame = 1'000'000'000'000;
-
-std::string_view trimmed(std::string_view text, std::string_view unwanted = blanks) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
-  return text.substr(0, text.find_last_not_of(unwanted) + 1);
-}
-
-/// Keeps empty fields, so that a missing number is noticed.
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> fields;
-  while (true) {
-    const std::size_t end = text.find_first_of(separators);
-    fields.push_back(text.substr(0, end));
-    if (end == std::string_view::npos) return fields;
-    text.remove_prefix(end + 1);
-  }
-}
-
-template <class Number>
-std::optional<Number> number(std::string_view text) {
-  text = trimmed(text);
-  Number value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return value;
-}
 
 std::optional<double> seconds(std::string_view text) {
   if (text.ends_with('s')) {
