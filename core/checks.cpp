@@ -18,9 +18,9 @@ std::string text(Number value) {
 }
 
 template <class Number>
-void check_range(const std::string& name, Number value, Number least, Number most) {
+void check_number(std::string_view name, Number value, Number least, Number most) {
   if (value >= least && value <= most) return;
-  throw InputError(name + " must be from " + text(least) + " to " + text(most) + ", not " + text(value));
+  throw InputError(std::string(name) + " must be from " + text(least) + " to " + text(most) + ", not " + text(value));
 }
 
 std::string box_fault(const Box& box, int image_width, int image_height) {
@@ -43,11 +43,13 @@ void check_box(const Box& box, int image_width, int image_height) {
                    fault + " (the frame is " + text(image_width) + "x" + text(image_height) + ")");
 }
 
+void check_range(std::string_view name, int value, int least, int most) { check_number(name, value, least, most); }
+
 void check_tuning(const Tuning& tuning) {
   check_range("particles", tuning.particles, min_particles, max_particles);
-  check_range("motion", tuning.motion, 0.1F, 4.0F);
-  check_range("learning rate", tuning.learning_rate, 0.0F, 4.0F);
-  check_range("prefilter", tuning.prefilter, 0.0F, 4.0F);
+  check_number("motion", tuning.motion, 0.1F, 4.0F);
+  check_number("learning rate", tuning.learning_rate, 0.0F, 4.0F);
+  check_number("prefilter", tuning.prefilter, 0.0F, 4.0F);
 }
 
 void check_settings(const Settings& settings) {

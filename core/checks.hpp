@@ -2,6 +2,7 @@
 
 #include <saccade/settings.hpp>
 #include <saccade/track.hpp>
+#include <string_view>
 
 namespace saccade {
 
@@ -9,7 +10,8 @@ namespace saccade {
 /// pixels on each side, and has at least a pixel of each side inside the picture.
 void check_box(const Box& box, int image_width, int image_height);
 
-/// Throws InputError, naming the setting and its range.
+/// Each throws InputError, naming the setting and its range.
+void check_range(std::string_view name, int value, int least, int most);
 void check_tuning(const Tuning& tuning);
 void check_settings(const Settings& settings);
 

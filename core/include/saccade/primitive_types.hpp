@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <saccade/image.hpp>
@@ -21,7 +22,10 @@ struct Grid {
   std::ptrdiff_t pitch = 0;  ///< Bytes from one row to the next: at least a row's own, and a multiple of sizeof(T).
   Memory memory = Memory::host;
 
-  operator Grid<const T>() const { return {data, width, height, pitch, memory}; }
+  template <std::same_as<const T> Constant>
+  operator Grid<Constant>() const {
+    return {data, width, height, pitch, memory};
+  }
 };
 
 /// Where a pattern fits an image best.

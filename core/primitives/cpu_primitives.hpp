@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "core/cpu/thread_pool.hpp"
+#include "core/primitives/backend.hpp"
+
+namespace saccade::cpu {
+
+/// Working memory that grows to the largest request. A request does not keep the contents.
+template <class T>
+class Scratch {
+ public:
+  [[nodiscard]] Grid<T> grid(int width, int height) {
+    const std::size_t count = static_cast<std::size_t>(width) * height;
+    if (count > values_.size()) values_ = std::vector<T>(count);
+    return packed_grid(values_.data(), width, height, Memory::host);
+  }
+
+ private:
+  std::vector<T> values_;
+};
+
+class CpuPrimitives final : public PrimitiveBackend {
+ public:
+  explicit CpuPrimitives(int threads) : pool_(threads) {}
+
+  void ssd_map(const Bytes& image, const Bytes& pattern, const Grid<std::uint32_t>& costs, Stream) override;
+  std::optional<Match> best_match(const Bytes& image, const Bytes& pattern, int min_variance, Stream) override;
+  void integrate(const Bytes& image, const Grid<std::uint32_t>& sums, const Grid<std::uint64_t>& squares,
+                 Stream) override;
+  void filter_variance(const AnyIntegrals& integrals, std::span<const Rectangle> windows, int min_variance,
+                       std::span<std::uint8_t> keep, Stream) override;
+  void match_blocks(const BlockMatching& job, Stream) override;
+  void box_filter(const BoxFiltering& job, Stream) override;
+
+ private:
+  void fill_costs(const Bytes& image, const Bytes& pattern, const CostMap& map);
+  Bytes textured_windows(const Bytes& image, const Bytes& pattern, int min_variance);
+
+  ThreadPool pool_;
+  Scratch<float> pattern_;
+  Scratch<float> bands_;
+  Scratch<std::uint32_t> costs_;
+  Scratch<Rank> row_ranks_;
+  Scratch<std::uint32_t> sums_;
+  Scratch<std::uint64_t> squares_;
+  Scratch<std::uint8_t> kept_;
+  Scratch<std::uint32_t> box_sums_;
+};
+
+}  // namespace saccade::cpu

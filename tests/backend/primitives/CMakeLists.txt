@@ -1,0 +1,1 @@
+saccade_tests(primitives saccade_library)
