@@ -39,9 +39,9 @@ struct YuvDecoder {
 
 [[nodiscard]] YuvDecoder yuv_decoder(ColourMatrix matrix, ColourRange range);
 
-/// The pixel at (x, y), which must lie inside the image. Chroma comes from the nearest sample.
+/// The pixel at (x, y), which must lie inside the image, with the chroma of column `chroma_x`.
 template <PixelFormat format>
-SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x, int y) {
+SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x, int chroma_x, int y) {
   const std::uint8_t* row = image.planes[0].data + y * image.planes[0].pitch;
   if constexpr (format == PixelFormat::grey) {
     return row[x] * 0x01010101U;
@@ -50,18 +50,19 @@ SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x,
   } else {
     const std::uint8_t* chroma = image.planes[1].data + (y >> 1) * image.planes[1].pitch;
     if constexpr (format == PixelFormat::nv12) {
-      return decode(row[x], chroma[x & ~1], chroma[x | 1]);
+      return decode(row[x], chroma[2 * chroma_x], chroma[2 * chroma_x + 1]);
     } else {
-      return decode(row[x], chroma[x >> 1], image.planes[2].data[(y >> 1) * image.planes[2].pitch + (x >> 1)]);
+      return decode(row[x], chroma[chroma_x], image.planes[2].data[(y >> 1) * image.planes[2].pitch + chroma_x]);
     }
   }
 }
 
+/// The pixel at (x, y), which must lie inside the image. Chroma comes from the nearest sample.
 SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x, int y) {
-  if (image.format == PixelFormat::nv12) return read_pixel<PixelFormat::nv12>(image, decode, x, y);
-  if (image.format == PixelFormat::i420) return read_pixel<PixelFormat::i420>(image, decode, x, y);
-  if (image.format == PixelFormat::bgr) return read_pixel<PixelFormat::bgr>(image, decode, x, y);
-  return read_pixel<PixelFormat::grey>(image, decode, x, y);
+  if (image.format == PixelFormat::nv12) return read_pixel<PixelFormat::nv12>(image, decode, x, x >> 1, y);
+  if (image.format == PixelFormat::i420) return read_pixel<PixelFormat::i420>(image, decode, x, x >> 1, y);
+  if (image.format == PixelFormat::bgr) return read_pixel<PixelFormat::bgr>(image, decode, x, 0, y);
+  return read_pixel<PixelFormat::grey>(image, decode, x, 0, y);
 }
 
 }  // namespace saccade

@@ -12,6 +12,8 @@ struct Ablation {
   bool no_particles = false;
   bool no_refinement = false;
   bool no_redetection = false;
+
+  friend bool operator==(const Ablation&, const Ablation&) = default;
 };
 
 /// A particle as it is drawn: its place in pixels, and its weight as a share of the heaviest one's.

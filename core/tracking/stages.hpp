@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/tracking/appearance.hpp"
+#include "core/tracking/refinement.hpp"
+#include "core/tracking/target_state.hpp"
+
+// The order of the stages: the whole algorithm.
+//
+// A stage is a struct with a `name`, a number of `parts`, a `Scratch` type and run(team, job, scratch). A team of
+// `threads` GPU threads, or one CPU thread, does each part; core/cpu/serial_team.hpp states what a team can do.
+// A backend's `run(stages...)` does all the parts of its stages, in any order or at once. A stage that has nothing to
+// do returns at once, so the order is the same on every frame and can be one CUDA graph.
+namespace saccade::tracking {
+
+template <Round round, class Runner, class... Alongside>
+void map_windows(Runner& run, Alongside... alongside) {
+  run(DescribeWindow<round, Runner::band_rows>{}, alongside...);
+  run(TransformWindow<round>{}, MapContrast<round>{});
+  run(MapLikelihood<round>{});
+}
+
+/// Must end for every target before any goes on, since they read each other's claims.
+template <class Runner>
+void open_frame(Runner& run) {
+  run(Serial<Predict>{});
+}
+
+/// Ends with the target's track in the scene.
+template <class Runner>
+void find_target(Runner& run) {
+  map_windows<Round::first>(run, MoveParticles{});
+  run(WeighParticles{});
+
+  run(SearchTile{});  // These five work only on a doubtful target, or on one far from its prediction.
+  run(PickCandidates{});
+  map_windows<Round::second>(run);
+
+  run(Serial<ChooseSighting>{});
+  run(Refine{}, DescribeShape{});
+  run(WeighShape{});
+  run(Conclude{});
+}
+
+template <class Runner>
+void learn_target(Runner& run) {
+  run(DescribeWindow<Round::learning, Runner::band_rows>{}, ResampleParticles{});
+  run(TransformWindow<Round::learning>{}, LearnColours{}, LearnShape{}, LearnViews{});
+  run(FitFilter{});
+  run(ConfineFilter{});
+}
+
+/// Learns a target whose memory is zero but for its first_state().
+template <class Runner>
+void start_target(Runner& run) {
+  // The window is described again once the colours are known, since their posterior is one of its channels.
+  run(DescribeWindow<Round::learning, Runner::band_rows>{});
+  run(LearnColours{});
+  run(DescribeShape{});
+  run(WeighShape{});
+  learn_target(run);
+  for (int iteration = 1; iteration < 8; ++iteration) {
+    run(FitFilter{});
+    run(ConfineFilter{});
+  }
+}
+
+}  // namespace saccade::tracking

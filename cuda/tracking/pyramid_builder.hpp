@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/tracking/pyramid.hpp"
+#include "cuda/check.hpp"
+
+namespace saccade::cuda {
+
+/// Queues the filling of a pyramid that has the size of the image. Both are in device memory.
+void build_pyramid(const Image& image, const tracking::Pyramid& pyramid, cudaStream_t stream);
+
+}  // namespace saccade::cuda

@@ -1,0 +1,77 @@
+#include "library/diagnostics.hpp"
+
+#include "core/tracking/particle_filter.hpp"
+#include "library/tracker_parts.hpp"
+
+namespace saccade {
+namespace {
+
+using namespace tracking;
+
+template <class T>
+T fetch(Engine& engine, const T& in_backend) {
+  T copy;
+  engine.read(&copy, &in_backend, sizeof(T));
+  return copy;
+}
+
+template <class T>
+MapView<T> map_over(const T* data, int columns, int rows, const Pose& area) {
+  return {data,
+          columns,
+          rows,
+          {area.centre.x - area.width / 2, area.centre.y - area.height / 2, area.width, area.height},
+          area.angle};
+}
+
+MapView<std::uint8_t> prefilter_map(const std::uint8_t* kept, const SearchPlan& plan) {
+  const Pose first = search_window(plan, 0, 0);
+  const Pose last = search_window(plan, plan.columns - 1, plan.rows - 1);
+  const Pose area =
+      first.at(mix(first.centre, last.centre, 0.5F))
+          .scaled(static_cast<float>(plan.columns) / thumbnail_side, static_cast<float>(plan.rows) / thumbnail_side);
+  return map_over(kept, plan.columns, plan.rows, area);
+}
+
+}  // namespace
+
+Inspection Diagnostics::inspect(TargetId id) const {
+  const int slot = parts_.slot_of(id);
+  Engine& engine = *parts_.engine;
+  const Scene& scene = engine.settled_scene();
+  const Target& target = scene.targets[slot];
+  const TargetState state = fetch(engine, target.state);
+
+  Inspection inspection;
+  inspection.memory = parts_.settings.backend == Backend::cuda ? Memory::device : Memory::host;
+  inspection.templates = {target.bank.pictures[0], view_side, view_side * fetch(engine, target.bank.count), {}, 0};
+  if (state.age == 0) return inspection;
+
+  inspection.particles = Particles(scene, slot).dots();
+  inspection.particle_count = scene.tuning.particles;
+  // The map's centre entry, which stands for no shift, lies half an entry past its middle.
+  const Pose window = state.window_round(state.looks[predicted_look].pose);
+  inspection.likelihood = map_over(target.windows[predicted_look].likelihood[0], map_side, map_side,
+                                   window.at(window.point(Vec2{-0.5F, -0.5F} * (1.0F / map_side))));
+  constexpr float reach = static_cast<float>(refinement_shifts) / view_side;
+  inspection.ssd =
+      map_over(target.bank.surface, refinement_shifts, refinement_shifts, state.found.pose.scaled(reach, reach));
+  if (state.search.active) inspection.prefilter = prefilter_map(target.search.kept, state.search);
+  return inspection;
+}
+
+void Diagnostics::time_stages(bool on) const { parts_.engine->time_stages(on); }
+
+std::span<const StageTime> Diagnostics::stage_times() const { return parts_.engine->stage_times(); }
+
+void Diagnostics::ablate(const Ablation& ablation) const {
+  parts_.engine->configure(parts_.settings.tuning, ablation);
+  parts_.ablation = ablation;
+}
+
+bool Diagnostics::lacks_texture(TargetId id) const {
+  const Target& target = parts_.engine->settled_scene().targets[parts_.slot_of(id)];
+  return variance_of(fetch(*parts_.engine, target.bank.views[0].picture)) < 2;
+}
+
+}  // namespace saccade
