@@ -18,9 +18,12 @@ constexpr std::align_val_t alignment{64};
 
 using Block = std::unique_ptr<std::uint8_t, void (*)(std::uint8_t*)>;
 
-Block allocate(std::size_t bytes, [[maybe_unused]] bool pinned) {
+Block allocate(std::size_t bytes, [[maybe_unused]] Storage storage) {
 #if SACCADE_HAS_CUDA
-  if (pinned) {
+  if (storage == Storage::device) {
+    return {cuda::make_device_array<std::uint8_t>(bytes).release(), [](std::uint8_t* data) { cudaFree(data); }};
+  }
+  if (storage == Storage::pinned) {
     return {cuda::make_pinned_array<std::uint8_t>(bytes).release(), [](std::uint8_t* data) { cudaFreeHost(data); }};
   }
 #endif
@@ -32,8 +35,9 @@ void copy_plane(const Image& from, const Image& to, int plane) {
   const auto [row_bytes, rows] = plane_size(from, plane);
   const auto [data, pitch] = from.planes[plane];
 #if SACCADE_HAS_CUDA
-  if (from.memory == Memory::device) {
-    cuda::check(cudaMemcpy2D(writable(to, plane), row_bytes, data, pitch, row_bytes, rows, cudaMemcpyDeviceToHost));
+  if (from.memory == Memory::device || to.memory == Memory::device) {
+    cuda::check(cudaMemcpy2D(writable(to, plane), row_bytes, data, pitch, row_bytes, rows, cudaMemcpyDefault));
+    cuda::check(cudaStreamSynchronize(nullptr));  // a copy within the device returns before it is done
     return;
   }
 #endif
@@ -44,7 +48,7 @@ void copy_plane(const Image& from, const Image& to, int plane) {
 
 /// The idle buffers. All have the size that was last asked for.
 struct FramePool::Shelf {
-  bool pinned = false;
+  Storage storage = Storage::pageable;
   std::mutex mutex;
   std::size_t bytes = 0;
   std::vector<Block> idle;
@@ -53,7 +57,7 @@ struct FramePool::Shelf {
     const std::lock_guard lock(mutex);
     if (wanted != bytes) idle.clear();
     bytes = wanted;
-    if (idle.empty()) return allocate(bytes, pinned);
+    if (idle.empty()) return allocate(bytes, storage);
     Block block = std::move(idle.back());
     idle.pop_back();
     return block;
@@ -65,7 +69,7 @@ struct FramePool::Shelf {
   }
 };
 
-FramePool::FramePool(bool pinned) : shelf_(std::make_shared<Shelf>()) { shelf_->pinned = pinned; }
+FramePool::FramePool(Storage storage) : shelf_(std::make_shared<Shelf>()) { shelf_->storage = storage; }
 
 std::shared_ptr<std::uint8_t> FramePool::buffer(std::size_t bytes) const {
   Block block = shelf_->take(bytes);
@@ -77,7 +81,8 @@ std::shared_ptr<std::uint8_t> FramePool::buffer(std::size_t bytes) const {
 Frame FramePool::make(const Image& shape) const {
   constexpr std::size_t slack = 64;  // libav's vector code reads and writes a little past the last row
   std::shared_ptr<std::uint8_t> pixels = buffer(packed_bytes(shape) + slack);
-  return {.image = packed_like(shape, pixels.get(), Memory::host), .pixels = std::move(pixels)};
+  const Memory memory = shelf_->storage == Storage::device ? Memory::device : Memory::host;
+  return {.image = packed_like(shape, pixels.get(), memory), .pixels = std::move(pixels)};
 }
 
 Frame FramePool::copy(const Frame& frame) const {

@@ -15,12 +15,15 @@ struct Frame {
   std::shared_ptr<const void> pixels;
 };
 
+/// The last two need CUDA. Pinned host memory reaches the GPU several times as fast as pageable.
+enum class Storage : std::uint8_t { pageable, pinned, device };
+
 /// Hands out pixel buffers and takes them back when their last owner lets go, so that a steady stream of frames
 /// allocates none. Any thread may use it.
 class FramePool {
  public:
-  /// Pinned buffers, which need CUDA, reach the GPU four times as fast.
-  explicit FramePool(bool pinned = false);
+  FramePool() : FramePool(Storage::pageable) {}
+  explicit FramePool(Storage storage);
 
   /// Uninitialised, and aligned to 64 bytes.
   [[nodiscard]] std::shared_ptr<std::uint8_t> buffer(std::size_t bytes) const;
@@ -28,7 +31,7 @@ class FramePool {
   /// A frame with packed planes and the size, format and colours of `shape`, to be filled through writable().
   [[nodiscard]] Frame make(const Image& shape) const;
 
-  /// A packed copy in host memory, of a frame on the host or on the device.
+  /// A packed copy, of a frame on the host or on the device.
   [[nodiscard]] Frame copy(const Frame& frame) const;
 
   /// The frame itself if it is on the host already, or else a copy.

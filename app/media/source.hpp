@@ -17,6 +17,12 @@ struct Soundtrack {
   double origin_s = 0;  ///< The file's own clock at frame 0.
 };
 
+/// The code points of ITU-T H.273, which a recording passes on so that wide-gamut and HDR footage looks the same.
+struct ColourTags {
+  int primaries = 2;  ///< 2 is "unspecified".
+  int transfer = 2;
+};
+
 struct SourceInfo {
   std::string name;    ///< As it was given, but with no password: safe to show and to save.
   std::string format;  ///< For people, such as "h264 yuv420p" or "MJPG".
@@ -30,6 +36,7 @@ struct SourceInfo {
   bool live = false;
   bool seekable = false;
   std::optional<Soundtrack> soundtrack{};
+  ColourTags colour_tags{};
 };
 
 struct LiveStatus {
@@ -37,6 +44,9 @@ struct LiveStatus {
   std::int64_t dropped = 0;  ///< Frames that a newer one replaced before they were read.
   double latency_s = 0;      ///< How long the frame last read had waited since its capture.
 };
+
+/// A frame counts as being at a time if it is this close, which allows for containers that round to milliseconds.
+inline constexpr double time_tolerance_s = 0.0005;
 
 /// A sequence of frames with consecutive numbers. One thread at a time may use it, but info() and live_status() are
 /// quick and safe on any thread.

@@ -1,0 +1,104 @@
+#include "media/image_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <saccade/errors.hpp>
+#include <vector>
+
+#include "common/file_names.hpp"
+#include "media/libav/normaliser.hpp"
+#include "media/libav/video_decoder.hpp"
+
+namespace saccade {
+namespace {
+
+constexpr double default_fps = 30;
+
+std::vector<std::string> image_names(const std::string& folder) {
+  std::error_code fault;
+  const std::filesystem::directory_iterator entries(folder, fault);
+  if (fault) throw InputError(fault.message());
+  std::vector<std::string> names;
+  for (const auto& entry : entries) {
+    std::string name = entry.path().filename();
+    if (is_image_name(name) && entry.is_regular_file(fault)) names.push_back(std::move(name));
+  }
+  if (names.empty()) throw InputError("the folder holds no images");
+  std::ranges::sort(names, natural_less);
+  return names;
+}
+
+class ImageFolder final : public Source {
+ public:
+  ImageFolder(const std::string& folder, const SourceOptions& options)
+      : folder_(std::filesystem::absolute(folder)),
+        names_(image_names(folder)),
+        unreadable_(names_.size()),
+        warn_(options.warn),
+        normaliser_(options, folder) {
+    const Image first = load(0).image;
+    info_ = {.name = folder, .format = "images", .width = first.width, .height = first.height};
+    info_.fps = options.fps > 0 ? options.fps : default_fps;
+    info_.frame_count = std::ssize(names_);
+    info_.duration_s = static_cast<double>(info_.frame_count) / info_.fps;
+    info_.count_is_exact = info_.seekable = true;
+  }
+
+  SourceInfo info() const override { return info_; }
+
+  std::optional<Frame> read() override {
+    if (next_ >= info_.frame_count) return std::nullopt;
+    Frame frame = load_or_earlier(next_);
+    frame.index = next_;
+    frame.time_s = static_cast<double>(next_++) / info_.fps;
+    return frame;
+  }
+
+  void seek(std::int64_t index) override {
+    if (index < 0) throw InputError(fmt::format("there is no frame {}", index));
+    next_ = index;
+  }
+
+ private:
+  Frame load(std::int64_t index) {
+    try {
+      av::Demuxer demuxer(av::file_url(folder_ / names_[index]), av::Demuxer::Content::still);
+      av::VideoDecoder decoder(demuxer.stream(), {.threads = 1});
+      const av::RawFrame picture = decoder.next(demuxer);
+      if (!picture) throw InputError("it is damaged, or larger than the limit");
+      return normaliser_(*picture, av::orientation_of(demuxer.stream(), *picture));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("cannot read {}: {}", names_[index], error.what()));
+    }
+  }
+
+  /// A bad image keeps its place, so that the later ones keep their numbers.
+  Frame load_or_earlier(std::int64_t index) {
+    for (; index > 0; --index) {
+      try {
+        if (!unreadable_[index]) return load(index);
+      } catch (const InputError& error) {
+        unreadable_[index] = true;
+        warn_(fmt::format("{}; frame {} repeats the one before", error.what(), index));
+      }
+    }
+    return load(0);
+  }
+
+  std::filesystem::path folder_;
+  std::vector<std::string> names_;
+  std::vector<bool> unreadable_;
+  Warn warn_;
+  av::Normaliser normaliser_;
+  SourceInfo info_;
+  std::int64_t next_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_image_folder(const std::string& folder, const SourceOptions& options) {
+  return std::make_unique<ImageFolder>(folder, options);
+}
+
+}  // namespace saccade

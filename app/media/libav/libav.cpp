@@ -1,0 +1,150 @@
+#include "media/libav/libav.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <mutex>
+#include <new>
+#include <saccade/errors.hpp>
+#include <tuple>
+#include <utility>
+
+#include "core/image_layout.hpp"
+#include "media/frame.hpp"
+
+namespace saccade::av {
+namespace {
+
+template <class T>
+T* allocated(T* object) {
+  if (object == nullptr) throw std::bad_alloc();
+  return object;
+}
+
+/// libav's log callback takes no context of ours.
+std::array<char, 256>& logged_error() {
+  thread_local std::array<char, 256> text{};
+  return text;
+}
+
+ColourMatrix matrix_of(const AVFrame& frame) {
+  switch (frame.colorspace) {
+    case AVCOL_SPC_BT709:
+    case AVCOL_SPC_SMPTE240M:
+      return ColourMatrix::bt709;
+    case AVCOL_SPC_BT2020_NCL:
+    case AVCOL_SPC_BT2020_CL:
+      return ColourMatrix::bt2020;
+    case AVCOL_SPC_BT470BG:
+    case AVCOL_SPC_SMPTE170M:
+    case AVCOL_SPC_FCC:
+      return ColourMatrix::bt601;
+    default:
+      return frame.width >= 1280 || frame.height > 576 ? ColourMatrix::bt709 : ColourMatrix::bt601;
+  }
+}
+
+auto shape_of(const Pixels& pixels) {
+  return std::tuple(pixels.width, pixels.height, pixels.format, pixels.matrix, pixels.range);
+}
+
+/// Grey and RGB always span the full range.
+int is_full_range(const Pixels& pixels) {
+  const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(pixels.format);
+  return pixels.range == ColourRange::full || format.nb_components < 3 || (format.flags & AV_PIX_FMT_FLAG_RGB) != 0;
+}
+
+}  // namespace
+
+Codec make_codec(const AVCodec* codec) { return Codec(allocated(avcodec_alloc_context3(codec))); }
+Packet make_packet() { return Packet(allocated(av_packet_alloc())); }
+RawFrame make_frame() { return RawFrame(allocated(av_frame_alloc())); }
+
+void Options::add(const std::string& text) {
+  if (av_dict_parse_string(&entries_, text.c_str(), "=", ":", 0) >= 0) return;
+  throw InputError(fmt::format("options '{}' do not have the form key=value:key=value", text));
+}
+
+std::string Options::unused() const {
+  const AVDictionaryEntry* entry = av_dict_get(entries_, "", nullptr, AV_DICT_IGNORE_SUFFIX);
+  return entry != nullptr ? entry->key : "";
+}
+
+std::string error_text(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(status, text.data(), text.size());
+  return text.data();
+}
+
+int check(int status, std::string_view action) {
+  if (status < 0) throw Error(fmt::format("cannot {}: {}", action, error_text(status)));
+  return status;
+}
+
+void capture_log() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    av_log_set_callback([](void* /*object*/, int level, const char* format, va_list arguments) {
+      if (level <= AV_LOG_ERROR) std::vsnprintf(logged_error().data(), logged_error().size(), format, arguments);
+    });
+  });
+}
+
+std::string take_logged_error() {
+  const std::string text = std::exchange(logged_error(), {}).data();
+  return text.substr(0, text.find('\n'));
+}
+
+AVPixelFormat native(PixelFormat format) {
+  constexpr std::array formats{AV_PIX_FMT_GRAY8, AV_PIX_FMT_BGR24, AV_PIX_FMT_NV12, AV_PIX_FMT_YUV420P};
+  return formats.at(static_cast<std::size_t>(format));
+}
+
+AVColorSpace native(ColourMatrix matrix) {
+  constexpr std::array spaces{AVCOL_SPC_SMPTE170M, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL};
+  return spaces.at(static_cast<std::size_t>(matrix));
+}
+
+Pixels pixels_of(const Image& image) {
+  Pixels pixels{image.width, image.height, native(image.format), {}, {}, image.matrix, image.range};
+  for (int plane = 0; plane < plane_count(image.format); ++plane) {
+    pixels.data[plane] = writable(image, plane);
+    pixels.pitch[plane] = static_cast<int>(image.planes[plane].pitch);
+  }
+  return pixels;
+}
+
+Pixels pixels_of(const AVFrame& frame) {
+  const auto format = static_cast<AVPixelFormat>(frame.format);
+  const bool full =
+      frame.color_range == AVCOL_RANGE_JPEG || std::string_view(av_get_pix_fmt_name(format)).starts_with("yuvj");
+  Pixels pixels{frame.width, frame.height, format, {}, {}, matrix_of(frame)};
+  pixels.range = full ? ColourRange::full : ColourRange::limited;
+  std::copy_n(frame.data, pixels.data.size(), pixels.data.begin());
+  std::copy_n(frame.linesize, pixels.pitch.size(), pixels.pitch.begin());
+  return pixels;
+}
+
+void Scaler::convert(const Pixels& from, const Pixels& to) {
+  if (!context_ || shape_of(from) != shape_of(from_) || shape_of(to) != shape_of(to_)) {
+    from_ = {};
+    context_.reset(allocated(sws_alloc_context()));
+    // The ranges must be set before the context starts, or it may choose a plain copy that ignores them.
+    Options options;
+    options.add(fmt::format("srcw={}:srch={}:src_format={}:src_range={}:dstw={}:dsth={}:dst_format={}:dst_range={}",
+                            from.width, from.height, static_cast<int>(from.format), is_full_range(from), to.width,
+                            to.height, static_cast<int>(to.format), is_full_range(to)));
+    options.add("sws_flags=bicubic+accurate_rnd:sws_dither=none");
+    check(av_opt_set_dict(context_.get(), options.get()), "set up the conversion of pixels");
+    check(sws_init_context(context_.get(), nullptr, nullptr), "convert the pixel format");
+    sws_setColorspaceDetails(context_.get(), sws_getCoefficients(native(from.matrix)), is_full_range(from),
+                             sws_getCoefficients(native(to.matrix)), is_full_range(to), 0, 1 << 16, 1 << 16);
+    from_ = from;
+    to_ = to;
+  }
+  check(sws_scale(context_.get(), from.data.data(), from.pitch.data(), 0, from.height, to.data.data(), to.pitch.data()),
+        "convert a picture");
+}
+
+}  // namespace saccade::av

@@ -1,0 +1,104 @@
+#pragma once
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/opt.h>
+#include <libavutil/parseutils.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+}
+
+#include <memory>
+#include <saccade/image.hpp>
+#include <string>
+#include <string_view>
+
+// Owners of libav's objects, and what every user of them needs.
+namespace saccade::av {
+
+template <auto release>
+struct Releaser {
+  template <class T>
+  void operator()(T* object) const {
+    if constexpr (std::is_invocable_v<decltype(release), T*>) {
+      release(object);
+    } else {
+      release(&object);
+    }
+  }
+};
+
+template <class T, auto release>
+using Owned = std::unique_ptr<T, Releaser<release>>;
+
+using Buffer = Owned<AVBufferRef, av_buffer_unref>;
+using Codec = Owned<AVCodecContext, avcodec_free_context>;
+using Packet = Owned<AVPacket, av_packet_free>;
+using RawFrame = Owned<AVFrame, av_frame_free>;
+
+[[nodiscard]] Codec make_codec(const AVCodec* codec);
+[[nodiscard]] Packet make_packet();
+[[nodiscard]] RawFrame make_frame();
+
+/// Options for one of libav's calls, which removes those that it knows.
+class Options {
+ public:
+  Options() = default;
+  ~Options() { av_dict_free(&entries_); }
+  Options(const Options&) = delete;
+  Options& operator=(const Options&) = delete;
+
+  /// Adds "key=value:key=value". Throws InputError if the text has another form.
+  void add(const std::string& text);
+  [[nodiscard]] AVDictionary** get() { return &entries_; }
+
+  /// The name of one that is left, or nothing.
+  [[nodiscard]] std::string unused() const;
+
+ private:
+  AVDictionary* entries_ = nullptr;
+};
+
+[[nodiscard]] std::string error_text(int status);
+
+/// Returns `status` unless it is negative; then throws Error("cannot ACTION: cause").
+int check(int status, std::string_view action);
+
+/// Keeps libav, also inside OpenCV, from printing: its messages are many, and may hold passwords.
+void capture_log();
+
+/// The latest error that libav logged on this thread since the previous call, or nothing.
+[[nodiscard]] std::string take_logged_error();
+
+[[nodiscard]] AVPixelFormat native(PixelFormat format);
+[[nodiscard]] AVColorSpace native(ColourMatrix matrix);
+
+/// Some planes of pixels in any of libav's formats.
+struct Pixels {
+  int width = 0;
+  int height = 0;
+  AVPixelFormat format = AV_PIX_FMT_NONE;
+  std::array<std::uint8_t*, 4> data{};
+  std::array<int, 4> pitch{};
+  ColourMatrix matrix = ColourMatrix::bt601;
+  ColourRange range = ColourRange::limited;
+};
+
+[[nodiscard]] Pixels pixels_of(const Image& image);
+
+/// A frame that does not name its matrix is taken to have BT.709 if it is HD, as players assume, and else BT.601.
+[[nodiscard]] Pixels pixels_of(const AVFrame& frame);
+
+/// Converts format, colours and size.
+class Scaler {
+ public:
+  void convert(const Pixels& from, const Pixels& to);
+
+ private:
+  Owned<SwsContext, sws_freeContext> context_;
+  Pixels from_;
+  Pixels to_;
+};
+
+}  // namespace saccade::av

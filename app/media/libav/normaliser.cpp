@@ -1,0 +1,138 @@
+#include "media/libav/normaliser.hpp"
+
+extern "C" {
+#include <libavutil/hwcontext.h>
+}
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "core/image_layout.hpp"
+#include "media/plane_mat.hpp"
+
+namespace saccade::av {
+namespace {
+
+const std::uint8_t* display_matrix(const AVStream& stream, const AVFrame& frame) {
+  if (const AVFrameSideData* own = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) return own->data;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
+  const AVPacketSideData* side = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  return side != nullptr ? side->data : nullptr;
+#else
+  return av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+#endif
+}
+
+PixelFormat nearest_format(AVPixelFormat format) {
+  const AVPixFmtDescriptor& traits = *av_pix_fmt_desc_get(format);
+  if ((traits.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0) return PixelFormat::bgr;
+  if (traits.nb_components < 3) return PixelFormat::grey;
+  return format == AV_PIX_FMT_NV12 ? PixelFormat::nv12 : PixelFormat::i420;
+}
+
+Image shape_for(const Pixels& pixels, int width, int height) {
+  return {width, height, nearest_format(pixels.format), {}, Memory::host, pixels.matrix, pixels.range};
+}
+
+/// The pixels where they lie, if the tracker can read them so.
+std::optional<Image> view_of(const Pixels& pixels) {
+  Image image = shape_for(pixels, pixels.width, pixels.height);
+  if (pixels.format != native(image.format) && pixels.format != AV_PIX_FMT_YUVJ420P) return std::nullopt;
+  for (int plane = 0; plane < plane_count(image.format); ++plane) {
+    if (pixels.pitch[plane] <= 0) return std::nullopt;
+    image.planes[plane] = {pixels.data[plane], pixels.pitch[plane]};
+  }
+  return image;
+}
+
+std::optional<Image> device_view_of(const AVFrame& frame) {
+  Pixels pixels = pixels_of(frame);
+  pixels.format = reinterpret_cast<const AVHWFramesContext*>(frame.hw_frames_ctx->data)->sw_format;
+  std::optional<Image> image = view_of(pixels);
+  if (image) image->memory = Memory::device;
+  return image;
+}
+
+RawFrame host_reference(const AVFrame& frame) {
+  RawFrame result = make_frame();
+  if (frame.hw_frames_ctx == nullptr) {
+    check(av_frame_ref(result.get(), &frame), "keep a frame");
+  } else {
+    check(av_hwframe_transfer_data(result.get(), &frame, 0), "fetch a frame from the GPU");
+    check(av_frame_copy_props(result.get(), &frame), "keep a frame");
+  }
+  return result;
+}
+
+}  // namespace
+
+Orientation orientation_of(const AVStream& stream, const AVFrame& frame) {
+  const std::uint8_t* bytes = display_matrix(stream, frame);
+  if (bytes == nullptr) return {};
+  // A stored (x, y) is shown at (m[0] x + m[3] y, m[1] x + m[4] y).
+  std::array<std::int32_t, 9> m{};
+  std::memcpy(m.data(), bytes, sizeof m);
+  if (std::llabs(m[1]) > std::llabs(m[0])) return {true, m[3] < 0, m[1] < 0};
+  return {false, m[0] < 0, m[4] < 0};
+}
+
+Normaliser::Normaliser(const SourceOptions& options, std::string source_name)
+    : source_name_(std::move(source_name)),
+      warn_(options.warn),
+      results_(options.pinned ? Storage::pinned : Storage::pageable) {}
+
+Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
+  if (width_ == 0) {
+    check_image_size(decoded.width, decoded.height);
+    width_ = orientation.transposed ? decoded.height : decoded.width;
+    height_ = orientation.transposed ? decoded.width : decoded.height;
+  }
+  const auto [width, height] = orientation.transposed ? std::pair(height_, width_) : std::pair(width_, height_);
+  const bool resized = decoded.width != width || decoded.height != height;
+  const bool upright = orientation == Orientation{};
+  if (resized && !std::exchange(warned_of_size_, true)) {
+    warn_(fmt::format("the size of '{}' changes to {}x{}; those frames are scaled to {}x{}", source_name_, decoded.width,
+                      decoded.height, width, height));
+  }
+  if (decoded.hw_frames_ctx != nullptr && upright && !resized) {
+    if (const std::optional<Image> image = device_view_of(decoded)) return on_device_.copy({*image, 0, 0, {}});
+  }
+
+  RawFrame kept = host_reference(decoded);
+  const Pixels pixels = pixels_of(*kept);
+  const std::optional<Image> view = resized ? std::nullopt : view_of(pixels);
+  const Frame stored =
+      view ? Frame{*view, 0, 0, std::move(kept)} : converted(pixels, width, height, upright ? results_ : scratch_);
+  return upright ? stored : turned(stored, orientation);
+}
+
+Frame Normaliser::converted(const Pixels& pixels, int width, int height, const FramePool& pool) {
+  Frame frame = pool.make(shape_for(pixels, width, height));
+  scaler_.convert(pixels, pixels_of(frame.image));
+  return frame;
+}
+
+Frame Normaliser::turned(const Frame& frame, Orientation orientation) const {
+  Image shape = frame.image;
+  shape.width = width_;
+  shape.height = height_;
+  Frame result = results_.make(shape);
+  for (int plane = 0; plane < plane_count(shape.format); ++plane) {
+    cv::Mat from = plane_mat(frame.image, plane);
+    cv::Mat to = plane_mat(result.image, plane);
+    if (orientation.transposed) {
+      cv::transpose(from, to);
+      from = to;
+    }
+    constexpr int both_axes = -1;
+    if (orientation.mirror_x || orientation.mirror_y) {
+      cv::flip(from, to, orientation.mirror_x == orientation.mirror_y ? both_axes : int{orientation.mirror_x});
+    }
+  }
+  return result;
+}
+
+}  // namespace saccade::av

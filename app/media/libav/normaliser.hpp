@@ -1,0 +1,44 @@
+#pragma once
+
+#include "media/libav/libav.hpp"
+#include "media/source.hpp"
+
+namespace saccade::av {
+
+/// How to turn a stored picture upright: swap the axes if need be, and then mirror.
+struct Orientation {
+  bool transposed = false;
+  bool mirror_x = false;
+  bool mirror_y = false;
+
+  friend bool operator==(const Orientation&, const Orientation&) = default;
+};
+
+/// By the frame's own display matrix, such as a photo's, or else by the stream's.
+[[nodiscard]] Orientation orientation_of(const AVStream& stream, const AVFrame& frame);
+
+/// Makes decoded frames upright, all of the first one's size, and of a format that the tracker reads. One that is
+/// all that already is not copied, unless it lies in NVDEC's few surfaces.
+class Normaliser {
+ public:
+  Normaliser(const SourceOptions& options, std::string source_name);
+
+  /// Leaves the index and the time at 0.
+  [[nodiscard]] Frame operator()(const AVFrame& decoded, Orientation orientation);
+
+ private:
+  [[nodiscard]] Frame converted(const Pixels& pixels, int width, int height, const FramePool& pool);
+  [[nodiscard]] Frame turned(const Frame& frame, Orientation orientation) const;
+
+  std::string source_name_;
+  Warn warn_;
+  bool warned_of_size_ = false;
+  int width_ = 0;
+  int height_ = 0;
+  FramePool results_;
+  FramePool scratch_;
+  FramePool on_device_{Storage::device};
+  Scaler scaler_;
+};
+
+}  // namespace saccade::av

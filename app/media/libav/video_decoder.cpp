@@ -1,0 +1,111 @@
+#include "media/libav/video_decoder.hpp"
+
+#include <fmt/core.h>
+
+#include <saccade/errors.hpp>
+
+#include "media/libav/nvdec.hpp"
+
+namespace saccade::av {
+namespace {
+
+using SharedBytes = std::shared_ptr<std::uint8_t>;
+
+Buffer as_libav_buffer(SharedBytes bytes, std::size_t size) {
+  auto owner = std::make_unique<SharedBytes>(std::move(bytes));
+  const auto release = [](void* opaque, std::uint8_t* /*data*/) { delete static_cast<SharedBytes*>(opaque); };
+  Buffer buffer(av_buffer_create(owner->get(), size, release, owner.get(), 0));
+  if (!buffer) throw std::bad_alloc();
+  std::ignore = owner.release();
+  return buffer;
+}
+
+}  // namespace
+
+VideoDecoder::VideoDecoder(const AVStream& stream, const SourceOptions& options) {
+  const AVCodecID id = stream.codecpar->codec_id;
+  const AVCodec* on_gpu = options.decoder == Decoder::nvdec ? find_nvdec_decoder(id) : nullptr;
+  const AVCodec* decoder = on_gpu != nullptr ? on_gpu : avcodec_find_decoder(id);
+  if (decoder == nullptr) throw InputError(fmt::format("this FFmpeg has no decoder for {}", avcodec_get_name(id)));
+  codec_ = make_codec(decoder);
+  check(avcodec_parameters_to_context(codec_.get(), stream.codecpar), "set up the decoder");
+  codec_->pkt_timebase = stream.time_base;
+  codec_->max_pixels = std::int64_t{max_image_side + 64} * (max_image_side + 64);
+  codec_->thread_count = std::min(options.threads, 16);
+  if (on_gpu != nullptr) {
+    codec_->hw_device_ctx = open_cuda_device().release();
+    codec_->thread_count = 1;
+  } else if (options.pinned && (decoder->capabilities & AV_CODEC_CAP_DR1) != 0) {
+    codec_->opaque = this;
+    codec_->get_buffer2 = lend_pinned_buffer;
+#if LIBAVCODEC_VERSION_MAJOR < 60
+    // Without this, the decoder's threads queue up for the calling one whenever they need a buffer.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    codec_->thread_safe_callbacks = 1;
+#pragma GCC diagnostic pop
+#endif
+  }
+  const int status = avcodec_open2(codec_.get(), decoder, nullptr);
+  if (status < 0) throw InputError(fmt::format("its {} does not decode: {}", decoder->name, error_text(status)));
+}
+
+/// Only 8-bit 4:2:0 goes to the tracker as decoded. The rest reaches pinned memory when it is converted.
+int VideoDecoder::lend_pinned_buffer(AVCodecContext* codec, AVFrame* frame, int flags) {
+  if (frame->format != AV_PIX_FMT_YUV420P && frame->format != AV_PIX_FMT_YUVJ420P) {
+    return avcodec_default_get_buffer2(codec, frame, flags);
+  }
+  int width = frame->width;
+  int height = frame->height;
+  avcodec_align_dimensions(codec, &width, &height);
+  constexpr int alignment = 64;
+  const int pitch = FFALIGN(width, 2 * alignment);
+  const std::size_t luma = static_cast<std::size_t>(pitch) * FFALIGN(height, 2);
+  const std::size_t size = luma + luma / 2 + 2 * alignment;
+  try {
+    frame->buf[0] = as_libav_buffer(static_cast<VideoDecoder*>(codec->opaque)->pinned_.buffer(size), size).release();
+  } catch (const std::exception&) {
+    return AVERROR(ENOMEM);
+  }
+  frame->data[0] = frame->buf[0]->data;
+  frame->data[1] = frame->data[0] + luma;
+  frame->data[2] = frame->data[1] + luma / 4;
+  frame->linesize[0] = pitch;
+  frame->linesize[1] = frame->linesize[2] = pitch / 2;
+  frame->extended_data = frame->data;
+  return 0;
+}
+
+void VideoDecoder::note(int status) {
+  const bool gpu_failed = status == AVERROR_EXTERNAL && codec_->hw_device_ctx != nullptr;
+  if (gpu_failed) throw DeviceError("NVDEC failed: " + take_logged_error());
+  if (status == AVERROR(ENOMEM)) check(status, "decode");
+  if (status < 0) damaged_ = true;
+}
+
+RawFrame VideoDecoder::next(Demuxer& demuxer) {
+  RawFrame frame = make_frame();
+  // While draining, each of the decoder's threads may report one error before the next frame or the end.
+  for (int tries_left = 64; tries_left > 0; tries_left -= draining_ ? 1 : 0) {
+    const int status = avcodec_receive_frame(codec_.get(), frame.get());
+    if (status == AVERROR_EOF) break;
+    if (status >= 0) {
+      if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) damaged_ = true;
+      return frame;
+    }
+    if (status != AVERROR(EAGAIN)) note(status);
+    if (draining_) continue;
+    const AVPacket* packet = demuxer.read();
+    draining_ = packet == nullptr;
+    if (packet != nullptr && (packet->flags & AV_PKT_FLAG_CORRUPT) != 0) damaged_ = true;
+    note(avcodec_send_packet(codec_.get(), packet));
+  }
+  return nullptr;
+}
+
+void VideoDecoder::flush() {
+  avcodec_flush_buffers(codec_.get());
+  draining_ = false;
+}
+
+}  // namespace saccade::av

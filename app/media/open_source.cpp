@@ -1,0 +1,34 @@
+#include <fmt/core.h>
+
+#include <saccade/errors.hpp>
+
+#include "media/image_folder.hpp"
+#include "media/read_ahead.hpp"
+#include "media/source.hpp"
+#include "media/video_file.hpp"
+
+namespace saccade {
+namespace {
+
+std::unique_ptr<Source> open_by_kind(const std::string& name, const SourceOptions& options) {
+  std::error_code unknown;
+  if (std::filesystem::is_directory(name, unknown)) return open_image_folder(name, options);
+  return open_video_file(name, options);
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions& options) {
+  if (options.fps != 0 && !(options.fps >= 0.001 && options.fps <= 10000)) {
+    throw InputError(fmt::format("the frame rate must be from 0.001 to 10000, not {}", options.fps));
+  }
+  try {
+    std::unique_ptr<Source> source = open_by_kind(name, options);
+    if (source->info().live || options.threads == 1) return source;
+    return read_ahead(std::move(source));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot open '{}': {}", without_password(name), without_password(error.what())));
+  }
+}
+
+}  // namespace saccade

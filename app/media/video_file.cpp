@@ -1,0 +1,252 @@
+#include "media/video_file.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cmath>
+#include <saccade/errors.hpp>
+#include <utility>
+
+#include "media/libav/frame_index.hpp"
+#include "media/libav/normaliser.hpp"
+#include "media/libav/video_decoder.hpp"
+
+namespace saccade {
+namespace {
+
+/// The index is believed once this many frames have decoded with the timestamps that it lists. That rules out files
+/// with a packet for each field, with hidden frames, or with timestamps in decoding order.
+constexpr std::int64_t probation_frames = 16;
+
+double mean_rate(AVFormatContext& container, AVStream& stream) {
+  for (const AVRational rate : {stream.avg_frame_rate, av_guess_frame_rate(&container, &stream, nullptr)}) {
+    if (rate.num > 0 && rate.den > 0) return av_q2d(rate);
+  }
+  return 25;
+}
+
+double stated_duration_s(const AVFormatContext& container, const AVStream& stream) {
+  if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
+  // Matroska states a stream's length only in a tag; the container's may be that of a longer soundtrack.
+  std::int64_t microseconds = std::max<std::int64_t>(0, container.duration);
+  if (const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0)) {
+    av_parse_time(&microseconds, tag->value, 1);
+  }
+  return static_cast<double>(microseconds) / AV_TIME_BASE;
+}
+
+/// Frames that the index covers take their number from their timestamp, so that seeking and playing agree, and one
+/// that does not decode shows the picture before it. Any others are counted as they decode, and reached by decoding.
+class VideoFile final : public Source {
+ public:
+  VideoFile(const std::string& name, std::string url, bool seekable, const SourceOptions& options)
+      : url_(std::move(url)),
+        warn_(options.warn),
+        demuxer_(url_, av::Demuxer::Content::video),
+        decoder_(demuxer_.stream(), options),
+        normaliser_(options, name),
+        time_base_s_(av_q2d(demuxer_.stream().time_base)),
+        upcoming_(decoder_.next(demuxer_)) {
+    if (!upcoming_) throw InputError("none of its frames decodes");
+    first_pts_ = upcoming_->pts != AV_NOPTS_VALUE ? upcoming_->pts : upcoming_->best_effort_timestamp;
+    if (first_pts_ == AV_NOPTS_VALUE) first_pts_ = 0;
+    info_.name = name;
+    info_.seekable = seekable;
+    describe(*upcoming_);
+    if (seekable) index_.emplace(url_, first_pts_, options.index_ahead);
+    if (options.decoder == Decoder::nvdec && upcoming_->hw_frames_ctx == nullptr) {
+      warn_(fmt::format("NVDEC cannot decode '{}' ({}), so the CPU does", name, info_.format));
+    }
+  }
+
+  SourceInfo info() const override {
+    SourceInfo info = info_;
+    std::optional<std::int64_t> count = index_ ? index_->frame_count() : std::nullopt;
+    if (counted_ > 0) count = counted_;
+    info.frame_count = count.value_or(info.frame_count);
+    info.count_is_exact = count.has_value();
+    if (info.duration_s == 0) info.duration_s = static_cast<double>(info.frame_count) / info.fps;
+    return info;
+  }
+
+  std::optional<Frame> read() override {
+    if (wanted_ != next_) go_to(wanted_);
+    if (wanted_ != next_ || !advance()) return std::nullopt;
+    wanted_ = next_;
+    Frame frame = normaliser_(*current_, av::orientation_of(demuxer_.stream(), *current_));
+    frame.index = next_ - 1;
+    frame.time_s = time_s_;
+    return frame;
+  }
+
+  void seek(std::int64_t index) override {
+    if (index < (info_.seekable ? 0 : next_)) {
+      throw InputError(fmt::format("cannot go back to frame {} of '{}'", index, info_.name));
+    }
+    wanted_ = index;
+  }
+
+  std::int64_t frame_at(double time_s) override {
+    if (!index_) return Source::frame_at(time_s);
+    pass_probation();
+    const double ticks = std::min(std::ceil((time_s - time_tolerance_s) / time_base_s_), 1e18);
+    const std::int64_t frame = index_->frames_before(first_pts_ + std::llround(ticks));
+    if (index_->pts_of(frame) || index_->frame_count()) return frame;
+    return std::max(frame, Source::frame_at(time_s));
+  }
+
+ private:
+  void describe(const AVFrame& first) {
+    AVFormatContext& container = demuxer_.container();
+    AVStream& stream = demuxer_.stream();
+    const av::Orientation orientation = av::orientation_of(stream, first);
+    const Image image = normaliser_(first, orientation).image;
+    info_.width = image.width;
+    info_.height = image.height;
+    info_.format = fmt::format("{} {}", avcodec_get_name(stream.codecpar->codec_id),
+                               av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.format)));
+    const AVRational aspect = av_guess_sample_aspect_ratio(&container, &stream, upcoming_.get());
+    if (aspect.num > 0) info_.pixel_aspect = av_q2d(orientation.transposed ? av_inv_q(aspect) : aspect);
+    info_.colour_tags = {first.color_primaries, first.color_trc};
+    info_.fps = mean_rate(container, stream);
+    info_.duration_s = stated_duration_s(container, stream);
+    info_.frame_count = std::llround(info_.duration_s * info_.fps);
+    if (info_.seekable && av_find_best_stream(&container, AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0) >= 0) {
+      info_.soundtrack = {std::filesystem::absolute(info_.name), static_cast<double>(first_pts_) * time_base_s_};
+    }
+  }
+
+  [[nodiscard]] double seconds(std::int64_t pts) const {
+    return (static_cast<double>(pts) - static_cast<double>(first_pts_)) * time_base_s_;
+  }
+
+  /// Makes frame `next_` the current one. False at the end.
+  bool advance() {
+    if (!upcoming_) upcoming_ = decoder_.next(demuxer_);
+    if (decoder_.take_damage()) report_damage();
+    if (!upcoming_) return reach_end();
+    std::optional<std::int64_t> listed = index_ ? index_->pts_of(next_) : std::nullopt;
+    if (listed && upcoming_->pts != *listed && next_ < probation_frames && !believed_) {
+      index_->abandon();
+      listed.reset();
+    }
+    if (listed && current_ && is_listed_later(upcoming_->pts)) {
+      report_damage();
+    } else {
+      current_ = std::move(upcoming_);
+    }
+    if (listed) {
+      time_s_ = seconds(*listed);
+      clock_shift_s_ = 0;
+    } else {
+      follow_clock(current_->best_effort_timestamp);
+    }
+    if (++next_ >= probation_frames) believed_ = true;
+    return true;
+  }
+
+  [[nodiscard]] bool is_listed_later(std::int64_t pts) {
+    if (pts <= index_->pts_of(next_)) return false;
+    return index_->pts_of(index_->frames_before(pts)) == pts;
+  }
+
+  /// Time moves on by one frame where the file's clock is missing or goes back.
+  void follow_clock(std::int64_t pts) {
+    const bool stamped = pts != AV_NOPTS_VALUE;
+    if (next_ > 0 && stamped && seconds(pts) + clock_shift_s_ > time_s_) {
+      time_s_ = seconds(pts) + clock_shift_s_;
+      return;
+    }
+    time_s_ = next_ == 0 ? 0 : time_s_ + 1 / info_.fps;
+    clock_shift_s_ = stamped ? time_s_ - seconds(pts) : 0;
+  }
+
+  bool reach_end() {
+    const bool is_news = counted_.exchange(next_) != next_;
+    if (is_news && !demuxer_.fault().empty()) {
+      warn_(fmt::format("cannot read '{}' past frame {}: {}", info_.name, next_ - 1, demuxer_.fault()));
+    }
+    return false;
+  }
+
+  void report_damage() {
+    if (std::exchange(damage_reported_, true)) return;
+    warn_(fmt::format("'{}' is damaged near frame {}, and perhaps later too", info_.name, next_));
+  }
+
+  void pass_probation() {
+    while (!believed_ && advance()) continue;
+    believed_ = true;
+  }
+
+  /// Stops short if the file does.
+  void go_to(std::int64_t target) {
+    if (index_ && (target < next_ || target > probation_frames)) {
+      pass_probation();
+      const std::optional<av::Keyframe> key = index_->keyframe_for(target, 0);
+      if (target < next_ || (key && index_->frames_before(key->pts) > next_)) restart_before(target);
+    }
+    while (next_ < target && advance()) continue;
+  }
+
+  /// A keyframe may be out of the demuxer's reach, or need earlier ones to make a whole picture.
+  void restart_before(std::int64_t target) {
+    current_.reset();
+    for (std::size_t back = 0; const std::optional<av::Keyframe> key = index_->keyframe_for(target, back);) {
+      if (restart_at(*key) && next_ <= target) return;
+      back = 2 * back + 1;
+    }
+    demuxer_ = av::Demuxer(url_, av::Demuxer::Content::video);
+    decoder_.flush();
+    upcoming_.reset();
+    next_ = 0;
+  }
+
+  bool restart_at(const av::Keyframe& key) {
+    if (!demuxer_.seek(key)) return false;
+    decoder_.flush();
+    // In an open group of pictures, the frames shown before the keyframe lack their references.
+    do {
+      upcoming_ = decoder_.next(demuxer_);
+    } while (upcoming_ && upcoming_->pts < key.pts);
+    std::ignore = decoder_.take_damage();
+    if (!upcoming_) return false;
+    next_ = index_->frames_before(upcoming_->pts);
+    return index_->pts_of(next_) == upcoming_->pts;
+  }
+
+  std::string url_;
+  Warn warn_;
+  av::Demuxer demuxer_;
+  av::VideoDecoder decoder_;
+  av::Normaliser normaliser_;
+  std::optional<av::FrameIndex> index_;
+  SourceInfo info_;
+  double time_base_s_;
+  std::int64_t first_pts_ = 0;
+
+  av::RawFrame current_;   ///< The picture of frame `next_ - 1`.
+  av::RawFrame upcoming_;  ///< Decoded, but not yet reached.
+  std::int64_t next_ = 0;
+  std::int64_t wanted_ = 0;  ///< What read() gives next.
+  double time_s_ = 0;        ///< Of frame `next_ - 1`.
+  double clock_shift_s_ = 0;
+  std::atomic<std::int64_t> counted_ = 0;  ///< The frames in the file, once decoding has reached its end.
+  bool believed_ = false;
+  bool damage_reported_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_video_file(const std::string& path, const SourceOptions& options) {
+  std::error_code unknown;
+  const bool regular = std::filesystem::is_regular_file(path, unknown);
+  if (regular && std::filesystem::is_empty(path, unknown)) throw InputError("the file is empty");
+  return std::make_unique<VideoFile>(path, av::file_url(path), regular, options);
+}
+
+std::unique_ptr<Source> open_remote_video(const std::string& url, const SourceOptions& options) {
+  return std::make_unique<VideoFile>(without_password(url), url, false, options);
+}
+
+}  // namespace saccade
