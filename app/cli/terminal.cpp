@@ -12,6 +12,7 @@
 #include <cstring>
 #include <saccade/errors.hpp>
 
+#include "common/text.hpp"
 #include "media/source.hpp"
 
 namespace saccade::cli {
@@ -61,7 +62,7 @@ void print_output(std::string_view text) {
 }
 
 void print_message(const std::string& message) {
-  std::string line = without_password(message);
+  std::string line = printable(without_password(message));
   std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
   put(fmt::format("{}saccade: {}\n", on_terminal() ? wipe_line : "", line));
 }

@@ -20,8 +20,6 @@ OutputFile::OutputFile(const std::filesystem::path& path) {
   name_ = fmt::format("'{}'", path.string());
   descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw InputError(fmt::format("cannot write {}: {}", name_, std::strerror(errno)));
-  std::error_code unknown;
-  can_rewrite_ = std::filesystem::is_regular_file(path, unknown);
 }
 
 OutputFile::~OutputFile() {
@@ -34,11 +32,6 @@ void OutputFile::write(std::string_view text) {
     if (written < 0 && errno != EINTR) fail();
     if (written > 0) text.remove_prefix(written);
   }
-}
-
-void OutputFile::replace_tail(std::size_t bytes, std::string_view text) {
-  if (lseek(descriptor_, -static_cast<off_t>(bytes), SEEK_CUR) < 0) fail();
-  write(text);
 }
 
 void OutputFile::close() {

@@ -64,7 +64,8 @@ void check_outputs(std::span<const fs::path> outputs, const fs::path& source) {
     if (is_frame_of(output, source)) refuse(output, "it is one of the source's images");
     check_writable(output);
     const fs::path place = destination(output);
-    if (std::ranges::any_of(earlier, [&](const fs::path& other) { return other == place || same_file(other, place); })) {
+    if (std::ranges::any_of(earlier,
+                            [&](const fs::path& other) { return other == place || same_file(other, place); })) {
       refuse(output, "another output is the same file");
     }
     earlier.push_back(place);

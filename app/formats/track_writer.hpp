@@ -37,8 +37,8 @@ class TrackWriter {
   /// Takes each frame once, in rising order, with the targets that exist on it.
   virtual void write(std::int64_t frame, double time_s, std::span<const NamedTrack> tracks) = 0;
 
-  /// Completes and closes the files.
-  virtual void finish() = 0;
+  /// Completes and closes the files. CVAT ends its tracks if told that the video has frames after the last one written.
+  virtual void finish(bool video_goes_on = false) = 0;
 };
 
 /// The files that open_track_writer would create: none for standard output, and NAME.ID.EXT for a file a target.

@@ -9,6 +9,7 @@
 #include "common/file_names.hpp"
 #include "media/libav/normaliser.hpp"
 #include "media/libav/video_decoder.hpp"
+#include "media/numbered_source.hpp"
 
 namespace saccade {
 namespace {
@@ -29,7 +30,7 @@ std::vector<std::string> image_names(const std::string& folder) {
   return names;
 }
 
-class ImageFolder final : public Source {
+class ImageFolder final : public NumberedSource {
  public:
   ImageFolder(const std::string& folder, const SourceOptions& options)
       : folder_(std::filesystem::absolute(folder)),
@@ -37,27 +38,7 @@ class ImageFolder final : public Source {
         unreadable_(names_.size()),
         warn_(options.warn),
         normaliser_(options, folder) {
-    const Image first = load(0).image;
-    info_ = {.name = folder, .format = "images", .width = first.width, .height = first.height};
-    info_.fps = options.fps > 0 ? options.fps : default_fps;
-    info_.frame_count = std::ssize(names_);
-    info_.duration_s = static_cast<double>(info_.frame_count) / info_.fps;
-    info_.count_is_exact = info_.seekable = true;
-  }
-
-  SourceInfo info() const override { return info_; }
-
-  std::optional<Frame> read() override {
-    if (next_ >= info_.frame_count) return std::nullopt;
-    Frame frame = load_or_earlier(next_);
-    frame.index = next_;
-    frame.time_s = static_cast<double>(next_++) / info_.fps;
-    return frame;
-  }
-
-  void seek(std::int64_t index) override {
-    if (index < 0) throw InputError(fmt::format("there is no frame {}", index));
-    next_ = index;
+    describe(folder, "images", load(0).image, options.fps > 0 ? options.fps : default_fps, std::ssize(names_));
   }
 
  private:
@@ -74,7 +55,7 @@ class ImageFolder final : public Source {
   }
 
   /// A bad image keeps its place, so that the later ones keep their numbers.
-  Frame load_or_earlier(std::int64_t index) {
+  Frame picture(std::int64_t index) override {
     for (; index > 0; --index) {
       try {
         if (!unreadable_[index]) return load(index);
@@ -91,8 +72,6 @@ class ImageFolder final : public Source {
   std::vector<bool> unreadable_;
   Warn warn_;
   av::Normaliser normaliser_;
-  SourceInfo info_;
-  std::int64_t next_ = 0;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <saccade/errors.hpp>
 
+#include "media/demo_source.hpp"
 #include "media/image_folder.hpp"
 #include "media/read_ahead.hpp"
 #include "media/source.hpp"
@@ -11,6 +12,7 @@ namespace saccade {
 namespace {
 
 std::unique_ptr<Source> open_by_kind(const std::string& name, const SourceOptions& options) {
+  if (name == demo_source_name) return open_demo(options);
   std::error_code unknown;
   if (std::filesystem::is_directory(name, unknown)) return open_image_folder(name, options);
   return open_video_file(name, options);

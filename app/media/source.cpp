@@ -35,7 +35,9 @@ void mask_parameters(std::string& text, std::size_t start) {
 
 }  // namespace
 
-std::int64_t Source::frame_at(double time_s) { return std::llround(std::ceil((time_s - time_tolerance_s) * info().fps)); }
+std::int64_t Source::frame_at(double time_s) {
+  return std::llround(std::ceil((time_s - time_tolerance_s) * info().fps));
+}
 
 std::string without_password(std::string text) {
   constexpr std::string_view marker = "://";

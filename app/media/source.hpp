@@ -87,6 +87,10 @@ struct SourceOptions {
   Warn warn = ignore_warning;
 };
 
+[[nodiscard]] inline Storage host_storage(const SourceOptions& options) {
+  return options.pinned ? Storage::pinned : Storage::pageable;
+}
+
 /// Opens a video, a folder of images, "camera:N", a stream's URL or "demo". Throws InputError, naming the source and
 /// the cause. A camera or a stream may take seconds to open.
 [[nodiscard]] std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions& options = {});

@@ -46,7 +46,8 @@ Demuxer::Demuxer(const std::string& url, Content content) {
   options.add("pattern_type=none:rw_timeout=10000000");
   AVFormatContext* opened = nullptr;
   const int status = avformat_open_input(&opened, url.c_str(), nullptr, options.get());
-  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) throw InputError(not_a_video);
+  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL))
+    throw InputError(not_a_video);
   if (status < 0) throw InputError(error_text(status));
   container_.reset(opened);
 

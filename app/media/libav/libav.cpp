@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "core/image_layout.hpp"
-#include "media/frame.hpp"
 
 namespace saccade::av {
 namespace {
@@ -60,6 +59,15 @@ int is_full_range(const Pixels& pixels) {
 Codec make_codec(const AVCodec* codec) { return Codec(allocated(avcodec_alloc_context3(codec))); }
 Packet make_packet() { return Packet(allocated(av_packet_alloc())); }
 RawFrame make_frame() { return RawFrame(allocated(av_frame_alloc())); }
+
+Buffer make_buffer(std::shared_ptr<const void> owner, std::uint8_t* data, std::size_t size) {
+  using Owner = decltype(owner);
+  auto held = std::make_unique<Owner>(std::move(owner));
+  const auto release = [](void* opaque, std::uint8_t* /*data*/) { delete static_cast<Owner*>(opaque); };
+  Buffer buffer(allocated(av_buffer_create(data, size, release, held.get(), 0)));
+  std::ignore = held.release();
+  return buffer;
+}
 
 void Options::add(const std::string& text) {
   if (av_dict_parse_string(&entries_, text.c_str(), "=", ":", 0) >= 0) return;
@@ -145,6 +153,16 @@ void Scaler::convert(const Pixels& from, const Pixels& to) {
   }
   check(sws_scale(context_.get(), from.data.data(), from.pitch.data(), 0, from.height, to.data.data(), to.pitch.data()),
         "convert a picture");
+}
+
+Frame Scaler::convert(const Pixels& from, const Image& shape, const FramePool& pool) {
+  constexpr int vector_pixels = 64;
+  Image padded = shape;
+  padded.width = FFALIGN(shape.width, vector_pixels);
+  Frame frame = pool.make(padded);
+  frame.image.width = shape.width;
+  convert(from, pixels_of(frame.image));
+  return frame;
 }
 
 }  // namespace saccade::av

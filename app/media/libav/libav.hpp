@@ -10,9 +10,10 @@ extern "C" {
 }
 
 #include <memory>
-#include <saccade/image.hpp>
 #include <string>
 #include <string_view>
+
+#include "media/frame.hpp"
 
 // Owners of libav's objects, and what every user of them needs.
 namespace saccade::av {
@@ -40,6 +41,9 @@ using RawFrame = Owned<AVFrame, av_frame_free>;
 [[nodiscard]] Codec make_codec(const AVCodec* codec);
 [[nodiscard]] Packet make_packet();
 [[nodiscard]] RawFrame make_frame();
+
+/// A read-write reference to `size` bytes at `data`, which keeps `owner` alive.
+[[nodiscard]] Buffer make_buffer(std::shared_ptr<const void> owner, std::uint8_t* data, std::size_t size);
 
 /// Options for one of libav's calls, which removes those that it knows.
 class Options {
@@ -93,7 +97,11 @@ struct Pixels {
 /// Converts format, colours and size.
 class Scaler {
  public:
+  /// The rows of `to` need padding, since libav's vector code writes past their ends.
   void convert(const Pixels& from, const Pixels& to);
+
+  /// A new frame with the size, format and colours of `shape`.
+  [[nodiscard]] Frame convert(const Pixels& from, const Image& shape, const FramePool& pool);
 
  private:
   Owned<SwsContext, sws_freeContext> context_;

@@ -80,9 +80,7 @@ Orientation orientation_of(const AVStream& stream, const AVFrame& frame) {
 }
 
 Normaliser::Normaliser(const SourceOptions& options, std::string source_name)
-    : source_name_(std::move(source_name)),
-      warn_(options.warn),
-      results_(options.pinned ? Storage::pinned : Storage::pageable) {}
+    : source_name_(std::move(source_name)), warn_(options.warn), results_(host_storage(options)) {}
 
 Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
   if (width_ == 0) {
@@ -94,8 +92,8 @@ Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
   const bool resized = decoded.width != width || decoded.height != height;
   const bool upright = orientation == Orientation{};
   if (resized && !std::exchange(warned_of_size_, true)) {
-    warn_(fmt::format("the size of '{}' changes to {}x{}; those frames are scaled to {}x{}", source_name_, decoded.width,
-                      decoded.height, width, height));
+    warn_(fmt::format("the size of '{}' changes to {}x{}; those frames are scaled to {}x{}", source_name_,
+                      decoded.width, decoded.height, width, height));
   }
   if (decoded.hw_frames_ctx != nullptr && upright && !resized) {
     if (const std::optional<Image> image = device_view_of(decoded)) return on_device_.copy({*image, 0, 0, {}});
@@ -104,15 +102,9 @@ Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
   RawFrame kept = host_reference(decoded);
   const Pixels pixels = pixels_of(*kept);
   const std::optional<Image> view = resized ? std::nullopt : view_of(pixels);
-  const Frame stored =
-      view ? Frame{*view, 0, 0, std::move(kept)} : converted(pixels, width, height, upright ? results_ : scratch_);
+  const Frame stored = view ? Frame{*view, 0, 0, std::move(kept)}
+                            : scaler_.convert(pixels, shape_for(pixels, width, height), upright ? results_ : scratch_);
   return upright ? stored : turned(stored, orientation);
-}
-
-Frame Normaliser::converted(const Pixels& pixels, int width, int height, const FramePool& pool) {
-  Frame frame = pool.make(shape_for(pixels, width, height));
-  scaler_.convert(pixels, pixels_of(frame.image));
-  return frame;
 }
 
 Frame Normaliser::turned(const Frame& frame, Orientation orientation) const {

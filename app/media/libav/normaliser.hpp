@@ -27,7 +27,6 @@ class Normaliser {
   [[nodiscard]] Frame operator()(const AVFrame& decoded, Orientation orientation);
 
  private:
-  [[nodiscard]] Frame converted(const Pixels& pixels, int width, int height, const FramePool& pool);
   [[nodiscard]] Frame turned(const Frame& frame, Orientation orientation) const;
 
   std::string source_name_;

@@ -29,7 +29,7 @@ const AVCodec* find_nvdec_decoder(AVCodecID id) {
 // av_hwdevice_ctx_create would make a context of its own, or refuse the runtime's for its scheduling flags.
 Buffer open_cuda_device() {
   cuda::check(cudaFree(nullptr));  // makes the runtime's context current, and loads the driver
-  const Owned<void, dlclose> driver(dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD));
+  const std::unique_ptr<void, int (*)(void*)> driver(dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD), dlclose);
   const auto current_context = reinterpret_cast<decltype(&cuCtxGetCurrent)>(dlsym(driver.get(), "cuCtxGetCurrent"));
   Buffer device(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA));
   if (!device) throw DeviceError("this FFmpeg was built without NVDEC");

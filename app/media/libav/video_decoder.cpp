@@ -7,20 +7,6 @@
 #include "media/libav/nvdec.hpp"
 
 namespace saccade::av {
-namespace {
-
-using SharedBytes = std::shared_ptr<std::uint8_t>;
-
-Buffer as_libav_buffer(SharedBytes bytes, std::size_t size) {
-  auto owner = std::make_unique<SharedBytes>(std::move(bytes));
-  const auto release = [](void* opaque, std::uint8_t* /*data*/) { delete static_cast<SharedBytes*>(opaque); };
-  Buffer buffer(av_buffer_create(owner->get(), size, release, owner.get(), 0));
-  if (!buffer) throw std::bad_alloc();
-  std::ignore = owner.release();
-  return buffer;
-}
-
-}  // namespace
 
 VideoDecoder::VideoDecoder(const AVStream& stream, const SourceOptions& options) {
   const AVCodecID id = stream.codecpar->codec_id;
@@ -63,7 +49,8 @@ int VideoDecoder::lend_pinned_buffer(AVCodecContext* codec, AVFrame* frame, int 
   const std::size_t luma = static_cast<std::size_t>(pitch) * FFALIGN(height, 2);
   const std::size_t size = luma + luma / 2 + 2 * alignment;
   try {
-    frame->buf[0] = as_libav_buffer(static_cast<VideoDecoder*>(codec->opaque)->pinned_.buffer(size), size).release();
+    const auto bytes = static_cast<VideoDecoder*>(codec->opaque)->pinned_.buffer(size);
+    frame->buf[0] = make_buffer(bytes, bytes.get(), size).release();
   } catch (const std::exception&) {
     return AVERROR(ENOMEM);
   }

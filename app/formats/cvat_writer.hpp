@@ -1,0 +1,9 @@
+#pragma once
+
+#include "formats/track_writer.hpp"
+
+namespace saccade {
+
+[[nodiscard]] std::unique_ptr<TrackWriter> open_cvat_writer(const std::filesystem::path& path);
+
+}  // namespace saccade
