@@ -1,16 +1,50 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <map>
 #include <saccade/cuda_status.hpp>
+#include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "common/text.hpp"
+#include "media/cameras.hpp"
+#include "media/codecs.hpp"
 
 namespace saccade::cli {
 namespace {
 
+void print_field(std::string_view name, std::string_view value) {
+  print_output(fmt::format("{:<10}{}\n", name, printable(value)));
+}
+
+std::string interop_status() { return "none: this build has no window"; }
+
+void print_camera(const Camera& camera) {
+  print_field("camera", fmt::format("camera:{}  {}", camera.number, camera.name));
+  if (!camera.fault.empty()) print_field("", "  " + camera.fault);
+  std::map<std::string, std::vector<std::string>> sizes;
+  for (const CameraMode& mode : camera.modes) {
+    sizes[mode.format].push_back(fmt::format("{}x{}@{:.4g}", mode.width, mode.height, mode.fps));
+  }
+  for (const auto& [format, list] : sizes) print_field("", fmt::format("  {}  {}", format, fmt::join(list, " ")));
+}
+
 int run_info() {
   const CudaStatus cuda = cuda_status();
-  print_output(fmt::format("version   {}\ngpu       {}\n", SACCADE_VERSION, cuda.detail));
+  print_field("version", SACCADE_VERSION);
+  print_field("gpu", cuda.available ? cuda.detail : "none: " + cuda.detail);
+  print_field("backend", cuda.available ? "cuda" : fmt::format("cpu ({} threads)", std::thread::hardware_concurrency()));
+  print_field("interop", interop_status());
+
+  const std::vector<Camera> cameras = list_cameras();
+  if (cameras.empty()) print_field("camera", "none");
+  for (const Camera& camera : cameras) print_camera(camera);
+
+  const Codecs codecs = available_codecs();
+  print_field("ffmpeg", codecs.ffmpeg_version);
+  print_field("decoders", fmt::format("{} ({} in all)", fmt::join(codecs.decoders, " "), codecs.decoder_count));
+  if (cuda.available) print_field("nvdec", fmt::format("{} (where the card has them)", fmt::join(codecs.nvdec, " ")));
+  print_field("encoders", fmt::format("{}", fmt::join(codecs.encoders, " ")));
   return 0;
 }
 

@@ -1,5 +1,17 @@
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET GLOBAL
   libavformat>=59.27 libavcodec libavutil libswscale libswresample)
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET GLOBAL cairo-ft fontconfig)
 
 saccade_module(media EXCLUDE "^opencv/")
-target_link_libraries(saccade_media PUBLIC saccade_common saccade_library PRIVATE PkgConfig::LIBAV opencv_core opencv_imgproc)
+target_link_libraries(saccade_media
+  PUBLIC saccade_common saccade_library
+  PRIVATE PkgConfig::LIBAV PkgConfig::CAIRO opencv_core opencv_imgproc)
+
+saccade_plugin(capture opencv/capture.cpp)
+target_link_libraries(saccade_capture_plugin PRIVATE opencv_videoio)
+saccade_plugin(highgui opencv/highgui.cpp)
+target_link_libraries(saccade_highgui_plugin PRIVATE opencv_highgui opencv_imgproc ${CMAKE_DL_LIBS})
+foreach(plugin IN ITEMS saccade_capture_plugin saccade_highgui_plugin)
+  target_include_directories(${plugin} PRIVATE $<TARGET_PROPERTY:saccade_media,INCLUDE_DIRECTORIES>)
+  add_dependencies(saccade_media ${plugin})
+endforeach()

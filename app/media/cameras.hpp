@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -21,5 +22,21 @@ struct Camera {
 
 /// The V4L2 devices that capture video. Quick, and it disturbs no camera that is in use.
 [[nodiscard]] std::vector<Camera> list_cameras();
+
+/// Throws InputError, with the cause and what to do, if the camera is absent, forbidden or busy.
+[[nodiscard]] Camera usable_camera(int number);
+
+/// The mode to ask for: the wished size, or else the largest up to 1080p that reaches the wished rate or 30 fps. MJPG
+/// wins only where it is faster. What is 0 in `wish` is open.
+[[nodiscard]] CameraMode choose_mode(const std::vector<CameraMode>& modes, const CameraMode& wish);
+
+/// The printable characters of a four-character code.
+[[nodiscard]] inline std::string four_letters(std::uint32_t code) {
+  std::string letters;
+  for (; code != 0; code >>= 8) {
+    if (const auto letter = static_cast<char>(code); letter >= ' ') letters += letter;
+  }
+  return letters;
+}
 
 }  // namespace saccade

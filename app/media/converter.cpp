@@ -1,8 +1,15 @@
 #include "media/converter.hpp"
 
+#include <fmt/core.h>
+
 #include "media/libav/libav.hpp"
 
 namespace saccade {
+
+std::string size_change_warning(const std::string& source_name, int width, int height) {
+  return fmt::format("'{}' changes to {}x{}; such frames are scaled to the size of the first", source_name, width,
+                     height);
+}
 
 struct Converter::Parts {
   FramePool downloads;

@@ -1,8 +1,18 @@
 #pragma once
 
+#include <string>
+
 #include "media/frame.hpp"
 
 namespace saccade {
+
+/// What players assume of a picture that does not name its matrix.
+[[nodiscard]] constexpr ColourMatrix usual_matrix(int width, int height) {
+  return width >= 1280 || height > 576 ? ColourMatrix::bt709 : ColourMatrix::bt601;
+}
+
+/// For a source whose frames have to be scaled, because they now come in this size.
+[[nodiscard]] std::string size_change_warning(const std::string& source_name, int width, int height);
 
 /// Changes the format, colours and size of frames. It is quickest when the same change repeats.
 class Converter {

@@ -28,7 +28,7 @@ inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";
 struct RecordSummary {
   std::int64_t frames = 0;
   std::int64_t dropped = 0;  ///< Only ever of a live source, when the encoder cannot keep up.
-  FrameRanges to_check;      ///< For `blur` and `pixelate`: source frames on which a target was uncertain or lost.
+  FrameRanges to_check;      ///< For `blur` and `pixelate`: frames with a doubtful target, or with none.
 };
 
 /// Draws and encodes on a thread of its own, and adds the source's sound. The file plays even if finish() never runs.

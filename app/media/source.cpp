@@ -10,27 +10,33 @@ namespace {
 
 constexpr std::string_view mask = "***";
 
-/// Masks "user:PASSWORD@" in the URL whose authority starts at `start`. People leave '@' and '/' in passwords
-/// unescaped, so the last '@' before a blank counts.
-void mask_user_info(std::string& text, std::size_t start) {
-  const std::string_view url = std::string_view(text).substr(start, text.find(' ', start) - start);
+/// Masks "user:PASSWORD@". People leave '@' and '/' in passwords unescaped, so the last '@' counts.
+void mask_user_info(std::string& url) {
   const std::size_t colon = url.find(':');
   const std::size_t at = url.rfind('@');
-  if (at != std::string_view::npos && colon < at) text.replace(start + colon + 1, at - colon - 1, mask);
+  if (at != std::string::npos && colon < at) url.replace(colon + 1, at - colon - 1, mask);
 }
 
 /// Many network cameras take the password as a parameter instead.
-void mask_parameters(std::string& text, std::size_t start) {
+void mask_parameters(std::string& url) {
   constexpr std::array<std::string_view, 7> keys{
       "password=", "passwd=", "passphrase=", "pass=", "pwd=", "token=", "key="};
   const auto same_letter = [](unsigned char letter, char lower) { return std::tolower(letter) == lower; };
-  for (std::size_t at = start; at < text.size() && text[at] != ' '; ++at) {
+  for (std::size_t at = 0; at < url.size(); ++at) {
     for (const std::string_view key : keys) {
-      if (!std::ranges::equal(std::string_view(text).substr(at, key.size()), key, same_letter)) continue;
+      if (!std::ranges::equal(std::string_view(url).substr(at, key.size()), key, same_letter)) continue;
       const std::size_t value = at + key.size();
-      text.replace(value, text.find_first_of("& ", value) - value, mask);
+      url.replace(value, url.find('&', value) - value, mask);
     }
   }
+}
+
+/// A URL may hold blanks if it is the whole text, or if it is quoted.
+std::size_t url_end(const std::string& text, std::size_t start) {
+  const std::size_t before = text.find_last_of(" '", start);
+  if (before == std::string::npos) return text.size();
+  const std::size_t quote = text[before] == '\'' ? text.find("':", start) : std::string::npos;
+  return std::min(text.size(), quote != std::string::npos ? quote : text.find(' ', start));
 }
 
 }  // namespace
@@ -42,8 +48,12 @@ std::int64_t Source::frame_at(double time_s) {
 std::string without_password(std::string text) {
   constexpr std::string_view marker = "://";
   for (std::size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + 1)) {
-    mask_user_info(text, at + marker.size());
-    mask_parameters(text, at + marker.size());
+    const std::size_t start = at + marker.size();
+    std::string url = text.substr(start, url_end(text, start) - start);
+    const std::size_t length = url.size();
+    mask_user_info(url);
+    mask_parameters(url);
+    text.replace(start, length, url);
   }
   return text;
 }

@@ -5,21 +5,15 @@
 #include <algorithm>
 #include <cstdio>
 #include <mutex>
-#include <new>
 #include <saccade/errors.hpp>
 #include <tuple>
 #include <utility>
 
 #include "core/image_layout.hpp"
+#include "media/converter.hpp"
 
 namespace saccade::av {
 namespace {
-
-template <class T>
-T* allocated(T* object) {
-  if (object == nullptr) throw std::bad_alloc();
-  return object;
-}
 
 /// libav's log callback takes no context of ours.
 std::array<char, 256>& logged_error() {
@@ -40,7 +34,7 @@ ColourMatrix matrix_of(const AVFrame& frame) {
     case AVCOL_SPC_FCC:
       return ColourMatrix::bt601;
     default:
-      return frame.width >= 1280 || frame.height > 576 ? ColourMatrix::bt709 : ColourMatrix::bt601;
+      return usual_matrix(frame.width, frame.height);
   }
 }
 
@@ -60,11 +54,11 @@ Codec make_codec(const AVCodec* codec) { return Codec(allocated(avcodec_alloc_co
 Packet make_packet() { return Packet(allocated(av_packet_alloc())); }
 RawFrame make_frame() { return RawFrame(allocated(av_frame_alloc())); }
 
-Buffer make_buffer(std::shared_ptr<const void> owner, std::uint8_t* data, std::size_t size) {
+Buffer make_buffer(std::shared_ptr<const void> owner, std::uint8_t* data, std::size_t size, int flags) {
   using Owner = decltype(owner);
   auto held = std::make_unique<Owner>(std::move(owner));
   const auto release = [](void* opaque, std::uint8_t* /*data*/) { delete static_cast<Owner*>(opaque); };
-  Buffer buffer(allocated(av_buffer_create(data, size, release, held.get(), 0)));
+  Buffer buffer(allocated(av_buffer_create(data, size, release, held.get(), flags)));
   std::ignore = held.release();
   return buffer;
 }
@@ -88,6 +82,15 @@ std::string error_text(int status) {
 int check(int status, std::string_view action) {
   if (status < 0) throw Error(fmt::format("cannot {}: {}", action, error_text(status)));
   return status;
+}
+
+void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const std::function<void(AVPacket&)>& take) {
+  check(avcodec_send_frame(&encoder, frame), "encode");
+  for (const Packet packet = make_packet();; take(*packet)) {
+    const int status = avcodec_receive_packet(&encoder, packet.get());
+    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
+    check(status, "encode");
+  }
 }
 
 void capture_log() {

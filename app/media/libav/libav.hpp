@@ -9,7 +9,9 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
+#include <functional>
 #include <memory>
+#include <new>
 #include <string>
 #include <string_view>
 
@@ -38,12 +40,19 @@ using Codec = Owned<AVCodecContext, avcodec_free_context>;
 using Packet = Owned<AVPacket, av_packet_free>;
 using RawFrame = Owned<AVFrame, av_frame_free>;
 
+template <class T>
+[[nodiscard]] T* allocated(T* object) {
+  if (object == nullptr) throw std::bad_alloc();
+  return object;
+}
+
 [[nodiscard]] Codec make_codec(const AVCodec* codec);
 [[nodiscard]] Packet make_packet();
 [[nodiscard]] RawFrame make_frame();
 
-/// A read-write reference to `size` bytes at `data`, which keeps `owner` alive.
-[[nodiscard]] Buffer make_buffer(std::shared_ptr<const void> owner, std::uint8_t* data, std::size_t size);
+/// A reference to `size` bytes at `data`, which keeps `owner` alive.
+[[nodiscard]] Buffer make_buffer(std::shared_ptr<const void> owner, std::uint8_t* data, std::size_t size,
+                                 int flags = 0);
 
 /// Options for one of libav's calls, which removes those that it knows.
 class Options {
@@ -69,6 +78,9 @@ class Options {
 /// Returns `status` unless it is negative; then throws Error("cannot ACTION: cause").
 int check(int status, std::string_view action);
 
+/// Hands over a frame, or null at the end, and passes on the packets that are ready.
+void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const std::function<void(AVPacket&)>& take);
+
 /// Keeps libav, also inside OpenCV, from printing: its messages are many, and may hold passwords.
 void capture_log();
 
@@ -91,7 +103,6 @@ struct Pixels {
 
 [[nodiscard]] Pixels pixels_of(const Image& image);
 
-/// A frame that does not name its matrix is taken to have BT.709 if it is HD, as players assume, and else BT.601.
 [[nodiscard]] Pixels pixels_of(const AVFrame& frame);
 
 /// Converts format, colours and size.

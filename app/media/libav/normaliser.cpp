@@ -3,13 +3,13 @@
 extern "C" {
 #include <libavutil/hwcontext.h>
 }
-#include <fmt/core.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <utility>
 
 #include "core/image_layout.hpp"
+#include "media/converter.hpp"
 #include "media/plane_mat.hpp"
 
 namespace saccade::av {
@@ -92,8 +92,7 @@ Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
   const bool resized = decoded.width != width || decoded.height != height;
   const bool upright = orientation == Orientation{};
   if (resized && !std::exchange(warned_of_size_, true)) {
-    warn_(fmt::format("the size of '{}' changes to {}x{}; those frames are scaled to {}x{}", source_name_,
-                      decoded.width, decoded.height, width, height));
+    warn_(size_change_warning(source_name_, decoded.width, decoded.height));
   }
   if (decoded.hw_frames_ctx != nullptr && upright && !resized) {
     if (const std::optional<Image> image = device_view_of(decoded)) return on_device_.copy({*image, 0, 0, {}});

@@ -1,0 +1,53 @@
+#include "cli/preview.hpp"
+
+namespace saccade::cli {
+namespace {
+
+constexpr std::chrono::milliseconds refresh{30};
+
+}  // namespace
+
+Preview::Preview(const SourceInfo& source)
+    : source_(source), window_(open_plain_window()), painter_(make_box_painter(source.pixel_aspect)) {}
+
+void Preview::display(const Frame& frame) { window_->show(converter_.to_bgr(frame).image, source_.pixel_aspect); }
+
+std::vector<Box> Preview::select(Clip& clip, const KeepGoing& keep_going) {
+  std::optional<Frame> frame = clip.next(keep_going);
+  if (!frame) return {};
+  display(*frame);
+  window_->allow_drawing(true);
+  window_->set_title("Saccade: drag a box round each target, then Enter (Backspace undoes, Esc quits)");
+  while (keep_going()) {
+    const PlainWindow::Key key = window_->poll(refresh.count());
+    std::vector<Box> boxes = window_->boxes();
+    if (key == PlainWindow::Key::cancel) break;
+    if (key == PlainWindow::Key::accept && !boxes.empty()) {
+      window_->allow_drawing(false);
+      clip.start_over_at(*frame);
+      return boxes;
+    }
+    if (source_.live && boxes.empty() && clip.source().wait({})) {
+      if (std::optional<Frame> newer = clip.next(keep_going)) frame = std::move(newer);
+      display(*frame);
+    }
+  }
+  return {};
+}
+
+void Preview::show(const Frame& frame, std::span<const NamedTrack> tracks) {
+  if (Clock::now() < next_show_) return;
+  if (next_show_ == Clock::time_point{}) window_->set_title("Saccade: tracking (Esc stops)");
+  next_show_ = Clock::now() + refresh;
+  const Frame canvas = canvases_.fresh(frame);
+  painter_->paint(canvas, tracks);
+  display(canvas);
+}
+
+bool Preview::keep_going() {
+  if (Clock::now() < next_poll_) return true;
+  next_poll_ = Clock::now() + refresh / 2;
+  return window_->poll(1) != PlainWindow::Key::cancel;
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <vector>
+
+#include "engine/clip.hpp"
+#include "media/plain_window.hpp"
+#include "media/recording/canvas.hpp"
+#include "media/recording/painter.hpp"
+
+namespace saccade::cli {
+
+/// The window of --select and --preview.
+class Preview {
+ public:
+  /// Throws InputError if there is no display.
+  explicit Preview(const SourceInfo& source);
+
+  /// Lets the person draw boxes on the clip's first frame, or on a live picture, which stands still once they begin.
+  /// The clip then starts on that frame. Empty if they cancel.
+  [[nodiscard]] std::vector<Box> select(Clip& clip, const KeepGoing& keep_going);
+
+  /// Shows up to about 30 frames a second, and lets the rest pass.
+  void show(const Frame& frame, std::span<const NamedTrack> tracks);
+
+  /// Handles the window's events. False once the person has asked to stop.
+  [[nodiscard]] bool keep_going();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void display(const Frame& frame);
+
+  SourceInfo source_;
+  std::unique_ptr<PlainWindow> window_;
+  CanvasMaker canvases_;
+  std::unique_ptr<Painter> painter_;
+  Converter converter_;
+  Clock::time_point next_show_;
+  Clock::time_point next_poll_;
+};
+
+}  // namespace saccade::cli

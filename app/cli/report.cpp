@@ -1,0 +1,72 @@
+#include "cli/report.hpp"
+
+#include <fmt/core.h>
+
+#include <saccade/cuda_status.hpp>
+
+namespace saccade::cli {
+namespace {
+
+std::string frames_text(std::int64_t count) { return fmt::format("{} frame{}", count, count == 1 ? "" : "s"); }
+
+std::string target_text(const TargetSummary& target) {
+  std::string text = fmt::format("{}: {}, ", target.label, frames_text(target.frames));
+  if (target.uncertain_frames > 0) text += fmt::format("uncertain on {} of them, ", target.uncertain_frames);
+  return text + (target.lost.empty() ? "never lost" : "lost on frames " + target.lost.text());
+}
+
+void print_recording(const RecordSummary& recording, const RecordOptions& options) {
+  print_message(fmt::format("recorded {} to '{}'", frames_text(recording.frames), options.path.string()));
+  if (recording.dropped > 0) {
+    print_warning(fmt::format("the encoder fell behind and left out {}; try --encoder-options preset=ultrafast",
+                              frames_text(recording.dropped)));
+  }
+  if (!recording.to_check.empty()) {
+    print_warning("before sharing it, check the frames on which a target may be uncovered: " + recording.to_check.text());
+  }
+}
+
+}  // namespace
+
+Report::Report(const Source& source, Backend asked, Backend obtained, std::int64_t total, bool rows_on_terminal)
+    : source_(source),
+      live_(source.info().live),
+      backend_(obtained),
+      total_(total),
+      dropped_before_(source.live_status().dropped) {
+  if (asked == Backend::automatic && obtained == Backend::cpu) {
+    const CudaStatus cuda = cuda_status();
+    print_message("tracking on the CPU: " + (cuda.available ? "CUDA did not start on " + cuda.detail : cuda.detail));
+  }
+  if (const SourceInfo info = source.info(); live_) {
+    print_message(fmt::format("'{}' gives {}x{} {} at {:.4g} fps; Ctrl-C stops", info.name, info.width, info.height,
+                              info.format.empty() ? "video" : info.format, info.fps));
+  }
+  if (!rows_on_terminal) bar_.emplace("frames");
+}
+
+void Report::progress(const Summary& summary) {
+  if (!bar_ || !bar_->due()) return;
+  std::string note;
+  if (const LiveStatus status = source_.live_status(); status.stalled) {
+    note = "stalled, reconnecting";
+  } else if (live_) {
+    note = fmt::format("{} dropped  latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
+  }
+  bar_->update(summary.frames, total_, note);
+}
+
+void Report::close(const Summary& summary, const RecordOptions& record) {
+  bar_.reset();
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  std::string headline = fmt::format("{} in {:.2f} s ({:.0f} fps) {}", frames_text(summary.frames), seconds,
+                                     summary.frames / seconds, backend_ == Backend::cuda ? "with CUDA" : "on the CPU");
+  if (const LiveStatus status = source_.live_status(); live_) {
+    headline += fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
+  }
+  print_message(headline);
+  for (const auto& [id, target] : summary.targets) print_message(target_text(target));
+  if (summary.recording && summary.recording->frames > 0) print_recording(*summary.recording, record);
+}
+
+}  // namespace saccade::cli

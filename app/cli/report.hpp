@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <saccade/settings.hpp>
+
+#include "cli/terminal.hpp"
+#include "engine/results.hpp"
+
+namespace saccade::cli {
+
+/// What a run tells the person on standard error: what it opened, how far it is, and how it went.
+class Report {
+ public:
+  /// `total` is the number of frames to come, or 0. `rows_on_terminal` leaves out the bar, which they would garble.
+  Report(const Source& source, Backend asked, Backend obtained, std::int64_t total, bool rows_on_terminal);
+
+  void progress(const Summary& summary);
+  void close(const Summary& summary, const RecordOptions& record);
+
+ private:
+  const Source& source_;
+  bool live_;
+  Backend backend_;
+  std::int64_t total_;
+  std::int64_t dropped_before_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::optional<ProgressBar> bar_;
+};
+
+}  // namespace saccade::cli

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <memory>
+#include <numeric>
+#include <saccade/tracker.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/preview.hpp"
+#include "cli/report.hpp"
+#include "common/output_file.hpp"
+#include "engine/backend.hpp"
+#include "engine/batch.hpp"
+#include "media/demo_source.hpp"
+
+namespace saccade::cli {
+namespace {
+
+constexpr const char* examples =
+    R"(  saccade track demo --record demo.mp4 --out demo.csv
+  saccade track clip.mp4 --box 20,96,48,48 > tracks.csv
+  saccade track match.mov --box ball=610,340,24,24@1:30 --end 2:00 --out ball.xml
+  saccade track street.mp4 --select --style blur --record anonymous.mp4 --out faces.csv
+  saccade track talk.mp4 --box 800,200,300,600 --style follow --aspect 9:16 --record tall.mp4
+  saccade track camera:0 --select --preview | my-program)";
+
+struct TrackOptions : JobOptions {
+  bool select = false;
+  bool preview = false;
+};
+
+void check_usage(const TrackOptions& options) {
+  if (options.source.empty()) throw InputError("track needs a SOURCE (see 'saccade track --help')");
+  if (options.record.path.empty() && options.record.style != RecordStyle::boxes) {
+    throw InputError("--style needs --record FILE");
+  }
+}
+
+/// Those given, then those drawn; the demo falls back on its own.
+std::vector<TargetRequest> gather_targets(const TrackOptions& options, Clip& clip, std::optional<Preview>& window,
+                                          const KeepGoing& keep_going) {
+  std::vector<TargetRequest> targets = options.targets;
+  if (options.select) {
+    const std::vector<Box> drawn = window->select(clip, keep_going);
+    if (drawn.empty()) throw InputError("no box was selected");
+    for (const Box& box : drawn) {
+      print_message(fmt::format("selected --box {},{},{},{}", box.x, box.y, box.width, box.height));
+      targets.push_back({{}, box, false, {}});
+    }
+  }
+  if (targets.empty() && options.source == demo_source_name) {
+    const Position start = options.start.value_or(Position{});
+    return demo_targets(start.is_time ? clip.source().frame_at(start.time_s) : start.frame);
+  }
+  if (targets.empty()) throw InputError("there is nothing to track: give --box X,Y,W,H, or --select");
+  return targets;
+}
+
+int run_track(TrackOptions options) {
+  check_usage(options);
+  options.source_options.warn = options.record.warn = print_warning;
+  Tracker tracker(options.settings);
+  const std::unique_ptr<Source> source =
+      open_source(options.source, suited_to(tracker.backend(), options.settings.threads, options.source_options));
+  const SourceInfo info = source->info();
+  Clip clip(*source, options.start.value_or(Position{}), options.end);
+  std::optional<Preview> window;
+  if (options.select || options.preview) window.emplace(info);
+
+  const StopSignals stop;
+  const auto targets = gather_targets(options, clip, window, [&] { return !stop.requested(); });
+  if (!options.preview) window.reset();
+  Batch batch(clip, targets, print_warning);
+  if (options.record.path.empty()) batch.skip_lead_in();
+  options.out.targets.resize(targets.size());
+  std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
+  Results results(options.out, options.record, options.save, info);
+
+  const bool rows_on_terminal = is_standard_output(options.out.path) && isatty(STDOUT_FILENO) != 0;
+  Report report(*source, options.settings.backend, tracker.backend(), clip.expected_frames(), rows_on_terminal);
+  const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
+    results.add(frame, tracks);
+    if (window) window->show(frame, tracks);
+  };
+  const KeepGoing keep_going = [&] {
+    report.progress(results.summary());
+    return !stop.requested() && (!window || window->keep_going());
+  };
+  results.fill([&] {
+    batch.run(tracker, sink, keep_going);
+    return !clip.source_ended() && !info.live;
+  });
+  report.close(results.summary(), options.record);
+  if (!clip.finished() && !info.live) throw Error("stopped before the end; what was done is kept");
+  return 0;
+}
+
+}  // namespace
+
+void add_track_command(const Command& program) {
+  const Command command = program.subcommand("track", "Track boxes through a source, without the window");
+  const auto options = std::make_shared<TrackOptions>();
+  add_job_options(command, *options);
+  command.flag("--select", options->select, "Draw the boxes in a plain window, which needs no OpenGL");
+  command.flag("--preview", options->preview, "Watch the tracking in that window");
+  command.examples(examples);
+  command.on_run([options] { return run_track(*options); });
+}
+
+}  // namespace saccade::cli

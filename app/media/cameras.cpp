@@ -1,0 +1,158 @@
+#include "media/cameras.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/videodev2.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <optional>
+#include <saccade/errors.hpp>
+#include <tuple>
+
+namespace saccade {
+namespace {
+
+class Device {
+ public:
+  explicit Device(int number)
+      : path_(fmt::format("/dev/video{}", number)),
+        descriptor_(open(path_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)),
+        open_error_(descriptor_ < 0 ? errno : 0) {}
+  ~Device() {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  [[nodiscard]] bool exists() const { return open_error_ != ENOENT && open_error_ != ENODEV && open_error_ != ENXIO; }
+  [[nodiscard]] int open_error() const { return open_error_; }
+
+  /// Sets errno on failure.
+  template <class Request>
+  bool ask(unsigned long code, Request& request) const {
+    return ioctl(descriptor_, code, &request) == 0;
+  }
+
+  [[nodiscard]] std::string advice(int error) const {
+    if (error == EBUSY) {
+      return fmt::format("another program is using it; close that one ('fuser -v {}' names it)", path_);
+    }
+    if (error == EACCES || error == EPERM) {
+      return fmt::format("you may not use {}; run 'sudo usermod -aG video $USER' and log in again", path_);
+    }
+    return fmt::format("{}: {}", path_, std::strerror(error));
+  }
+
+ private:
+  std::string path_;
+  int descriptor_;
+  int open_error_;
+};
+
+double best_rate(const Device& device, std::uint32_t format, std::uint32_t width, std::uint32_t height) {
+  v4l2_frmivalenum interval{};
+  interval.pixel_format = format;
+  interval.width = width;
+  interval.height = height;
+  double best = 0;
+  for (; device.ask(VIDIOC_ENUM_FRAMEINTERVALS, interval); ++interval.index) {
+    const v4l2_fract period = interval.type == V4L2_FRMIVAL_TYPE_DISCRETE ? interval.discrete : interval.stepwise.min;
+    if (period.numerator > 0) best = std::max(best, static_cast<double>(period.denominator) / period.numerator);
+  }
+  return best;
+}
+
+std::vector<CameraMode> modes_of(const Device& device, v4l2_buf_type type) {
+  std::vector<CameraMode> modes;
+  v4l2_fmtdesc format{};
+  for (format.type = type; device.ask(VIDIOC_ENUM_FMT, format); ++format.index) {
+    v4l2_frmsizeenum size{};
+    for (size.pixel_format = format.pixelformat; device.ask(VIDIOC_ENUM_FRAMESIZES, size); ++size.index) {
+      const bool discrete = size.type == V4L2_FRMSIZE_TYPE_DISCRETE;
+      const auto width = static_cast<int>(discrete ? size.discrete.width : size.stepwise.max_width);
+      const auto height = static_cast<int>(discrete ? size.discrete.height : size.stepwise.max_height);
+      modes.push_back(
+          {four_letters(format.pixelformat), width, height, best_rate(device, format.pixelformat, width, height)});
+    }
+  }
+  return modes;
+}
+
+/// Empty for the nodes that carry metadata or take output.
+std::optional<Camera> describe(const Device& device, int number) {
+  Camera camera{number, "camera", {}, {}};
+  if (device.open_error() != 0) {
+    std::ifstream name(fmt::format("/sys/class/video4linux/video{}/name", number));
+    std::getline(name, camera.name);
+    camera.fault = device.advice(device.open_error());
+    return camera;
+  }
+  v4l2_capability about{};
+  if (!device.ask(VIDIOC_QUERYCAP, about)) return std::nullopt;
+  const std::uint32_t can = (about.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? about.device_caps : about.capabilities;
+  if ((can & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_VIDEO_CAPTURE_MPLANE)) == 0) return std::nullopt;
+  const auto type =
+      (can & V4L2_CAP_VIDEO_CAPTURE) != 0 ? V4L2_BUF_TYPE_VIDEO_CAPTURE : V4L2_BUF_TYPE_VIDEO_CAPTURE_MPLANE;
+  camera.name.assign(std::begin(about.card), std::ranges::find(about.card, 0));
+  camera.modes = modes_of(device, type);
+  // Asking for no buffers changes nothing, but is refused while someone else has some.
+  v4l2_requestbuffers none{};
+  none.type = type;
+  none.memory = V4L2_MEMORY_MMAP;
+  if (!device.ask(VIDIOC_REQBUFS, none) && errno == EBUSY) camera.fault = device.advice(EBUSY);
+  return camera;
+}
+
+bool opencv_decodes(const std::string& format) {
+  constexpr std::array formats{"MJPG", "JPEG", "YUYV", "UYVY", "NV12", "NV21", "YU12", "YV12", "BGR3", "RGB3", "GREY"};
+  return std::ranges::count(formats, format) > 0;
+}
+
+}  // namespace
+
+std::vector<Camera> list_cameras() {
+  constexpr int device_numbers = 64;
+  std::vector<Camera> cameras;
+  for (int number = 0; number < device_numbers; ++number) {
+    const Device device(number);
+    if (auto camera = device.exists() ? describe(device, number) : std::nullopt) cameras.push_back(std::move(*camera));
+  }
+  return cameras;
+}
+
+Camera usable_camera(int number) {
+  const Device device(number);
+  if (!device.exists()) throw InputError("there is no such camera; 'saccade info' lists those that are plugged in");
+  const std::optional<Camera> camera = describe(device, number);
+  if (!camera) throw InputError("that device captures no video; 'saccade info' lists those that do");
+  if (!camera->fault.empty()) throw InputError(camera->fault);
+  return *camera;
+}
+
+CameraMode choose_mode(const std::vector<CameraMode>& modes, const CameraMode& wish) {
+  const auto merit = [&](const CameraMode& mode) {
+    const double rate = std::round(mode.fps);
+    const double enough_rate = std::min(rate, wish.fps > 0 ? std::round(wish.fps) : 30);
+    const int area = mode.width * mode.height;
+    const int miss = wish.width > 0 ? std::abs(mode.width - wish.width) + std::abs(mode.height - wish.height) : 0;
+    const bool compressed = mode.format == "MJPG" || mode.format == "JPEG";
+    return std::tuple(opencv_decodes(mode.format), -miss, enough_rate, area <= 1920 * 1080 ? area : -area,
+                      wish.fps > 0 ? 0 : rate, !compressed, mode.format != "GREY");
+  };
+  const auto best = std::ranges::max_element(modes, {}, merit);
+  if (best == modes.end() || !opencv_decodes(best->format)) return wish;
+  CameraMode mode = *best;
+  if (wish.fps > 0) mode.fps = wish.fps;
+  // The driver picks the nearest size that it has, which for some is any size.
+  if (wish.width > 0) std::tie(mode.width, mode.height) = std::pair(wish.width, wish.height);
+  return mode;
+}
+
+}  // namespace saccade

@@ -1,0 +1,132 @@
+#include "media/recorder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+#include <saccade/errors.hpp>
+#include <thread>
+
+#include "common/channel.hpp"
+#include "media/recording/canvas.hpp"
+#include "media/recording/follower.hpp"
+#include "media/recording/painter.hpp"
+#include "media/recording/video_writer.hpp"
+
+namespace saccade {
+namespace {
+
+std::unique_ptr<Painter> painter_for(RecordStyle style, const SourceInfo& source) {
+  if (style == RecordStyle::boxes) return make_box_painter(source.pixel_aspect);
+  if (style == RecordStyle::blur) return make_cover_painter(Cover::blur);
+  if (style == RecordStyle::pixelate) return make_cover_painter(Cover::pixelate);
+  return nullptr;
+}
+
+std::optional<Follower> follower_for(const RecordOptions& options, const SourceInfo& source) {
+  if (options.style != RecordStyle::follow) return std::nullopt;
+  return Follower(options.follow, options.aspect, source);
+}
+
+SourceInfo as_recorded(SourceInfo source, const std::optional<Follower>& follower) {
+  source.width = follower ? follower->width() : even_up(source.width);
+  source.height = follower ? follower->height() : even_up(source.height);
+  return source;
+}
+
+/// What waits in the queue is lost in a crash, so it is short; a live source gets room to ride out a slow write.
+std::size_t queue_length(const SourceInfo& source) {
+  return static_cast<std::size_t>(std::clamp(source.fps * (source.live ? 0.5 : 0.15), 1.0, 16.0));
+}
+
+}  // namespace
+
+class Recorder::Worker {
+ public:
+  Worker(const RecordOptions& options, const SourceInfo& source)
+      : covers_(options.style == RecordStyle::blur || options.style == RecordStyle::pixelate),
+        painter_(painter_for(options.style, source)),
+        follower_(follower_for(options, source)),
+        writer_(options, as_recorded(source, follower_)),
+        queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait) {
+    if (!follower_ && (source.width % 2 != 0 || source.height % 2 != 0)) {
+      options.warn(fmt::format("the recording is padded from {}x{} to {}x{}, because encoders need even sides",
+                               source.width, source.height, even_up(source.width), even_up(source.height)));
+    }
+    thread_ = std::thread([this] { run(); });
+  }
+
+  ~Worker() { join(); }
+
+  void write(const Frame& frame, std::span<const NamedTrack> tracks) {
+    if (queue_.push({frame, {tracks.begin(), tracks.end()}})) return;
+    finish();
+    throw Error("the recording has ended");
+  }
+
+  RecordSummary finish() {
+    join();
+    if (failure_) std::rethrow_exception(failure_);
+    summary_.dropped = queue_.dropped();
+    return summary_;
+  }
+
+ private:
+  struct Item {
+    Frame frame;
+    std::vector<NamedTrack> tracks;
+  };
+
+  void join() {
+    queue_.close();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  /// Whatever went wrong, the frames inside the encoder may still be saved.
+  void run() {
+    keeping_first_failure([&] {
+      while (const std::optional<Item> item = queue_.pop()) record(item->frame, item->tracks);
+    });
+    queue_.close();
+    keeping_first_failure([&] { writer_.finish(); });
+  }
+
+  template <class Work>
+  void keeping_first_failure(Work work) {
+    try {
+      work();
+    } catch (...) {
+      if (!failure_) failure_ = std::current_exception();
+    }
+  }
+
+  void record(const Frame& frame, std::span<const NamedTrack> tracks) {
+    const Frame canvas = painter_ && !tracks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame);
+    if (painter_) painter_->paint(canvas, tracks);
+    writer_.write(follower_ ? follower_->crop(canvas, tracks) : canvas);
+    ++summary_.frames;
+    const auto doubtful = [](const Track& track) { return track.state != TrackState::tracking; };
+    if (covers_ && (tracks.empty() || std::ranges::any_of(tracks, doubtful))) summary_.to_check.add(frame.index);
+  }
+
+  bool covers_;
+  CanvasMaker canvases_;
+  std::unique_ptr<Painter> painter_;
+  std::optional<Follower> follower_;
+  av::VideoWriter writer_;
+  Channel<Item> queue_;
+  RecordSummary summary_;
+  std::exception_ptr failure_;
+  std::thread thread_;
+};
+
+Recorder::Recorder(const RecordOptions& options, const SourceInfo& source)
+    : worker_(std::make_unique<Worker>(options, source)) {}
+
+Recorder::~Recorder() = default;
+
+void Recorder::write(const Frame& frame, std::span<const NamedTrack> tracks) { worker_->write(frame, tracks); }
+
+RecordSummary Recorder::finish() { return worker_->finish(); }
+
+}  // namespace saccade

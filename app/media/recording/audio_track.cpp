@@ -1,0 +1,226 @@
+#include "media/recording/audio_track.hpp"
+
+extern "C" {
+#include <libavutil/audio_fifo.h>
+#include <libswresample/swresample.h>
+}
+
+#include <algorithm>
+#include <cmath>
+#include <saccade/errors.hpp>
+
+#include "media/libav/demuxer.hpp"
+
+namespace saccade::av {
+namespace {
+
+/// The packets of a soundtrack from a given time on, restamped to count from there and never to go back.
+class AudioPackets {
+ public:
+  AudioPackets(const Soundtrack& soundtrack, double start_s)
+      : demuxer_(file_url(soundtrack.file), Demuxer::Content::audio),
+        shift_(-std::llround((soundtrack.origin_s + start_s) / av_q2d(time_base()))) {
+    // Seeks land roughly. If one fails, reading from the beginning finds the place all the same.
+    constexpr double run_up_s = 5;
+    const std::int64_t early = -shift_ - std::llround(run_up_s / av_q2d(time_base()));
+    if (start_s > run_up_s) av_seek_frame(&demuxer_.container(), stream().index, early, AVSEEK_FLAG_BACKWARD);
+    do {
+      advance();
+    } while (current_ != nullptr && current_->pts + current_->duration <= 0);
+  }
+
+  [[nodiscard]] const AVStream& stream() const { return demuxer_.stream(); }
+  [[nodiscard]] AVRational time_base() const { return stream().time_base; }
+
+  /// Null at the end.
+  [[nodiscard]] AVPacket* current() const { return current_; }
+  [[nodiscard]] double time_s() const { return static_cast<double>(current_->pts) * av_q2d(time_base()); }
+
+  void advance() {
+    current_ = demuxer_.read();
+    if (current_ == nullptr) return;
+    std::int64_t pts = current_->pts == AV_NOPTS_VALUE ? expected_.value_or(0) : current_->pts + shift_;
+    if (expected_ && pts <= previous_) {
+      shift_ += *expected_ - pts;
+      pts = *expected_;
+    }
+    previous_ = current_->dts = current_->pts = pts;
+    expected_ = pts + std::max<std::int64_t>(1, current_->duration);
+  }
+
+ private:
+  Demuxer demuxer_;
+  std::int64_t shift_;
+  std::int64_t previous_ = 0;
+  std::optional<std::int64_t> expected_;
+  AVPacket* current_ = nullptr;
+};
+
+bool can_copy(const AudioPackets& packets, const Muxer& muxer) {
+  const AVCodecParameters& codec = *packets.stream().codecpar;
+  // An MP4 is not playable until each of its streams has begun, so a late start needs silence before it.
+  constexpr double latest_start_s = 0.25;
+  if (packets.time_s() > latest_start_s || codec.sample_rate <= 0) return false;
+  if (codec.codec_id == AV_CODEC_ID_AAC) return codec.extradata_size > 0;
+  if (muxer.is_matroska()) return avformat_query_codec(&muxer.format(), codec.codec_id, FF_COMPLIANCE_NORMAL) == 1;
+  // MP4 can hold more than these, but common players cannot play it.
+  return codec.codec_id == AV_CODEC_ID_AC3 || codec.codec_id == AV_CODEC_ID_ALAC;
+}
+
+class CopiedAudio final : public AudioTrack {
+ public:
+  CopiedAudio(Muxer& muxer, AudioPackets packets)
+      : muxer_(muxer), packets_(std::move(packets)), stream_(muxer.add_stream()) {
+    check(avcodec_parameters_copy(stream_.codecpar, packets_.stream().codecpar), "copy the sound");
+    stream_.codecpar->codec_tag = 0;
+    stream_.time_base = {1, stream_.codecpar->sample_rate};
+  }
+
+  void write_until(double time_s) override {
+    for (; packets_.current() != nullptr && packets_.time_s() < time_s; packets_.advance()) {
+      if (packets_.current()->pts >= 0) muxer_.write(*packets_.current(), packets_.time_base(), stream_);
+    }
+  }
+
+ private:
+  Muxer& muxer_;
+  AudioPackets packets_;
+  AVStream& stream_;
+};
+
+Codec open_decoder(const AVStream& stream) {
+  const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
+  if (codec == nullptr) throw Error("this FFmpeg has no decoder for it");
+  Codec decoder = make_codec(codec);
+  check(avcodec_parameters_to_context(decoder.get(), stream.codecpar), "decode it");
+  decoder->pkt_timebase = stream.time_base;
+  check(avcodec_open2(decoder.get(), codec, nullptr), "decode it");
+  return decoder;
+}
+
+Codec open_aac_encoder(const AVCodecContext& decoder) {
+  Codec encoder = make_codec(avcodec_find_encoder(AV_CODEC_ID_AAC));
+  const int channels = decoder.ch_layout.nb_channels;
+  av_channel_layout_default(&encoder->ch_layout, channels == 1 || channels == 6 ? channels : 2);
+  encoder->sample_rate = decoder.sample_rate == 44100 ? 44100 : 48000;
+  encoder->sample_fmt = AV_SAMPLE_FMT_FLTP;
+  encoder->bit_rate = 96'000 * encoder->ch_layout.nb_channels;
+  encoder->time_base = {1, encoder->sample_rate};
+  encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  check(avcodec_open2(encoder.get(), nullptr, nullptr), "encode it as AAC");
+  return encoder;
+}
+
+/// Lays the decoded sound on the recording's clock, with silence in gaps and overlaps cut, so that it cannot drift.
+class EncodedAudio final : public AudioTrack {
+ public:
+  EncodedAudio(Muxer& muxer, AudioPackets packets)
+      : muxer_(muxer),
+        packets_(std::move(packets)),
+        decoder_(open_decoder(packets_.stream())),
+        encoder_(open_aac_encoder(*decoder_)),
+        queue_(allocated(av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1))),
+        resampler_(allocated(swr_alloc())),
+        stream_(muxer.add_stream(*encoder_)) {}
+
+  void write_until(double time_s) override {
+    const int size = encoder_->frame_size;
+    while (static_cast<double>(sent_) < time_s * encoder_->sample_rate) {
+      while (queued() < size && decode_more(sent_ + size)) continue;
+      if (queued() == 0 && packets_.current() == nullptr) return;
+      const RawFrame block = silence(size);
+      av_audio_fifo_read(queue_.get(), reinterpret_cast<void**>(block->extended_data), size);
+      block->pts = sent_;
+      sent_ += size;
+      encode(block.get());
+    }
+  }
+
+  void finish(double end_s) override {
+    write_until(end_s);
+    encode(nullptr);
+  }
+
+ private:
+  [[nodiscard]] int queued() const { return av_audio_fifo_size(queue_.get()); }
+
+  [[nodiscard]] RawFrame blank() const {
+    RawFrame frame = make_frame();
+    frame->format = encoder_->sample_fmt;
+    frame->sample_rate = encoder_->sample_rate;
+    check(av_channel_layout_copy(&frame->ch_layout, &encoder_->ch_layout), "convert the sound");
+    return frame;
+  }
+
+  [[nodiscard]] RawFrame silence(int samples) const {
+    RawFrame frame = blank();
+    frame->nb_samples = samples;
+    check(av_frame_get_buffer(frame.get(), 0), "convert the sound");
+    av_samples_set_silence(frame->extended_data, 0, samples, frame->ch_layout.nb_channels, encoder_->sample_fmt);
+    return frame;
+  }
+
+  [[nodiscard]] std::int64_t in_samples(std::int64_t pts) const {
+    return av_rescale_q(pts, packets_.time_base(), encoder_->time_base);
+  }
+
+  /// Timestamps are rounded, so within this many samples one packet is taken to follow the other without a break.
+  [[nodiscard]] int slack() const { return started_ ? encoder_->sample_rate / 50 : 0; }
+
+  /// False if no sound starts before sample `limit`. A damaged packet becomes a gap.
+  bool decode_more(std::int64_t limit) {
+    if (packets_.current() == nullptr || in_samples(packets_.current()->pts) > limit + slack()) return false;
+    avcodec_send_packet(decoder_.get(), packets_.current());
+    for (const RawFrame frame = make_frame(); avcodec_receive_frame(decoder_.get(), frame.get()) >= 0;) enqueue(*frame);
+    packets_.advance();
+    return true;
+  }
+
+  void enqueue(AVFrame& decoded) {
+    if (decoded.ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
+      av_channel_layout_default(&decoded.ch_layout, decoded.ch_layout.nb_channels);
+    }
+    const RawFrame sound = blank();
+    if (swr_convert_frame(resampler_.get(), sound.get(), &decoded) < 0) {
+      swr_close(resampler_.get());  // the format has changed, as it may between the programmes of a broadcast
+      check(swr_convert_frame(resampler_.get(), sound.get(), &decoded), "convert the sound");
+    }
+    const std::int64_t gap = decoded.pts == AV_NOPTS_VALUE ? 0 : in_samples(decoded.pts) - (sent_ + queued());
+    if (gap > slack()) append(*silence(static_cast<int>(std::min<std::int64_t>(gap, encoder_->sample_rate))));
+    append(*sound);
+    if (gap < -slack()) av_audio_fifo_drain(queue_.get(), static_cast<int>(std::min<std::int64_t>(-gap, queued())));
+    started_ = started_ || queued() > 0;
+  }
+
+  void append(const AVFrame& sound) {
+    check(av_audio_fifo_write(queue_.get(), reinterpret_cast<void**>(sound.extended_data), sound.nb_samples),
+          "convert the sound");
+  }
+
+  void encode(const AVFrame* block) {
+    encode_frame(*encoder_, block, [&](AVPacket& packet) {
+      if (packet.pts >= 0) muxer_.write(packet, encoder_->time_base, stream_);
+    });
+  }
+
+  Muxer& muxer_;
+  AudioPackets packets_;
+  Codec decoder_;
+  Codec encoder_;
+  Owned<AVAudioFifo, av_audio_fifo_free> queue_;
+  Owned<SwrContext, swr_free> resampler_;
+  AVStream& stream_;
+  std::int64_t sent_ = 0;  ///< Samples that the encoder has had.
+  bool started_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<AudioTrack> add_audio_track(Muxer& muxer, const Soundtrack& soundtrack, double start_s) {
+  AudioPackets packets(soundtrack, start_s);
+  if (packets.current() == nullptr) return nullptr;
+  if (can_copy(packets, muxer)) return std::make_unique<CopiedAudio>(muxer, std::move(packets));
+  return std::make_unique<EncodedAudio>(muxer, std::move(packets));
+}
+
+}  // namespace saccade::av

@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <map>
+
+#include "common/text.hpp"
+#include "media/recording/overlay.hpp"
+#include "media/recording/painter.hpp"
+
+namespace saccade {
+namespace {
+
+constexpr double trail_s = 1;
+constexpr Rgb black{0, 0, 0};
+constexpr Rgb white{255, 255, 255};
+
+std::string caption(const std::string& label, const Track& track) {
+  if (track.state == TrackState::lost) return label + "  lost";
+  return fmt::format("{}  {:.0f}%{}", label, 100 * track.confidence, track.state == TrackState::uncertain ? "?" : "");
+}
+
+bool is_dark(Rgb colour) { return 2 * colour.red + 5 * colour.green + colour.blue < 8 * 110; }
+
+/// Draws in square pixels as high as the picture's, so that lines and letters keep their shape when shown.
+class BoxPainter final : public Painter {
+ public:
+  explicit BoxPainter(double pixel_aspect) : pixel_aspect_(pixel_aspect) {}
+
+  void paint(const Frame& canvas, std::span<const NamedTrack> tracks) override {
+    if (!overlay_) start(canvas.image);
+    std::erase_if(targets_,
+                  [&](const auto& entry) { return std::ranges::count(tracks, entry.first, &Track::id) == 0; });
+    for (NamedTrack track : tracks) {
+      track.box.x *= pixel_aspect_;
+      track.box.width *= pixel_aspect_;
+      Target& target = targets_[track.id];
+      remember(target, track, canvas.time_s);
+      draw_trail(target.trail, target_colour(track.id));
+      draw_box(track);
+      draw_caption(target, track);
+      overlay_->press_onto(canvas.image);
+    }
+  }
+
+ private:
+  struct Step {
+    double time_s, x, y;
+  };
+
+  struct Target {
+    std::string label;
+    Font font{nullptr, nullptr};
+    std::deque<Step> trail;
+  };
+
+  void start(const Image& shape) {
+    overlay_.emplace(shape);
+    width_ = shape.width * pixel_aspect_;
+    height_ = shape.height;
+    const double side = std::min(width_, height_);
+    line_ = std::max(1.5, side / 360);
+    text_ = std::max(11.0, side / 42);
+    cairo_scale(overlay_->pen(), 1 / pixel_aspect_, 1);
+    cairo_set_font_size(overlay_->pen(), text_);
+    cairo_set_line_join(overlay_->pen(), CAIRO_LINE_JOIN_ROUND);
+  }
+
+  static void remember(Target& target, const NamedTrack& track, double time_s) {
+    if (std::string label = printable(label_of(track)); label != target.label) {
+      target.font = font_for(label + "0123456789%? lost");
+      target.label = std::move(label);
+    }
+    if (track.state == TrackState::lost) {
+      target.trail.clear();
+      return;
+    }
+    const Box& box = track.box;
+    target.trail.push_back({time_s, box.x + box.width / 2, box.y + box.height / 2});
+    while (target.trail.front().time_s < time_s - trail_s) target.trail.pop_front();
+  }
+
+  /// In a few pieces, the older the fainter.
+  void draw_trail(const std::deque<Step>& trail, Rgb colour) {
+    if (trail.size() < 2) return;
+    constexpr std::size_t pieces = 5;
+    const std::size_t last = trail.size() - 1;
+    for (std::size_t piece = 0; piece < pieces; ++piece) {
+      cairo_new_path(overlay_->pen());
+      for (std::size_t i = last * piece / pieces; i <= last * (piece + 1) / pieces; ++i) {
+        cairo_line_to(overlay_->pen(), trail[i].x, trail[i].y);
+      }
+      overlay_->set_colour(colour, static_cast<double>(piece + 1) / pieces);
+      overlay_->stroke(line_);
+    }
+  }
+
+  void draw_box(const Track& track) {
+    cairo_t* pen = overlay_->pen();
+    const bool lost = track.state == TrackState::lost;
+    const std::array dashes{3 * line_, 3 * line_};
+    cairo_set_dash(pen, dashes.data(), lost ? dashes.size() : 0, 0);
+    cairo_new_path(pen);
+    cairo_rectangle(pen, track.box.x, track.box.y, track.box.width, track.box.height);
+    overlay_->set_colour(black, 0.35);
+    overlay_->stroke(1.8 * line_);
+    overlay_->set_colour(target_colour(track.id), lost ? 0.75 : 1);
+    overlay_->stroke(line_);
+    cairo_set_dash(pen, nullptr, 0, 0);
+  }
+
+  /// On a tab above the box, moved into the picture where it would stick out.
+  void draw_caption(const Target& target, const Track& track) {
+    cairo_t* pen = overlay_->pen();
+    const std::string text = caption(target.label, track);
+    cairo_set_font_face(pen, target.font.get());
+    cairo_text_extents_t extents{};
+    cairo_text_extents(pen, text.c_str(), &extents);
+    const double padding = 0.4 * text_;
+    const double width = extents.x_advance + 2 * padding;
+    const double height = 1.45 * text_;
+    const double x = std::max(0.0, std::min(track.box.x - line_ / 2, width_ - width));
+    const double y = std::max(0.0, std::min(track.box.y - height, height_ - height));
+    const Rgb tab = track.state == TrackState::lost ? Rgb{48, 48, 48} : target_colour(track.id);
+
+    cairo_save(pen);
+    cairo_new_path(pen);
+    cairo_rectangle(pen, x, y, width, height);
+    overlay_->set_colour(tab, 0.92);
+    overlay_->fill();
+    cairo_clip(pen);
+    overlay_->set_colour(is_dark(tab) ? white : black, 1);
+    cairo_move_to(pen, x + padding, y + 1.08 * text_);
+    cairo_show_text(pen, text.c_str());
+    cairo_restore(pen);
+  }
+
+  double pixel_aspect_;
+  double width_ = 0;
+  double height_ = 0;
+  double line_ = 0;
+  double text_ = 0;
+  std::map<TargetId, Target> targets_;
+  std::optional<Overlay> overlay_;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_box_painter(double pixel_aspect) { return std::make_unique<BoxPainter>(pixel_aspect); }
+
+}  // namespace saccade

@@ -1,0 +1,123 @@
+#include "media/recording/overlay.hpp"
+
+#include <cairo-ft.h>
+#include <fontconfig/fontconfig.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <new>
+
+#include "core/colour.hpp"
+
+namespace saccade {
+namespace {
+
+/// Inverts the conversion that the tracker and the window apply, so that a colour looks the same everywhere.
+std::array<double, 3> yuv_of(Rgb colour, const Image& shape) {
+  const YuvDecoder decoder = yuv_decoder(shape.matrix, shape.range);
+  const double unit = 1 << YuvDecoder::fraction_bits;
+  const double blue_share = static_cast<double>(decoder.green_u) / decoder.blue_u;
+  const double red_share = static_cast<double>(decoder.green_v) / decoder.red_v;
+  const double luma = (colour.green + blue_share * colour.blue + red_share * colour.red) / (1 + blue_share + red_share);
+  return {decoder.black + luma * unit / decoder.luma_gain, 128 + (colour.blue - luma) * unit / decoder.blue_u,
+          128 + (colour.red - luma) * unit / decoder.red_v};
+}
+
+/// `ink` is premultiplied, and both it and `opacity` are sums over `count` pixels.
+void blend(std::uint8_t& sample, unsigned ink, unsigned opacity, unsigned count) {
+  const unsigned opaque = 255 * count;
+  sample = static_cast<std::uint8_t>((ink * 255 + sample * (opaque - opacity) + opaque / 2) / opaque);
+}
+
+/// Blends the two by two pixels that share one chroma sample. Each is opacity, Y, U and V from the high byte down.
+void blend_block(const std::array<std::uint32_t, 4>& ink, const Image& picture, int x, int y) {
+  unsigned opacity = 0, u = 0, v = 0;
+  for (int i = 0; i < 4; ++i) {
+    blend(writable(picture, 0, y + i / 2)[x + i % 2], ink[i] >> 16 & 255, ink[i] >> 24, 1);
+    opacity += ink[i] >> 24;
+    u += ink[i] >> 8 & 255;
+    v += ink[i] & 255;
+  }
+  blend(writable(picture, 1, y / 2)[x / 2], u, opacity, 4);
+  blend(writable(picture, 2, y / 2)[x / 2], v, opacity, 4);
+}
+
+}  // namespace
+
+Font font_for(const std::string& text) {
+  const std::unique_ptr<FcCharSet, void (*)(FcCharSet*)> letters(FcCharSetCreate(), FcCharSetDestroy);
+  for (std::size_t at = 0; at < text.size();) {
+    FcChar32 letter = 0;
+    at += std::max(1, FcUtf8ToUcs4(reinterpret_cast<const FcChar8*>(&text[at]), &letter, text.size() - at));
+    FcCharSetAddChar(letters.get(), letter);
+  }
+  const std::unique_ptr<FcPattern, void (*)(FcPattern*)> pattern(
+      FcNameParse(reinterpret_cast<const FcChar8*>("Inter,sans-serif:semibold")), FcPatternDestroy);
+  FcPatternAddCharSet(pattern.get(), FC_CHARSET, letters.get());
+  return {cairo_ft_font_face_create_for_pattern(pattern.get()), cairo_font_face_destroy};
+}
+
+Overlay::Overlay(const Image& shape)
+    : shape_(shape),
+      sheet_(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, shape.width, shape.height), cairo_surface_destroy),
+      pen_(cairo_create(sheet_.get()), cairo_destroy),
+      left_(shape.width),
+      top_(shape.height) {
+  if (cairo_status(pen()) != CAIRO_STATUS_SUCCESS) throw std::bad_alloc();
+  // A system set up for sub-pixel text would weigh Y, U and V differently.
+  const std::unique_ptr<cairo_font_options_t, void (*)(cairo_font_options_t*)> text(cairo_font_options_create(),
+                                                                                    cairo_font_options_destroy);
+  cairo_font_options_set_antialias(text.get(), CAIRO_ANTIALIAS_GRAY);
+  cairo_set_font_options(pen(), text.get());
+}
+
+void Overlay::set_colour(Rgb colour, double opacity) {
+  const auto [y, u, v] = yuv_of(colour, shape_);
+  cairo_set_source_rgba(pen(), y / 255, u / 255, v / 255, opacity);
+}
+
+void Overlay::stroke(double width) {
+  note_path(width);
+  cairo_set_line_width(pen(), width);
+  cairo_stroke_preserve(pen());
+}
+
+void Overlay::fill() {
+  note_path(0);
+  cairo_fill_preserve(pen());
+}
+
+void Overlay::note_path(double reach) {
+  double x0 = 0, y0 = 0, x1 = 0, y1 = 0;
+  cairo_path_extents(pen(), &x0, &y0, &x1, &y1);
+  x0 -= reach, y0 -= reach, x1 += reach, y1 += reach;
+  cairo_user_to_device(pen(), &x0, &y0);
+  cairo_user_to_device(pen(), &x1, &y1);
+  const auto even = [](double value, int side) { return static_cast<int>(std::clamp<double>(value, 0, side)) & ~1; };
+  left_ = std::min(left_, even(x0, shape_.width));
+  top_ = std::min(top_, even(y0, shape_.height));
+  right_ = std::max(right_, even(x1 + 2, shape_.width));
+  bottom_ = std::max(bottom_, even(y1 + 2, shape_.height));
+}
+
+void Overlay::press_onto(const Image& picture) {
+  cairo_surface_flush(sheet_.get());
+  auto* sheet = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(sheet_.get()));
+  const std::ptrdiff_t pitch = cairo_image_surface_get_stride(sheet_.get()) / 4;
+  for (int y = top_; y < bottom_; y += 2) {
+    std::uint32_t* upper = sheet + y * pitch;
+    std::uint32_t* lower = upper + pitch;
+    for (int x = left_; x < right_; x += 2) {
+      if ((upper[x] | upper[x + 1] | lower[x] | lower[x + 1]) == 0) continue;
+      blend_block({upper[x], upper[x + 1], lower[x], lower[x + 1]}, picture, x, y);
+      upper[x] = upper[x + 1] = lower[x] = lower[x + 1] = 0;
+    }
+  }
+  cairo_surface_mark_dirty(sheet_.get());
+  left_ = shape_.width;
+  top_ = shape_.height;
+  right_ = bottom_ = 0;
+}
+
+}  // namespace saccade
