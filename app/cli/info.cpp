@@ -33,7 +33,8 @@ int run_info() {
   const CudaStatus cuda = cuda_status();
   print_field("version", SACCADE_VERSION);
   print_field("gpu", cuda.available ? cuda.detail : "none: " + cuda.detail);
-  print_field("backend", cuda.available ? "cuda" : fmt::format("cpu ({} threads)", std::thread::hardware_concurrency()));
+  print_field("backend",
+              cuda.available ? "cuda" : fmt::format("cpu ({} threads)", std::thread::hardware_concurrency()));
   print_field("interop", interop_status());
 
   const std::vector<Camera> cameras = list_cameras();

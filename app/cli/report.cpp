@@ -22,7 +22,8 @@ void print_recording(const RecordSummary& recording, const RecordOptions& option
                               frames_text(recording.dropped)));
   }
   if (!recording.to_check.empty()) {
-    print_warning("before sharing it, check the frames on which a target may be uncovered: " + recording.to_check.text());
+    print_warning("before sharing it, check the frames on which a target may be uncovered: " +
+                  recording.to_check.text());
   }
 }
 
@@ -62,7 +63,8 @@ void Report::close(const Summary& summary, const RecordOptions& record) {
   std::string headline = fmt::format("{} in {:.2f} s ({:.0f} fps) {}", frames_text(summary.frames), seconds,
                                      summary.frames / seconds, backend_ == Backend::cuda ? "with CUDA" : "on the CPU");
   if (const LiveStatus status = source_.live_status(); live_) {
-    headline += fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
+    headline +=
+        fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
   }
   print_message(headline);
   for (const auto& [id, target] : summary.targets) print_message(target_text(target));

@@ -59,7 +59,8 @@ void Batch::start(Tracker& tracker, const Frame& frame, TargetId id) {
   const NamedTrack row{{id, target.box, 1, TrackState::tracking}, target.name};
   rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
   if (Diagnostics(tracker).lacks_texture(theirs)) {
-    warn_(fmt::format("{} has no texture on frame {}, so it cannot be told from other flat places", subject(id), frame.index));
+    warn_(fmt::format("{} has no texture on frame {}, so it cannot be told from other flat places", subject(id),
+                      frame.index));
   }
 }
 

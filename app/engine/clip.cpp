@@ -50,9 +50,9 @@ void Clip::check_inside(const Position& position, const std::string& subject) {
 
 void Clip::refuse_unreached(const Position& position, const std::string& subject) const {
   const SourceInfo info = source_.info();
-  const std::string limit = finished_ && !source_ended_
-                                ? "past --end"
-                                : fmt::format("but '{}' has {} frames ({:.3f} s)", info.name, info.frame_count, info.duration_s);
+  const std::string limit = finished_ && !source_ended_ ? "past --end"
+                                                        : fmt::format("but '{}' has {} frames ({:.3f} s)", info.name,
+                                                                      info.frame_count, info.duration_s);
   throw InputError(fmt::format("{} is at {}, {}", subject, position_text(position), limit));
 }
 

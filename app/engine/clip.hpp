@@ -39,7 +39,8 @@ class Clip {
   /// Empty at the end, or if stopped. Throws InputError if the source ends before the start.
   [[nodiscard]] std::optional<Frame> next(const KeepGoing& keep_going);
 
-  /// Gives back the frame last read, which of a file must be the clip's first. On a live source, frames and time then count from it.
+  /// Gives back the frame last read, which of a file must be the clip's first. On a live source, frames and time then
+  /// count from it.
   void start_over_at(Frame frame);
 
   /// Whether next() has met the end of the clip, and whether that was the end of the source.
