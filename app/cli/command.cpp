@@ -16,9 +16,6 @@
 namespace saccade::cli {
 namespace {
 
-constexpr int failure = 1;
-constexpr int bad_input = 2;
-
 /// CLI11's own conversions follow the locale, read 010 as octal and let -1 wrap round.
 template <class Number>
 Number parse_number(const std::string& text) {
@@ -112,7 +109,9 @@ void Command::parsed(const std::string& names, const std::string& value, Parser 
 
 void Command::repeated(const std::string& names, const std::string& value, Parser parse,
                        const std::string& help) const {
-  app_->add_option(names, callback(names, std::move(parse)), help)->type_name(value)->group(heading_)->take_all();
+  CLI::Option* option = app_->add_option(names, callback(names, std::move(parse)), help);
+  option->type_name(value)->group(heading_)->take_all();
+  if (option->get_positional()) option->expected(1, -1)->allow_extra_args();
 }
 
 void Command::one_of(const std::string& names, const std::vector<std::string>& words,

@@ -13,6 +13,10 @@ class App;
 
 namespace saccade::cli {
 
+/// Exit statuses.
+inline constexpr int failure = 1;
+inline constexpr int bad_input = 2;
+
 /// The program or one of its subcommands, while the command line is being declared. It keeps CLI11, which is slow to
 /// compile, in one file. `names` is "--out" or "-o,--out", or has no dashes for a positional argument; `value` names
 /// the value in the help. Bound variables must last until run_command_line returns.

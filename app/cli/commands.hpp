@@ -6,6 +6,7 @@
 namespace saccade::cli {
 
 void add_track_command(const Command& program);
+void add_eval_command(const Command& program);
 void add_info_command(const Command& program);
 
 }  // namespace saccade::cli

@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
   using namespace saccade::cli;
   return run_command_line(argc, argv, [](const Command& program) {
     add_track_command(program);
+    add_eval_command(program);
     add_info_command(program);
   });
 }

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <saccade/errors.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/terminal.hpp"
+#include "common/text.hpp"
+#include "common/text_file.hpp"
+#include "eval/report.hpp"
+#include "eval/result_files.hpp"
+
+namespace saccade::cli {
+namespace {
+
+constexpr int max_jobs = 1024;
+
+/// Part `index` of `count`, from 1.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+};
+
+struct EvalOptions {
+  std::vector<std::filesystem::path> folders;
+  std::filesystem::path out;
+  eval::Contender ours{.settings = {.threads = 1, .tuning = {}}};
+  bool with_csrt = false;
+  bool no_prefilter = false;
+  double min_auc = 0;
+  int jobs = 0;
+  Shard shard;
+};
+
+Shard parse_shard(std::string_view text) {
+  const std::vector<std::string_view> fields = split(text, "/");
+  const Shard shard{number<std::size_t>(fields.front()).value_or(0), number<std::size_t>(fields.back()).value_or(0)};
+  if (fields.size() == 2 && shard.index >= 1 && shard.index <= shard.count) return shard;
+  throw InputError(fmt::format("'{}' is not K/N with K from 1 to N", text));
+}
+
+void leave_out(std::string_view parts, EvalOptions& options) {
+  Ablation& ablation = options.ours.ablation;
+  for (const std::string_view part : split(parts, ",")) {
+    if (part == "particles") {
+      ablation.no_particles = true;
+    } else if (part == "refinement") {
+      ablation.no_refinement = true;
+    } else if (part == "prefilter") {
+      options.no_prefilter = true;
+    } else if (part == "redetection") {
+      ablation.no_redetection = true;
+    } else {
+      throw InputError(fmt::format("'{}' is not one of particles, refinement, prefilter, redetection", part));
+    }
+  }
+}
+
+std::vector<eval::Clip> clips_to_run(const EvalOptions& options) {
+  if (options.folders.empty()) throw InputError("eval needs a folder of annotated clips, or demo (see --help)");
+  std::vector<eval::Clip> all = eval::find_clips(options.folders), chosen;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (index % options.shard.count == options.shard.index - 1) chosen.push_back(std::move(all[index]));
+  }
+  for (const eval::Clip& clip : chosen) {
+    if (!clip.is_excerpt) continue;
+    print_message(fmt::format("{}: using images {} to {}, the ones that OTB annotates", clip.name, clip.first_frame + 1,
+                              clip.first_frame + std::ssize(clip.truth)));
+  }
+  return chosen;
+}
+
+eval::Plan plan_of(const EvalOptions& options) {
+  if (options.jobs < 0 || options.jobs > max_jobs) throw InputError(fmt::format("--jobs is from 0 to {}", max_jobs));
+  if (options.min_auc < 0 || options.min_auc > 1) throw InputError("--min-auc is from 0 to 1");
+  eval::Plan plan{.contenders = {options.ours}, .out = options.out, .jobs = options.jobs, .warn = print_warning};
+  Settings& settings = plan.contenders.front().settings;
+  if (options.no_prefilter) settings.tuning.prefilter = 0;
+  settings.backend = announce_backend(settings);
+  if (options.with_csrt) {
+    plan.contenders.push_back({eval::Contender::Kind::csrt, {.backend = Backend::cpu, .threads = 1, .tuning = {}}});
+  }
+  return plan;
+}
+
+eval::Evaluation evaluate_with_progress(std::vector<eval::Clip> clips, eval::Plan plan) {
+  ProgressBar bar("frames");
+  plan.progress = [&bar](std::int64_t done, std::int64_t total) { bar.update(done, total); };
+  return eval::evaluate(std::move(clips), plan);
+}
+
+void write_summaries(eval::Evaluation& evaluation, const eval::Plan& plan) {
+  replace_file(plan.out / "summary.json", eval::json_summary(evaluation));
+  eval::take_stills(evaluation, plan);
+  replace_file(plan.out / "report.html", eval::html_report(evaluation));
+  print_message("the report is " + (plan.out / "report.html").string());
+}
+
+int run_eval(const EvalOptions& options) {
+  std::vector<eval::Clip> clips = clips_to_run(options);
+  const eval::Plan plan = plan_of(options);
+  if (!plan.out.empty()) eval::prepare_folders(plan.out, plan.contenders);
+  eval::Evaluation evaluation = evaluate_with_progress(std::move(clips), plan);
+
+  if (!evaluation.results.empty()) print_output(eval::text_table(evaluation));
+  if (evaluation.reused > 0) print_message(fmt::format("reused {} finished results", evaluation.reused));
+  for (const eval::Clip& clip : evaluation.failed) print_message(fmt::format("{}: {}", clip.name, clip.problem));
+  if (!plan.out.empty() && options.shard.count == 1) write_summaries(evaluation, plan);
+  if (!evaluation.failed.empty()) return bad_input;
+  const double auc = eval::figures_of(evaluation.results, 0).scores.auc();
+  if (evaluation.results.empty() || auc >= options.min_auc) return 0;
+  throw Error(fmt::format("the mean AUC, {:.4f}, is below --min-auc {}", auc, options.min_auc));
+}
+
+}  // namespace
+
+void add_eval_command(const Command& program) {
+  const auto options = std::make_shared<EvalOptions>();
+  const Command command = program.subcommand("eval", "Replay annotated clips and score the tracks");
+  command.repeated(
+      "DIR", "", [options](const std::string& folder) { options->folders.emplace_back(folder); },
+      "Folders that hold clips in the OTB, VOT, TLD, UAV123 or LaSOT layout, or demo");
+  command.option("-o,--out", "FOLDER", options->out, "Write tracks, summary.json and report.html; resume from there");
+  command.choice("--peer", options->with_csrt, {{"csrt", true}}, "Run OpenCV's tracker too");
+  command.option("--min-auc", "AUC", options->min_auc, "Fail if the mean AUC is lower");
+  command.parsed(
+      "--shard", "K/N", [options](const std::string& text) { options->shard = parse_shard(text); },
+      "Run every Nth clip, from the Kth; a last run without it writes the report");
+  command.option("-j,--jobs", "N", options->jobs, "Clips at once (0: one a core), each with --threads (1)");
+  command.repeated(
+      "--without", "PART", [options](const std::string& parts) { leave_out(parts, *options); },
+      "Leave out particles, refinement, prefilter or redetection");
+  add_settings_options(command, options->ours.settings);
+  command.examples(
+      "  saccade eval demo\n"
+      "  saccade eval OTB100 --peer csrt --out results\n"
+      "  parallel saccade eval LaSOT --out results --jobs 1 --shard {}/8 ::: $(seq 8)");
+  command.on_run([options] { return run_eval(*options); });
+}
+
+}  // namespace saccade::cli

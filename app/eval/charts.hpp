@@ -1,0 +1,18 @@
+#pragma once
+
+#include "eval/evaluation.hpp"
+
+// SVG for the HTML report. Its style sheet colours the classes truth, saccade and csrt.
+namespace saccade::eval {
+
+[[nodiscard]] std::string success_chart(const Evaluation& evaluation);
+[[nodiscard]] std::string precision_chart(const Evaluation& evaluation);
+
+/// Overlap over time, with the stretches where the target is absent and where Saccade says that it is lost.
+[[nodiscard]] std::string overlap_chart(const ClipResult& result, std::span<const Contender> contenders);
+
+/// The frame with the true box and each contender's on it.
+[[nodiscard]] std::string still_with_boxes(const Still& still, const ClipResult& result,
+                                           std::span<const Contender> contenders);
+
+}  // namespace saccade::eval

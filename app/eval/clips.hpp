@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/ground_truth.hpp"
+
+namespace saccade::eval {
+
+/// One target in one annotated video.
+struct Clip {
+  std::string name;              ///< Unique among the clips found, and fit to name a file.
+  std::string source;            ///< For open_source.
+  GroundTruth truth;             ///< The target is present in at least one frame.
+  std::int64_t first_frame = 0;  ///< The source's frame that truth[0] describes.
+  bool is_excerpt = false;       ///< The benchmark is known to annotate only a part of the source.
+  std::string problem;           ///< If not empty, why the clip cannot run; only its name is then valid.
+};
+
+/// The clips in and below the folders, by name. The folder "demo" stands for the targets of the demo scene.
+/// Throws InputError if a folder is missing or has no clips.
+[[nodiscard]] std::vector<Clip> find_clips(std::span<const std::filesystem::path> folders);
+
+}  // namespace saccade::eval

@@ -1,0 +1,126 @@
+#include "eval/evaluation.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+#include <saccade/errors.hpp>
+
+#include "core/cpu/thread_pool.hpp"
+#include "eval/result_files.hpp"
+#include "eval/thumbnail.hpp"
+#include "media/source.hpp"
+
+namespace saccade::eval {
+namespace {
+
+/// Calls body(result) in parallel, on the longest clips first so that the cores finish together. After an exception
+/// no further call starts, and the first is thrown on.
+void for_each_clip(std::vector<ClipResult>& results, int jobs, const std::function<void(ClipResult&)>& body) {
+  std::vector<ClipResult*> order(results.size());
+  std::iota(order.begin(), order.end(), results.data());
+  std::ranges::stable_sort(order, std::greater(), [](const ClipResult* result) { return result->clip.truth.size(); });
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  cpu::ThreadPool(jobs).for_each(static_cast<int>(order.size()), [&](int index, int /*worker*/) {
+    try {
+      if (!failed) body(*order[index]);
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+/// Counts frames from many threads. Work that turns out to be done already leaves the total, so the rate stays true.
+class Tally {
+ public:
+  Tally(const Plan& plan, std::int64_t total) : plan_(plan), total_(total) {}
+
+  void add(std::int64_t done, std::int64_t spared = 0) {
+    const std::scoped_lock lock(mutex_);
+    plan_.progress(done_ += done, total_ -= spared);
+  }
+
+ private:
+  const Plan& plan_;
+  std::mutex mutex_;
+  std::int64_t done_ = 0;
+  std::int64_t total_;
+};
+
+}  // namespace
+
+Evaluation evaluate(std::vector<Clip> clips, const Plan& plan) {
+  Evaluation evaluation{plan.contenders, {}, {}};
+  std::vector<ClipResult> results;
+  std::int64_t frames = 0;
+  for (Clip& clip : clips) {
+    frames += std::ssize(clip.truth) * std::ssize(plan.contenders);
+    results.push_back({std::move(clip), {}, {}});
+  }
+  Tally tally(plan, frames);
+  std::atomic<int> reused = 0;
+  const auto obtain = [&](const Clip& clip, const Contender& contender) {
+    if (auto kept = plan.out.empty() ? std::nullopt : load_replay(plan.out, clip, contender)) {
+      ++reused;
+      tally.add(0, std::ssize(clip.truth));
+      return std::move(*kept);
+    }
+    Replay fresh = replay(clip, contender, plan.warn, [&] { tally.add(1); });
+    if (!plan.out.empty()) save_replay(plan.out, clip, contender, fresh);
+    return fresh;
+  };
+  for_each_clip(results, plan.jobs, [&](ClipResult& result) {
+    if (!result.clip.problem.empty()) return;
+    try {
+      for (const Contender& contender : plan.contenders) {
+        Outcome& outcome = result.outcomes.emplace_back();
+        outcome.replay = obtain(result.clip, contender);
+        outcome.scores = score(outcome.replay.trajectory, result.clip.truth);
+      }
+    } catch (const InputError& error) {
+      result.clip.problem = error.what();
+    }
+  });
+  for (ClipResult& result : results) {
+    if (result.clip.problem.empty()) {
+      evaluation.results.push_back(std::move(result));
+    } else {
+      evaluation.failed.push_back(std::move(result.clip));
+    }
+  }
+  evaluation.reused = reused;
+  return evaluation;
+}
+
+void take_stills(Evaluation& evaluation, const Plan& plan) {
+  constexpr int stills_a_clip = 3;
+  for_each_clip(evaluation.results, plan.jobs, [](ClipResult& result) {
+    const auto source = open_source(result.clip.source, {.threads = 1});
+    for (const int index : worst_frames(result.outcomes.front().replay.trajectory, result.clip.truth, stills_a_clip)) {
+      source->seek(result.clip.first_frame + index);
+      const std::optional<Frame> frame = source->read();
+      if (frame) result.stills.push_back({index, frame->image.width, frame->image.height, thumbnail_url(*frame)});
+    }
+  });
+}
+
+Figures figures_of(std::span<const ClipResult> results, std::size_t contender) {
+  Figures figures;
+  std::vector<Scores> scores;
+  std::int64_t updates = 0;
+  double seconds = 0;
+  for (const ClipResult& result : results) {
+    const Outcome& outcome = result.outcomes.at(contender);
+    scores.push_back(outcome.scores);
+    figures.frames += std::ssize(result.clip.truth);
+    updates += std::ranges::count_if(outcome.replay.trajectory, &std::optional<Track>::has_value) - 1;
+    seconds += outcome.replay.tracking_s;
+  }
+  figures.scores = mean_of(scores);
+  figures.fps = seconds > 0 ? static_cast<double>(updates) / seconds : 0;
+  return figures;
+}
+
+}  // namespace saccade::eval

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "eval/replay.hpp"
+
+namespace saccade::eval {
+
+struct Plan {
+  std::vector<Contender> contenders;  ///< Saccade, with its backend resolved, and then any peer.
+  std::filesystem::path out;          ///< Where tracks are kept and found again. If empty, nothing is.
+  int jobs = 0;                       ///< Clips at once; 0 is one a core.
+  Warn warn = ignore_warning;
+  /// Called after every frame, by one thread at a time.
+  std::function<void(std::int64_t done, std::int64_t total)> progress = [](std::int64_t, std::int64_t) {};
+};
+
+struct Outcome {
+  Replay replay;
+  Scores scores;
+};
+
+/// A frame on which Saccade did badly.
+struct Still {
+  int frame = 0;  ///< An index into the ground truth.
+  int width = 0;  ///< Of the source, and so of the boxes.
+  int height = 0;
+  std::string url;
+};
+
+struct ClipResult {
+  Clip clip;
+  std::vector<Outcome> outcomes;  ///< One a contender.
+  std::vector<Still> stills;
+};
+
+/// One contender's figures over one clip or several.
+struct Figures {
+  Scores scores;
+  std::int64_t frames = 0;
+  double fps = 0;  ///< Of the tracker alone.
+};
+
+struct Evaluation {
+  std::vector<Contender> contenders;
+  std::vector<ClipResult> results;
+  std::vector<Clip> failed;  ///< Each has a problem.
+  int reused = 0;            ///< Replays that an earlier run had left in Plan::out.
+};
+
+/// Runs every contender on every clip. A clip with bad input is listed as failed; any other error is thrown once the
+/// running clips have ended.
+[[nodiscard]] Evaluation evaluate(std::vector<Clip> clips, const Plan& plan);
+
+/// Fills in the stills, which takes another look at each source.
+void take_stills(Evaluation& evaluation, const Plan& plan);
+
+[[nodiscard]] Figures figures_of(std::span<const ClipResult> results, std::size_t contender);
+
+}  // namespace saccade::eval

@@ -1,0 +1,102 @@
+#include "eval/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <opencv2/video/tracking.hpp>
+#include <saccade/tracker.hpp>
+
+#include "common/plugin.hpp"
+#include "engine/backend.hpp"
+#include "library/diagnostics.hpp"
+#include "media/converter.hpp"
+#include "media/plane_mat.hpp"
+
+namespace saccade::eval {
+namespace {
+
+/// Finds one target in the next frame.
+using Follower = std::function<Track(const Image&)>;
+
+Follower start_saccade(const Contender& contender, const Image& first, const Box& box) {
+  const auto tracker = std::make_shared<Tracker>(contender.settings);
+  Diagnostics(*tracker).ablate(contender.ablation);
+  tracker->add(first, box);
+  return [tracker](const Image& image) { return tracker->update(image).front(); };
+}
+
+/// It takes BGR. A frame that CSRT gives up on is lost, with the last box that it found.
+Follower start_csrt(const Image& first, const Box& box) {
+  cv::Ptr<cv::Tracker> tracker;
+  reinterpret_cast<void (*)(cv::Ptr<cv::Tracker>&)>(plugin_symbol("csrt", "saccade_create_csrt"))(tracker);
+  cv::Rect last = cv::Rect2f(box.x, box.y, box.width, box.height);
+  try {
+    tracker->init(plane_mat(first, 0), last);
+  } catch (const cv::Exception& error) {
+    throw InputError("CSRT refuses the first box: " + error.err);
+  }
+  return [tracker, last](const Image& image) mutable {
+    bool found = false;
+    try {
+      cv::Rect next;
+      found = tracker->update(plane_mat(image, 0), next);
+      if (found) last = next;
+    } catch (const cv::Exception&) {
+      found = false;  // It fails an assertion when its box leaves the picture.
+    }
+    const cv::Rect2f place = last;
+    return Track{0,
+                 {place.x, place.y, place.width, place.height},
+                 found ? 1.F : 0.F,
+                 found ? TrackState::tracking : TrackState::lost};
+  };
+}
+
+void check_count(const Clip& clip, std::int64_t frames) {
+  const std::int64_t lines = std::ssize(clip.truth);
+  if (clip.is_excerpt ? frames >= clip.first_frame + lines : frames == lines) return;
+  throw InputError(fmt::format("{} has {} frames, but its ground truth has {} lines", clip.source, frames, lines));
+}
+
+Box box_of(const Region& region) {
+  return {static_cast<float>(region.x), static_cast<float>(region.y), static_cast<float>(region.width),
+          static_cast<float>(region.height)};
+}
+
+}  // namespace
+
+Replay replay(const Clip& clip, const Contender& contender, const Warn& warn, const std::function<void()>& frame_done) {
+  using Clock = std::chrono::steady_clock;
+  const Settings& settings = contender.settings;
+  const auto source = open_source(clip.source, suited_to(settings.backend, settings.threads, {.warn = warn}));
+  if (const SourceInfo info = source->info(); info.count_is_exact) check_count(clip, info.frame_count);
+  if (clip.first_frame > 0) source->seek(clip.first_frame);
+
+  const bool is_csrt = contender.kind == Contender::Kind::csrt;
+  Converter converter;
+  Replay result;
+  Follower follow;
+  std::int64_t frames = clip.first_frame;
+  for (const std::optional<Region>& truth : clip.truth) {
+    std::optional<Frame> frame = source->read();
+    if (!frame) break;
+    if (is_csrt) frame = converter.to_bgr(*frame);
+    ++frames;
+    std::optional<Track>& track = result.trajectory.emplace_back();
+    result.times_s.push_back(frame->time_s);
+    if (follow) {
+      const Clock::time_point start = Clock::now();
+      track = follow(frame->image);
+      result.tracking_s += std::chrono::duration<double>(Clock::now() - start).count();
+    } else if (truth) {
+      track = {.box = box_of(*truth), .confidence = 1};
+      follow = is_csrt ? start_csrt(frame->image, track->box) : start_saccade(contender, frame->image, track->box);
+    }
+    frame_done();
+  }
+  while (!clip.is_excerpt && source->read()) ++frames;
+  check_count(clip, frames);
+  return result;
+}
+
+}  // namespace saccade::eval

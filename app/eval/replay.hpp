@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <saccade/settings.hpp>
+#include <string_view>
+
+#include "common/warn.hpp"
+#include "core/tracking/inspection.hpp"
+#include "eval/clips.hpp"
+#include "eval/scores.hpp"
+
+namespace saccade::eval {
+
+/// A tracker to be scored. The settings and the ablation are Saccade's alone.
+struct Contender {
+  enum class Kind : std::uint8_t { saccade, csrt };
+  Kind kind = Kind::saccade;
+  Settings settings{};
+  Ablation ablation{};
+
+  [[nodiscard]] std::string_view name() const { return kind == Kind::saccade ? "saccade" : "csrt"; }
+};
+
+struct Replay {
+  Trajectory trajectory;
+  std::vector<double> times_s;  ///< Of each frame of the trajectory.
+  double tracking_s = 0;        ///< Spent in the tracker, without decoding.
+};
+
+/// Runs a tracker through a clip, from the target's first box and with no other sight of the ground truth.
+/// Throws InputError if the source is unreadable, or has another number of frames than the ground truth.
+[[nodiscard]] Replay replay(const Clip& clip, const Contender& contender, const Warn& warn,
+                            const std::function<void()>& frame_done);
+
+}  // namespace saccade::eval

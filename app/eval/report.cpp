@@ -1,0 +1,189 @@
+#include "eval/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/named_track.hpp"
+#include "common/text.hpp"
+#include "eval/charts.hpp"
+#include "eval/result_files.hpp"
+
+namespace saccade::eval {
+namespace {
+
+constexpr std::string_view style_sheet = R"(
+:root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --text: #1b1f27; --dim: #626b7a; --rule: #e1e4ea }
+@media (prefers-color-scheme: dark) {
+  :root { --page: #14161b; --card: #1d2028; --text: #e7e9ee; --dim: #9aa3b2; --rule: #323743 }
+}
+body { margin: 0 auto; max-width: 1120px; padding: 24px; background: var(--page); color: var(--text);
+       font: 15px/1.5 Inter, system-ui, sans-serif }
+h1, h3 { margin: 0 } h2 { margin: 32px 0 8px } p { margin: 4px 0 12px }
+p, small, figcaption, thead { color: var(--dim) } small, figcaption { font-size: 13px; font-weight: 400 }
+a { color: inherit }
+section { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; padding: 14px 18px;
+          margin: 12px 0; overflow-x: auto }
+.row { display: flex; flex-wrap: wrap; gap: 0 12px } .row > * { flex: 1 1 190px }
+.row b { display: block; font-size: 30px; line-height: 1.2 }
+table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: 3px 10px; text-align: right; white-space: nowrap } tr > :first-child { text-align: left }
+th[colspan] { text-align: center; border-bottom: 2px solid var(--ink) }
+tbody tr { border-top: 1px solid var(--rule) } tbody tr:last-child { font-weight: 700 }
+figure { margin: 0; text-align: center } figure svg { max-height: 270px }
+svg { display: block; width: 100% } svg text { fill: var(--dim); font-size: 12px; text-anchor: middle }
+svg .y { text-anchor: end } .grid { stroke: var(--rule) }
+.line { fill: none; stroke: var(--ink); stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke }
+.guess { stroke-dasharray: 4 3 } .absent, .lost { fill: var(--ink) }
+.saccade { --ink: #e69f00 } .csrt { --ink: #56b4e9 } .truth { --ink: #00d68f } .lost { --ink: #cc79a7 }
+.absent { --ink: #8884 }
+i { display: inline-block; width: 12px; height: 12px; margin: 0 6px -1px 14px; border-radius: 3px;
+    background: var(--ink) }
+)";
+
+struct Column {
+  std::string_view name;
+  std::string_view meaning;
+  std::string (*text)(const Figures&);
+};
+
+constexpr std::array<Column, 5> columns{{
+    {"auc", "area under the success plot", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.auc()); }},
+    {"p20", "centres within 20 pixels", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.p20()); }},
+    {"f", "long-term F-score", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.f); }},
+    {"wrong", "claims off the target", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.wrong); }},
+    {"fps", "without decoding", [](const Figures& all) { return fmt::format("{:.0f}", all.fps); }},
+}};
+
+/// The number of frames, and then every column of every contender.
+std::vector<std::string> cells_of(std::span<const ClipResult> results, std::size_t contenders) {
+  std::vector<std::string> cells{std::to_string(figures_of(results, 0).frames)};
+  for (std::size_t index = 0; index < contenders; ++index) {
+    const Figures figures = figures_of(results, index);
+    for (const Column& column : columns) cells.push_back(column.text(figures));
+  }
+  return cells;
+}
+
+std::vector<std::string> headings(std::size_t contenders) {
+  std::vector<std::string> cells{"frames"};
+  for (std::size_t index = 0; index < contenders; ++index) {
+    for (const Column& column : columns) cells.emplace_back(column.name);
+  }
+  return cells;
+}
+
+std::string mean_label(const Evaluation& evaluation) { return fmt::format("mean of {}", evaluation.results.size()); }
+
+std::string legend(const Evaluation& evaluation) {
+  std::string html;
+  for (const Contender& contender : evaluation.contenders) {
+    html += fmt::format(R"(<i class="{0}"></i>{0})", contender.name());
+  }
+  return html;
+}
+
+std::string overview(const Evaluation& evaluation) {
+  const Contender& ours = evaluation.contenders.front();
+  const std::vector<std::string> left_out = parts_left_out(ours);
+  std::string html = fmt::format(
+      R"(<h1>Saccade evaluation</h1><p>{} clips, {} frames · {} backend · seed {} · {} particles{}{}</p><div class="row">)",
+      evaluation.results.size(), figures_of(evaluation.results, 0).frames,
+      ours.settings.backend == Backend::cuda ? "CUDA" : "CPU", ours.settings.seed, ours.settings.tuning.particles,
+      left_out.empty() ? "" : " · without ", fmt::join(left_out, ", "));
+  for (const Column& column : columns) {
+    html += fmt::format("<section>{}<b>{}</b><small>{}", column.name, column.text(figures_of(evaluation.results, 0)),
+                        column.meaning);
+    for (std::size_t peer = 1; peer < evaluation.contenders.size(); ++peer) {
+      html += fmt::format("<br>{}: {}", evaluation.contenders[peer].name(),
+                          column.text(figures_of(evaluation.results, peer)));
+    }
+    html += "</small></section>";
+  }
+  return html + fmt::format(R"(</div><div class="row"><section><h3>Success<small>{0}</small></h3>{1}</section>)"
+                            "<section><h3>Precision<small>{0}</small></h3>{2}</section></div>\n",
+                            legend(evaluation), success_chart(evaluation), precision_chart(evaluation));
+}
+
+std::string failures(const Evaluation& evaluation) {
+  if (evaluation.failed.empty()) return "";
+  std::string html = "<h2>Not scored</h2><section><ul>";
+  for (const Clip& clip : evaluation.failed) {
+    html += fmt::format("<li><b>{}</b>: {}", escape_markup(clip.name), escape_markup(clip.problem));
+  }
+  return html + "</ul></section>\n";
+}
+
+std::string html_table(const Evaluation& evaluation) {
+  const std::size_t contenders = evaluation.contenders.size();
+  std::string html = "<h2>Scores</h2><section><table><thead><tr><th><th>";
+  for (const Contender& contender : evaluation.contenders) {
+    html += fmt::format(R"(<th colspan="{0}" class="{1}">{1})", columns.size(), contender.name());
+  }
+  html += fmt::format("<tr><th>clip<th>{}<tbody>\n", fmt::join(headings(contenders), "<th>"));
+  for (const ClipResult& result : evaluation.results) {
+    html += fmt::format("<tr><td><a href=\"#clip{}\">{}</a><td>{}\n", &result - evaluation.results.data(),
+                        escape_markup(result.clip.name), fmt::join(cells_of({&result, 1}, contenders), "<td>"));
+  }
+  return html + fmt::format("<tr><td>{}<td>{}</table></section>\n", mean_label(evaluation),
+                            fmt::join(cells_of(evaluation.results, contenders), "<td>"));
+}
+
+std::string clip_section(const ClipResult& result, const Evaluation& evaluation) {
+  const Outcome& ours = result.outcomes.front();
+  std::string html = fmt::format(R"(<section id="clip{}"><h3>{} <small>auc {:.3f}</small></h3>{}<div class="row">)",
+                                 &result - evaluation.results.data(), escape_markup(result.clip.name),
+                                 ours.scores.auc(), overlap_chart(result, evaluation.contenders));
+  for (const Still& still : result.stills) {
+    const std::optional<Track>& track = ours.replay.trajectory[still.frame];
+    html += fmt::format("<figure>{}<figcaption>frame {} · overlap {:.2f} · {}</figcaption></figure>",
+                        still_with_boxes(still, result, evaluation.contenders), still.frame,
+                        overlap(track, result.clip.truth[still.frame]), state_name(track->state));
+  }
+  return html + "</div></section>\n";
+}
+
+std::string clip_sections(const Evaluation& evaluation) {
+  std::string html = fmt::format(
+      R"(<h2>Overlap over time, and the worst frames</h2><p>The weakest clip comes first.{}<i class="truth"></i>)"
+      R"(ground truth<i class="absent"></i>target absent<i class="lost"></i>Saccade reports a loss (dashed box)</p>)",
+      legend(evaluation));
+  std::vector<std::reference_wrapper<const ClipResult>> order(evaluation.results.begin(), evaluation.results.end());
+  std::ranges::stable_sort(order, {}, [](const ClipResult& result) { return result.outcomes.front().scores.auc(); });
+  for (const ClipResult& result : order) html += clip_section(result, evaluation);
+  return html;
+}
+
+}  // namespace
+
+std::string text_table(const Evaluation& evaluation) {
+  constexpr std::size_t cell_width = 7;
+  const std::size_t contenders = evaluation.contenders.size();
+  std::size_t name_width = mean_label(evaluation).size();
+  for (const ClipResult& result : evaluation.results) name_width = std::max(name_width, result.clip.name.size());
+  const auto row = [&](std::string_view name, const std::vector<std::string>& cells) {
+    return fmt::format("{:<{}} {:>{}}\n", name, name_width, fmt::join(cells, " "), cell_width - 1);
+  };
+  std::string table;
+  if (contenders > 1) {
+    table.assign(name_width + cell_width, ' ');
+    for (const Contender& contender : evaluation.contenders) {
+      table += fmt::format("  {:-^{}}", fmt::format(" {} ", contender.name()), columns.size() * cell_width - 2);
+    }
+    table += '\n';
+  }
+  table += row("clip", headings(contenders));
+  for (const ClipResult& result : evaluation.results)
+    table += row(result.clip.name, cells_of({&result, 1}, contenders));
+  return table + row(mean_label(evaluation), cells_of(evaluation.results, contenders));
+}
+
+std::string html_report(const Evaluation& evaluation) {
+  return fmt::format(R"(<!doctype html><html lang="en"><meta charset="utf-8"><title>Saccade evaluation</title>)"
+                     R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
+                     "\n<style>{}</style>\n{}{}{}{}</html>\n",
+                     style_sheet, overview(evaluation), failures(evaluation), html_table(evaluation),
+                     clip_sections(evaluation));
+}
+
+}  // namespace saccade::eval

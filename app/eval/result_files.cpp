@@ -1,0 +1,149 @@
+#include "eval/result_files.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <saccade/errors.hpp>
+
+#include "common/text_file.hpp"
+#include "formats/track_writer.hpp"
+
+namespace saccade::eval {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int max_record_mebibytes = 1024;
+
+fs::path folder_of(const fs::path& out, const Contender& contender) {
+  return contender.kind == Contender::Kind::saccade ? out : out / contender.name();
+}
+
+fs::path track_file(const fs::path& out, const Clip& clip, const Contender& contender) {
+  return folder_of(out, contender) / (clip.name + ".csv");
+}
+
+fs::path record_file(const fs::path& out, const Clip& clip, const Contender& contender) {
+  return folder_of(out, contender) / ".finished" / (clip.name + ".json");
+}
+
+/// File names need not be UTF-8, which JSON must be.
+std::string text_of(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json settings_of(const Contender& contender) {
+  const Settings& settings = contender.settings;
+  return {{"backend", settings.backend == Backend::cuda ? "cuda" : "cpu"},
+          {"seed", settings.seed},
+          {"particles", settings.tuning.particles},
+          {"motion", settings.tuning.motion},
+          {"learning_rate", settings.tuning.learning_rate},
+          {"prefilter", settings.tuning.prefilter},
+          {"without", parts_left_out(contender)}};
+}
+
+/// Changes when a file is rewritten, or anything in a folder.
+std::size_t stamp_of(const fs::path& path) {
+  std::error_code ignored;
+  std::size_t stamp = fs::last_write_time(path, ignored).time_since_epoch().count() + fs::file_size(path, ignored);
+  for (const auto& entry : fs::directory_iterator(path, ignored)) {
+    if (!entry.is_directory(ignored)) stamp += stamp_of(entry.path());
+  }
+  return stamp;
+}
+
+/// Everything that a track file follows from, and the file itself.
+Json fingerprint(const fs::path& out, const Clip& clip, const Contender& contender) {
+  const auto first = std::ranges::find_if(clip.truth, &std::optional<Region>::has_value);
+  const Region& box = **first;
+  const bool ours = contender.kind == Contender::Kind::saccade;
+  return {ours ? stamp_of("/proc/self/exe") : 0,
+          ours ? settings_of(contender) : Json(),
+          stamp_of(clip.source),
+          stamp_of(track_file(out, clip, contender)),
+          clip.first_frame,
+          clip.truth.size(),
+          first - clip.truth.begin(),
+          {box.x, box.y, box.width, box.height}};
+}
+
+Json json_of(const Figures& figures) {
+  const Scores& scores = figures.scores;
+  return {{"auc", scores.auc()}, {"p20", scores.p20()}, {"f", scores.f}, {"wrong", scores.wrong}, {"fps", figures.fps}};
+}
+
+Json json_of(std::span<const ClipResult> results, std::span<const Contender> contenders) {
+  Json row{{"frames", figures_of(results, 0).frames}};
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    row[std::string(contenders[index].name())] = json_of(figures_of(results, index));
+  }
+  return row;
+}
+
+}  // namespace
+
+void prepare_folders(const fs::path& out, std::span<const Contender> contenders) {
+  for (const Contender& contender : contenders) {
+    std::error_code error;
+    fs::create_directories(record_file(out, {}, contender).parent_path(), error);
+    if (error) throw InputError(fmt::format("cannot make the folder {}: {}", out.string(), error.message()));
+  }
+}
+
+void save_replay(const fs::path& out, const Clip& clip, const Contender& contender, const Replay& replay) {
+  const auto writer = open_track_writer({.path = track_file(out, clip, contender), .targets = {0}});
+  Json rows = Json::array();
+  for (std::size_t frame = 0; frame < replay.trajectory.size(); ++frame) {
+    const std::optional<Track>& track = replay.trajectory[frame];
+    if (!track) continue;
+    const std::array<NamedTrack, 1> named{{{*track, {}}}};
+    writer->write(clip.first_frame + static_cast<std::int64_t>(frame), replay.times_s[frame], named);
+    const Box& box = track->box;
+    rows.push_back({box.x, box.y, box.width, box.height, track->confidence, track->state});
+  }
+  writer->finish();
+  const Json record{{"from", fingerprint(out, clip, contender)}, {"tracking_s", replay.tracking_s}, {"rows", rows}};
+  replace_file(record_file(out, clip, contender), text_of(record, -1));
+}
+
+std::optional<Replay> load_replay(const fs::path& out, const Clip& clip, const Contender& contender) {
+  const fs::path file = record_file(out, clip, contender);
+  if (!fs::exists(file)) return std::nullopt;
+  try {
+    const Json record = Json::parse(read_text_file(file, max_record_mebibytes));
+    const Json& rows = record.at("rows");
+    if (record.at("from") != fingerprint(out, clip, contender) || rows.size() > clip.truth.size()) return std::nullopt;
+    Replay replay{Trajectory(clip.truth.size() - rows.size()), {}, record.at("tracking_s")};
+    for (const Json& row : rows) {
+      replay.trajectory.emplace_back(Track{0, {row.at(0), row.at(1), row.at(2), row.at(3)}, row.at(4), row.at(5)});
+    }
+    return replay;
+  } catch (const Json::exception&) {
+    return std::nullopt;  // The clip simply runs again.
+  }
+}
+
+std::string json_summary(const Evaluation& evaluation) {
+  Json summary{{"settings", settings_of(evaluation.contenders.front())},
+               {"mean", json_of(evaluation.results, evaluation.contenders)},
+               {"clips", Json::object()},
+               {"failed", Json::object()}};
+  for (const ClipResult& result : evaluation.results) {
+    summary["clips"][result.clip.name] = json_of({&result, 1}, evaluation.contenders);
+  }
+  for (const Clip& clip : evaluation.failed) summary["failed"][clip.name] = clip.problem;
+  return text_of(summary, 2);
+}
+
+std::vector<std::string> parts_left_out(const Contender& contender) {
+  std::vector<std::string> parts;
+  if (contender.ablation.no_particles) parts.emplace_back("particles");
+  if (contender.ablation.no_refinement) parts.emplace_back("refinement");
+  if (contender.settings.tuning.prefilter == 0) parts.emplace_back("prefilter");
+  if (contender.ablation.no_redetection) parts.emplace_back("redetection");
+  return parts;
+}
+
+}  // namespace saccade::eval

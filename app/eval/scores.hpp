@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <saccade/track.hpp>
+#include <span>
+#include <vector>
+
+#include "formats/ground_truth.hpp"
+
+namespace saccade::eval {
+
+/// What a tracker reported: one entry a frame of the ground truth, empty before the target's first box.
+using Trajectory = std::vector<std::optional<Track>>;
+
+inline constexpr int overlap_steps = 20;
+inline constexpr int max_centre_error = 50;
+
+/// The first three leave out frames where the target is absent, and score a lost row by its box.
+struct Scores {
+  std::array<double, overlap_steps + 1> success{};       ///< The share of frames with overlap > i / overlap_steps.
+  std::array<double, max_centre_error + 1> precision{};  ///< The share whose centre is within i pixels.
+  double f = 0;      ///< The long-term F-score, at the tracker's own decision of when it is lost.
+  double wrong = 0;  ///< The share of rows that are not lost, yet do not touch the target.
+
+  [[nodiscard]] double auc() const;
+  [[nodiscard]] double p20() const { return precision[20]; }
+};
+
+/// Intersection over union, with the box rounded as in a track file. It is 0 if either is missing.
+[[nodiscard]] double overlap(const std::optional<Track>& track, const std::optional<Region>& truth);
+
+[[nodiscard]] Scores score(const Trajectory& trajectory, const GroundTruth& truth);
+
+/// Every clip counts the same, whatever its length.
+[[nodiscard]] Scores mean_of(std::span<const Scores> clips);
+
+/// Up to `count` frames with the target present and the least overlap, spread over the clip, in order of time.
+[[nodiscard]] std::vector<int> worst_frames(const Trajectory& trajectory, const GroundTruth& truth, int count);
+
+}  // namespace saccade::eval

@@ -1,0 +1,1 @@
+saccade_tests(eval saccade_eval)
