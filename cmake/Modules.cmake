@@ -6,6 +6,7 @@ function(saccade_compile_options target)
   endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
+    $<$<CONFIG:>:-O2>  # a project that fetches this one may set no build type
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${SACCADE_WERROR}>>:--Werror=all-warnings>")
   target_compile_definitions(${target} PRIVATE SACCADE_HAS_CUDA=$<BOOL:${SACCADE_HAS_CUDA}>)

@@ -1,0 +1,3 @@
+if(TARGET saccade::opencv)
+  saccade_tests(opencv saccade::opencv)
+endif()
