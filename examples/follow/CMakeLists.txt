@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(follow LANGUAGES CXX)
+
+set(SACCADE_GIT "" CACHE STRING "A git URL to build Saccade from, instead of using an installed one")
+if(SACCADE_GIT)
+  include(FetchContent)
+  FetchContent_Declare(saccade GIT_REPOSITORY ${SACCADE_GIT} GIT_TAG origin/HEAD)
+  FetchContent_MakeAvailable(saccade)
+else()
+  find_package(saccade 0.1 REQUIRED)
+endif()
+
+add_executable(follow_square follow_square.cpp)
+target_link_libraries(follow_square PRIVATE saccade::saccade)
+
+if(TARGET saccade::opencv)
+  find_package(OpenCV REQUIRED COMPONENTS videoio)
+  add_executable(follow_in_video follow_in_video.cpp)
+  target_link_libraries(follow_in_video PRIVATE saccade::opencv opencv_videoio)
+endif()
