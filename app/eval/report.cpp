@@ -24,7 +24,7 @@ p, small, figcaption, thead { color: var(--dim) } small, figcaption { font-size:
 a { color: inherit }
 section { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; padding: 14px 18px;
           margin: 12px 0; overflow-x: auto }
-.row { display: flex; flex-wrap: wrap; gap: 0 12px } .row > * { flex: 1 1 190px }
+.row { display: flex; flex-wrap: wrap; gap: 0 12px } .row > * { flex: 1 1 160px }
 .row b { display: block; font-size: 30px; line-height: 1.2 }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 3px 10px; text-align: right; white-space: nowrap } tr > :first-child { text-align: left }
