@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include <saccade/errors.hpp>
+#include <saccade/tracker.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "cli/terminal.hpp"
+#include "cli/report.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
 #include "eval/report.hpp"
@@ -76,7 +76,8 @@ eval::Plan plan_of(const EvalOptions& options) {
   eval::Plan plan{.contenders = {options.ours}, .out = options.out, .jobs = options.jobs, .warn = print_warning};
   Settings& settings = plan.contenders.front().settings;
   if (options.no_prefilter) settings.tuning.prefilter = 0;
-  settings.backend = announce_backend(settings);
+  settings.backend = Tracker(settings).backend();
+  announce_fallback(options.ours.settings.backend, settings.backend);
   if (options.with_csrt) {
     plan.contenders.push_back({eval::Contender::Kind::csrt, {.backend = Backend::cpu, .threads = 1, .tuning = {}}});
   }

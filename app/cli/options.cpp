@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <saccade/cuda_status.hpp>
-#include <saccade/tracker.hpp>
-
-#include "cli/terminal.hpp"
+#include <saccade/errors.hpp>
 
 namespace saccade::cli {
 namespace {
@@ -74,14 +71,6 @@ void add_settings_options(const Command& command, Settings& settings) {
                fmt::format("How fast appearance is learned, 0 to 4 ({})", usual.learning_rate));
   group.option("--prefilter", "SCALE", tuning.prefilter,
                fmt::format("How readily the search skips flat places, 0 to 4 ({})", usual.prefilter));
-}
-
-Backend announce_backend(const Settings& settings) {
-  const Backend backend = Tracker(settings).backend();
-  if (settings.backend == Backend::automatic && backend == Backend::cpu) {
-    print_message("tracking on the CPU: " + cuda_status().detail);
-  }
-  return backend;
 }
 
 void add_job_options(const Command& command, JobOptions& options) {

@@ -30,9 +30,6 @@ struct JobOptions {
 /// --backend, --threads, --seed and a flag for each field of Tuning.
 void add_settings_options(const Command& command, Settings& settings);
 
-/// `cuda` or `cpu`. It tells the person when `automatic` falls back, and throws as Tracker does on bad settings.
-[[nodiscard]] Backend announce_backend(const Settings& settings);
-
 /// SOURCE, the options for it and for the targets and outputs, and those of add_settings_options.
 void add_job_options(const Command& command, JobOptions& options);
 

@@ -29,16 +29,20 @@ void print_recording(const RecordSummary& recording, const RecordOptions& option
 
 }  // namespace
 
+void announce_fallback(Backend asked, Backend obtained) {
+  if (asked == Backend::automatic && obtained == Backend::cpu) {
+    const CudaStatus cuda = cuda_status();
+    print_message("tracking on the CPU: " + (cuda.available ? "CUDA did not start on " + cuda.detail : cuda.detail));
+  }
+}
+
 Report::Report(const Source& source, Backend asked, Backend obtained, std::int64_t total, bool rows_on_terminal)
     : source_(source),
       live_(source.info().live),
       backend_(obtained),
       total_(total),
       dropped_before_(source.live_status().dropped) {
-  if (asked == Backend::automatic && obtained == Backend::cpu) {
-    const CudaStatus cuda = cuda_status();
-    print_message("tracking on the CPU: " + (cuda.available ? "CUDA did not start on " + cuda.detail : cuda.detail));
-  }
+  announce_fallback(asked, obtained);
   if (const SourceInfo info = source.info(); live_) {
     print_message(fmt::format("'{}' gives {}x{} {} at {:.4g} fps; Ctrl-C stops", info.name, info.width, info.height,
                               info.format.empty() ? "video" : info.format, info.fps));

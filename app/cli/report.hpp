@@ -8,6 +8,9 @@
 
 namespace saccade::cli {
 
+/// Says why, if `automatic` has come to mean the CPU.
+void announce_fallback(Backend asked, Backend obtained);
+
 /// What a run tells the person on standard error: what it opened, how far it is, and how it went.
 class Report {
  public:
