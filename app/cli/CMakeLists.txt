@@ -1,7 +1,7 @@
 find_package(CLI11 2 REQUIRED)
 
 saccade_module(cli EXCLUDE "^main.cpp")
-target_link_libraries(saccade_cli PUBLIC saccade_engine saccade_eval PRIVATE CLI11::CLI11)
+target_link_libraries(saccade_cli PUBLIC saccade_engine saccade_eval PRIVATE CLI11::CLI11 saccade_bench)
 target_compile_definitions(saccade_cli PRIVATE SACCADE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -5,6 +5,7 @@
 // Each is defined in the file named after its command, and called from main.
 namespace saccade::cli {
 
+void add_bench_command(const Command& program);
 void add_track_command(const Command& program);
 void add_eval_command(const Command& program);
 void add_info_command(const Command& program);

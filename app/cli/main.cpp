@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   return run_command_line(argc, argv, [](const Command& program) {
     add_track_command(program);
     add_eval_command(program);
+    add_bench_command(program);
     add_info_command(program);
   });
 }

@@ -93,10 +93,9 @@ class Tile {
       for (int x = 0; x < tile_width; ++x) costs[x] += columns[x + offset];
     }
     for (int x = 0; x < tile_width; ++x) {
-      const int best_cost = best_costs_[y][x];
-      const int best_number = best_numbers_[y][x];
-      best_numbers_[y][x] = costs[x] < best_cost ? number : best_number;
-      best_costs_[y][x] = std::min(costs[x], best_cost);
+      // Numbers only grow. A plain selection would compile to a masked store, which is slow on AMD's processors.
+      best_numbers_[y][x] = std::max(best_numbers_[y][x], number & -static_cast<int>(costs[x] < best_costs_[y][x]));
+      best_costs_[y][x] = std::min(costs[x], best_costs_[y][x]);
     }
   }
 

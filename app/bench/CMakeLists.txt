@@ -1,0 +1,13 @@
+if(SACCADE_HAS_CUDA)
+  saccade_module(bench)
+  # Only NPP's headers are needed: its libraries are opened when a row asks for them.
+  find_path(SACCADE_NPP_INCLUDE_DIR npp.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  if(SACCADE_NPP_INCLUDE_DIR)
+    target_include_directories(saccade_bench SYSTEM PRIVATE ${SACCADE_NPP_INCLUDE_DIR})
+  endif()
+else()
+  saccade_module(bench EXCLUDE "^cuda/")
+endif()
+find_package(nlohmann_json 3 REQUIRED)
+target_link_libraries(saccade_bench PUBLIC saccade_engine opencv_core
+  PRIVATE opencv_imgproc nlohmann_json::nlohmann_json PkgConfig::LIBAV ${CMAKE_DL_LIBS})

@@ -1,0 +1,57 @@
+#include "bench/catalogue.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <saccade/cuda_status.hpp>
+
+namespace saccade::bench {
+namespace {
+
+void require_cuda() {
+  const CudaStatus status = cuda_status();
+  if (!status.available) throw Unavailable(status.detail);
+}
+
+Benchmarks cuda_benchmarks() {
+#if SACCADE_HAS_CUDA
+  Benchmarks benchmarks = cuda_tracker_benchmarks();
+  std::ranges::move(cuda_primitive_benchmarks(), std::back_inserter(benchmarks));
+  return benchmarks;
+#else
+  return {{"cuda", "The tracker and the primitives on the GPU", {}}};
+#endif
+}
+
+bool matches(const Benchmark& benchmark, const std::string& selector) {
+  return fmt::format("/{}/", benchmark.name).find(fmt::format("/{}/", selector)) != std::string::npos;
+}
+
+}  // namespace
+
+Benchmarks all_benchmarks() {
+  Benchmarks all = cuda_benchmarks();
+  for (Benchmark& benchmark : all) {
+    benchmark.run = [run = benchmark.run] {
+      require_cuda();
+      return run();
+    };
+  }
+  std::ranges::move(cpu_benchmarks(), std::back_inserter(all));
+  return all;
+}
+
+Benchmarks select(Benchmarks benchmarks, std::span<const std::string> selectors) {
+  if (selectors.empty()) return benchmarks;
+  for (const std::string& selector : selectors) {
+    if (std::ranges::none_of(benchmarks, [&](const Benchmark& benchmark) { return matches(benchmark, selector); })) {
+      throw InputError(fmt::format("no row is named '{}'; 'saccade bench --list' shows the names", selector));
+    }
+  }
+  std::erase_if(benchmarks, [&](const Benchmark& benchmark) {
+    return std::ranges::none_of(selectors, [&](const std::string& selector) { return matches(benchmark, selector); });
+  });
+  return benchmarks;
+}
+
+}  // namespace saccade::bench

@@ -1,0 +1,67 @@
+#include <opencv2/imgproc.hpp>
+
+#include "bench/catalogue.hpp"
+#include "bench/matching.hpp"
+#include "bench/timing.hpp"
+#include "bench/tracking.hpp"
+
+namespace saccade::bench {
+namespace {
+
+Settings on_cpu(int threads) { return {.backend = Backend::cpu, .threads = threads, .tuning = {}}; }
+
+std::vector<Row> cpu_one_target() {
+  const Scene scene({});
+  Row row{time_tracking(scene, on_cpu(1))};
+  const SingleThreadedOpenCv alone;
+  add_peer(row, "CSRT", [&] { return time_csrt(scene); });
+  return {row};
+}
+
+std::vector<Row> cpu_two_threads() {
+  if (cv::getNumberOfCPUs() < 2) throw Unavailable("there is only one core");
+  const Scene scene({.targets = 16});
+  return {{time_tracking(scene, on_cpu(2)), {{"one thread", time_tracking(scene, on_cpu(1))}}}};
+}
+
+std::vector<Row> cpu_ssd() {
+  const Scene scene({});
+  const cv::Mat pattern = pattern_of(scene, 16);
+  cv::Mat costs(scene.luma(0).size() - pattern.size() + cv::Size(1, 1), CV_32SC1);
+  Primitives primitives(1);
+  Row row{time_steps(
+      [&](int step) { primitives.ssd_map(scene.image(step), image_of(pattern), grid_of<std::uint32_t>(costs)); },
+      [&](int step) {
+        verify_least_at_target(costs, scene, step);
+        const cv::Rect window(step, 500, pattern.cols, pattern.rows);
+        verify(costs.at<int>(window.tl()) == cvRound(cv::norm(scene.luma(step)(window), pattern, cv::NORM_L2SQR)),
+               "the cost must be exact");
+      })};
+  const SingleThreadedOpenCv alone;
+  add_peer(row, "cv::matchTemplate", [&] {
+    return time_steps([&](int step) { cv::matchTemplate(scene.luma(step), pattern, costs, cv::TM_SQDIFF); },
+                      [&](int step) { verify_least_at_target(costs, scene, step); });
+  });
+  return {row};
+}
+
+std::vector<Row> cpu_textured_match() {
+  const Scene scene({});
+  const cv::Mat pattern = pattern_of(scene, 32);
+  return {time_textured_match(scene, [&](int step) { return scene.image(step); }, image_of(pattern), {})};
+}
+
+}  // namespace
+
+Benchmarks cpu_benchmarks() {
+  return {
+      {"cpu/tracker/one", "One 128x128 target in 1080p NV12, on one thread", cpu_one_target},
+      {"cpu/tracker/lost", "The same while lost and searching", [] { return std::vector{time_search(on_cpu(1))}; }},
+      {"cpu/tracker/threads", "16 targets on two threads", cpu_two_threads},
+      {"cpu/stages", "Each stage of an update of one target", [] { return time_stages(Scene({}), on_cpu(1)); }},
+      {"cpu/ssd/16", "The SSD map of a 16x16 pattern over 1080p, on one thread", cpu_ssd},
+      {"cpu/match/32", "The best match of a 32x32 pattern behind the pre-filter", cpu_textured_match},
+  };
+}
+
+}  // namespace saccade::bench

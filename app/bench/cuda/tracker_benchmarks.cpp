@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include "bench/catalogue.hpp"
+#include "bench/cuda/plain_kernels.hpp"
+#include "bench/timing.hpp"
+#include "bench/tracking.hpp"
+#include "cuda/device_image.hpp"
+
+namespace saccade::bench {
+namespace {
+
+constexpr Settings on_gpu{.backend = Backend::cuda, .tuning = {}};
+
+/// What any tracker that takes a whole frame from the host has to pay.
+Figure time_upload_and_launch(const Scene& scene) {
+  const cuda::OwnedStream stream = cuda::make_stream();
+  cuda::DeviceImage frame;
+  return time_steps([&](int step) {
+    frame.copy_from(scene.image(step), stream.get());
+    launch_empty_kernel(stream.get());
+    cuda::check(cudaStreamSynchronize(stream.get()));
+  });
+}
+
+Peer scaled(const std::string& name, const Figure& figure, double factor) { return {name, {figure.median * factor}}; }
+
+std::vector<Row> one_target() {
+  const Scene scene({.storage = Storage::pinned});
+  Row row{time_tracking(scene, on_gpu)};
+  add_peer(row, "CSRT", [&] { return time_csrt(scene); });
+  add_peer(row, "upload and launch", [&] { return time_upload_and_launch(scene); });
+  return {row};
+}
+
+/// `targets` beside the straight line from the origin through `fewer`.
+std::vector<Row> many_targets(int targets, int fewer, int side) {
+  const auto time_with = [&](int count) {
+    return time_tracking(Scene({.targets = count, .target_size = {side, side}, .storage = Storage::pinned}), on_gpu);
+  };
+  const int factor = targets / fewer;
+  return {{time_with(targets), {scaled(fmt::format("{} x the time of {}", factor, fewer), time_with(fewer), factor)}}};
+}
+
+std::vector<Row> tenfold_pixels() {
+  const Scene usual({.storage = Storage::pinned});
+  const Scene large({.size = {6072, 3416}, .target_size = {404, 404}, .storage = Storage::pinned});
+  return {{time_tracking(large, on_gpu),
+           {scaled("10 x the time of 1080p", time_tracking(usual, on_gpu), 10),
+            {"upload and launch", time_upload_and_launch(large)}}}};
+}
+
+double used_megabytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuda::check(cudaMemGetInfo(&free, &total));
+  return static_cast<double>(total - free) / 1e6;
+}
+
+/// The device memory of a tracker that has followed its targets and then searched for them.
+double tracker_megabytes(Scene::Options options) {
+  const Scene shown(options);
+  options.targets_hidden = true;
+  const Scene hidden(options);
+  const auto used_at_work = [&] {
+    Tracker tracker = start_tracker(shown, on_gpu);
+    for (int step = 1; step <= Scene::period; ++step) tracker.update((step < 4 ? shown : hidden).image(step));
+    return used_megabytes();
+  };
+  used_at_work();  // Loads the kernels, which stay as a part of the context.
+  const double before = used_megabytes();
+  return used_at_work() - before;
+}
+
+std::vector<Row> device_memory() {
+  const double one = tracker_megabytes({.target_size = {64, 64}});
+  const double all = tracker_megabytes({.targets = max_targets, .target_size = {64, 64}});
+  return {{.figure = {(all - one) / (max_targets - 1)}, .unit = "MB", .part = "target"},
+          {.figure = {tracker_megabytes({.size = {3840, 2160}})}, .unit = "MB", .part = "4k"}};
+}
+
+}  // namespace
+
+Benchmarks cuda_tracker_benchmarks() {
+  return {
+      {"cuda/tracker/one", "One 128x128 target, from 1080p NV12 in pinned memory to a result on the host", one_target},
+      {"cuda/tracker/lost", "The same while lost and searching", [] { return std::vector{time_search(on_gpu)}; }},
+      {"cuda/tracker/10", "Ten 128x128 targets", [] { return many_targets(10, 1, 128); }},
+      {"cuda/tracker/64", "64 targets of 128x128", [] { return many_targets(64, 1, 128); }},
+      {"cuda/tracker/256", "256 targets of 64x64", [] { return many_targets(256, 64, 64); }},
+      {"cuda/tracker/pixels", "Ten times the pixels, in the frame and in the target", tenfold_pixels},
+      {"cuda/stages", "Each stage of an update of one target, launched singly",
+       [] { return time_stages(Scene({.storage = Storage::pinned}), on_gpu); }},
+      {"cuda/memory", "Device memory for each further target, and for one target in 4K", device_memory},
+  };
+}
+
+}  // namespace saccade::bench

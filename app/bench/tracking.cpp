@@ -1,0 +1,121 @@
+#include "bench/tracking.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/timing.hpp"
+#include "common/plugin.hpp"
+#include "library/diagnostics.hpp"
+
+namespace saccade::bench {
+namespace {
+
+void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step) {
+  verify(std::ssize(tracks) == scene.targets(), "every target must have a track");
+  for (const auto& [id, box, confidence, state] : tracks) {
+    verify(state != TrackState::lost && scene.covers({box.x, box.y, box.width, box.height}, id, step),
+           "every target must be followed in every frame");
+  }
+}
+
+/// A tracker that has learned its target in `shown`, and then lost it in `hidden`.
+Tracker searching_tracker(const Scene& shown, const Scene& hidden, const Settings& settings) {
+  Tracker tracker = start_tracker(shown, settings);
+  for (int step = 1; step <= Scene::period; ++step) tracker.update(shown.image(step));
+  for (int step = 1; step <= Scene::period; ++step) tracker.update(hidden.image(step));
+  return tracker;
+}
+
+Figure time_lost(Tracker& tracker, const Scene& hidden) {
+  TrackState state{};
+  return time_steps([&](int step) { state = tracker.update(hidden.image(step)).front().state; },
+                    [&](int) { verify(state == TrackState::lost, "a target that is gone must be lost"); });
+}
+
+double pruned_percent(Tracker& tracker) {
+  const Inspection inspection = Diagnostics(tracker).inspect(0);
+  const MapView<std::uint8_t>& mask = inspection.prefilter;
+  verify(mask.width > 0, "a lost target must be searched for");
+  const Image view{
+      .width = mask.width, .height = mask.height, .planes = {{{mask.data, mask.width}}}, .memory = inspection.memory};
+  const Frame copy = FramePool().on_host({.image = view, .pixels = {}});
+  const int windows = mask.width * mask.height;
+  const std::uint8_t* kept = copy.image.planes[0].data;
+  return 100.0 * static_cast<double>(std::count(kept, kept + windows, 0)) / windows;
+}
+
+}  // namespace
+
+Tracker start_tracker(const Scene& scene, const Settings& settings) {
+  Tracker tracker(settings);
+  for (int target = 0; target < scene.targets(); ++target) tracker.add(scene.image(0), scene.box(target, 0));
+  return tracker;
+}
+
+Figure time_tracking(const Scene& scene, const Settings& settings) {
+  Tracker tracker = start_tracker(scene, settings);
+  std::span<const Track> tracks;
+  return time_steps([&](int step) { tracks = tracker.update(scene.image(step + 1)); },
+                    [&](int step) { verify_tracks(tracks, scene, step + 1); });
+}
+
+Row time_search(const Settings& settings) {
+  const Storage storage = settings.backend == Backend::cuda ? Storage::pinned : Storage::pageable;
+  const Scene shown({.storage = storage});
+  const Scene hidden({.targets_hidden = true, .storage = storage});
+  Tracker tracker = searching_tracker(shown, hidden, settings);
+  Row row{time_lost(tracker, hidden)};
+  row.note = fmt::format("the pre-filter rejects {:.0f}% of the windows", pruned_percent(tracker));
+  add_peer(row, "without the pre-filter", [&] {
+    Settings unfiltered = settings;
+    unfiltered.tuning.prefilter = 0;
+    tracker = searching_tracker(shown, hidden, unfiltered);
+    return time_lost(tracker, hidden);
+  });
+  return row;
+}
+
+std::vector<Row> time_stages(const Scene& scene, const Settings& settings) {
+  Tracker tracker = start_tracker(scene, settings);
+  const Diagnostics diagnostics(tracker);
+  diagnostics.time_stages(true);
+  std::vector<std::vector<double>> times;
+  for (int step = 1; step <= 10 * Scene::period; ++step) {
+    verify_tracks(tracker.update(scene.image(step)), scene, step);
+    if (step <= Scene::period) continue;
+    const std::span<const StageTime> stages = diagnostics.stage_times();
+    times.resize(stages.size());
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) times[stage].push_back(stages[stage].milliseconds);
+  }
+  std::vector<Row> rows;
+  for (const StageTime& stage : diagnostics.stage_times()) {
+    std::string part(stage.name);
+    std::ranges::replace(part, ' ', '-');
+    rows.push_back({.figure = summarise(times[rows.size()]), .part = part});
+  }
+  return rows;
+}
+
+cv::Ptr<cv::Tracker> make_csrt() {
+  cv::Ptr<cv::Tracker> tracker;
+  try {
+    reinterpret_cast<void (*)(cv::Ptr<cv::Tracker>&)>(plugin_symbol("csrt", "saccade_create_csrt"))(tracker);
+  } catch (const Error& error) {
+    throw Unavailable(error.what());
+  }
+  return tracker;
+}
+
+Figure time_csrt(const Scene& scene) {
+  const cv::Ptr<cv::Tracker> tracker = make_csrt();
+  cv::Mat next = scene.bgr(1);
+  cv::Rect box = scene.place(0, 0);
+  tracker->init(scene.bgr(0), box);
+  bool found = false;
+  return time_steps([&](int) { found = tracker->update(next, box); },
+                    [&](int step) {
+                      verify(found && scene.covers(box, 0, step + 1), "CSRT must follow the target");
+                      next = scene.bgr(step + 2);
+                    });
+}
+
+}  // namespace saccade::bench

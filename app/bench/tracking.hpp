@@ -1,0 +1,30 @@
+#pragma once
+
+#include <opencv2/video/tracking.hpp>
+#include <saccade/tracker.hpp>
+
+#include "bench/benchmark.hpp"
+#include "bench/scene.hpp"
+
+// The tracker's measurements that are the same on both backends.
+namespace saccade::bench {
+
+/// A tracker that has been given every target of the scene at step 0.
+[[nodiscard]] Tracker start_tracker(const Scene& scene, const Settings& settings);
+
+/// The time of an update. Every target must be followed in every frame.
+[[nodiscard]] Figure time_tracking(const Scene& scene, const Settings& settings);
+
+/// The time of an update while the target is nowhere to be found, beside the same without the pre-filter.
+[[nodiscard]] Row time_search(const Settings& settings);
+
+/// A row for each stage of an update.
+[[nodiscard]] std::vector<Row> time_stages(const Scene& scene, const Settings& settings);
+
+/// Throws Unavailable if this build has no CSRT.
+[[nodiscard]] cv::Ptr<cv::Tracker> make_csrt();
+
+/// CSRT's time for the scene's first target, on frames that are BGR already.
+[[nodiscard]] Figure time_csrt(const Scene& scene);
+
+}  // namespace saccade::bench
