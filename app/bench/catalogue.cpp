@@ -13,11 +13,15 @@ void require_cuda() {
   if (!status.available) throw Unavailable(status.detail);
 }
 
+Benchmarks joined(std::initializer_list<Benchmarks> parts) {
+  Benchmarks all;
+  for (const Benchmarks& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
 Benchmarks cuda_benchmarks() {
 #if SACCADE_HAS_CUDA
-  Benchmarks benchmarks = cuda_tracker_benchmarks();
-  std::ranges::move(cuda_primitive_benchmarks(), std::back_inserter(benchmarks));
-  return benchmarks;
+  return joined({cuda_tracker_benchmarks(), cuda_primitive_benchmarks(), cuda_file_benchmarks()});
 #else
   return {{"cuda", "The tracker and the primitives on the GPU", {}}};
 #endif
@@ -29,16 +33,15 @@ bool matches(const Benchmark& benchmark, const std::string& selector) {
 
 }  // namespace
 
-Benchmarks all_benchmarks() {
-  Benchmarks all = cuda_benchmarks();
-  for (Benchmark& benchmark : all) {
+Benchmarks all_benchmarks(const std::optional<Footage>& footage) {
+  Benchmarks on_gpu = cuda_benchmarks();
+  for (Benchmark& benchmark : on_gpu) {
     benchmark.run = [run = benchmark.run] {
       require_cuda();
       return run();
     };
   }
-  std::ranges::move(cpu_benchmarks(), std::back_inserter(all));
-  return all;
+  return joined({on_gpu, cpu_benchmarks(), cpu_file_benchmarks(footage)});
 }
 
 Benchmarks select(Benchmarks benchmarks, std::span<const std::string> selectors) {

@@ -1,13 +1,20 @@
 #pragma once
 
+#include <saccade/track.hpp>
 #include <span>
 
 #include "bench/benchmark.hpp"
 
 namespace saccade::bench {
 
-/// Every benchmark of this build, in the order in which they run.
-[[nodiscard]] Benchmarks all_benchmarks();
+/// A video of the user's own, and a target in its first frame.
+struct Footage {
+  std::string path;
+  Box box;
+};
+
+/// Every benchmark of this build, in the order in which they run. `footage` replaces cpu/process's own clip.
+[[nodiscard]] Benchmarks all_benchmarks(const std::optional<Footage>& footage);
 
 /// Those whose names contain a selector as whole words, or all if there is no selector. Throws InputError if a selector
 /// matches nothing.
@@ -17,5 +24,7 @@ namespace saccade::bench {
 [[nodiscard]] Benchmarks cuda_tracker_benchmarks();
 [[nodiscard]] Benchmarks cuda_primitive_benchmarks();
 [[nodiscard]] Benchmarks cpu_benchmarks();
+[[nodiscard]] Benchmarks cuda_file_benchmarks();
+[[nodiscard]] Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage);
 
 }  // namespace saccade::bench

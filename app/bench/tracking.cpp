@@ -9,14 +9,6 @@
 namespace saccade::bench {
 namespace {
 
-void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step) {
-  verify(std::ssize(tracks) == scene.targets(), "every target must have a track");
-  for (const auto& [id, box, confidence, state] : tracks) {
-    verify(state != TrackState::lost && scene.covers({box.x, box.y, box.width, box.height}, id, step),
-           "every target must be followed in every frame");
-  }
-}
-
 /// A tracker that has learned its target in `shown`, and then lost it in `hidden`.
 Tracker searching_tracker(const Scene& shown, const Scene& hidden, const Settings& settings) {
   Tracker tracker = start_tracker(shown, settings);
@@ -44,6 +36,14 @@ double pruned_percent(Tracker& tracker) {
 }
 
 }  // namespace
+
+void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step) {
+  verify(std::ssize(tracks) == scene.targets(), "every target must have a track");
+  for (const auto& [id, box, confidence, state] : tracks) {
+    verify(state != TrackState::lost && scene.covers({box.x, box.y, box.width, box.height}, id, step),
+           "every target must be followed in every frame");
+  }
+}
 
 Tracker start_tracker(const Scene& scene, const Settings& settings) {
   Tracker tracker(settings);

@@ -9,6 +9,9 @@
 // The tracker's measurements that are the same on both backends.
 namespace saccade::bench {
 
+/// Verifies that each of the scene's targets is being followed.
+void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
+
 /// A tracker that has been given every target of the scene at step 0.
 [[nodiscard]] Tracker start_tracker(const Scene& scene, const Settings& settings);
 

@@ -7,18 +7,43 @@
 #include "bench/report.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "core/checks.hpp"
+#include "formats/arguments.hpp"
+#include "media/source.hpp"
 
 namespace saccade::cli {
 namespace {
 
+constexpr const char* examples = R"(  saccade bench
+  saccade bench tracker stages
+  saccade bench cuda/ssd --json > ssd.json
+  saccade bench cpu/process --clip clip.mp4 --box 20,96,48,48)";
+
 struct BenchOptions {
   std::vector<std::string> selectors;
+  std::string clip;
+  std::optional<Box> box;
   bool list = false;
   bool json = false;
 };
 
+std::optional<bench::Footage> footage_of(const BenchOptions& options) {
+  if (options.clip.empty() && !options.box) return std::nullopt;
+  if (options.clip.empty() || !options.box) throw InputError("--clip and --box go together");
+  const SourceInfo info = open_source(options.clip)->info();
+  if (info.live) throw InputError("--clip must be a file, not a live source");
+  check_box(*options.box, info.width, info.height);
+  return bench::Footage{options.clip, *options.box};
+}
+
+Box parse_first_box(const std::string& text) {
+  const TargetRequest target = parse_target(text);
+  if (target.has_start) throw InputError("the box must be that of the first frame, with no '@'");
+  return target.box;
+}
+
 int run_bench(const BenchOptions& options) {
-  const bench::Benchmarks benchmarks = bench::select(bench::all_benchmarks(), options.selectors);
+  const bench::Benchmarks benchmarks = bench::select(bench::all_benchmarks(footage_of(options)), options.selectors);
   if (options.list) {
     for (const auto& benchmark : benchmarks) print_output(fmt::format("{:22}{}\n", benchmark.name, benchmark.summary));
     return 0;
@@ -26,11 +51,14 @@ int run_bench(const BenchOptions& options) {
   const bench::Machine machine = bench::this_machine();
   if (!options.json) print_output(bench::table_heading(machine));
   std::vector<bench::Outcome> outcomes;
+  const StopSignals stop;  // Lets a row remove its temporary files.
   for (const auto& benchmark : benchmarks) {
+    if (stop.requested()) break;
     outcomes.push_back(bench::run_benchmark(benchmark));
     if (!options.json) print_output(bench::table_lines(outcomes.back()));
   }
   if (options.json) print_output(bench::json_report(machine, outcomes));
+  if (stop.requested()) throw Error("stopped before the end");
   const auto failed = std::ranges::find(outcomes, bench::Outcome::Status::failed, &bench::Outcome::status);
   if (failed != outcomes.end()) throw Error(fmt::format("{} failed: {}", failed->name, failed->reason));
   return 0;
@@ -46,8 +74,11 @@ void add_bench_command(const Command& program) {
       "Run only the rows whose names contain this, such as cpu, ssd or cuda/tracker/one");
   command.flag("--list", options->list, "Show the rows and what each measures, and run nothing");
   command.flag("--json", options->json, "Write JSON instead of a table");
-  command.examples(
-      "Examples:\n  saccade bench\n  saccade bench tracker stages\n  saccade bench cuda/ssd --json > ssd.json");
+  command.option("--clip", "FILE", options->clip, "A video for cpu/process to track instead of its own");
+  command.parsed(
+      "--box", "X,Y,W,H", [options](const std::string& text) { options->box = parse_first_box(text); },
+      "The target in that video's first frame");
+  command.examples(examples);
   command.on_run([options] { return run_bench(*options); });
 }
 

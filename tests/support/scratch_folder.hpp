@@ -4,22 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "common/scratch_folder.hpp"
+
 namespace saccade::test {
 
-/// A new, empty folder that goes with its contents when this does.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::string operator/(std::string_view name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
+using saccade::ScratchFolder;
 
 /// Empty if the file is missing.
 [[nodiscard]] std::string read_bytes(const std::filesystem::path& path);

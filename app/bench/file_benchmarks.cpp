@@ -1,0 +1,187 @@
+#include <fmt/core.h>
+
+#include <ctime>
+#include <fstream>
+
+#include "bench/catalogue.hpp"
+#include "bench/files.hpp"
+#include "bench/timing.hpp"
+#include "bench/tracking.hpp"
+#include "common/scratch_folder.hpp"
+#include "common/text.hpp"
+#include "engine/backend.hpp"
+#include "engine/batch.hpp"
+#include "engine/results.hpp"
+#include "media/converter.hpp"
+#include "media/plane_mat.hpp"
+
+// The benchmarks that start from a video file.
+namespace saccade::bench {
+namespace {
+
+/// The time a frame, over stretches of a clip: decoders deliver in bursts, so single frames say little.
+class Pace {
+ public:
+  void count_frame() {
+    constexpr int stretch = 2 * clip_unit;
+    if (++frames_ % stretch != 0) return;
+    const auto now = std::chrono::steady_clock::now();
+    if (frames_ > stretch) times_.push_back(std::chrono::duration<double, std::milli>(now - last_).count() / stretch);
+    last_ = now;
+  }
+
+  [[nodiscard]] Figure figure(int expected_frames) const {
+    verify(frames_ == expected_frames, "every frame must be decoded");
+    return summarise(times_);
+  }
+
+ private:
+  int frames_ = 0;
+  std::chrono::steady_clock::time_point last_;
+  std::vector<double> times_;
+};
+
+/// The work of `saccade track` on a clip of the scene, once its tracker exists.
+Pace track_clip(Tracker& tracker, const Scene& scene, const std::string& path, Decoder decoder,
+                const std::filesystem::path& recording) {
+  const ScratchFolder folder;
+  const auto source = open_source(path, suited_to(tracker.backend(), 0, {.decoder = decoder}));
+  Clip clip(*source, {}, std::nullopt);
+  Batch batch(clip, {{{}, scene.box(0, 0), false, {}}}, ignore_warning);
+  Results results({.path = folder / "tracks.csv", .targets = {0}}, {.path = recording}, {}, source->info());
+  Pace pace;
+  const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
+    results.add(frame, tracks);
+    verify_tracks(std::array<Track, 1>{tracks.front()}, scene, static_cast<int>(frame.index));
+    pace.count_frame();
+  };
+  results.fill([&] {
+    batch.run(tracker, sink, [] { return true; });
+    return false;
+  });
+  const Summary& summary = results.summary();
+  verify(!summary.recording || summary.recording->frames == summary.frames, "every frame must be recorded");
+  return pace;
+}
+
+Pace decode_clip(const std::string& path, Decoder decoder) {
+  const auto source = open_source(path, {.decoder = decoder});
+  Pace pace;
+  while (const auto frame = source->read()) {
+    if (decoder == Decoder::nvdec && frame->image.memory != Memory::device) throw Unavailable("NVDEC cannot be used");
+    pace.count_frame();
+  }
+  return pace;
+}
+
+std::vector<Row> long_file(Decoder decoder, int units) {
+  const Scene scene({});
+  const ScratchFolder folder;
+  const std::string path = folder / "long.mp4";
+  write_clip(scene, units, path);
+  const int frames = units * clip_unit;
+  const Figure decoding = decode_clip(path, decoder).figure(frames);
+  Tracker tracker({.backend = Backend::cuda, .tuning = {}});
+  const double megabits = 8e-6 * static_cast<double>(std::filesystem::file_size(path));
+  return {{track_clip(tracker, scene, path, decoder, {}).figure(frames),
+           {{"decoding alone", decoding}},
+           fmt::format("{} frames at {:.1f} Mbit/s", frames, megabits * clip_fps / frames)}};
+}
+
+/// ffmpeg's time to transcode with the recorder's settings, less the time that it takes to start.
+double transcoding_ms(const std::string& from, const std::string& to) {
+  std::vector<std::string> command{"ffmpeg", "-i", from, "-c:v", "libx264", "-g", std::to_string(2 * clip_fps)};
+  for (const std::string_view option : split(default_x264_options, ":")) {
+    const auto name_and_value = split(option, "=");
+    command.insert(command.end(), {fmt::format("-{}", name_and_value.front()), std::string(name_and_value.back())});
+  }
+  command.push_back(to);
+  const double transcoding = run_program(command).wall_ms;
+  return transcoding - run_program({"ffmpeg", "-version"}).wall_ms;
+}
+
+std::vector<Row> recording() {
+  const Scene scene({});
+  const ScratchFolder folder;
+  const int units = std::clamp(cv::getNumberOfCPUs(), 3, 16);  // About as long a wait on any machine.
+  const int frames = units * clip_unit;
+  write_clip(scene, units, folder / "clip.mp4");
+  Tracker tracker;
+  const double total_ms =
+      milliseconds_of([&] { track_clip(tracker, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); });
+  Row row{.figure = {total_ms / frames},
+          .note = fmt::format("{} frames, tracked {}", frames,
+                              tracker.backend() == Backend::cuda ? "with CUDA" : "on the CPU")};
+  add_peer(row, "ffmpeg", [&] { return Figure{transcoding_ms(folder / "clip.mp4", folder / "theirs.mp4") / frames}; });
+  return {row};
+}
+
+/// CSRT's CPU time a frame on one thread, with decoding, over the start of a clip.
+Figure csrt_cpu_time(const Footage& footage, std::int64_t frames) {
+  const cv::Ptr<cv::Tracker> tracker = make_csrt();
+  const SingleThreadedOpenCv alone;
+  const std::clock_t start = std::clock();
+  const auto source = open_source(footage.path, {.threads = 1});
+  Converter converter;
+  cv::Rect box = cv::Rect2f(footage.box.x, footage.box.y, footage.box.width, footage.box.height);
+  for (std::int64_t index = 0; index < frames; ++index) {
+    const Frame frame = converter.to_bgr(source->read().value());
+    if (index == 0) {
+      tracker->init(plane_mat(frame.image, 0), box);
+    } else {
+      tracker->update(plane_mat(frame.image, 0), box);
+    }
+  }
+  return {1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / static_cast<double>(frames)};
+}
+
+struct TrackedFrames {
+  std::int64_t all = 0;
+  std::int64_t lost = 0;
+};
+
+TrackedFrames count_rows(const std::string& csv) {
+  std::ifstream file(csv);
+  TrackedFrames frames;
+  std::string line;
+  for (std::getline(file, line); std::getline(file, line); ++frames.all) {
+    frames.lost += static_cast<int>(line.find(",lost") != std::string::npos);
+  }
+  return frames;
+}
+
+std::vector<Row> whole_process(const std::optional<Footage>& given) {
+  const ScratchFolder folder;
+  Footage footage = given.value_or(Footage{folder / "clip.mp4", {}});
+  if (!given) {
+    const Scene scene({.size = {320, 240}, .target_size = {82, 98}});
+    write_clip(scene, 18, footage.path);
+    footage.box = scene.box(0, 0);
+  }
+  const auto [x, y, width, height] = footage.box;
+  const ProcessTimes times = run_program({std::filesystem::read_symlink("/proc/self/exe"), "track", "--backend=cpu",
+                                          "--threads=1", fmt::format("--box={},{},{},{}", x, y, width, height), "--out",
+                                          folder / "tracks.csv", "--", footage.path});
+  const TrackedFrames frames = count_rows(folder / "tracks.csv");
+  verify(frames.all > 0 && (given || frames.lost == 0), "the target must be followed");
+  Row row{.figure = {times.cpu_ms / static_cast<double>(frames.all)}, .note = fmt::format("{} frames", frames.all)};
+  // The generated clip repeats itself, so CSRT is spared most of it.
+  add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, given ? frames.all : 2 * clip_unit); });
+  return {row};
+}
+
+}  // namespace
+
+Benchmarks cuda_file_benchmarks() {
+  return {{"cuda/file/libavcodec", "A frame of a long 1080p H.264 file: decoding, tracking and writing CSV",
+           [] { return long_file(Decoder::cpu, 50); }},
+          {"cuda/file/nvdec", "The same with --decoder nvdec", [] { return long_file(Decoder::nvdec, 24); }}};
+}
+
+Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage) {
+  return {{"cpu/process", "The CPU time a frame of a whole 'saccade track' process on one thread, at 320x240",
+           [footage] { return whole_process(footage); }},
+          {"record", "A frame of 1080p H.264, tracked and recorded with its box", recording}};
+}
+
+}  // namespace saccade::bench
