@@ -11,6 +11,13 @@ function(saccade_tests name)
     PROPERTIES LABELS ${name})
 endfunction()
 
+# The same, for tests that start the program. They find it at SACCADE_PROGRAM.
+function(saccade_program_tests name)
+  saccade_tests(${name} ${ARGN})
+  target_compile_definitions(${name}_tests PRIVATE SACCADE_PROGRAM="$<TARGET_FILE:saccade>")
+  add_dependencies(${name}_tests saccade)
+endfunction()
+
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

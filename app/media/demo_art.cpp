@@ -120,7 +120,7 @@ void paint_lake(cv::Mat4f& canvas) {
     const float ripple = noise(1.6F * (x - sun_x) / near, 5 / near, 3) - 0.5F;
     const float mirrored_y = waterline - 1 / unit - depth * (2.1F + 0.9F * ripple);
     const int column = std::clamp(static_cast<int>((x + 0.2F * depth * ripple) * unit), 0, canvas.cols - 1);
-    const Ink mirrored = canvas(static_cast<int>(mirrored_y * unit), column);
+    const Ink& mirrored = canvas(static_cast<int>(mirrored_y * unit), column);
     const Ink water = mirrored.mul(mix(ink(0xE4DCEC), ink(0x9C84A0), 5 * depth));
     const float glitter = smooth_step(0.02F, 0.3F, ripple) * smooth_step(0.6F * near + 0.02F, 0, std::abs(x - sun_x));
     return mix(water, ink(0xFFE6B0), glitter);
