@@ -72,4 +72,8 @@ void check_outputs(std::span<const fs::path> outputs, const fs::path& source) {
   }
 }
 
+void check_standard_output(const fs::path& source) {
+  if (same_file("/dev/stdout", source)) throw InputError("cannot write to standard output: it is the source");
+}
+
 }  // namespace saccade

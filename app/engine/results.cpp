@@ -6,6 +6,7 @@
 #include <exception>
 #include <saccade/errors.hpp>
 
+#include "common/output_file.hpp"
 #include "common/outputs.hpp"
 
 namespace saccade {
@@ -14,6 +15,7 @@ Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std
                  const SourceInfo& source) {
   std::vector<std::filesystem::path> outputs = track_files(tracks);
   outputs.insert(outputs.end(), {record.path, other_output});
+  if (is_standard_output(tracks.path)) check_standard_output(source.name);
   check_outputs(outputs, source.name);
   if (record.style == RecordStyle::follow && std::ranges::count(tracks.targets, record.follow) == 0) {
     throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.follow));

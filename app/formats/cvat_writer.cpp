@@ -21,7 +21,7 @@ class CvatWriter final : public TrackWriter {
     std::error_code unknown;
     if (is_standard_output(path) || !std::filesystem::is_regular_file(path, unknown)) return;
     replaceable_ = std::filesystem::canonical(path);
-    save();
+    replace_file(*replaceable_, document());
   }
 
   void write(std::int64_t frame, double /*time_s*/, std::span<const NamedTrack> tracks) override {

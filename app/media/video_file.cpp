@@ -14,10 +14,6 @@
 namespace saccade {
 namespace {
 
-/// The index is believed once this many frames have decoded with the timestamps that it lists. That rules out files
-/// with a packet for each field, with hidden frames, or with timestamps in decoding order.
-constexpr std::int64_t probation_frames = 16;
-
 double mean_rate(AVFormatContext& container, AVStream& stream) {
   for (const AVRational rate : {stream.avg_frame_rate, av_guess_frame_rate(&container, &stream, nullptr)}) {
     if (rate.num > 0 && rate.den > 0) return av_q2d(rate);
@@ -53,10 +49,13 @@ class VideoFile final : public Source {
     info_.name = name;
     info_.seekable = seekable;
     describe(*upcoming_);
-    if (seekable) index_.emplace(url_, first_pts_, options.index_ahead);
     if (options.decoder == Decoder::nvdec && upcoming_->hw_frames_ctx == nullptr) {
       warn_(fmt::format("NVDEC cannot decode '{}' ({}), so the CPU does", name, info_.format));
     }
+    if (!seekable) return;
+    index_.emplace(url_, first_pts_, options.index_ahead);
+    test_index();
+    restart_before(0, 0);
   }
 
   SourceInfo info() const override {
@@ -70,8 +69,10 @@ class VideoFile final : public Source {
   }
 
   std::optional<Frame> read() override {
-    if (wanted_ != next_) go_to(wanted_);
-    if (wanted_ != next_ || !advance()) return std::nullopt;
+    if (!make_current(wanted_)) {
+      note_end();
+      return std::nullopt;
+    }
     wanted_ = next_;
     Frame frame = normaliser_(*current_, av::orientation_of(demuxer_.stream(), *current_));
     frame.index = next_ - 1;
@@ -88,7 +89,6 @@ class VideoFile final : public Source {
 
   std::int64_t frame_at(double time_s) override {
     if (!index_) return Source::frame_at(time_s);
-    pass_probation();
     const double ticks = std::min(std::ceil((time_s - time_tolerance_s) / time_base_s_), 1e18);
     const std::int64_t frame = index_->frames_before(first_pts_ + std::llround(ticks));
     if (index_->pts_of(frame) || index_->frame_count()) return frame;
@@ -116,6 +116,20 @@ class VideoFile final : public Source {
     }
   }
 
+  /// Abandons the index unless the first frames decode with the timestamps that it lists, bar a damaged one or two.
+  /// They do not in files with a packet for each field, or with timestamps in decoding order.
+  void test_index() {
+    constexpr int sample = 8;
+    constexpr int allowed_missing = 2;
+    std::int64_t pts = upcoming_->pts;
+    int decoded = 1;
+    for (; decoded < sample && (upcoming_ = decoder_.next(demuxer_)); ++decoded) {
+      pts_in_order_ = pts_in_order_ && upcoming_->pts >= pts;
+      pts = upcoming_->pts;
+    }
+    if (!pts_in_order_ || index_->frames_before(pts) >= decoded + allowed_missing) index_->abandon();
+  }
+
   [[nodiscard]] double seconds(std::int64_t pts) const {
     return (static_cast<double>(pts) - static_cast<double>(first_pts_)) * time_base_s_;
   }
@@ -124,12 +138,8 @@ class VideoFile final : public Source {
   bool advance() {
     if (!upcoming_) upcoming_ = decoder_.next(demuxer_);
     if (decoder_.take_damage()) report_damage();
-    if (!upcoming_) return reach_end();
-    std::optional<std::int64_t> listed = index_ ? index_->pts_of(next_) : std::nullopt;
-    if (listed && upcoming_->pts != *listed && next_ < probation_frames && !believed_) {
-      index_->abandon();
-      listed.reset();
-    }
+    if (!upcoming_) return false;
+    const std::optional<std::int64_t> listed = index_ ? index_->pts_of(next_) : std::nullopt;
     if (listed && current_ && is_listed_later(upcoming_->pts)) {
       report_damage();
     } else {
@@ -139,9 +149,9 @@ class VideoFile final : public Source {
       time_s_ = seconds(*listed);
       clock_shift_s_ = 0;
     } else {
-      follow_clock(current_->best_effort_timestamp);
+      follow_clock(pts_in_order_ ? current_->best_effort_timestamp : current_->pkt_dts);
     }
-    if (++next_ >= probation_frames) believed_ = true;
+    ++next_;
     return true;
   }
 
@@ -161,12 +171,11 @@ class VideoFile final : public Source {
     clock_shift_s_ = stamped ? time_s_ - seconds(pts) : 0;
   }
 
-  bool reach_end() {
+  void note_end() {
     const bool is_news = counted_.exchange(next_) != next_;
     if (is_news && !demuxer_.fault().empty()) {
       warn_(fmt::format("cannot read '{}' past frame {}: {}", info_.name, next_ - 1, demuxer_.fault()));
     }
-    return false;
   }
 
   void report_damage() {
@@ -174,25 +183,29 @@ class VideoFile final : public Source {
     warn_(fmt::format("'{}' is damaged near frame {}, and perhaps later too", info_.name, next_));
   }
 
-  void pass_probation() {
-    while (!believed_ && advance()) continue;
-    believed_ = true;
+  bool make_current(std::int64_t frame) {
+    if (index_ && frame != next_) {
+      const std::optional<av::Keyframe> key = index_->keyframe_for(frame, 0);
+      if (frame < next_ || (key && index_->frames_before(key->pts) > next_)) restart_before(frame, 0);
+    }
+    if (advance_through(frame)) return true;
+    // A decoder that starts on a gradual refresh withholds the last frames if the file ends before that is complete.
+    if (!index_ || !index_->pts_of(next_) || next_ == counted_) return false;
+    restart_before(next_, 1);
+    return advance_through(frame);
   }
 
-  /// Stops short if the file does.
-  void go_to(std::int64_t target) {
-    if (index_ && (target < next_ || target > probation_frames)) {
-      pass_probation();
-      const std::optional<av::Keyframe> key = index_->keyframe_for(target, 0);
-      if (target < next_ || (key && index_->frames_before(key->pts) > next_)) restart_before(target);
+  bool advance_through(std::int64_t frame) {
+    while (next_ <= frame) {
+      if (!advance()) return false;
     }
-    while (next_ < target && advance()) continue;
+    return true;
   }
 
   /// A keyframe may be out of the demuxer's reach, or need earlier ones to make a whole picture.
-  void restart_before(std::int64_t target) {
+  void restart_before(std::int64_t target, std::size_t back) {
     current_.reset();
-    for (std::size_t back = 0; const std::optional<av::Keyframe> key = index_->keyframe_for(target, back);) {
+    while (const std::optional<av::Keyframe> key = index_->keyframe_for(target, back)) {
       if (restart_at(*key) && next_ <= target) return;
       back = 2 * back + 1;
     }
@@ -209,7 +222,7 @@ class VideoFile final : public Source {
     do {
       upcoming_ = decoder_.next(demuxer_);
     } while (upcoming_ && upcoming_->pts < key.pts);
-    std::ignore = decoder_.take_damage();
+    if (key.pts > first_pts_) std::ignore = decoder_.take_damage();
     if (!upcoming_) return false;
     next_ = index_->frames_before(upcoming_->pts);
     return index_->pts_of(next_) == upcoming_->pts;
@@ -232,7 +245,7 @@ class VideoFile final : public Source {
   double time_s_ = 0;        ///< Of frame `next_ - 1`.
   double clock_shift_s_ = 0;
   std::atomic<std::int64_t> counted_ = 0;  ///< The frames in the file, once decoding has reached its end.
-  bool believed_ = false;
+  bool pts_in_order_ = true;
   bool damage_reported_ = false;
 };
 

@@ -52,13 +52,15 @@ Demuxer::Demuxer(const std::string& url, Content content) {
   container_.reset(opened);
 
   check_stated_sizes(*container_);
-  // MPEG program streams and AVI leave out some presentation times, which the frame index needs.
-  container_->flags |= AVFMT_FLAG_GENPTS;
   if (content != Content::still) {
     if (avformat_find_stream_info(opened, nullptr) < 0) throw InputError(not_a_video);
     check_stated_sizes(*container_);
   }
   stream_ = choose_stream(*container_, content == Content::audio ? AVMEDIA_TYPE_AUDIO : AVMEDIA_TYPE_VIDEO);
+  // Program streams and AVI leave out presentation times that the frame index needs. libav can work them out for the
+  // older codecs, whose frames are reordered simply.
+  const AVCodecID codec = stream_->codecpar->codec_id;
+  if (codec != AV_CODEC_ID_H264 && codec != AV_CODEC_ID_HEVC) container_->flags |= AVFMT_FLAG_GENPTS;
   for (AVStream* other : streams_of(*container_)) other->discard = other == stream_ ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
 }
 

@@ -92,7 +92,7 @@ RawFrame VideoDecoder::next(Demuxer& demuxer) {
 
 void VideoDecoder::flush() {
   avcodec_flush_buffers(codec_.get());
-  draining_ = false;
+  draining_ = damaged_ = false;
 }
 
 }  // namespace saccade::av

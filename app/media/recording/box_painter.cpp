@@ -60,7 +60,7 @@ class BoxPainter final : public Painter {
     width_ = shape.width * pixel_aspect_;
     height_ = shape.height;
     const double side = std::min(width_, height_);
-    line_ = std::max(1.5, side / 360);
+    line_ = std::max(2.0, side / 280);
     text_ = std::max(11.0, side / 42);
     cairo_scale(overlay_->pen(), 1 / pixel_aspect_, 1);
     cairo_set_font_size(overlay_->pen(), text_);
@@ -104,7 +104,7 @@ class BoxPainter final : public Painter {
     cairo_new_path(pen);
     cairo_rectangle(pen, track.box.x, track.box.y, track.box.width, track.box.height);
     overlay_->set_colour(black, 0.35);
-    overlay_->stroke(1.8 * line_);
+    overlay_->stroke(1.6 * line_);
     overlay_->set_colour(target_colour(track.id), lost ? 0.75 : 1);
     overlay_->stroke(line_);
     cairo_set_dash(pen, nullptr, 0, 0);

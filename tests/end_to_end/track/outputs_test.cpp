@@ -1,0 +1,112 @@
+#include <csignal>
+
+#include "fixture.hpp"
+
+namespace saccade::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+class Outputs : public TrackTest {
+ protected:
+  Outputs() { write_sliding_clip(folder, "a.mp4", "-frames:v 10"); }
+};
+
+TEST_F(Outputs, NeverReplaceTheSourceUnderAnyName) {
+  const std::string original = read_bytes(folder / "a.mp4");
+  fs::create_symlink("a.mp4", folder / "soft.mp4");
+  fs::create_hard_link(folder / "a.mp4", folder / "hard.mp4");
+  fs::create_directory_symlink(".", folder / "here");
+  for (const std::string option : {"--out", "--record", "--save"}) {
+    for (const std::string name : {"a.mp4", "./here/a.mp4", "soft.mp4", "hard.mp4"}) {
+      expect_refusal(track({"a.mp4", "--box", "1,1,9,9", option, name}), {name, "it is the source"});
+    }
+  }
+  expect_refusal(track_in_shell("\"$@\" >> soft.mp4", "a.mp4 --box 1,1,9,9"), {"it is the source"});
+  EXPECT_TRUE(read_bytes(folder / "a.mp4") == original);
+}
+
+TEST_F(Outputs, MayStandBesideAFoldersImagesButNotReplaceOne) {
+  write_sliding_clip(folder, "%d.png", "-frames:v 2 -c:v png");
+  expect_refusal(track(". --box 1,1,9,9 --out 2.png"), {"2.png", "source's images"});
+  for (int again = 0; again < 2; ++again) EXPECT_EQ(track(". --box 1,1,9,9 --out tracks.csv").status, 0);
+}
+
+TEST_F(Outputs, AreAllCheckedBeforeAnyIsTouched) {
+  write_bytes(folder / "old.csv", "precious");
+  write_bytes(folder / "old.mp4", "precious");
+  fs::create_symlink("new.mp4", folder / "link.csv");
+  for (const auto& [arguments, cause] : {std::pair("--out old.csv --record no/b.mp4", "folder does not exist"),
+                                         {"--out no/b.csv --record old.mp4", "folder does not exist"},
+                                         {"--out old.csv --record old.mp4 --encoder none", "no video encoder"},
+                                         {"--out . --record old.mp4", "is a folder"},
+                                         {"--out old.mp4 --record ./old.mp4", "same file"},
+                                         {"--out link.csv --record new.mp4", "same file"}}) {
+    expect_refusal(track(std::string("a.mp4 --box 1,1,9,9 ") + arguments), {cause});
+  }
+  EXPECT_EQ(read_bytes(folder / "old.csv"), "precious");
+  EXPECT_EQ(read_bytes(folder / "old.mp4"), "precious");
+}
+
+TEST_F(Outputs, ThatCannotBeWrittenFailTheRun) {
+  fs::create_symlink("/dev/full", folder / "full.mp4");
+  for (const Outcome& outcome :
+       {track("a.mp4 --box 1,1,9,9 --out /dev/full"), track("a.mp4 --box 1,1,9,9 --record full.mp4"),
+        track_in_shell("\"$@\" > /dev/full", "a.mp4 --box 1,1,9,9"), track_in_shell("\"$@\" > /dev/full", "--help")}) {
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("No space left on device"));
+  }
+}
+
+TEST_F(Outputs, AreCompletedWhenThePipeForTheRowsCloses) {
+  const Outcome outcome = track_in_shell("set -o pipefail; \"$@\" | head -n 16", "demo --record b.mp4");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("Broken pipe"));
+  EXPECT_GE(frame_times("b.mp4").size(), 5);
+}
+
+/// The parameter is the recording's name.
+class CutOff : public TrackTest, public testing::WithParamInterface<std::string> {
+ protected:
+  CutOff() {
+    write_sliding_clip(folder, "once.mp4");
+    ffmpeg(folder, "-stream_loop 99 -i once.mp4 -f lavfi -i sine=d=20 -c:v copy -c:a aac long.mkv");
+  }
+
+  Outcome stopped_by(int signal) {
+    Process process = start(arguments);
+    EXPECT_TRUE(more_rows_come(process, 150));
+    process.signal(signal);
+    return process.wait();
+  }
+
+  void expect_two_seconds_lost_at_most(const Outcome& outcome) {
+    const std::size_t tracked = rows_of(outcome.out).size();
+    EXPECT_GT(tracked, 90);
+    EXPECT_GE(frame_times(GetParam()).size() + 60, tracked);
+  }
+
+  std::string arguments = "long.mkv --box 20,96,48,48 --record " + GetParam();
+};
+
+TEST_P(CutOff, ByCtrlCKeepsEverything) {
+  const Outcome outcome = stopped_by(SIGINT);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("stopped before the end"));
+  EXPECT_EQ(frame_times(GetParam()).size(), rows_of(outcome.out).size());
+}
+
+TEST_P(CutOff, ByKillStillPlays) { expect_two_seconds_lost_at_most(stopped_by(SIGKILL)); }
+
+TEST_P(CutOff, ByAFullDiskStillPlays) {
+  const Outcome outcome = track_in_shell("ulimit -f 200; \"$@\"", arguments);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write '" + GetParam()));
+  expect_two_seconds_lost_at_most(outcome);
+}
+
+INSTANTIATE_TEST_SUITE_P(, CutOff, testing::Values("b.mp4", "b.mkv"), [](const auto& name) { return name.param.substr(2); });
+
+}  // namespace
+}  // namespace saccade::test

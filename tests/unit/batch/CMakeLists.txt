@@ -1,0 +1,1 @@
+saccade_tests(batch saccade_engine)

@@ -1,0 +1,1 @@
+saccade_tests(media saccade_media)

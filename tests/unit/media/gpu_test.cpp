@@ -1,0 +1,68 @@
+#include "fixture.hpp"
+#include "media/recorder.hpp"
+#include "support/backends.hpp"
+
+#if SACCADE_HAS_CUDA
+#include "cuda/check.hpp"
+
+namespace saccade::test {
+namespace {
+
+/// The clips are made by Recorder, so that these tests run on a GPU host that has no ffmpeg program.
+class GpuDecoding : public MediaTest {
+ protected:
+  void SetUp() override { require_gpu(); }
+
+  void record_demo(const std::string& name, const std::string& encoder) {
+    const auto demo = open_source("demo");
+    Recorder recorder({.path = folder / name, .encoder = encoder}, demo->info());
+    for (int i = 0; i < frame_count; ++i) recorder.write(demo->read().value(), {});
+    recorder.finish();
+  }
+
+  static cudaMemoryType memory_of(const Frame& frame) {
+    cudaPointerAttributes attributes{};
+    cuda::check(cudaPointerGetAttributes(&attributes, frame.image.planes[0].data));
+    return attributes.type;
+  }
+
+  static constexpr int frame_count = 70;
+};
+
+TEST_F(GpuDecoding, OnTheCpuGoesStraightToPinnedMemory) {
+  record_demo("a.mp4", "libx264");
+  const std::vector<Frame> usual = frames_of("a.mp4");
+  const std::vector<Frame> pinned = frames_of("a.mp4", {.pinned = true});
+  ASSERT_EQ(pinned.size(), frame_count);
+  for (int i = 0; i < frame_count; ++i) {
+    EXPECT_EQ(memory_of(pinned[i]), cudaMemoryTypeHost);
+    EXPECT_TRUE(bytes_of(pinned[i]) == bytes_of(usual[i])) << i;
+  }
+}
+
+TEST_F(GpuDecoding, WithNvdecLeavesTheSamePixelsOnTheDevice) {
+  record_demo("a.mp4", "libx264");
+  const std::vector<Frame> usual = frames_of("a.mp4");
+  const auto source = open("a.mp4", {.decoder = Decoder::nvdec, .pinned = true});
+  std::vector<Frame> decoded = read_to_end(*source);
+  ASSERT_EQ(decoded.size(), frame_count);
+  for (const int index : {65, 7}) {
+    source->seek(index);
+    decoded[index] = source->read().value();
+  }
+  for (int i = 0; i < frame_count; ++i) {
+    EXPECT_EQ(memory_of(decoded[i]), cudaMemoryTypeDevice);
+    EXPECT_EQ(difference(FramePool().on_host(decoded[i]), usual[i]), 0) << i;
+  }
+  EXPECT_THAT(warnings(), testing::IsEmpty());
+}
+
+TEST_F(GpuDecoding, FallsBackAndSaysSoWhereNvdecLacksTheCodec) {
+  record_demo("a.mkv", "ffvhuff");
+  EXPECT_EQ(frames_of("a.mkv", {.decoder = Decoder::nvdec, .pinned = true}).size(), frame_count);
+  EXPECT_THAT(warnings(), testing::ElementsAre(testing::HasSubstr("NVDEC cannot decode")));
+}
+
+}  // namespace
+}  // namespace saccade::test
+#endif

@@ -1,0 +1,227 @@
+#include "media/recorder.hpp"
+
+#include <cmath>
+
+#include "fixture.hpp"
+
+namespace saccade::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pointwise;
+
+using Script = std::function<NamedTrack(std::int64_t frame)>;
+
+NamedTrack on_track(std::int64_t frame) { return {{0, SlidingClip::box(frame), 1, TrackState::tracking}, "né"}; }
+
+/// Lost in frames 30 to 39, with a guess far from the last sure place.
+NamedTrack strays(std::int64_t frame) {
+  return frame / 10 == 3 ? NamedTrack{{0, {240, 170, 48, 48}, 0, TrackState::lost}, "né"} : on_track(frame);
+}
+
+class Recording : public MediaTest {
+ protected:
+  RecordSummary record(const std::string& from, const std::string& to, RecordOptions options = {},
+                       const Script& script = on_track, std::int64_t first = 0) {
+    const auto source = open(from);
+    options.path = folder / to;
+    options.warn = collector();
+    Recorder recorder(options, source->info());
+    source->seek(first);
+    while (const std::optional<Frame> frame = source->read()) recorder.write(*frame, std::array{script(frame->index)});
+    return recorder.finish();
+  }
+
+  static RecordOptions lossless(RecordStyle style) {
+    return {.path = {}, .style = style, .encoder_options = "preset=ultrafast:crf=0"};
+  }
+
+  /// When the sound first gets loud, counted from the first picture.
+  double onset_s(const std::string& name) {
+    const std::string samples =
+        ffmpeg(folder, "-copyts -i " + name +
+                           " -vn -af aresample=8000:min_comp=0.001:min_hard_comp=0.005:first_pts=0 -ac 1 -f u8 -");
+    const auto loud = std::ranges::find_if(samples, [](unsigned char sample) { return std::abs(sample - 128) > 10; });
+    const Words first_picture =
+        words(ffprobe(folder, "-select_streams v -show_entries frame=pts_time -read_intervals %+#8 " + name));
+    return static_cast<double>(loud - samples.begin()) / 8000 - std::stod(first_picture.at(0));
+  }
+};
+
+TEST_F(Recording, KeepsEveryFrameItsPixelsAndItsTime) {
+  write_sliding_clip(folder, "in.mp4", "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr");
+  const std::vector<Frame> given = frames_of("in.mp4");
+  for (const char* name : {"out.mp4", "out.MKV", "out.mov"}) {
+    EXPECT_EQ(record("in.mp4", name, {.path = {}, .style = RecordStyle::clean}).frames, 120);
+    const std::vector<Frame> recorded = frames_of(name);
+    ASSERT_EQ(recorded.size(), given.size()) << name;
+    for (std::size_t i = 0; i < given.size(); ++i) EXPECT_NEAR(recorded[i].time_s, given[i].time_s, 6e-4) << name << i;
+    for (const int i : {0, 61, 119}) EXPECT_LT(difference(recorded[i], given[i], SlidingClip::box(i)), 4) << name << i;
+    EXPECT_THAT(open(name)->info().format, HasSubstr("h264"));
+  }
+}
+
+TEST_F(Recording, KeepsColoursAndTheShapeOfPixels) {
+  for (const std::string arguments :
+       {",setsar=4/3,scale=out_color_matrix=bt709:out_range=pc,format=yuv420p -colorspace bt709 -color_range pc",
+        ",setsar=4/3,format=gbrp10le"}) {
+    ffmpeg(folder, "-f lavfi -i color=0xC83C28:s=64x48:d=0.1 -vf format=rgb24" + arguments +
+                       " -color_trc arib-std-b67 -c:v ffv1 in.mkv");
+    record("in.mkv", "out.mp4", lossless(RecordStyle::clean));
+    EXPECT_THAT(colour_at(frames_of("out.mp4").at(0), 9, 9), Pointwise(DoubleNear(3), std::array{200, 60, 40}));
+    EXPECT_EQ(ffprobe(folder, "-show_entries stream=sample_aspect_ratio,color_transfer out.mp4"),
+              "4:3\narib-std-b67\n");
+  }
+}
+
+TEST_F(Recording, PadsAnOddSizeAndSaysSo) {
+  write_sliding_clip(folder, "in.mkv", "-frames:v 3 -vf format=yuv444p,pad=321:241:color=white -c:v ffv1");
+  record("in.mkv", "out.mp4", lossless(RecordStyle::clean));
+  const Frame recorded = frames_of("out.mp4").at(2);
+  EXPECT_EQ(recorded.image.width, 322);
+  EXPECT_EQ(recorded.image.height, 242);
+  EXPECT_EQ(difference(frames_of("in.mkv").at(2), recorded), 0);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("from 321x241 to 322x242")));
+}
+
+struct Sound {
+  const char* title;
+  const char* from;
+  const char* arguments;
+  const char* to;
+  const char* codec;
+  std::int64_t first_frame = 0;
+};
+
+class RecordingWithSound : public Recording, public testing::WithParamInterface<Sound> {};
+
+TEST_P(RecordingWithSound, StaysInStep) {
+  const Sound& sound = GetParam();
+  write_sliding_clip(folder, sound.from,
+                     std::string("-f lavfi -i aevalsrc=0.8*sin(3000*t)*gte(t\\,2):d=6:s=48000 ") + sound.arguments);
+  record(sound.from, sound.to, {}, on_track, sound.first_frame);
+  const double expected_s = onset_s(sound.from) - sound.first_frame / 30.0;
+  EXPECT_NEAR(onset_s(sound.to), expected_s, 0.008);  // FFmpeg 5 moves Opus by its 6.5 ms of priming
+  const std::string to = sound.to;
+  EXPECT_EQ(words(ffprobe(folder, "-select_streams a -show_entries stream=codec_name " + to)).at(0), sound.codec);
+  EXPECT_NEAR(std::stod(ffprobe(folder, "-show_entries format=duration " + to)), 4 - sound.first_frame / 30.0, 0.11);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , RecordingWithSound,
+    testing::Values(Sound{"copied", "in.mkv", "-c:a aac", "out.mp4", "aac"},
+                    Sound{"copied_from_the_middle", "in.mp4", "-c:a aac", "out.mkv", "aac", 40},
+                    Sound{"copied_into_matroska", "in.mkv", "-c:a flac", "out.mkv", "flac"},
+                    Sound{"opus", "in.mkv", "-c:a libopus", "out.mkv", "opus"},
+                    Sound{"encoded", "in.mov", "-c:a pcm_s16le -ar 22050", "out.mp4", "aac"},
+                    Sound{"encoded_from_the_middle", "in.mkv", "-c:a flac -ac 6", "out.mp4", "aac", 40},
+                    Sound{"from_a_transport_stream", "in.ts", "-c:a aac", "out.mkv", "aac", 7},
+                    Sound{"starting_late", "in.mkv", "-af atrim=start=1.5 -c:a aac", "out.mp4", "aac"},
+                    Sound{"with_a_gap", "in.mkv", "-af aselect=not(between(t\\,0.5\\,1.5)) -c:a pcm_s16le", "out.mp4",
+                          "aac"}),
+    [](const auto& sound) { return sound.param.title; });
+
+TEST_F(Recording, DrawsSmoothBoxesAndLeavesTheRestAlone) {
+  ffmpeg(folder, "-f lavfi -i color=gray:s=320x240:r=30:d=1.5 -c:v ffv1 in.mkv");
+  record("in.mkv", "out.mp4", lossless(RecordStyle::boxes), strays);
+  const std::vector<Frame> drawn = frames_of("out.mp4");
+  const Frame plain = frames_of("in.mkv").at(0);
+  EXPECT_EQ(difference(drawn[20], plain, {0, 150, 320, 90}), 0);
+  EXPECT_GT(difference(drawn[20], plain, {50, 119, 8, 2}), 5) << "the trail";
+  EXPECT_THAT(colour_at(drawn[20], 62, 88), Pointwise(DoubleNear(35), std::array{230, 159, 0})) << "the name's tab";
+  const auto luma = [&](int x, int y) { return *(writable(drawn[20].image, 0, y) + x); };
+  EXPECT_GT(luma(80, 143), luma(80, 140) + 20) << "the line";
+  EXPECT_THAT(luma(80, 140) - luma(80, 142), testing::AllOf(testing::Gt(10), testing::Lt(30))) << "its halo, in part";
+
+  const auto gaps_along = [&](const Frame& frame, const Box& box) {
+    int gaps = 0;
+    for (float x = box.x; x < box.x + box.width; ++x)
+      gaps += difference(frame, plain, {x, box.y + box.height, 1, 1}) < 8;
+    return gaps;
+  };
+  EXPECT_EQ(gaps_along(drawn[20], strays(20).box), 0);
+  EXPECT_GT(gaps_along(drawn[35], strays(35).box), 8) << "a lost target is dashed";
+}
+
+TEST_F(Recording, CoversTargetsAndFailsSafe) {
+  ffmpeg(folder,
+         "-f lavfi -i nullsrc=s=320x240:r=30,geq=lum=40+160*mod(floor(X/2)+floor(Y/2)\\,2):cb=128:cr=128,"
+         "loop=44:1 -frames:v 45 -c:v ffv1 in.mkv");
+  for (const RecordStyle style : {RecordStyle::blur, RecordStyle::pixelate}) {
+    const RecordSummary summary = record("in.mkv", "out.mp4", lossless(style), strays);
+    EXPECT_EQ(summary.to_check.text(), "30-39");
+    const std::vector<Frame> covered = frames_of("out.mp4");
+    const auto detail = [&](int frame, const Box& box, float margin) {
+      return difference(covered[frame], covered[frame],
+                        {box.x - margin, box.y - margin, box.width + 2 * margin - 2, box.height + 2 * margin}, 2);
+    };
+    EXPECT_GT(detail(20, {200, 20, 48, 48}, 0), 150);
+    EXPECT_LT(detail(20, SlidingClip::box(20), 10), 5);
+    EXPECT_LT(detail(39, SlidingClip::box(29), 20), 5) << "the last sure place";
+    EXPECT_LT(detail(39, strays(39).box, 20), 5) << "the best guess";
+    EXPECT_GT(detail(40, strays(39).box, 0), 150);
+  }
+}
+
+TEST_F(Recording, TakesBoxesAtAndBeyondTheEdge) {
+  write_sliding_clip(folder, "in.mp4", "-frames:v 5");
+  const std::array<Box, 5> boxes{
+      {{-30, -30, 48, 48}, {319, 239, 48, 48}, {-900, 500, 9, 9}, {-4000, -4000, 8192, 8192}, {5, 5, 1, 1}}};
+  for (const RecordStyle style : {RecordStyle::boxes, RecordStyle::blur, RecordStyle::pixelate, RecordStyle::follow}) {
+    record("in.mp4", "out.mp4", lossless(style),
+           [&](std::int64_t frame) { return NamedTrack{{0, boxes.at(frame)}, "\xFF\n"}; });
+    EXPECT_EQ(frames_of("out.mp4").size(), 5);
+  }
+}
+
+TEST_F(Recording, FollowsATargetSmoothlyAtTheChosenShape) {
+  // Brightness rises with x, so it tells where the crop is.
+  ffmpeg(folder,
+         "-f lavfi -i nullsrc=s=320x240:r=30,geq=lum=16+X/2:cb=128:cr=128,loop=119:1 -frames:v 120 -c:v ffv1 in.mkv");
+  record("in.mkv", "out.mp4", lossless(RecordStyle::follow), [](std::int64_t frame) {
+    NamedTrack track = strays(frame);
+    track.box.x += frame % 2 == 0 ? 6 : -6;
+    return track;
+  });
+  double previous = 0;
+  for (const Frame& frame : frames_of("out.mp4")) {
+    ASSERT_EQ(frame.image.width, 136);
+    ASSERT_EQ(frame.image.height, 240);
+    const double left = 2 * (frame.image.planes[0].data[0] - 16);
+    const Box target = SlidingClip::box(frame.index);
+    EXPECT_THAT(left, DoubleNear(previous + 3, 3)) << "frame " << frame.index;
+    EXPECT_LE(left, target.x);
+    EXPECT_GE(left + 136, target.x + target.width);
+    previous = left;
+  }
+}
+
+TEST_F(Recording, UsesAnotherEncoderByName) {
+  write_sliding_clip(folder, "in.mp4", "-frames:v 10");
+  for (const char* encoder : {"mpeg4", "ffv1", "mjpeg", "prores_ks"}) {
+    record("in.mp4", "out.mkv", {.path = {}, .style = RecordStyle::clean, .encoder = encoder});
+    EXPECT_THAT(encoder, testing::StartsWith(words(open("out.mkv")->info().format).at(0)));
+    EXPECT_LT(difference(frames_of("out.mkv").at(9), frames_of("in.mp4").at(9)), 5) << encoder;
+  }
+}
+
+TEST_F(Recording, RefusesBadOptionsBeforeTouchingTheFile) {
+  write_sliding_clip(folder, "in.mp4", "-frames:v 2");
+  write_bytes(folder / "out.mp4", "precious");
+  const auto with = [&](const char* encoder, const char* options) {
+    return [=, this] { record("in.mp4", "out.mp4", {.path = {}, .encoder = encoder, .encoder_options = options}); };
+  };
+  EXPECT_THAT(with("x264", ""), throws_input_error("no video encoder 'x264'"));
+  EXPECT_THAT(with("aac", ""), throws_input_error("no video encoder 'aac'"));
+  EXPECT_THAT(with("prores_ks", ""), throws_input_error("cannot hold"));
+  EXPECT_THAT(with("libx264", "quality=9"), throws_input_error("no option 'quality'"));
+  EXPECT_THAT(with("libx264", "crf=high"), throws_input_error("cannot start libx264"));
+  EXPECT_THAT(with("libx264", "fast"), throws_input_error("key=value"));
+  EXPECT_THAT([&] { record("in.mp4", "out.gif"); }, throws_input_error(".mp4, .mov or .mkv"));
+  EXPECT_EQ(read_bytes(folder / "out.mp4"), "precious");
+}
+
+}  // namespace
+}  // namespace saccade::test
