@@ -33,12 +33,12 @@ std::optional<std::int64_t> Clip::frame_of(const Position& position) const {
 void Clip::check_inside(const Position& position, const std::string& subject) {
   const std::optional<std::int64_t> frame = frame_of(position);
   if (!frame) return;
-  // The stated length is only a hint, but a frame well within it needs no proof.
-  constexpr int doubtful_frames = 2;
-  if (info_.seekable && *frame > 0 && *frame >= info_.frame_count - doubtful_frames) {
+  // A file's stated length is only a hint.
+  if (info_.seekable && *frame >= frames_known_) {
     positioned_ = false;
     source_.seek(*frame);
     if (!source_.read()) refuse_unreached(position, subject);
+    frames_known_ = *frame + 1;
   }
   if (first_frame_ && *frame < *first_frame_) {
     throw InputError(fmt::format("{} is at {}, before --start", subject, position_text(position)));

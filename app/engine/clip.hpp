@@ -60,6 +60,7 @@ class Clip {
   std::optional<Position> end_;
   std::optional<std::int64_t> first_frame_;
   std::optional<std::int64_t> last_frame_;
+  std::int64_t frames_known_ = info_.count_is_exact ? info_.frame_count : 1;
   std::optional<Frame> again_;
   Position origin_;
   bool positioned_ = false;

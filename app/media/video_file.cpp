@@ -191,7 +191,8 @@ class VideoFile final : public Source {
     if (advance_through(frame)) return true;
     // A decoder that starts on a gradual refresh withholds the last frames if the file ends before that is complete.
     if (!index_ || !index_->pts_of(next_) || next_ == counted_) return false;
-    restart_before(next_, 1);
+    constexpr std::size_t longest_refresh_keyframes = 3;
+    restart_before(next_, longest_refresh_keyframes);
     return advance_through(frame);
   }
 
