@@ -12,7 +12,8 @@ constexpr int warps = 8;
 constexpr int warp_rows = 4;
 constexpr int tile_rows = warps * warp_rows;
 constexpr int max_apron_bytes = 3 * max_tiled_radius;
-constexpr int max_staged_rows = tile_rows + 2 * max_tiled_radius;
+constexpr int batch = 6;
+constexpr int max_staged_rows = parts_to_cover(tile_rows + 2 * max_tiled_radius, batch) * batch;
 static_assert(max_apron_bytes % chunk_bytes == 0);
 
 /// Which bytes of the words round a lane's own belong in the row sum of each of its four samples. As weights of a dot
@@ -58,18 +59,24 @@ __device__ void stage(Tile& tile, const BoxFiltering& job, int left, int top) {
   }
 }
 
+/// A warp takes `batch` rows at a time, so that each weight that it fetches serves them all.
 __device__ void sum_rows(Tile& tile, const RowWeights& weights, int rows) {
   const int lane = threadIdx.x % warp_lanes;
-  for (int y = threadIdx.x / warp_lanes; y < rows; y += warps) {
-    const auto* words =
-        reinterpret_cast<const std::uint32_t*>(&tile.samples[y][max_apron_bytes]) + lane - weights.reach;
-    std::uint32_t sums[4] = {};
+  for (int top = threadIdx.x / warp_lanes * batch; top < rows; top += warps * batch) {
+    std::uint32_t sums[batch][4] = {};
+#pragma unroll 1
     for (int word = 0; word <= 2 * weights.reach; ++word) {
 #pragma unroll
-      for (int sample = 0; sample < 4; ++sample)
-        sums[sample] = __dp4a(words[word], weights.of[word][sample], sums[sample]);
+      for (int y = 0; y < batch; ++y) {
+        const std::uint32_t samples = reinterpret_cast<const std::uint32_t*>(
+            &tile.samples[top + y][max_apron_bytes])[lane - weights.reach + word];
+#pragma unroll
+        for (int i = 0; i < 4; ++i) sums[y][i] = __dp4a(samples, weights.of[word][i], sums[y][i]);
+      }
     }
-    tile.row_sums[y][lane] = make_ushort4(sums[0], sums[1], sums[2], sums[3]);
+#pragma unroll
+    for (int y = 0; y < batch; ++y)
+      tile.row_sums[top + y][lane] = make_ushort4(sums[y][0], sums[y][1], sums[y][2], sums[y][3]);
   }
 }
 
@@ -142,13 +149,13 @@ __global__ void filter_rows(BoxFiltering job, Grid<std::uint32_t> columns, BoxMe
   const int lane = threadIdx.x;
   std::uint32_t before = 0;  // The box of the pixel before the warp's first.
   for (int x = lane - job.radius - 1; x < job.radius; x += warp_lanes) before += column(x);
-  before = __shfl_sync(all_lanes, sum_through_lane(before), warp_lanes - 1);
+  before = of_last_lane(sum_through_lane(before));
 #pragma unroll 4
   for (int left = 0; left < width; left += warp_lanes) {
     const int x = left + lane;
     const std::uint32_t box = before + sum_through_lane(column(x + job.radius) - column(x - job.radius - 1));
     if (x < width) row_of(job.blurred, blockIdx.x)[x * job.channels + channel] = mean(box);
-    before = __shfl_sync(all_lanes, box, warp_lanes - 1);
+    before = of_last_lane(box);
   }
 }
 

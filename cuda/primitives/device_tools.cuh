@@ -23,6 +23,10 @@ __device__ T sum_through_lane(T value) {
   return value;
 }
 
+__device__ inline std::uint32_t of_last_lane(std::uint32_t value) {
+  return __shfl_sync(all_lanes, value, warp_lanes - 1);
+}
+
 /// Starts to copy the chunk at `x` of a row into shared memory. Where the chunk is unaligned or not wholly in the
 /// row, its bytes come from byte_at(x) instead.
 template <class ByteAt>

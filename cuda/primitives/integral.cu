@@ -6,125 +6,192 @@
 namespace saccade::cuda {
 namespace {
 
-constexpr int band_rows = 8;
+constexpr int band_rows = 9;  // The fewest that give 1080p no more bands than an H100 has multiprocessors.
+/// A band's last row of the image only counts from the next band on.
+constexpr int inner_rows = band_rows - 1;
 constexpr int block_warps = 16;
 constexpr int block_threads = block_warps * warp_lanes;
 
-/// The sum and the sum of squares of one column in one band, added to `total`.
-__device__ uint2 add_band(uint2 total, const Bytes& image, int x, int band) {
+/// Four neighbouring pixels from each of a band's first rows. Beyond the image they repeat its edge, which only affects
+/// results that are never stored.
+template <int rows>
+__device__ void load_pixels(const Bytes& image, int x, int band, std::uint32_t (&pixels)[rows]) {
+  const auto each_row = [&](auto load) {
 #pragma unroll
-  for (int y = band * band_rows; y < (band + 1) * band_rows; ++y) {
-    const std::uint32_t pixel = x < image.width && y < image.height ? row_of(image, y)[x] : 0;
+    for (int y = 0; y < rows; ++y) pixels[y] = load(row_of(image, min(band * band_rows + y, image.height - 1)));
+  };
+  if (x + 4 <= image.width && (reinterpret_cast<std::uintptr_t>(image.data) | image.pitch) % 4 == 0) {
+    each_row([&](const std::uint8_t* row) { return *reinterpret_cast<const std::uint32_t*>(row + x); });
+    return;
+  }
+  const auto inside = [&](int i) { return min(x + i, image.width - 1); };
+  each_row([&](const std::uint8_t* row) {
+    return row[inside(0)] | row[inside(1)] << 8 | row[inside(2)] << 16 | row[inside(3)] << 24;
+  });
+}
+
+/// The sum and the sum of squares of one of the four columns.
+__device__ uint2 column_total(const std::uint32_t (&pixels)[band_rows], int column) {
+  uint2 total{};
+#pragma unroll
+  for (const std::uint32_t four : pixels) {
+    const std::uint32_t pixel = four >> 8 * column & 0xFF;
     total = {total.x + pixel, total.y + pixel * pixel};
   }
   return total;
 }
 
-/// A block takes as many columns as it has warps, each cut into as many segments as a warp has lanes.
+/// A block takes as many columns as it has warps. A thread totals four of them in one band, and then each warp adds up
+/// the bands of one.
 __global__ void __launch_bounds__(block_threads) total_columns(Bytes image, Grid<uint2> above) {
-  __shared__ uint2 totals[block_warps][warp_lanes + 1];
-  const int column = threadIdx.x % block_warps;
-  const int segment = threadIdx.x / block_warps;
-  const int x = blockIdx.x * block_warps + column;
-  const int length = parts_to_cover(above.height, warp_lanes);
-  const int first = segment * length;
-  uint2 total{};
-#pragma unroll 5
-  for (int band = first; band < first + length; ++band) total = add_band(total, image, x, band);
-  totals[column][segment] = total;
-  __syncthreads();
-  uint2& own = totals[threadIdx.x / warp_lanes][threadIdx.x % warp_lanes];
-  own = {sum_through_lane(own.x) - own.x, sum_through_lane(own.y) - own.y};
-  __syncthreads();
-  if (x >= image.width) return;
-  total = totals[column][segment];
-  for (int band = first; band < min(first + length, above.height); ++band) {
-    row_of(above, band)[x] = total;
-    total = add_band(total, image, x, band);
+  constexpr int bands_at_once = 4 * warp_lanes;
+  __shared__ uint2 totals[block_warps][bands_at_once + 1];
+  const int left = blockIdx.x * block_warps;
+  const int first_column = threadIdx.x % (block_warps / 4) * 4;
+  const int slot = threadIdx.x / (block_warps / 4);
+  uint2 carried{};
+  for (int band = slot; band - slot < above.height; band += bands_at_once) {
+    std::uint32_t pixels[band_rows];
+    load_pixels(image, left + first_column, band, pixels);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) totals[first_column + i][slot] = column_total(pixels, i);
+    __syncthreads();
+#pragma unroll
+    for (int first = 0; first < bands_at_once; first += warp_lanes) {
+      uint2& own = totals[threadIdx.x / warp_lanes][first + threadIdx.x % warp_lanes];
+      const uint2 through{sum_through_lane(own.x), sum_through_lane(own.y)};
+      own = {carried.x + through.x - own.x, carried.y + through.y - own.y};
+      carried = {carried.x + of_last_lane(through.x), carried.y + of_last_lane(through.y)};
+    }
+    __syncthreads();
+#pragma unroll
+    for (int column = first_column; column < first_column + 4; ++column) {
+      if (band < above.height) row_of(above, band)[left + column] = totals[column][slot];
+    }
   }
 }
 
-/// What a column of the integrals gains from one column of the image: from above the band, and from each of its rows.
-struct Gains {
-  std::uint32_t sums[band_rows + 1];
-  std::uint32_t squares[band_rows];  // A whole row's fit 32 bits.
-  std::uint64_t squares_above;
+/// Four neighbouring columns of a band, which is what a thread takes.
+struct Columns {
+  uint2 above[4] = {};
+  std::uint32_t pixels[inner_rows] = {};
 };
 
-__device__ Gains gains_of(const Bytes& image, const Grid<uint2>& above, int x, int band) {
-  Gains gains{};
-  if (x < 0 || x >= image.width) return gains;
-  const uint2 total = row_of(above, band)[x];
-  gains.sums[band_rows] = total.x;
-  gains.squares_above = total.y;
+__device__ Columns load_columns(const Bytes& image, const Grid<uint2>& above, int x, int band) {
+  Columns columns;
+  if (x >= image.width) return columns;
+  load_pixels(image, x, band, columns.pixels);
 #pragma unroll
-  for (int y = 0; y < band_rows; ++y) {
-    gains.sums[y] = band * band_rows + y < image.height ? row_of(image, band * band_rows + y)[x] : 0;
+  for (int i = 0; i < 4; ++i) columns.above[i] = row_of(above, band)[x + i];
+  return columns;
+}
+
+/// Totals over a run of columns: of all that lies above the band, and of each of its rows.
+struct Totals {
+  std::uint64_t square_above;
+  std::uint32_t sum_above;
+  std::uint32_t sums[inner_rows];
+  std::uint32_t squares[inner_rows];  // A whole row's fit 32 bits.
+};
+
+/// The totals of the first `count` of the four columns.
+__device__ Totals totals_of(const Columns& columns, int count) {
+  Totals totals{};
+#pragma unroll
+  for (int i = 0; i < count; ++i) {
+    totals.sum_above += columns.above[i].x;
+    totals.square_above += columns.above[i].y;
   }
-  return gains;
-}
-
-/// Calls visit(field of `gains`, the same field of `other`) for every field.
-template <class Visit>
-__device__ void for_each_field(Gains& gains, const Gains& other, Visit visit) {
 #pragma unroll
-  for (int y = 0; y <= band_rows; ++y) visit(gains.sums[y], other.sums[y]);
+  for (int y = 0; y < inner_rows; ++y) {
+    const std::uint32_t pixels = columns.pixels[y] & static_cast<std::uint32_t>((1ULL << 8 * count) - 1);
+    totals.sums[y] = __dp4a(pixels, 0x01010101U, 0U);
+    totals.squares[y] = __dp4a(pixels, pixels, 0U);
+  }
+  return totals;
+}
+
+/// Applies `combine` to each pair of like fields.
+template <class Combine>
+__device__ Totals combined(Totals first, const Totals& second, Combine combine) {
+  first.square_above = combine(first.square_above, second.square_above);
+  first.sum_above = combine(first.sum_above, second.sum_above);
 #pragma unroll
-  for (int y = 0; y < band_rows; ++y) visit(gains.squares[y], other.squares[y]);
-  visit(gains.squares_above, other.squares_above);
+  for (int y = 0; y < inner_rows; ++y) {
+    first.sums[y] = combine(first.sums[y], second.sums[y]);
+    first.squares[y] = combine(first.squares[y], second.squares[y]);
+  }
+  return first;
 }
 
-__device__ void scan_warp(Gains& gains) {
-  for_each_field(gains, gains, [](auto& field, auto) { field = sum_through_lane(field); });
+__device__ Totals operator+(const Totals& first, const Totals& second) {
+  return combined(first, second, [](auto a, auto b) { return a + b; });
 }
 
-__device__ void add(Gains& gains, const Gains& other) {
-  for_each_field(gains, other, [](auto& field, auto more) { field += more; });
+__device__ Totals totals_before_lane(const Totals& own) {
+  return combined(own, own, [](auto field, auto) { return sum_through_lane(field) - field; });
 }
 
-/// Adds to each thread's gains those of all the threads before it, and of all earlier calls with the same `totals`,
-/// whose first element starts as zeros.
-__device__ void scan_block(Gains& gains, Gains (&totals)[block_warps + 1], Gains (&before)[block_warps]) {
+struct BandMemory {
+  Totals of_warp[block_warps];
+  Totals before_warp[block_warps + 1];  // The last is where the next stretch of columns starts.
+  alignas(16) std::uint32_t sums[block_warps][4 * warp_lanes];
+  alignas(16) std::uint64_t squares[block_warps][4 * warp_lanes];
+};
+
+/// The totals of all the columns left of a thread's own, those of earlier calls included.
+__device__ Totals totals_before_thread(const Totals& own, BandMemory& shared) {
   const int warp = threadIdx.x / warp_lanes;
   const int lane = threadIdx.x % warp_lanes;
-  scan_warp(gains);
-  if (lane == warp_lanes - 1) totals[warp + 1] = gains;
+  const Totals in_warp = totals_before_lane(own);
+  if (lane == warp_lanes - 1) shared.of_warp[warp] = in_warp + own;
   __syncthreads();
   if (warp == 0) {
-    Gains running = totals[min(lane, block_warps)];
+    const Totals before = totals_before_lane(shared.of_warp[lane % block_warps]) + shared.before_warp[block_warps];
     __syncwarp();
-    scan_warp(running);
-    if (lane < block_warps) before[lane] = running;
-    if (lane == block_warps) totals[0] = running;
+    if (lane <= block_warps) shared.before_warp[lane] = before;
   }
   __syncthreads();
-  add(gains, before[warp]);
+  return in_warp + shared.before_warp[warp];
 }
 
-__global__ void __launch_bounds__(block_threads, 2)
-    integrate_band(Bytes image, Grid<uint2> above, Grid<std::uint32_t> sums, Grid<std::uint64_t> squares) {
-  __shared__ Gains totals[block_warps + 1];
-  __shared__ Gains before[block_warps];
-  if (threadIdx.x == 0) totals[0] = {};
-  const int band = blockIdx.x;
-  Gains next = gains_of(image, above, static_cast<int>(threadIdx.x) - 1, band);
-  for (int left = 0; left < sums.width; left += block_threads) {
-    const int x = left + threadIdx.x;
-    Gains gains = next;
-    next = gains_of(image, above, x + block_threads - 1, band);
+/// Stores four neighbouring values from each lane. They pass through `staging`, so that stores coalesce at any pitch.
+template <class T>
+__device__ void store_values(const T (&values)[4], T* staging, const Grid<T>& grid, int warp_left, int y) {
+  const int lane = threadIdx.x % warp_lanes;
 #pragma unroll
-    for (int y = 0; y < band_rows; ++y) gains.squares[y] = gains.sums[y] * gains.sums[y];
-    scan_block(gains, totals, before);
-    if (x >= sums.width) continue;
-    std::uint32_t sum = gains.sums[band_rows];
-    std::uint64_t square = gains.squares_above;
+  for (int i = 0; i < 4; ++i) staging[4 * lane + i] = values[i];
+  __syncwarp();
+  T* row = row_of(grid, y) + warp_left + lane;
+#pragma unroll
+  for (int x = 0; x < 4 * warp_lanes; x += warp_lanes) {
+    if (warp_left + lane + x < grid.width) row[x] = staging[lane + x];
+  }
+  __syncwarp();
+}
+
+__global__ void __launch_bounds__(block_threads)
+    integrate_band(Bytes image, Grid<uint2> above, Grid<std::uint32_t> sums, Grid<std::uint64_t> squares) {
+  __shared__ BandMemory shared;
+  if (threadIdx.x == 0) shared.before_warp[block_warps] = {};
+  const int band = blockIdx.x;
+  const int warp = threadIdx.x / warp_lanes;
+  for (int left = 0; left < sums.width; left += 4 * block_threads) {
+    const Columns columns = load_columns(image, above, left + 4 * threadIdx.x, band);
+    const Totals before = totals_before_thread(totals_of(columns, 4), shared);
+    std::uint32_t sum[4] = {};
+    std::uint64_t square[4] = {};
 #pragma unroll
     for (int y = 0; y < band_rows; ++y) {
       if (band * band_rows + y >= sums.height) break;
-      row_of(sums, band * band_rows + y)[x] = sum;
-      row_of(squares, band * band_rows + y)[x] = square;
-      sum += gains.sums[y];
-      square += gains.squares[y];
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        const Totals gain = before + totals_of(columns, i);
+        sum[i] += y == 0 ? gain.sum_above : gain.sums[y - 1];
+        square[i] += y == 0 ? gain.square_above : gain.squares[y - 1];
+      }
+      store_values(sum, shared.sums[warp], sums, left + warp * 4 * warp_lanes, band * band_rows + y);
+      store_values(square, shared.squares[warp], squares, left + warp * 4 * warp_lanes, band * band_rows + y);
     }
   }
 }
@@ -147,8 +214,9 @@ __global__ void filter_every_window(Integrals<std::uint64_t> integrals, int widt
 
 void CudaPrimitives::integrate(const Bytes& image, const Grid<std::uint32_t>& sums, const Grid<std::uint64_t>& squares,
                                Stream stream) {
-  const Grid<uint2> above = column_totals_.grid(image.width, parts_to_cover(sums.height, band_rows));
-  total_columns<<<parts_to_cover(image.width, block_warps), block_threads, 0, native(stream)>>>(image, above);
+  const int strips = parts_to_cover(image.width, block_warps);
+  const Grid<uint2> above = column_totals_.grid(strips * block_warps, parts_to_cover(sums.height, band_rows));
+  total_columns<<<strips, block_threads, 0, native(stream)>>>(image, above);
   check(cudaGetLastError());
   integrate_band<<<above.height, block_threads, 0, native(stream)>>>(image, above, sums, squares);
   check(cudaGetLastError());

@@ -15,6 +15,7 @@ constexpr int warps = 4;
 constexpr int strip = tile_side / warps;  // A warp multiplies this many columns, and finishes this many rows.
 constexpr int depth = 32;                 // Pixels of a row that one product takes.
 constexpr int run = 8;                    // Windows below each other that share a column of the product.
+constexpr int lane_windows = strip * tile_side / warp_lanes;
 
 constexpr int padded_piece_width = parts_to_cover(piece_side + strip - 1, depth) * depth;
 constexpr int image_pitch = tile_side - strip + padded_piece_width;
@@ -127,12 +128,11 @@ __device__ std::uint32_t pattern_squares(const Tile& tile, int height) {
         reinterpret_cast<const std::uint32_t*>(tile.pattern[index / words] + strip)[index % words];
     sum = __dp4a(pixels, pixels, sum);
   }
-  return __shfl_sync(all_lanes, sum_through_lane(sum), warp_lanes - 1);
+  return of_last_lane(sum_through_lane(sum));
 }
 
-/// Calls take(x, y, cost) for the warp's rows of the tile.
-template <class Take>
-__device__ void finish_costs(Tile& tile, int width, int height, Take take) {
+/// The costs of a lane's windows, which are two in each of the warp's rows.
+__device__ void finish_costs(Tile& tile, int width, int height, std::uint32_t (&costs)[lane_windows]) {
   const int warp = threadIdx.x / warp_lanes;
   const int lane = threadIdx.x % warp_lanes;
   const int top = warp * strip;
@@ -141,7 +141,7 @@ __device__ void finish_costs(Tile& tile, int width, int height, Take take) {
   ColumnSquares left;
 #pragma unroll 4
   for (int y = 0; y < height - 1; ++y) entered.add(tile.image_row(top + y));
-#pragma unroll 4
+#pragma unroll
   for (int y = 0; y < strip; ++y) {
     entered.add(tile.image_row(top + y + height - 1));
     const auto through = [&](int i) { return entered.through[i] - left.through[i]; };
@@ -152,20 +152,36 @@ __device__ void finish_costs(Tile& tile, int width, int height, Take take) {
     left.add(tile.image_row(top + y));
     __syncwarp();
 #pragma unroll
-    for (int half = 0; half < tile_side; half += warp_lanes) {
-      const int x = half + lane;
-      take(x, top + y, before[x + width] - before[x] + constant - 2 * tile.products[warp][y * tile_side + x]);
+    for (int half = 0; half < 2; ++half) {
+      const int x = half * warp_lanes + lane;
+      costs[2 * y + half] = before[x + width] - before[x] + constant - 2 * tile.products[warp][y * tile_side + x];
     }
   }
 }
 
-__device__ bool any_window_competes(const CostMap& map, int left, int top) {
-  bool any = false;
-#pragma unroll 8
-  for (int index = threadIdx.x; index < tile_side * tile_side; index += warps * warp_lanes) {
-    any |= map.competes(left + index % tile_side, top + index / tile_side);
+/// Calls visit(number, x, y) for those of the lane's windows whose bits are set, in row order.
+template <class Visit>
+__device__ void for_each_window(std::uint32_t bits, Visit visit) {
+  const int left = blockIdx.x * tile_side + threadIdx.x % warp_lanes;
+  const int top = blockIdx.y * tile_side + threadIdx.x / warp_lanes * strip;
+#pragma unroll
+  for (int number = 0; number < lane_windows; ++number) {
+    if (bits >> number & 1) visit(number, left + number % 2 * warp_lanes, top + number / 2);
   }
-  return __syncthreads_or(any) != 0;
+}
+
+/// A bit for each of the lane's windows.
+__device__ std::uint32_t competing_windows(const CostMap& map) {
+  std::uint32_t bits = 0;
+  for_each_window(~0U, [&](int number, int x, int y) {
+    bits |= std::uint32_t{x < map.costs.width && y < map.costs.height} << number;
+  });
+  if (map.kept.data == nullptr) return bits;
+  std::uint8_t kept[lane_windows] = {};  // All are loaded before any is used, so that the loads overlap.
+  for_each_window(bits, [&](int number, int x, int y) { kept[number] = row_of(map.kept, y)[x]; });
+  bits = 0;
+  for_each_window(~0U, [&](int number, int, int) { bits |= std::uint32_t{kept[number]} << number; });
+  return bits;
 }
 
 __device__ void offer(Rank rank, Rank* best) {
@@ -174,34 +190,31 @@ __device__ void offer(Rank rank, Rank* best) {
   if (threadIdx.x % warp_lanes == 0) atomicMin(best, rank);
 }
 
-/// `plain` promises a first piece, no mask and no ranking, which makes the common case a little quicker.
-template <bool plain>
-__global__ void __launch_bounds__(warps* warp_lanes) compare_piece(Piece piece, CostMap map) {
+__global__ void __launch_bounds__(warps* warp_lanes, 4) compare_piece(Piece piece, CostMap map) {
   __shared__ Tile tile;
-  const int left = blockIdx.x * tile_side;
-  const int top = blockIdx.y * tile_side;
-  if (!plain && map.kept.data != nullptr && !any_window_competes(map, left, top)) return;
+  const std::uint32_t competing = competing_windows(map);
+  if (__syncthreads_or(competing != 0) == 0) return;
 
   const int runs = parts_to_cover(piece.pattern.height, run);
-  stage<image_pitch / chunk_bytes>(piece.image, left, top, tile_side + runs * run,
+  stage<image_pitch / chunk_bytes>(piece.image, blockIdx.x * tile_side, blockIdx.y * tile_side, tile_side + runs * run,
                                    [&](int y) { return tile.image_row(y); });
   stage<pattern_pitch / chunk_bytes>(piece.pattern, -strip, 0, runs * run, [&](int y) { return tile.pattern[y]; });
   await_chunks();
   correlate(tile, piece.pattern.width, runs);
   __syncthreads();
 
+  std::uint32_t costs[lane_windows];
+  finish_costs(tile, piece.pattern.width, piece.pattern.height, costs);
+  if (piece.adds) {
+    std::uint32_t earlier[lane_windows] = {};
+    for_each_window(competing, [&](int number, int x, int y) { earlier[number] = row_of(map.costs, y)[x]; });
+    for_each_window(~0U, [&](int number, int, int) { costs[number] += earlier[number]; });
+  }
+  for_each_window(competing, [&](int number, int x, int y) { row_of(map.costs, y)[x] = costs[number]; });
+  if (piece.best == nullptr) return;
   Rank best = no_rank;
-  const std::ptrdiff_t stride = stride_of(map.costs);
-  finish_costs(tile, piece.pattern.width, piece.pattern.height, [&](int x, int y, std::uint32_t cost) {
-    x += left;
-    y += top;
-    if (x >= map.costs.width || y >= map.costs.height) return;
-    std::uint32_t& total = map.costs.data[y * stride + x];
-    if (!plain && piece.adds) cost += total;
-    total = cost;
-    if (!plain && map.competes(x, y)) best = min(best, rank_of(cost, x, y));
-  });
-  if (!plain && piece.best != nullptr) offer(best, piece.best);
+  for_each_window(competing, [&](int number, int x, int y) { best = min(best, rank_of(costs[number], x, y)); });
+  offer(best, piece.best);
 }
 
 /// A negative x stands for no match.
@@ -216,8 +229,7 @@ void fill_costs(const Bytes& image, const Bytes& pattern, const CostMap& map, Ra
       const bool last = x + part.width == pattern.width && y + part.height == pattern.height;
       const Piece piece{crop(image, {x, y, image.width - x, image.height - y}), crop(pattern, part), x + y > 0,
                         last ? best : nullptr};
-      const auto kernel = !piece.adds && best == nullptr ? compare_piece<true> : compare_piece<false>;
-      kernel<<<tiles_over(map.costs, tile_side, tile_side), warps * warp_lanes, 0, stream>>>(piece, map);
+      compare_piece<<<tiles_over(map.costs, tile_side, tile_side), warps * warp_lanes, 0, stream>>>(piece, map);
       check(cudaGetLastError());
     }
   }

@@ -50,7 +50,7 @@ class Integral : public PrimitivesTest {
 
 TEST_P(Integral, EqualsTheOracle) {
   for (const auto [width, height] :
-       {std::array{1, 1}, {1, 300}, {37, 7}, {64, 8}, {511, 9}, {512, 16}, {1100, 61}, {45, 531}}) {
+       {std::array{1, 1}, {1, 300}, {37, 7}, {64, 8}, {2047, 9}, {2048, 18}, {2101, 31}, {45, 1201}}) {
     for (const Layout layout : layouts) integrate(noise(width, height, 1), layout);
   }
 }
