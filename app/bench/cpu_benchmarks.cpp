@@ -60,7 +60,7 @@ Benchmarks cpu_benchmarks() {
       {"cpu/tracker/threads", "16 targets on two threads", cpu_two_threads},
       {"cpu/stages", "Each stage of an update of one target", [] { return time_stages(Scene({}), on_cpu(1)); }},
       {"cpu/ssd/16", "The SSD map of a 16x16 pattern over 1080p, on one thread", cpu_ssd},
-      {"cpu/match/32", "The best match of a 32x32 pattern behind the pre-filter", cpu_textured_match},
+      {"cpu/match/32", "The best match of a 32x32 pattern in 1080p, behind the pre-filter", cpu_textured_match},
   };
 }
 

@@ -16,7 +16,7 @@ class DeviceFilm {
   /// The step whose result is checked.
   static constexpr int checked_step = 5;
 
-  explicit DeviceFilm(PixelFormat format = PixelFormat::grey) {
+  explicit DeviceFilm(PixelFormat format = PixelFormat::grey, const Scene::Options& options = {}) : scene_(options) {
     for (int step = 0; step < Scene::distinct_frames; ++step) {
       frames_.emplace_back(format == PixelFormat::bgr ? scene_.bgr(step) : scene_.luma(step));
     }
@@ -46,7 +46,7 @@ class DeviceFilm {
   }
 
  private:
-  Scene scene_{{}};
+  Scene scene_;
   std::vector<DeviceMat> frames_;
   cuda::OwnedStream stream_ = cuda::make_stream();
 };
@@ -73,8 +73,8 @@ std::vector<Row> ssd(int side) {
   return {row};
 }
 
-std::vector<Row> textured_match(int side) {
-  const DeviceFilm film;
+std::vector<Row> textured_match(cv::Size size, int side) {
+  const DeviceFilm film(PixelFormat::grey, {.size = size});
   const DeviceMat pattern(pattern_of(film.scene(), side));
   return {
       time_textured_match(film.scene(), [&](int step) { return film.image(step); }, pattern.image(), film.stream())};
@@ -155,8 +155,9 @@ Benchmarks cuda_primitive_benchmarks() {
       {"cuda/ssd/16", "The SSD map of a 16x16 pattern over 1080p", [] { return ssd(16); }},
       {"cuda/ssd/32", "The same for 32x32", [] { return ssd(32); }},
       {"cuda/ssd/64", "The same for 64x64", [] { return ssd(64); }},
-      {"cuda/match/32", "The best match of a 32x32 pattern behind the pre-filter", [] { return textured_match(32); }},
-      {"cuda/match/128", "The same for 128x128", [] { return textured_match(128); }},
+      {"cuda/match/32", "The best match of a 32x32 pattern in 1080p, behind the pre-filter",
+       [] { return textured_match({1920, 1080}, 32); }},
+      {"cuda/match/128", "The same for 128x128 in 4K", [] { return textured_match({3840, 2160}, 128); }},
       {"cuda/integrals", "The integral and the squared integral of 1080p", integrals},
       {"cuda/blocks", "Dense block matching of 1080p BGR, with a 5x5 patch and up to 10 pixels of motion",
        block_matching},

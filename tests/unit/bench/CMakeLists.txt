@@ -1,0 +1,1 @@
+saccade_tests(bench saccade_bench)
