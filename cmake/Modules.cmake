@@ -4,6 +4,9 @@ function(saccade_compile_options target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     list(APPEND warnings -Wno-restrict)  # it misfires inside std::string
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
+    list(APPEND warnings -Wno-subobject-linkage)  # it takes the sources for headers
+  endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
     $<$<CONFIG:>:-O2>  # a project that fetches this one may set no build type

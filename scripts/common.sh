@@ -7,7 +7,7 @@ build=$root/build
 build_packages=(g++ cmake ninja-build pkgconf libfmt-dev libcli11-dev nlohmann-json3-dev libstb-dev libopencv-dev
   libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev libimgui-dev libglfw3-dev libepoxy-dev
   libcairo2-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev)
-test_packages=(ffmpeg xvfb xauth xdotool)
+test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
@@ -33,6 +33,29 @@ install_packages() {
 
 # configure FOLDER [CMAKE_OPTION...]. A folder that exists keeps its generator and its other options.
 configure() { CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$@" >&2; }
+
+# Compiles a target's files together, which makes a first build three times as quick, and later ones slower.
+unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
+
+# Prepares the usual build folder, unless it has been.
+configure_once() { [[ -e $build/build.ninja || -e $build/Makefile ]] || configure "$build" "${unity[@]}"; }
+
+# compile FOLDER [TARGET...]
+compile() {
+  local command=(cmake --build "$1" --parallel "$(nproc)" ${2:+--target} "${@:2}")
+  "${command[@]}" >&2 && return
+  grep -q '^CMAKE_UNITY_BUILD:.*=ON' "$1/CMakeCache.txt" || return
+  say "two files of a target may use the same private name; compiling them singly, which is slower"
+  configure "$1" -DCMAKE_UNITY_BUILD=OFF
+  "${command[@]}" >&2
+}
+
+# configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]. Clang instruments three times as fast as GCC.
+configure_sanitized() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}" clang-19 libclang-rt-19-dev llvm-19
+  configure "$1" "${unity[@]}" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-g1 -w" \
+    -DSACCADE_CUDA=OFF -DSACCADE_GUI=OFF -DSACCADE_SANITIZE="$2" "${@:3}"
+}
 
 # run_tests FOLDER [CTEST_OPTION...]
 run_tests() { ctest --output-on-failure --no-tests=error --timeout 300 --parallel "$(nproc)" --test-dir "$@"; }

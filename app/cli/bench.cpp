@@ -14,7 +14,7 @@
 namespace saccade::cli {
 namespace {
 
-constexpr const char* examples = R"(  saccade bench
+constexpr const char* bench_examples = R"(  saccade bench
   saccade bench tracker stages
   saccade bench cuda/ssd --json > ssd.json
   saccade bench cpu/process --clip clip.mp4 --box 20,96,48,48)";
@@ -78,7 +78,7 @@ void add_bench_command(const Command& program) {
   command.parsed(
       "--box", "X,Y,W,H", [options](const std::string& text) { options->box = parse_first_box(text); },
       "The target in that video's first frame");
-  command.examples(examples);
+  command.examples(bench_examples);
   command.on_run([options] { return run_bench(*options); });
 }
 

@@ -8,7 +8,7 @@
 namespace saccade::cpu {
 namespace {
 
-constexpr int band_rows = 32;
+constexpr int ssd_band_rows = 32;
 /// Windows of a row that are compared together: enough independent sums to fill the vector unit's pipeline.
 constexpr int run_length = 64;
 /// A float holds the sum of this many squared bytes exactly.
@@ -39,7 +39,7 @@ std::array<std::uint32_t, run_length> run_costs(const float* image, std::ptrdiff
 /// `band` is working memory, at least run_length wider than the image.
 SACCADE_VECTORISED void fill_band(const Bytes& image, const Grid<float>& pattern, const CostMap& map, int top,
                                   const Grid<float>& band) {
-  const int rows = std::min(band_rows, map.costs.height - top);
+  const int rows = std::min(ssd_band_rows, map.costs.height - top);
   convert(crop(image, {0, top, image.width, rows + pattern.height - 1}), band);
   for (int x = 0; x < map.costs.width; x += run_length) {
     const int count = std::min(run_length, map.costs.width - x);
@@ -65,11 +65,11 @@ Rank best_in_row(const CostMap& map, int y) {
 void CpuPrimitives::fill_costs(const Bytes& image, const Bytes& pattern, const CostMap& map) {
   const Grid<float> wanted = pattern_.grid(pattern.width, pattern.height);
   convert(pattern, wanted);
-  const int bands = parts_to_cover(map.costs.height, band_rows);
-  const int rows = band_rows + pattern.height - 1;
+  const int bands = parts_to_cover(map.costs.height, ssd_band_rows);
+  const int rows = ssd_band_rows + pattern.height - 1;
   const Grid<float> scratch = bands_.grid(image.width + run_length, rows * std::min(bands, pool_.threads()));
   pool_.for_each(bands, [&](int band, int worker) {
-    fill_band(image, wanted, map, band * band_rows, crop(scratch, {0, worker * rows, scratch.width, rows}));
+    fill_band(image, wanted, map, band * ssd_band_rows, crop(scratch, {0, worker * rows, scratch.width, rows}));
   });
 }
 
