@@ -1,2 +1,4 @@
 saccade_module(formats)
 target_link_libraries(saccade_formats PUBLIC saccade_common)
+find_package(nlohmann_json 3 REQUIRED)
+target_link_libraries(saccade_formats PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <variant>
+
+#include "formats/project/document.hpp"
+
+// Everything that changes a document. The same commands in the same order give the same rows on the same backend.
+namespace saccade::project {
+
+/// Makes a keyframe, and the target too if it is new. The rows up to the next keyframe are forgotten.
+struct Place {
+  TargetId target = 0;
+  int frame = 0;
+  Box box;
+  std::string name{};  ///< Of a new target.
+};
+
+/// The target has no rows from this frame to its next keyframe.
+struct MarkAbsent {
+  TargetId target = 0;
+  int frame = 0;
+};
+
+/// This is the target's last frame.
+struct End {
+  TargetId target = 0;
+  int frame = 0;
+};
+
+struct RemoveKeyframe {
+  TargetId target = 0;
+  int frame = 0;
+};
+
+struct Rename {
+  TargetId target = 0;
+  std::string name;
+};
+
+struct Delete {
+  TargetId target = 0;
+};
+
+/// These two cover the commands above.
+struct Undo {};
+struct Redo {};
+
+struct Tune {
+  Tuning tuning;
+};
+
+struct SetRange {
+  Range range;
+};
+
+struct Calibrate {
+  std::optional<Calibration> calibration;
+};
+
+/// Tracks frame by frame, in either direction, giving rows to the frames that have none.
+struct Follow {
+  int from = 0;
+  int to = 0;
+  std::optional<TargetId> target{};  ///< All of them if empty.
+  bool mend = false;                 ///< Replaces rows instead, until the new track meets the old.
+
+  [[nodiscard]] int direction() const { return to < from ? -1 : 1; }
+};
+
+/// The project was opened again: the trackers have forgotten what they learned, and there is nothing to undo.
+struct Restart {};
+
+using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange,
+                             Calibrate, Follow, Restart>;
+
+}  // namespace saccade::project

@@ -1,0 +1,73 @@
+#include "formats/project/document.hpp"
+
+namespace saccade::project {
+
+bool Target::absent_at(int frame) const {
+  const auto next = keyframes.upper_bound(frame);
+  return next != keyframes.begin() && std::prev(next)->second == Keyframe::absent;
+}
+
+int Target::stretch_end(int frame) const {
+  const auto next = keyframes.upper_bound(frame);
+  return next == keyframes.end() ? last_frame : next->first - 1;
+}
+
+bool Target::can_step(int from, int to) const {
+  return to >= 0 && rows.find(from) && !keyframes.contains(to) && !absent_at(to);
+}
+
+std::optional<int> Target::last_seen(int frame, int direction) const {
+  for (; const Row* row = rows.find(frame); frame -= direction) {
+    if (row->state == TrackState::tracking) return frame;
+  }
+  return std::nullopt;
+}
+
+const Target* Document::find(std::optional<TargetId> id) const {
+  const auto found = id ? targets.find(*id) : targets.end();
+  return found == targets.end() ? nullptr : &found->second;
+}
+
+const Row* Document::row(std::optional<TargetId> id, int frame) const {
+  const Target* target = find(id);
+  return target ? target->rows.find(frame) : nullptr;
+}
+
+std::vector<NamedTrack> Document::tracks_at(int frame) const {
+  std::vector<NamedTrack> tracks;
+  for (const auto& [id, target] : targets) {
+    if (const Row* row = target.rows.find(frame)) {
+      tracks.push_back({{id, row->box, row->confidence, row->state}, target.name});
+    }
+  }
+  return tracks;
+}
+
+std::optional<int> Document::first_row_from(int frame) const {
+  std::optional<int> first;
+  for (const auto& [id, target] : targets) {
+    const std::optional<int> found = target.rows.first_from(frame);
+    if (found && (!first || *found < *first)) first = found;
+  }
+  return first;
+}
+
+std::optional<std::pair<int, TargetId>> Document::next_doubt(int frame, int direction) const {
+  std::optional<std::pair<int, TargetId>> nearest;
+  for (const auto& [id, target] : targets) {
+    int previous_doubt = -2;
+    target.rows.for_each(range.first, range.last, [&, target_id = id](int at, const Row& row) {
+      if (row.state == TrackState::tracking) return;
+      const bool begins = std::exchange(previous_doubt, at) != at - 1;
+      const int distance = (at - frame) * direction;
+      if (begins && distance > 0 && (!nearest || distance < (nearest->first - frame) * direction)) {
+        nearest = {at, target_id};
+      }
+    });
+  }
+  return nearest;
+}
+
+std::string label_of(TargetId id, const Target& target) { return label_of(NamedTrack{{id, {}}, target.name}); }
+
+}  // namespace saccade::project

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <saccade/settings.hpp>
+#include <string>
+#include <vector>
+
+#include "common/named_track.hpp"
+#include "formats/project/frame_map.hpp"
+#include "formats/track_writer.hpp"
+
+namespace saccade::project {
+
+/// Where a target is on one frame.
+struct Row {
+  double time_s = 0;
+  Box box;
+  float confidence = 1;
+  TrackState state = TrackState::tracking;
+
+  friend bool operator==(const Row&, const Row&) = default;
+};
+
+/// What the person said about a frame: the target is in this row's box, or it is absent until the next keyframe.
+enum class Keyframe : std::uint8_t { box, absent };
+
+struct Target {
+  std::string name;
+  std::map<int, Keyframe> keyframes;
+  FrameMap<Row> rows;
+
+  [[nodiscard]] bool absent_at(int frame) const;
+
+  /// The last frame before the first keyframe after `frame`.
+  [[nodiscard]] int stretch_end(int frame) const;
+
+  /// Whether tracking may carry the target from one frame to the other: it has a row on the first, and the person has
+  /// said nothing about the second.
+  [[nodiscard]] bool can_step(int from, int to) const;
+
+  /// The nearest frame on which the target was surely seen, going back against `direction` from `frame`.
+  [[nodiscard]] std::optional<int> last_seen(int frame, int direction) const;
+};
+
+/// The in and out points, both included.
+struct Range {
+  int first = 0;
+  int last = last_frame;
+
+  friend bool operator==(const Range&, const Range&) = default;
+};
+
+/// What the commands of a project have led to. Copies are cheap.
+struct Document {
+  std::map<TargetId, Target> targets;
+  Tuning tuning;
+  Range range;
+  std::optional<Calibration> calibration;
+
+  [[nodiscard]] const Target* find(std::optional<TargetId> id) const;
+  [[nodiscard]] const Row* row(std::optional<TargetId> id, int frame) const;
+  [[nodiscard]] std::vector<NamedTrack> tracks_at(int frame) const;
+
+  /// The first frame at or after `frame` on which any target has a row.
+  [[nodiscard]] std::optional<int> first_row_from(int frame) const;
+
+  /// The first frame of the nearest stretch after `frame` (before it, if `direction` is -1) in which a target is
+  /// uncertain or lost, and that target.
+  [[nodiscard]] std::optional<std::pair<int, TargetId>> next_doubt(int frame, int direction) const;
+};
+
+/// The target's name, or else "target ID".
+[[nodiscard]] std::string label_of(TargetId id, const Target& target);
+
+}  // namespace saccade::project

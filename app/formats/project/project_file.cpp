@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include <saccade/errors.hpp>
+
+#include "common/file_names.hpp"
+#include "common/text_file.hpp"
+#include "formats/project/project.hpp"
+
+namespace saccade::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With links resolved, since ".." leads out of the folder that a link points to.
+fs::path folder_of(const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)).parent_path(); }
+
+}  // namespace
+
+bool is_project(const fs::path& path) { return extension_of(path) == ".saccade"; }
+
+Project load(const fs::path& path) {
+  const std::string text = read_text_file(path, max_file_mebibytes);
+  try {
+    Project project = parse(text);
+    SourceLink& source = project.source;
+    if (source.kind == SourceKind::file) source.name = (folder_of(path) / source.name).lexically_normal().string();
+    return project;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot open {}: {}", path.string(), error.what()));
+  }
+}
+
+void save(Project project, const fs::path& path) {
+  SourceLink& source = project.source;
+  if (source.kind == SourceKind::file) source.name = fs::proximate(source.name, folder_of(path)).string();
+  const std::string text = to_text(project);
+  if (text.size() >> 20 >= max_file_mebibytes) {
+    throw Error(fmt::format("cannot write {}: a project may have up to {} MiB", path.string(), max_file_mebibytes));
+  }
+  replace_file(fs::weakly_canonical(path), text);
+}
+
+}  // namespace saccade::project
