@@ -1,0 +1,184 @@
+#include <fmt/core.h>
+
+#include "common/outputs.hpp"
+#include "engine/workbench/desk.hpp"
+#include "engine/workbench/export.hpp"
+#include "engine/workbench/source_link.hpp"
+#include "media/demo_source.hpp"
+
+namespace saccade::workbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+int frame_of(const Position& position, Source& source) {
+  const std::int64_t frame = position.is_time ? source.frame_at(position.time_s) : position.frame;
+  return static_cast<int>(std::min<std::int64_t>(frame, project::last_frame));
+}
+
+project::Range range_of(const Open& request, project::Range range, Source& source) {
+  if (request.start) range.first = frame_of(*request.start, source);
+  if (request.end) range.last = frame_of(*request.end, source) - (request.end->is_time ? 1 : 0);
+  return range;
+}
+
+}  // namespace
+
+void Desk::start_at(const Open& request) {
+  const bool is_project = project::is_project(request.name);
+  const std::array outputs{out_.path == "-" ? "" : out_.path, request.record.path, save_on_close_};
+  check_outputs(outputs, link_.name);
+  if (is_project) check_outputs(std::span(outputs).first(2), request.name);
+  const bool timed = request.start || request.end || std::ranges::any_of(request.targets, &TargetRequest::has_start);
+  if (source_.live && timed) throw InputError("the window takes no frames or times for a live source");
+
+  const project::Range range = range_of(request, document().range, frames_.source());
+  if (range != document().range) session_.apply(project::SetRange{range}, frames_);
+  const std::optional<Frame> first = source_.live ? frames_.capture(std::chrono::seconds(10)) : frames_.at(range.first);
+  if (!first) throw InputError(fmt::format("{} has no frame {}", source_.name, range.first));
+  show(*first);
+  for (const TargetRequest& target : request.targets) {
+    require_pictures();
+    const int frame = target.has_start ? frame_of(target.start, frames_.source()) : shown();
+    session_.apply(project::Place{session_.next_id(), frame, target.box, target.name}, frames_);
+  }
+
+  project_file_ = is_project && !is_autosave(request.name) ? fs::path(request.name) : save_on_close_;
+  // What the command line gave can be given again, so it is not unsaved work.
+  saved_revision_ = is_autosave(request.name) ? std::nullopt : std::optional(session_.revision());
+  only_watched_ = request.name == demo_source_name;
+  if (!request.record.path.empty()) handle(Record{request.record});
+  handle(Play{request.play});
+  if (!is_autosave(request.name) && (is_project || link_.kind == project::SourceKind::file))
+    remember_file(request.name);
+}
+
+void Desk::handle(const Relink& relink) {
+  SourceOptions options = source_options_;
+  if (fs::is_directory(relink.video)) options.fps = link_.fps;
+  std::unique_ptr<Source> source = open_source(relink.video.string(), options);
+  const project::SourceLink link = link_to(source->info());
+  if (link.kind != project::SourceKind::file || link.width != link_.width || link.height != link_.height) {
+    throw InputError(
+        fmt::format("{} is not the project's video, which is {}x{}", relink.video.string(), link_.width, link_.height));
+  }
+  if (link.fingerprint != link_.fingerprint) {
+    warnings()(fmt::format("{} differs from the video that was tracked; check the boxes", relink.video.string()));
+  }
+  link_ = link;
+  source_options_ = options;
+  frames_ = FrameStore(std::move(source));
+  source_ = frames_.source().info();
+  offline_.clear();
+  saved_revision_.reset();
+  const std::optional<Frame> frame = frames_.at(shown());
+  show(frame ? *frame : frames_.at(0).value());
+}
+
+void Desk::handle(const Save& save) {
+  check_output(save.path);
+  write_project(save.path);
+  notify_({Notice::Kind::done, "Saved " + save.path.string()});
+}
+
+void Desk::handle(const ExportTracks& request) {
+  const project::Project project = project_to_save();
+  const TrackFileOptions options = track_options(project, {request.path, request.format});
+  const std::vector<fs::path> files = track_files(options);
+  if (!project_file_.empty()) check_outputs(files, project_file_);
+  export_tracks(project, options);
+  const std::string others = files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "";
+  notify_({Notice::Kind::done, fmt::format("Wrote {}{}", files.empty() ? "the tracks" : files[0].string(), others)});
+}
+
+void Desk::handle(const Record& request) {
+  require_pictures();
+  if (take_) throw InputError(fmt::format("{} is still being recorded", take_->path().string()));
+  check_output(request.options.path);
+  Record record = request;
+  record.options.warn = warnings();
+  record.whole_range &= !source_.live;
+  take_.emplace(record, source_, document().range);
+  if (record.whole_range) jobs_.add({0, document().range.first});
+}
+
+void Desk::handle(const StopRecording&) {
+  if (take_) take_->end_at(shown());
+}
+
+bool Desk::wind_down() {
+  playing_ = false;
+  if (take_) take_->end_at(shown());
+  return !take_ && (jobs_.empty() || (out_.path.empty() && save_on_close_.empty()));
+}
+
+void Desk::close(bool discard) {
+  std::string failures = write_failed_ ? "a recording failed" : "";
+  const auto attempt = [&](const fs::path& path, const auto& write) {
+    try {
+      if (!path.empty()) write();
+    } catch (const std::exception& error) {
+      failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
+    }
+  };
+  attempt(out_.path, [&] { export_tracks(project_to_save(), out_); });
+  attempt(save_on_close_, [&] { write_project(save_on_close_); });
+  const bool kept = discard || (failures.empty() && !out_.path.empty()) || !unsaved();
+  if (kept) {
+    autosave_.discard();
+  } else {
+    autosave_.write_now(project_to_save());
+  }
+  if (!failures.empty()) throw Error(failures + (kept ? "" : "; the work will be offered back at the next start"));
+}
+
+void Desk::check_output(const fs::path& path) const { check_outputs({&path, 1}, link_.name); }
+
+FrameStore& Desk::job_frames() {
+  if (!source_.seekable) return frames_;
+  if (!job_frames_) {
+    SourceOptions options = source_options_;
+    options.index_ahead = false;
+    job_frames_.emplace(open_source(link_.name, options));
+  }
+  return *job_frames_;
+}
+
+void Desk::record_on() {
+  if (const std::optional<int> due = take_->due()) {
+    if (take_->in_background() ? !jobs_.empty() : jobs_.behind(*due)) return;
+    const bool at_playhead = !take_->in_background() && std::abs(shown() - *due) <= 1;
+    take_->write_due(session_, at_playhead ? frames_ : job_frames());
+    changed_ |= take_->in_background();
+  }
+  if (take_->complete()) finish_take();
+}
+
+void Desk::finish_take() {
+  changed_ = true;
+  try {
+    notify_({Notice::Kind::done, take_->finish()});
+  } catch (const std::exception& error) {
+    write_failed_ = true;
+    notify_({Notice::Kind::error, error.what()});
+  }
+  take_.reset();
+}
+
+void Desk::write_project(const fs::path& path) {
+  project::save(project_to_save(), path);
+  project_file_ = path;
+  saved_revision_ = session_.revision();
+  ++saves_;
+  autosave_.discard();
+  remember_file(path);
+}
+
+project::Project Desk::project_to_save() const {
+  project::Project project = session_.project();
+  project.source = link_;
+  project.source.frames = std::max(static_cast<int>(source_.frame_count), shown() + 1);
+  return project;
+}
+
+}  // namespace saccade::workbench

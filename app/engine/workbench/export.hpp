@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "formats/project/project.hpp"
+
+namespace saccade::workbench {
+
+/// Completes the options with the project's targets, calibration and pixel shape.
+[[nodiscard]] TrackFileOptions track_options(const project::Project& project, TrackFileOptions options);
+
+/// Visits, in order, the frames between the in and out points on which any target has a row.
+void for_each_tracked_frame(const project::Document& document,
+                            const std::function<void(int frame, double time_s, std::span<const NamedTrack>)>& visit);
+
+/// Writes the rows between the in and out points. Throws InputError if a file would be the project's source.
+void export_tracks(const project::Project& project, const TrackFileOptions& options);
+
+}  // namespace saccade::workbench

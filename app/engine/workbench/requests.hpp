@@ -1,0 +1,103 @@
+#pragma once
+
+#include "formats/arguments.hpp"
+#include "formats/project/commands.hpp"
+#include "media/recorder.hpp"
+
+// What can be asked of the workbench. Unlike a project's commands, requests are not saved.
+namespace saccade::workbench {
+
+/// Closes what is open, and opens a source or a project.
+struct Open {
+  std::string name;
+  SourceOptions source_options{};
+  Settings settings{};
+  std::vector<TargetRequest> targets{};
+  std::optional<Position> start{};
+  std::optional<Position> end{};
+  TrackFileOptions out{};        ///< Written on closing, if it has a path.
+  std::filesystem::path save{};  ///< Likewise.
+  RecordOptions record{};        ///< Started at once, if it has a path.
+  bool play = false;
+};
+
+/// Waits for the tracking under way if there are outputs to write, writes them, and goes back to having no source.
+struct Close {
+  bool discard = false;  ///< Unsaved work is otherwise kept, to be offered back.
+};
+
+/// Gives an offline project its video.
+struct Relink {
+  std::filesystem::path video;
+};
+
+/// A box drawn on a frame that the person saw, which a live source may since have left behind.
+struct Draw {
+  TargetId target = 0;
+  Frame seen;
+  Box box;
+};
+
+struct Play {
+  bool on = true;
+};
+
+struct SetPlayback {
+  double speed = 1;  ///< 0 is as fast as possible.
+  bool loop = false;
+
+  friend bool operator==(const SetPlayback&, const SetPlayback&) = default;
+};
+
+struct Seek {
+  int frame = 0;
+};
+
+/// Pauses, and moves by some frames. One frame forwards also tracks.
+struct Step {
+  int frames = 1;
+};
+
+/// Tracks all that is missing between the in and out points, in the background.
+struct TrackClip {
+  int direction = 1;
+  std::optional<TargetId> target{};
+};
+
+/// Stops the background work; what it has done stays.
+struct Cancel {};
+
+/// Which of the tracker's insides to publish.
+struct Inspect {
+  std::optional<TargetId> target;
+  bool particles = false;
+  bool likelihood = false;
+  bool ssd = false;
+  bool prefilter = false;
+  bool templates = false;
+  bool motion = false;
+  bool stages = false;
+
+  friend bool operator==(const Inspect&, const Inspect&) = default;
+};
+
+struct Save {
+  std::filesystem::path path;
+};
+
+struct ExportTracks {
+  std::filesystem::path path;
+  TrackFormat format = TrackFormat::csv;
+};
+
+struct Record {
+  RecordOptions options;
+  bool whole_range = false;  ///< From the in point to the out point, in the background, instead of what is played.
+};
+
+struct StopRecording {};
+
+using Request = std::variant<Open, Close, Relink, project::Command, Draw, Play, SetPlayback, Seek, Step, TrackClip,
+                             Cancel, Inspect, Save, ExportTracks, Record, StopRecording>;
+
+}  // namespace saccade::workbench

@@ -1,0 +1,220 @@
+#include "engine/workbench/session.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/checks.hpp"
+
+namespace saccade::workbench {
+namespace {
+
+using project::Follow;
+using project::Row;
+
+constexpr std::size_t crew_count = 3;
+
+bool agree(const Box& a, const Box& b) {
+  const auto close = [](float start, float length, float other_start, float other_length) {
+    const float slack = 0.08F * length;
+    return std::abs(start - other_start) <= slack && std::abs(start + length - other_start - other_length) <= slack;
+  };
+  return close(a.x, a.width, b.x, b.width) && close(a.y, a.height, b.y, b.height);
+}
+
+/// A mend has nothing to add once it agrees with a sure row, or has itself lost a target of which that row is sure.
+bool mend_ends(const Row& old, const Track& track) {
+  return old.state == TrackState::tracking && (track.state == TrackState::lost || agree(old.box, track.box));
+}
+
+/// Joins a command to the one before it where one says as much as both.
+bool merge(project::Command& last, const project::Command& next) {
+  if (last.index() != next.index()) return false;
+  if (auto* run = std::get_if<Follow>(&last)) {
+    const auto& step = std::get<Follow>(next);
+    const bool continues = run->to == step.from && run->direction() == step.direction() && run->target == step.target &&
+                           run->mend == step.mend;
+    if (continues) run->to = step.to;
+    return continues;
+  }
+  if (!std::holds_alternative<project::Tune>(next) && !std::holds_alternative<project::SetRange>(next)) return false;
+  last = next;
+  return true;
+}
+
+}  // namespace
+
+Session::Session(project::Project project, Backend backend, int threads, Warn warn)
+    : project_(std::move(project)),
+      settings_{backend, threads, project_.settings.seed, project_.document.tuning},
+      warn_(std::move(warn)) {
+  for (const project::Command& command : project_.commands) {
+    if (const auto* place = std::get_if<project::Place>(&command)) next_id_ = std::max(next_id_, place->target + 1);
+  }
+  if (!document().targets.empty()) next_id_ = std::max(next_id_, document().targets.rbegin()->first + 1);
+  run(project::Restart{});
+  if (!project_.commands.empty()) project_.commands.emplace_back(project::Restart{});
+}
+
+void Session::apply(const project::Command& command, FrameStore& frames) {
+  std::visit(
+      [&](const auto& alternative) {
+        if constexpr (requires { run(alternative, frames); }) {
+          run(alternative, frames);
+        } else {
+          run(alternative);
+        }
+      },
+      command);
+  if (!std::holds_alternative<Follow>(command)) log(command);
+}
+
+std::optional<Follow> Session::first_work(const Follow& run) const {
+  const int direction = run.direction();
+  for (int from = run.from; from != run.to; from += direction) {
+    const Follow step{from, from + direction, run.target, run.mend};
+    if (has_work(step)) return step;
+    // Only a row can be carried on, so frames without any are skipped at once.
+    std::optional<int> nearest;
+    for (const auto& [id, target] : document().targets) {
+      const auto row = direction > 0 ? target.rows.first_from(step.to) : target.rows.last_until(step.to);
+      if (row && (!nearest || (*row - *nearest) * direction < 0)) nearest = row;
+    }
+    if (!nearest || (*nearest - run.to) * direction >= 0) break;
+    from = *nearest - direction;
+  }
+  return std::nullopt;
+}
+
+bool Session::step(const Follow& step, const Frame& next, FrameStore& frames) {
+  const std::vector<TargetId> ids = takers(step);
+  if (ids.empty()) return false;
+  log(step);
+  const int direction = step.direction();
+  for (Crew& crew : crews_) {
+    if (crew.stands_at(step.from, direction)) crew.drop_if([&](TargetId id) { return !takes(id, step); });
+  }
+  for (const TargetId id : ids) enlist(id, step, frames);
+
+  bool stored = false;
+  const Follow onward{step.to, step.to + direction, step.target, step.mend};
+  for (Crew& crew : crews_) {
+    if (!crew.stands_at(step.from, direction)) continue;
+    for (const Track& track : crew.update(next.image, step.to)) stored |= store(track, step, next);
+    crew.drop_if([&](TargetId id) { return !takes(id, onward) || !stored; });
+  }
+  return stored;
+}
+
+void Session::restart_on(Backend backend) {
+  settings_.backend = backend;
+  run(project::Restart{});
+  log(project::Restart{});
+}
+
+Crew* Session::crew_at(TargetId target, int frame) {
+  const auto found =
+      std::ranges::find_if(crews_, [&](Crew& crew) { return crew.holds(target) && crew.frame() == frame; });
+  return found == crews_.end() ? nullptr : &*found;
+}
+
+void Session::time_stages(bool on) {
+  for (Crew& crew : crews_) crew.time_stages(on);
+}
+
+void Session::run(const project::Place& place, FrameStore& frames) {
+  const std::optional<Frame> frame = frames.at(place.frame);
+  const Box& box = place.box;
+  if (!frame) {
+    throw InputError(fmt::format("box {},{},{},{} starts on frame {}, but the source has {} frames", box.x, box.y,
+                                 box.width, box.height, place.frame, frames.source().info().frame_count));
+  }
+  check_box(box, frame->image.width, frame->image.height);
+  editor_.place(place, frame->time_s);
+  release(place.target);
+  next_id_ = std::max(next_id_, place.target + 1);
+}
+
+void Session::run(const Follow& follow, FrameStore& frames) {
+  Follow rest = follow;
+  while (const std::optional<Follow> work = first_work(rest)) {
+    rest.from = work->to;
+    const std::optional<Frame> next = frames.step_to(work->from, work->to);
+    if (!next) throw InputError(fmt::format("the source has no frame {}", work->to));
+    step(*work, *next, frames);
+  }
+}
+
+void Session::run(const project::Tune& tune) {
+  check_tuning(tune.tuning);
+  project_.document.tuning = settings_.tuning = tune.tuning;
+  for (Crew& crew : crews_) crew.tune(tune.tuning);
+}
+
+void Session::run(const project::SetRange& command) {
+  if (command.range.first > command.range.last) throw InputError("the in point must not come after the out point");
+  project_.document.range = command.range;
+}
+
+void Session::run(project::Restart) {
+  editor_.forget_history();
+  crews_.clear();
+  while (crews_.size() < crew_count) crews_.emplace_back(settings_);
+}
+
+bool Session::takes(TargetId id, const Follow& step) const {
+  const project::Target& target = document().targets.at(id);
+  return step.target.value_or(id) == id && (target.rows.find(step.to) != nullptr) == step.mend &&
+         target.can_step(step.from, step.to);
+}
+
+std::vector<TargetId> Session::takers(const Follow& step) const {
+  std::vector<TargetId> ids;
+  for (const auto& [id, target] : document().targets) {
+    if (takes(id, step)) ids.push_back(id);
+  }
+  return ids;
+}
+
+Crew& Session::crew_for(const Follow& step) {
+  auto crew = std::ranges::find_if(crews_, [&](const Crew& one) { return one.stands_at(step.from, step.direction()); });
+  if (crew == crews_.end()) {
+    // The last empty crew is the likeliest to have its tracker already.
+    const auto idle = std::find_if(crews_.rbegin(), crews_.rend(), std::mem_fn(&Crew::empty));
+    crew = idle == crews_.rend() ? crews_.begin() : std::prev(idle.base());
+    crew->move_to(step.from, step.direction());
+  }
+  std::rotate(crew, std::next(crew), crews_.end());
+  return crews_.back();
+}
+
+void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
+  const auto carries = [&](const Crew& crew) { return crew.holds(id) && crew.stands_at(step.from, step.direction()); };
+  if (std::ranges::any_of(crews_, carries)) return;
+  // A doubtful box may hold background, so the target is learned where it was last seen.
+  const project::Target& target = document().targets.at(id);
+  const std::optional<int> seen = target.last_seen(step.from, step.direction());
+  const std::optional<Frame> frame = seen ? frames.at(*seen) : std::nullopt;
+  if (!frame) return;
+  if (!crew_for(step).add(id, frame->image, target.rows.find(*seen)->box) && target.keyframes.contains(*seen)) {
+    warn_(fmt::format("the box of {} has no texture to follow", label_of(id, target)));
+  }
+}
+
+bool Session::store(const Track& track, const Follow& step, const Frame& frame) {
+  project::FrameMap<Row>& rows = project_.document.targets.at(track.id).rows;
+  if (step.mend && mend_ends(*rows.find(step.to), track)) return false;
+  rows.set(step.to, {frame.time_s, track.box, track.confidence, track.state});
+  return true;
+}
+
+void Session::release(std::optional<TargetId> id) {
+  for (Crew& crew : crews_) crew.drop_if([&](TargetId member) { return member == id; });
+}
+
+void Session::log(const project::Command& command) {
+  ++revision_;
+  if (project_.commands.empty() || !merge(project_.commands.back(), command)) project_.commands.push_back(command);
+}
+
+}  // namespace saccade::workbench

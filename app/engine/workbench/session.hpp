@@ -1,0 +1,81 @@
+#pragma once
+
+#include "engine/workbench/crew.hpp"
+#include "engine/workbench/editor.hpp"
+#include "engine/workbench/frame_store.hpp"
+#include "formats/project/project.hpp"
+
+namespace saccade::workbench {
+
+/// Carries out commands on a project and logs them. Nothing but the commands decides which calls the trackers get,
+/// which is why running the log again gives the same rows.
+class Session {
+ public:
+  /// Trackers run with the project's seed and tuning, on `backend`, which is `cuda` or `cpu`.
+  Session(project::Project project, Backend backend, int threads, Warn warn);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  /// Throws InputError, with nothing changed, if the command cannot apply.
+  void apply(const project::Command& command, FrameStore& frames);
+
+  /// Whether step() would track anything. `step` goes from a frame to its neighbour.
+  [[nodiscard]] bool has_work(const project::Follow& step) const { return !takers(step).empty(); }
+
+  /// The first step of `run` that has work.
+  [[nodiscard]] std::optional<project::Follow> first_work(const project::Follow& run) const;
+
+  /// Tracks into `next`, the frame `step.to`. False if there was nothing to do, or a mend has met the old track.
+  bool step(const project::Follow& step, const Frame& next, FrameStore& frames);
+
+  /// Goes on with new trackers on another backend. Makes no call to the old ones, which may have failed.
+  void restart_on(Backend backend);
+
+  /// The crew whose last update found `target` on `frame`, if there still is one.
+  [[nodiscard]] Crew* crew_at(TargetId target, int frame);
+  void time_stages(bool on);
+
+  [[nodiscard]] const project::Project& project() const { return project_; }
+  [[nodiscard]] const project::Document& document() const { return project_.document; }
+  [[nodiscard]] const Editor& editor() const { return editor_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] TargetId next_id() const { return next_id_; }
+
+  /// Rises with every change to the project.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+ private:
+  void run(const project::Place& place, FrameStore& frames);
+  void run(const project::Follow& follow, FrameStore& frames);
+  void run(const project::Tune& tune);
+  void run(const project::SetRange& command);
+  void run(const project::Calibrate& command) { project_.document.calibration = command.calibration; }
+  void run(const project::Rename& rename) { editor_.apply(rename); }
+  void run(project::Undo) { release(editor_.undo()); }
+  void run(project::Redo) { release(editor_.redo()); }
+  void run(project::Restart);
+  void run(const auto& edit) {
+    editor_.apply(edit);
+    release(edit.target);
+  }
+
+  [[nodiscard]] bool takes(TargetId id, const project::Follow& step) const;
+  [[nodiscard]] std::vector<TargetId> takers(const project::Follow& step) const;
+  Crew& crew_for(const project::Follow& step);
+  void enlist(TargetId id, const project::Follow& step, FrameStore& frames);
+  bool store(const Track& track, const project::Follow& step, const Frame& frame);
+  void release(std::optional<TargetId> id);
+  void log(const project::Command& command);
+
+  project::Project project_;
+  Editor editor_{project_.document};
+  Settings settings_;
+  Warn warn_;
+  /// Several, so that re-tracking one stretch does not cost the other targets what they have learned. The one used
+  /// last stands last.
+  std::vector<Crew> crews_;
+  TargetId next_id_ = 0;
+  std::uint64_t revision_ = 0;
+};
+
+}  // namespace saccade::workbench

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <chrono>
+#include <saccade/primitive_types.hpp>
+
+#include "core/tracking/inspection.hpp"
+#include "formats/project/document.hpp"
+#include "media/source.hpp"
+
+namespace saccade::workbench {
+
+using Clock = std::chrono::steady_clock;
+
+struct ParticleCloud {
+  TargetId target = 0;
+  const ParticleDot* dots = nullptr;
+  int count = 0;
+};
+
+/// What the tracker saw on the frame shown. The views lie in `inspection.memory`, and last as long as this does.
+struct Insight {
+  std::vector<ParticleCloud> clouds;
+  Inspection inspection;   ///< The maps of the selected target.
+  MapView<Motion> motion;  ///< From this frame to the one before, in cells of the map.
+  std::vector<StageTime> stages;
+  bool second_look = false;  ///< The frame was tracked earlier, so a spare tracker made the views from the stored box.
+  std::vector<std::shared_ptr<const void>> storage;
+};
+
+/// A frame as it is shown.
+struct Picture {
+  Frame frame;
+  std::optional<Frame> on_device;  ///< The copy that CUDA tracks.
+  Clock::time_point captured;
+};
+
+struct Progress {
+  std::string task;
+  float done = 0;  ///< From 0 to 1.
+};
+
+/// The workbench at one moment. It never changes once it is published.
+struct Snapshot {
+  std::uint64_t requests_handled = 0;
+  std::string opening;       ///< The source that is being opened, if one is.
+  std::uint64_t opened = 0;  ///< How many sources have been opened.
+
+  std::optional<Picture> picture;  ///< Empty if no source is open; the rest then means nothing.
+  SourceInfo source;
+  LiveStatus live;
+  std::string offline;  ///< Why a project is shown without its pictures, if it is.
+  bool can_relink = false;
+
+  project::Document document;
+  TargetId next_id = 0;
+  bool can_undo = false;
+  bool can_redo = false;
+  std::filesystem::path project_file;
+  std::uint64_t saves = 0;  ///< How often this project has been saved.
+  bool unsaved = false;
+  bool kept_on_close = false;  ///< By --out or --save.
+
+  bool playing = false;
+  std::optional<Progress> job;
+  std::filesystem::path recording;
+  std::shared_ptr<const Insight> insight = std::make_shared<Insight>();
+
+  Backend backend = Backend::cpu;
+  std::string backend_detail;  ///< The GPU's name, or why there is none in use.
+  float track_ms = 0;
+  float frames_per_second = 0;
+
+  [[nodiscard]] int frame() const { return static_cast<int>(picture->frame.index); }
+
+  /// As far as it is known.
+  [[nodiscard]] int last_frame() const { return std::max(static_cast<int>(source.frame_count) - 1, frame()); }
+};
+
+/// A line for the person.
+struct Notice {
+  enum class Kind : std::uint8_t { done, warning, error };
+  Kind kind = Kind::done;
+  std::string text;
+};
+
+using Notify = std::function<void(Notice)>;
+
+}  // namespace saccade::workbench

@@ -1,0 +1,41 @@
+#include "engine/workbench/tracking_jobs.hpp"
+
+namespace saccade::workbench {
+
+using project::Follow;
+
+bool TrackingJobs::add(const Follow& run) {
+  const std::optional<Follow> first = session_.first_work(run);
+  if (first) jobs_.push_back({first->from, {first->from, run.to, run.target, run.mend}});
+  return first.has_value();
+}
+
+void TrackingJobs::retrack(TargetId id, int frame, const project::Target& before) {
+  const project::Target& target = session_.document().targets.at(id);
+  if (const Follow back{frame, frame - 1, id, true}; session_.has_work(back)) add({frame, 0, id, true});
+  const int start = target.rows.find(frame) ? frame : frame - 1;
+  const std::optional<int> reach = before.rows.last_until(target.stretch_end(frame));
+  if (reach > start && start >= 0) add({start, *reach});
+}
+
+void TrackingJobs::step(FrameStore& frames) {
+  Follow& rest = jobs_.front().rest;
+  const std::optional<Follow> work =
+      rest.mend ? Follow{rest.from, rest.from + rest.direction(), rest.target, true} : session_.first_work(rest);
+  const std::optional<Frame> next = work ? frames.step_to(work->from, work->to) : std::nullopt;
+  const bool tracked = next && session_.step(*work, *next, frames);
+  if (next) rest.from = work->to;
+  if (!next || rest.from == rest.to || (rest.mend && !tracked)) jobs_.pop_front();
+}
+
+bool TrackingJobs::behind(int frame) const {
+  return std::ranges::any_of(jobs_, [&](const Job& job) { return job.rest.direction() > 0 && job.rest.from < frame; });
+}
+
+float TrackingJobs::share_done(int last_frame) const {
+  const Job& job = jobs_.front();
+  const int length = std::abs(std::min(job.rest.to, last_frame) - job.start);
+  return static_cast<float>(std::abs(job.rest.from - job.start)) / static_cast<float>(std::max(length, 1));
+}
+
+}  // namespace saccade::workbench

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/workbench/session.hpp"
+
+namespace saccade::workbench {
+
+/// Runs of tracking that wait their turn, and are done a frame at a time between other work.
+class TrackingJobs {
+ public:
+  explicit TrackingJobs(Session& session) : session_(session) {}
+
+  /// False, with nothing queued, if the run has no work.
+  bool add(const project::Follow& run);
+
+  /// Re-tracks round a keyframe that has just been made or removed on `frame`: forwards as far as `before` had rows,
+  /// and backwards until the new track meets the old one, but never past the neighbouring keyframes.
+  void retrack(TargetId id, int frame, const project::Target& before);
+
+  void step(FrameStore& frames);
+  void cancel() { jobs_.clear(); }
+
+  [[nodiscard]] bool empty() const { return jobs_.empty(); }
+
+  /// Whether a forward run has still to pass `frame`.
+  [[nodiscard]] bool behind(int frame) const;
+
+  /// Of the run under way.
+  [[nodiscard]] float share_done(int last_frame) const;
+
+ private:
+  struct Job {
+    int start;
+    project::Follow rest;
+  };
+
+  Session& session_;
+  std::deque<Job> jobs_;
+};
+
+}  // namespace saccade::workbench

@@ -1,0 +1,171 @@
+#include "engine/workbench/workbench.hpp"
+
+#include "engine/workbench/desk.hpp"
+
+namespace saccade::workbench {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// While work is waiting, snapshots come no faster than a screen can use them, and slower for progress alone.
+constexpr Clock::duration picture_interval = 7ms;
+constexpr Clock::duration progress_interval = 50ms;
+
+}  // namespace
+
+Workbench::Workbench(const Open& first) {
+  if (!first.name.empty()) open(first);
+  publish();
+  thread_ = std::thread([this] { run(); });
+}
+
+Workbench::~Workbench() { finish(); }
+
+void Workbench::finish() {
+  requests_.close();
+  if (thread_.joinable()) thread_.join();
+}
+
+std::uint64_t Workbench::send(Request request) {
+  const std::lock_guard lock(send_mutex_);
+  requests_.push(std::move(request));
+  return ++sent_;
+}
+
+std::shared_ptr<const Snapshot> Workbench::snapshot() const {
+  const std::lock_guard lock(mutex_);
+  return snapshot_;
+}
+
+void Workbench::on_change(std::function<void()> wake) {
+  const std::lock_guard lock(mutex_);
+  wake_ = std::move(wake);
+}
+
+bool Workbench::lost_output() const {
+  const std::lock_guard lock(mutex_);
+  return lost_output_;
+}
+
+void Workbench::run() {
+  Clock::time_point published;
+  bool changed = false;
+  while (!stopping_) {
+    const std::uint64_t handled_before = handled_;
+    take_requests();
+    Clock::duration rest = 1h;
+    if (desk_) guarded([&] { rest = desk_->work(); }, true);
+    if (closing_ && (!desk_ || desk_->wind_down())) {
+      close(std::exchange(closing_, std::nullopt)->discard);
+      if (next_open_) guarded([&] { open(*std::exchange(next_open_, std::nullopt)); }, false);
+      opening_.clear();
+      changed = true;
+      published = {};
+    }
+    if (closing_) rest = {};
+
+    changed |= desk_ && desk_->take_changes();
+    const Clock::time_point now = Clock::now();
+    const Clock::duration interval = snapshot()->playing ? picture_interval : progress_interval;
+    if (handled_ != handled_before || (changed && (rest > 0s || now >= published + interval))) {
+      publish();
+      published = now;
+      changed = false;
+    }
+    rest -= Clock::now() - now;
+    if (rest > 0s) requests_.wait(std::chrono::ceil<std::chrono::milliseconds>(rest));
+  }
+  if (desk_) guarded([&] { desk_->halt(); }, false);
+  close(false);
+}
+
+void Workbench::take_requests() {
+  std::vector<Request> batch;
+  while (!stopping_ && requests_.wait(0ms)) {
+    std::optional<Request> request = requests_.pop();
+    if (request) batch.push_back(std::move(*request));
+    stopping_ = !request;
+  }
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    const auto is_seek = [&](std::size_t at) { return at < batch.size() && std::holds_alternative<Seek>(batch[at]); };
+    // Scrubbing sends seeks faster than they can be served; only the last matters.
+    if (!is_seek(i) || !is_seek(i + 1)) guarded([&] { handle(batch[i]); }, false);
+    ++handled_;
+  }
+}
+
+void Workbench::handle(const Request& request) {
+  std::visit(
+      [&]<class Kind>(const Kind& details) {
+        if constexpr (std::is_same_v<Kind, Open>) {
+          next_open_ = details;
+          closing_ = closing_.value_or(Close{});
+        } else if constexpr (std::is_same_v<Kind, Close>) {
+          closing_ = details;
+        } else if (desk_) {
+          desk_->handle(details);
+        }
+      },
+      request);
+}
+
+void Workbench::open(const Open& request) {
+  opening_ = without_password(request.name);
+  publish();
+  Open completed = request;
+  completed.source_options.index_ahead = true;
+  completed.source_options.warn = [this](const std::string& text) { notify({Notice::Kind::warning, text}); };
+  desk_ = std::make_unique<Desk>(completed, open_work(completed), [this](Notice notice) { notify(std::move(notice)); });
+  opening_.clear();
+  ++opened_;
+}
+
+void Workbench::close(bool discard) {
+  if (!desk_) return;
+  try {
+    desk_->close(discard);
+  } catch (const std::exception& error) {
+    notify({Notice::Kind::error, error.what()});
+    const std::lock_guard lock(mutex_);
+    lost_output_ = true;
+  }
+  desk_.reset();
+}
+
+void Workbench::publish() {
+  auto snapshot = std::make_shared<Snapshot>();
+  // If a view fails, the second try leaves it out.
+  for (int tries = 0; tries < 2 && desk_ && !snapshot->picture; ++tries) {
+    guarded([&] { desk_->describe(*snapshot); }, true);
+  }
+  snapshot->requests_handled = handled_;
+  snapshot->opening = opening_;
+  snapshot->opened = opened_;
+  const std::lock_guard lock(mutex_);
+  snapshot_ = std::move(snapshot);
+  if (wake_) wake_();
+}
+
+void Workbench::notify(Notice notice) {
+  notice.text = without_password(std::move(notice.text));
+  notices_.push(std::move(notice));
+  const std::lock_guard lock(mutex_);
+  if (wake_) wake_();
+}
+
+void Workbench::guarded(const std::function<void()>& action, bool halts) {
+  try {
+    try {
+      action();
+    } catch (const DeviceError& error) {
+      if (!desk_) throw;
+      notify({Notice::Kind::error, std::string(error.what()) + ". The work so far is kept, and the CPU takes over"});
+      desk_->leave_gpu(error.what());
+    }
+  } catch (const std::exception& error) {
+    notify({Notice::Kind::error, error.what()});
+    if (desk_ && halts) desk_->halt();
+  }
+}
+
+}  // namespace saccade::workbench
