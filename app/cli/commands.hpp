@@ -9,5 +9,6 @@ void add_bench_command(const Command& program);
 void add_track_command(const Command& program);
 void add_eval_command(const Command& program);
 void add_info_command(const Command& program);
+void add_window_command(const Command& program);
 
 }  // namespace saccade::cli

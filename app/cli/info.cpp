@@ -10,6 +10,10 @@
 #include "media/cameras.hpp"
 #include "media/codecs.hpp"
 
+#ifdef SACCADE_HAS_WINDOW
+#include "gui/interop_status.hpp"
+#endif
+
 namespace saccade::cli {
 namespace {
 
@@ -17,7 +21,13 @@ void print_field(std::string_view name, std::string_view value) {
   print_output(fmt::format("{:<10}{}\n", name, printable(value)));
 }
 
-std::string interop_status() { return "none: this build has no window"; }
+std::string interop_status() {
+#ifdef SACCADE_HAS_WINDOW
+  return gui::interop_status();
+#else
+  return "none: this build has no window";
+#endif
+}
 
 void print_camera(const Camera& camera) {
   print_field("camera", fmt::format("camera:{}  {}", camera.number, camera.name));

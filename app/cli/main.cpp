@@ -7,5 +7,8 @@ int main(int argc, char** argv) {
     add_eval_command(program);
     add_bench_command(program);
     add_info_command(program);
+#ifdef SACCADE_HAS_WINDOW
+    add_window_command(program);
+#endif
   });
 }

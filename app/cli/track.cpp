@@ -8,10 +8,12 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/preview.hpp"
+#include "cli/projects.hpp"
 #include "cli/report.hpp"
 #include "common/output_file.hpp"
 #include "engine/backend.hpp"
 #include "engine/batch.hpp"
+#include "engine/workbench/replay.hpp"
 #include "media/demo_source.hpp"
 
 namespace saccade::cli {
@@ -60,6 +62,7 @@ std::vector<TargetRequest> gather_targets(const TrackOptions& options, Clip& cli
 int run_track(TrackOptions options) {
   check_usage(options);
   options.source_options.warn = options.record.warn = print_warning;
+  if (project::is_project(options.source)) return replay_project(options);
   Tracker tracker(options.settings);
   const std::unique_ptr<Source> source =
       open_source(options.source, suited_to(tracker.backend(), options.settings.threads, options.source_options));
@@ -79,7 +82,9 @@ int run_track(TrackOptions options) {
 
   const bool rows_on_terminal = is_standard_output(options.out.path) && isatty(STDOUT_FILENO) != 0;
   Report report(*source, options.settings.backend, tracker.backend(), clip.expected_frames(), rows_on_terminal);
+  workbench::RunLog log(options.save, *source, options.settings, tracker.backend());
   const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
+    log.add(frame, tracks);
     results.add(frame, tracks);
     if (window) window->show(frame, tracks);
   };
@@ -88,7 +93,7 @@ int run_track(TrackOptions options) {
     return !stop.requested() && (!window || window->keep_going());
   };
   results.fill([&] {
-    batch.run(tracker, sink, keep_going);
+    log.save_after([&] { batch.run(tracker, sink, keep_going); });
     return !clip.source_ended() && !info.live;
   });
   report.close(results.summary(), options.record);

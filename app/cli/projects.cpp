@@ -1,0 +1,79 @@
+#include "cli/projects.hpp"
+
+#include <fmt/core.h>
+
+#include <saccade/errors.hpp>
+
+#include "cli/report.hpp"
+#include "common/outputs.hpp"
+#include "engine/clip.hpp"
+#include "engine/workbench/export.hpp"
+#include "engine/workbench/opening.hpp"
+#include "engine/workbench/replay.hpp"
+
+namespace saccade::cli {
+namespace {
+
+workbench::Opened open_project(const JobOptions& options) {
+  if (!options.targets.empty() || options.start || options.end) {
+    throw InputError("a project has its own boxes and range; change them in the window");
+  }
+  check_outputs(std::array{options.out.path, options.record.path}, options.source);
+  workbench::Opened opened = workbench::open_work(open_request(options));
+  if (!opened.offline.empty()) {
+    const char* remedy = opened.project.source.kind == project::SourceKind::live ? "export its results" : "relink it";
+    throw InputError(
+        fmt::format("cannot run {}: {}; open the project in the window to {}", options.source, opened.offline, remedy));
+  }
+  if (opened.project.settings.backend != opened.backend) {
+    print_warning("the project was tracked on the other backend, so the rows may differ");
+  }
+  return opened;
+}
+
+/// A recording takes every frame of the range; track files need only the frames with rows, and no pixels.
+bool add_frames(const project::Document& document, workbench::FrameStore& frames, bool recording, Results& results,
+                const KeepGoing& keep_going) {
+  int last = document.range.first - 1;
+  if (recording) {
+    for (; last < document.range.last && keep_going(); ++last) {
+      const std::optional<Frame> frame = frames.at(last + 1);
+      if (!frame) break;
+      results.add(*frame, document.tracks_at(last + 1));
+    }
+  } else {
+    workbench::for_each_tracked_frame(document, [&](int frame, double time_s, std::span<const NamedTrack> tracks) {
+      results.add({{}, frame, time_s, {}}, tracks);
+      last = frame;
+    });
+  }
+  return frames.at(last + 1).has_value();
+}
+
+}  // namespace
+
+int replay_project(const JobOptions& options) {
+  workbench::Opened opened = open_project(options);
+  workbench::FrameStore frames(std::move(opened.source));
+  Results results(workbench::track_options(opened.project, options.out), options.record, options.save,
+                  frames.source().info());
+  Report report(frames.source(), opened.backend, opened.backend, 0, true);
+  const StopSignals stop;
+  results.fill([&] {
+    ProgressBar bar("frames");
+    const auto keep_going = [&](std::int64_t done, std::int64_t total) {
+      bar.update(done, total);
+      return !stop.requested();
+    };
+    const project::Project again =
+        workbench::replay(opened.project, frames, opened.backend, options.settings.threads, print_warning, keep_going);
+    if (!options.save.empty() && !stop.requested()) project::save(again, options.save);
+    return add_frames(again.document, frames, !options.record.path.empty(), results,
+                      [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
+  });
+  report.close(results.summary(), options.record);
+  if (stop.requested()) throw Error("stopped before the end; what was done is kept");
+  return 0;
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/projects.hpp"
+#include "cli/terminal.hpp"
+#include "core/checks.hpp"
+#include "engine/batch.hpp"
+#include "engine/workbench/opening.hpp"
+#include "gui/application.hpp"
+#include "media/demo_source.hpp"
+
+namespace saccade::cli {
+namespace {
+
+constexpr const char* examples =
+    R"(  saccade                              the start screen
+  saccade demo --play                  watch the demo being tracked
+  saccade clip.mp4 --out tracks.csv    drag a box, press Space, and quit with Ctrl+Q
+  saccade camera:0 --record live.mp4
+  saccade run.saccade                  go on with a project)";
+
+struct WindowCommand : JobOptions {
+  bool play = false;
+  bool no_interop = false;
+  float scale = 0;
+};
+
+void print_notice(const workbench::Notice& notice) {
+  (notice.kind == workbench::Notice::Kind::warning ? print_warning : print_message)(notice.text);
+}
+
+workbench::Open first_request(const WindowCommand& options) {
+  const bool needs_source = !options.targets.empty() || !options.out.path.empty() || !options.save.empty() ||
+                            !options.record.path.empty() || options.start || options.end || options.play;
+  if (options.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
+  check_settings(options.settings);
+  workbench::Open request = open_request(options);
+  request.play = options.play;
+  if (options.play && options.targets.empty() && !options.start && options.source == demo_source_name) {
+    request.targets = demo_targets(0);
+  }
+  return request;
+}
+
+gui::Window open_window(const WindowCommand& options, const workbench::Open& request) {
+  if (options.scale != 0) check_range("--scale", options.scale, 0.5F, 4.0F);
+  try {
+    return gui::Window({.scale = options.scale});
+  } catch (const Error&) {
+    // A fault in the source is the more useful one to hear of.
+    if (!request.name.empty()) static_cast<void>(workbench::open_work(request));
+    throw;
+  }
+}
+
+int run_window(const WindowCommand& options) {
+  const workbench::Open request = first_request(options);
+  // The window comes first, so that no output is touched if there cannot be one.
+  gui::Window window = open_window(options, request);
+  workbench::Workbench bench(request);
+  const StopSignals stop;
+  gui::Application application(window, bench, request, !options.no_interop, print_notice);
+  for (bool running = true; running && !stop.requested();) running = application.turn();
+  bench.finish();
+  while (const std::optional<workbench::Notice> notice = bench.next_notice()) print_notice(*notice);
+  return bench.lost_output() ? 1 : 0;
+}
+
+}  // namespace
+
+void add_window_command(const Command& program) {
+  const auto options = std::make_shared<WindowCommand>();
+  add_job_options(program, *options);
+  const Command group = program.group("Window");
+  group.flag("--play", options->play, "Start playing, in a loop; the demo then brings its own targets");
+  group.option("--scale", "FACTOR", options->scale, "The size of the interface, 0.5 to 4 (the display's)");
+  group.flag("--no-interop", options->no_interop, "Copy pictures through the host, as without CUDA-OpenGL interop");
+  program.examples(examples);
+  program.on_run([options] { return run_window(*options); });
+}
+
+}  // namespace saccade::cli

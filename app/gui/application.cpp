@@ -1,0 +1,137 @@
+#include "gui/application.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <saccade/errors.hpp>
+
+#include "gui/theme.hpp"
+
+namespace saccade::gui {
+namespace {
+
+constexpr double longest_wait_s = 0.25;
+
+/// A key acts on the frame that it finds, so it waits for what the keys before it did, but not for ever.
+constexpr double longest_hold_s = 2;
+
+}  // namespace
+
+Application::Toolkit::Toolkit(GLFWwindow* window) {
+  ImGui::CreateContext();
+  ImGui_ImplGlfw_InitForOpenGL(window, false);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Application::Toolkit::~Toolkit() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Application::Toolkit::prepare_frame(Point framebuffer, float pixels_per_point) {
+  if (std::exchange(font_scale_, pixels_per_point) != pixels_per_point) {
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    apply_theme(pixels_per_point);
+  }
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplaySize = framebuffer * (1 / pixels_per_point);
+  io.DisplayFramebufferScale = {pixels_per_point, pixels_per_point};
+}
+
+Application::Application(Window& window, workbench::Workbench& workbench, const workbench::Open& first,
+                         bool allow_interop, workbench::Notify report)
+    : workbench_(workbench),
+      report_(std::move(report)),
+      window_(window),
+      toolkit_(window_.handle()),
+      events_(window_.handle()),
+      renderer_(allow_interop),
+      interface_(first),
+      shown_(workbench.snapshot()),
+      frame_interval_s_(window.frame_interval_s()) {
+  window_.show();
+  workbench_.on_change(glfwPostEmptyEvent);
+}
+
+Application::~Application() { workbench_.on_change({}); }
+
+bool Application::turn() {
+  const bool minimised = window_.framebuffer_size().x == 0;
+  const double wait_s = wants_frame() && !minimised ? drawn_at_ + frame_interval_s_ - glfwGetTime() : longest_wait_s;
+  if (wait_s > 0) {
+    glfwWaitEventsTimeout(wait_s);
+  } else {
+    glfwPollEvents();
+  }
+  take_notices();
+  const Point framebuffer = window_.framebuffer_size();
+  if (wants_frame() && framebuffer.x > 0 && glfwGetTime() >= drawn_at_ + frame_interval_s_) draw(framebuffer);
+  const std::shared_ptr<const Snapshot> newest = workbench_.snapshot();
+  return !state().quitting || newest->requests_handled < sent_ || newest->picture;
+}
+
+bool Application::awaits_workbench() const {
+  return workbench_.snapshot()->requests_handled < sent_ && glfwGetTime() < sent_at_ + longest_hold_s;
+}
+
+bool Application::wants_frame() const {
+  return frames_to_settle_ > 0 || interface_.passing_keyboard() || workbench_.snapshot() != shown_ ||
+         events_.has_events(awaits_workbench()) ||
+         (interface_.animating() && glfwGetTime() > drawn_at_ + 2 * longest_wait_s);
+}
+
+void Application::take_notices() {
+  while (std::optional<workbench::Notice> notice = workbench_.next_notice()) {
+    report_(*notice);
+    interface_.notify(std::move(*notice));
+    frames_to_settle_ = 1;
+  }
+}
+
+void Application::draw(Point framebuffer) {
+  drawn_at_ = glfwGetTime();
+  const DisplayScale scale = window_.scale();
+  const bool hold = awaits_workbench() || interface_.passing_keyboard();
+  const std::shared_ptr<const Snapshot> before = std::exchange(shown_, workbench_.snapshot());
+  toolkit_.prepare_frame(framebuffer, scale.pixels_per_point);
+  const bool had_events = events_.has_events(hold);
+  const Input input = events_.deal(scale, hold);
+  ImGui::NewFrame();
+  display_.route = renderer_.route(shown_->backend);
+  Interface::Result result = interface_.frame(shown_, shown_->requests_handled >= sent_, input, display_);
+  ImGui::Render();
+  for (workbench::Request& request : result.requests) {
+    sent_ = workbench_.send(std::move(request));
+    sent_at_ = drawn_at_;
+  }
+  frames_to_settle_ = had_events ? 2 : std::max(frames_to_settle_ - 1, 0);
+
+  draw_scene(result.scene, framebuffer, scale.pixels_per_point);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window_.handle());
+  window_.set_title(window_title(*shown_));
+  if (shown_ != before && shown_->playing && !shown_->live.stalled) {
+    const std::chrono::duration<float, std::milli> age = workbench::Clock::now() - shown_->picture->captured;
+    display_.latency_ms += 0.1F * (age.count() - display_.latency_ms);
+  }
+}
+
+void Application::draw_scene(const Scene& scene, Point framebuffer, float pixels_per_point) {
+  glViewport(0, 0, static_cast<int>(framebuffer.x), static_cast<int>(framebuffer.y));
+  glDisable(GL_SCISSOR_TEST);
+  const ImVec4 stage = ImGui::ColorConvertU32ToFloat4(colour::stage);
+  glClearColor(stage.x, stage.y, stage.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  try {
+    renderer_.draw(scene, ImGui::GetIO().DisplaySize, pixels_per_point);
+  } catch (const Error& error) {
+    interface_.notify({workbench::Notice::Kind::error, error.what()});
+  }
+}
+
+}  // namespace saccade::gui

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/workbench/workbench.hpp"
+#include "gui/gl/scene_renderer.hpp"
+#include "gui/interface.hpp"
+#include "gui/platform/event_queue.hpp"
+
+namespace saccade::gui {
+
+/// The window of a workbench. It draws only when something has changed.
+class Application {
+ public:
+  /// Shows the window. `first` is what the workbench was started with, and `report` gets every notice too.
+  Application(Window& window, workbench::Workbench& workbench, const workbench::Open& first, bool allow_interop,
+              workbench::Notify report);
+  ~Application();
+
+  /// Waits up to a quarter of a second for something to show, and shows it. False once the person has quit.
+  bool turn();
+
+  /// The snapshot on the screen.
+  [[nodiscard]] const std::shared_ptr<const Snapshot>& shown() const { return shown_; }
+  [[nodiscard]] const DisplayFacts& display() const { return display_; }
+  [[nodiscard]] UiState& state() { return interface_.state(); }
+
+ private:
+  /// Dear ImGui and its two backends.
+  class Toolkit {
+   public:
+    explicit Toolkit(GLFWwindow* window);
+    ~Toolkit();
+    void prepare_frame(Point framebuffer, float pixels_per_point);
+
+   private:
+    float font_scale_ = 0;
+  };
+
+  [[nodiscard]] bool awaits_workbench() const;
+  [[nodiscard]] bool wants_frame() const;
+  void take_notices();
+  void draw(Point framebuffer);
+  void draw_scene(const Scene& scene, Point framebuffer, float pixels_per_point);
+
+  workbench::Workbench& workbench_;
+  workbench::Notify report_;
+  Window& window_;
+  Toolkit toolkit_;
+  EventQueue events_;
+  gl::SceneRenderer renderer_;
+  Interface interface_;
+  DisplayFacts display_;
+  std::shared_ptr<const Snapshot> shown_;
+  std::uint64_t sent_ = 0;
+  double sent_at_ = 0;
+  double frame_interval_s_;
+  double drawn_at_ = 0;
+  int frames_to_settle_ = 2;
+};
+
+}  // namespace saccade::gui

@@ -1,0 +1,35 @@
+#include "gui/departure.hpp"
+
+namespace saccade::gui {
+
+void depart(Ui& ui, Departure departure) {
+  // Asking to quit again gives up waiting for the work under way.
+  if (ui.state.quitting) return ui.send(workbench::Cancel{});
+  ui.state.departure = std::move(departure);
+  if (ui.now.picture && ui.now.unsaved && !ui.now.kept_on_close) return ui.show(UnsavedDialog{});
+  ui.state.dialog = {};
+  ui.send(workbench::Close{});
+  complete_departure(ui);
+}
+
+void depart_for(Ui& ui, const std::string& name) {
+  workbench::Open open = ui.state.defaults;
+  open.name = name;
+  depart(ui, {.open = open});
+}
+
+void complete_departure(Ui& ui) {
+  const Departure departure = *std::exchange(ui.state.departure, std::nullopt);
+  if (departure.open) ui.send(*departure.open);
+  ui.state.quitting = departure.quit;
+}
+
+void follow_departure(Ui& ui) {
+  const std::optional<Departure>& departure = ui.state.departure;
+  if (!departure || ui.has_dialog() || !ui.settled || !ui.requests.empty()) return;
+  if (!departure->saves_before || ui.now.saves == departure->saves_before) return ui.state.departure.reset();
+  ui.send(workbench::Close{.discard = true});
+  complete_departure(ui);
+}
+
+}  // namespace saccade::gui

@@ -1,0 +1,121 @@
+#include "gui/dialogs/dialogs.hpp"
+
+#include <fmt/core.h>
+
+#include "common/text.hpp"
+#include "gui/actions.hpp"
+#include "gui/departure.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace saccade::gui {
+namespace {
+
+constexpr ImGuiWindowFlags bare =
+    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse;
+
+void draw_dialog(Ui&, std::monostate) {}
+
+void help_line(Rect& column, const std::string& description, const std::string& keys) {
+  Rect row = column.cut_top(26);
+  const Rect cap = row.cut_right(std::ceil(text_width(keys, Font::small)) + 14).inset(0, 3);
+  fill(cap, colour::raised, 4);
+  text(cap, keys, colour::text, Font::small, Align::centre);
+  text(row, description, colour::dim, Font::small);
+}
+
+void draw_dialog(Ui& ui, HelpDialog&) {
+  Modal modal(ui, "Shortcuts", {960, 520});
+  if (ui.input.pressed(key::f1) || ui.input.pressed(key::enter)) modal.close();
+  constexpr float gutter = 32;
+  const float width = (modal.space.width() - 2 * gutter) / 3;
+  Rect column;
+  for (const auto& [title, members] : action_groups()) {
+    column = modal.space.cut_left(width);
+    modal.space.cut_left(gutter);
+    text(column.cut_top(28), title, colour::accent, Font::strong);
+    for (const Action* action : members) help_line(column, action->description, chord_text(action->chord));
+  }
+  column.cut_top(gap);
+  text(column.cut_top(28), "Mouse", colour::accent, Font::strong);
+  help_line(column, "Add a target, or correct a box", "Drag");
+  help_line(column, "Draw the selected target anew", "Shift+Drag");
+  help_line(column, "Add a target inside a box", "Ctrl+Drag");
+  help_line(column, "Zoom picture or timeline", "Wheel");
+  help_line(column, "Pan", "Right drag");
+}
+
+void draw_dialog(Ui& ui, UnsavedDialog&) {
+  Modal modal(ui, "Save your work?", {460, 176});
+  paragraph(modal.space, fmt::format("The targets and tracks on {} have not been saved.", short_name(ui.now)),
+            colour::dim, Font::body);
+  if (modal.confirm("Save")) {
+    ui.state.departure->saves_before = ui.now.saves;
+    if (ui.now.project_file.empty())
+      return modal.close(file_dialog(ui, workbench::Save{}, unused_path(ui, "", ".saccade")));
+    ui.send(workbench::Save{ui.now.project_file});
+    modal.close();
+  } else if (button_left(modal.buttons, {.label = "Don't save", .tip = "D"}) || ui.input.pressed('D')) {
+    ui.send(workbench::Close{.discard = true});
+    complete_departure(ui);
+    modal.close();
+  }
+}
+
+void draw_dialog(Ui& ui, LengthDialog& dialog) {
+  Modal modal(ui, "How long is this line?", {380, 204});
+  text(next_row(modal.space, 20), fmt::format("It is {:.1f} pixels long.", dialog.pixels), colour::dim);
+  Rect row = next_row(modal.space);
+  text_field(row.cut_left(row.width() - 96), "##length", dialog.length, "Such as 1.8", modal.is_new);
+  row.cut_left(gap);
+  text_field(row, "##unit", dialog.unit, "Unit");
+  const double length = number<double>(dialog.length).value_or(0);
+  const std::string unit(trimmed(dialog.unit));
+  const bool valid = length >= 1e-12 && length <= 1e12;
+  if (!valid && !dialog.length.empty())
+    paragraph(modal.space, "Give a number above 0, with a decimal point.", colour::warning);
+  if (modal.confirm("Calibrate", valid && !unit.empty() && unit.size() <= 32)) {
+    ui.edit(project::Calibrate{Calibration{length / dialog.pixels, unit}});
+    modal.close();
+  }
+}
+
+}  // namespace
+
+Modal::Modal(Ui& ui, const std::string& title, Point size)
+    : is_new(std::exchange(ui.state.dialog_is_new, false)), ui_(ui) {
+  // One window over the whole screen, which keeps the mouse from the panels.
+  const Rect screen{{}, ImGui::GetIO().DisplaySize};
+  ImGui::SetNextWindowPos(screen.min);
+  ImGui::SetNextWindowSize(screen.size());
+  if (is_new) ImGui::SetNextWindowFocus();
+  ImGui::Begin("dialog", nullptr, bare | ImGuiWindowFlags_NoBackground);
+  ImGui::PushClipRect(screen.min, screen.max, false);
+  fill(screen, colour::faded(colour::stage, 0.65F));
+  const Rect card = Rect::around(screen.centre(), Rect{{}, screen.size() - Point(24, 24)}.clamp(size));
+  fill(card, colour::panel, 10);
+  outline(card, colour::hovered, 10);
+  space = card.inset(22, 18);
+  Rect head = next_row(space);
+  if (button_right(head, {"##close", Icon::close, Look::quiet}) || ui.input.pressed(key::escape)) close();
+  text(head, title, colour::text, Font::strong);
+}
+
+Modal::~Modal() {
+  ImGui::PopClipRect();
+  ImGui::End();
+  if (next_) ui_.show(std::move(*next_));
+}
+
+bool Modal::confirm(const std::string& label, bool enabled) {
+  buttons = space.cut_bottom(control_height);
+  space.cut_bottom(2 * gap);
+  const bool pressed = button_right(buttons, {.label = label, .look = Look::primary, .enabled = enabled});
+  if (button_right(buttons, {"Cancel"})) close();
+  return pressed || (enabled && ui_.input.pressed(key::enter));
+}
+
+void dialog(Ui& ui) {
+  std::visit([&](auto& open) { draw_dialog(ui, open); }, ui.state.dialog);
+}
+
+}  // namespace saccade::gui

@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include "gui/dialogs/dialogs.hpp"
+#include "gui/widgets.hpp"
+
+namespace saccade::gui {
+namespace {
+
+struct Option {
+  const char* name;
+  const char* detail;
+  const char* extension;
+};
+
+// In the order of RecordStyle and of TrackFormat.
+constexpr std::array<Option, 5> styles{{{"Boxes", "Names, confidence and trails", ".mp4"},
+                                        {"Clean", "The picture alone", ".mp4"},
+                                        {"Blur", "Hides the targets, even while they are lost", ".mp4"},
+                                        {"Pixelate", "Likewise, in coarse blocks", ".mp4"},
+                                        {"Follow", "A smooth crop round the selected target", ".mp4"}}};
+constexpr std::array<Option, 5> formats{{{"CSV", "For spreadsheets and scripts", ".csv"},
+                                         {"MOT", "For TrackEval", ".txt"},
+                                         {"OTB", "For the GOT-10k toolkit; a file a target", ".otb"},
+                                         {"CVAT", "Annotations in XML", ".xml"},
+                                         {"MLT", "Keyframes for Kdenlive and Shotcut; a file a target", ".mlt"}}};
+constexpr std::array aspect_labels{"9:16", "4:5", "1:1", "4:3", "16:9"};
+constexpr std::array aspects{9.0 / 16, 0.8, 1.0, 4.0 / 3, 16.0 / 9};
+
+template <class Enum>
+const Option& choose(const Ui& ui, Rect& space, const std::array<Option, 5>& options, Enum& value) {
+  const int step = static_cast<int>(ui.input.pressed(key::down)) - static_cast<int>(ui.input.pressed(key::up));
+  int chosen = std::clamp<int>(static_cast<int>(value) + step, 0, std::ssize(options) - 1);
+  for (int i = 0; i < std::ssize(options); ++i) {
+    Rect row = space.cut_top(36);
+    if (list_row(row, options[i].name, i == chosen).clicked) chosen = i;
+    const Point mark = row.cut_left(36).centre();
+    disc(mark, 7, i == chosen ? colour::accent : colour::faint);
+    disc(mark, i == chosen ? 3 : 5.5F, colour::panel);
+    text(row.cut_left(76), options[i].name);
+    text(row, options[i].detail, colour::dim, Font::small);
+  }
+  space.cut_top(gap);
+  value = static_cast<Enum>(chosen);
+  return options[chosen];
+}
+
+std::string scope_of(const Snapshot& now, bool tracks) {
+  if (now.source.live) return tracks ? "All that has been tracked so far." : "Records from now until you press Stop.";
+  const project::Range range = now.document.range;
+  return fmt::format("Frames {} to {}{}", range.first, std::min(range.last, now.last_frame()),
+                     tracks ? ", as far as they have been tracked." : ", with sound. What is not tracked yet will be.");
+}
+
+}  // namespace
+
+RecordOptions record_options(const Ui& ui, const std::filesystem::path& path) {
+  RecordOptions options = ui.state.record;
+  options.path = path;
+  options.follow = ui.state.source.selected.value_or(ui.now.next_id);
+  return options;
+}
+
+void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
+  Modal modal(ui, "Export", {500, 404});
+  UiState& state = ui.state;
+  int page = static_cast<int>(state.export_tracks);
+  if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
+  segments(next_row(modal.space), std::array{"Video", "Tracks"}, page);
+  state.export_tracks = page == 1;
+  const Option& option = state.export_tracks ? choose(ui, modal.space, formats, state.track_format)
+                                             : choose(ui, modal.space, styles, state.record.style);
+  const bool follows = !state.export_tracks && state.record.style == RecordStyle::follow;
+  if (follows) {
+    int aspect = static_cast<int>(std::ranges::find(aspects, state.record.aspect) - aspects.begin());
+    if (segments(next_row(modal.space), aspect_labels, aspect)) state.record.aspect = aspects.at(aspect);
+  }
+  const bool ready = (!follows && !state.export_tracks) || ui.selected();
+  const bool confirmed = modal.confirm("Export…", ready);
+  text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, state.export_tracks) : "Draw a target first.", colour::dim,
+       Font::small);
+  if (!confirmed) return;
+  if (state.export_tracks) {
+    modal.close(
+        file_dialog(ui, workbench::ExportTracks{{}, state.track_format}, unused_path(ui, "", option.extension)));
+  } else {
+    modal.close(file_dialog(ui, workbench::Record{record_options(ui, {}), true},
+                            unused_path(ui, "-tracked", option.extension)));
+  }
+}
+
+}  // namespace saccade::gui

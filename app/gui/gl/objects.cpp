@@ -1,0 +1,62 @@
+#include "gui/gl/objects.hpp"
+
+#include <saccade/errors.hpp>
+#include <string>
+
+namespace saccade::gui::gl {
+namespace {
+
+/// Returns the compiler's log.
+std::string attach(GLuint program, GLenum stage, const std::string& source) {
+  const GLuint shader = glCreateShader(stage);
+  const char* text = source.c_str();
+  glShaderSource(shader, 1, &text, nullptr);
+  glCompileShader(shader);
+  std::array<char, 512> log{};
+  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+  return log.data();
+}
+
+}  // namespace
+
+void Texture::fill(int width, int height, const TexelFormat& format, std::size_t offset) {
+  glBindTexture(GL_TEXTURE_2D, name_);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  if (const std::array shape{width, height, format.internal}; shape != shape_) {
+    shape_ = shape;
+    glTexImage2D(GL_TEXTURE_2D, 0, format.internal, width, height, 0, format.channels, format.type, as_pointer(offset));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  } else {
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, format.channels, format.type, as_pointer(offset));
+  }
+  has_mipmaps_ = false;
+}
+
+void Texture::bind(int unit, GLint filter) {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_2D, name_);
+  if (filter == GL_LINEAR_MIPMAP_LINEAR && !has_mipmaps_) {
+    glGenerateMipmap(GL_TEXTURE_2D);
+    has_mipmaps_ = true;
+  }
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
+  glActiveTexture(GL_TEXTURE0);
+}
+
+Program::Program(std::string_view vertex, std::string_view fragment, std::string_view definitions) {
+  name_ = glCreateProgram();
+  std::string log = attach(name_, GL_VERTEX_SHADER, std::string(vertex));
+  log += attach(name_, GL_FRAGMENT_SHADER, std::string(fragment).insert(fragment.find('\n') + 1, definitions));
+  glLinkProgram(name_);
+  GLint linked = GL_FALSE;
+  glGetProgramiv(name_, GL_LINK_STATUS, &linked);
+  if (linked == GL_TRUE) return;
+  glDeleteProgram(name_);
+  throw Error("OpenGL refuses one of Saccade's shaders: " + log);
+}
+
+}  // namespace saccade::gui::gl

@@ -1,0 +1,110 @@
+#include "gui/interface.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/workbench/user_state.hpp"
+#include "gui/actions.hpp"
+#include "gui/departure.hpp"
+#include "gui/dialogs/dialogs.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace saccade::gui {
+namespace {
+
+/// Returns the part of the screen in which messages may lie.
+Rect workbench_screen(Ui& ui, Rect screen) {
+  top_bar(ui, screen.cut_top(46));
+  status_bar(ui, screen.cut_bottom(26));
+  side_panel(ui, screen.cut_right(292));
+  timeline(ui, screen.cut_bottom(timeline_height(ui)));
+  banners(ui, screen);
+  viewport(ui, screen);
+  return screen;
+}
+
+}  // namespace
+
+Interface::Interface(const workbench::Open& first) {
+  state_.defaults = {.name = {}, .source_options = first.source_options, .settings = first.settings};
+  state_.record = first.record;
+  state_.playback.loop = first.play;
+  state_.autosaves = workbench::abandoned_autosaves();
+}
+
+Interface::Result Interface::frame(const std::shared_ptr<const Snapshot>& snapshot, bool settled, const Input& input,
+                                   const DisplayFacts& display) {
+  Ui ui{snapshot, *snapshot, settled, input, display, state_};
+  follow_source(ui);
+  const bool had_dialog = ui.has_dialog();
+  run_shortcuts(ui);
+  if (input.close_requested) actions::quit.run(ui);
+  if (!input.dropped_files.empty()) depart_for(ui, input.dropped_files.front());
+  const bool renaming = state_.source.renaming;
+
+  Rect screen{{}, ImGui::GetIO().DisplaySize};
+  ImGui::SetNextWindowPos(screen.min);
+  ImGui::SetNextWindowSize(screen.size());
+  ImGui::Begin("Saccade", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PushClipRect(screen.min, screen.max, false);
+  if (snapshot->picture) {
+    screen = workbench_screen(ui, screen);
+  } else {
+    banners(ui, screen);
+    start_screen(ui, screen);
+  }
+  toasts(ui, screen);
+  ImGui::PopClipRect();
+  // The key or click that opens a dialog is not also meant for it.
+  if (had_dialog) dialog(ui);
+  ImGui::End();
+
+  frames_to_focus_ = renaming || (ui.has_dialog() && state_.dialog_is_new) ? 4 : std::max(frames_to_focus_ - 1, 0);
+  follow_departure(ui);
+  if (snapshot->picture) send_changed_settings(ui);
+  return {std::move(ui.requests), std::move(ui.scene)};
+}
+
+void Interface::notify(workbench::Notice notice) {
+  constexpr std::size_t most_toasts = 4;
+  std::erase_if(state_.toasts, [&](const Toast& toast) { return toast.notice.text == notice.text; });
+  state_.toasts.push_back({std::move(notice)});
+  if (state_.toasts.size() > most_toasts) state_.toasts.pop_front();
+}
+
+bool Interface::animating() const { return !state_.toasts.empty() || ImGui::GetIO().WantTextInput; }
+
+void Interface::follow_source(Ui& ui) {
+  if (std::exchange(opened_, ui.now.opened) != ui.now.opened) {
+    state_.source = {};
+    sent_views_.reset();
+    sent_playback_.reset();
+  }
+  if (!ui.now.picture) {
+    state_.source = {};
+    const auto* files = std::get_if<FileDialog>(&state_.dialog);
+    const bool needs_no_source = std::holds_alternative<HelpDialog>(state_.dialog) ||
+                                 (files && std::holds_alternative<workbench::Open>(files->purpose));
+    if (!needs_no_source) state_.dialog = {};
+    return;
+  }
+  state_.start_lists.reset();
+  const auto& targets = ui.now.document.targets;
+  if (ui.settled && !ui.selected()) {
+    state_.source.selected = targets.empty() ? std::nullopt : std::optional(targets.begin()->first);
+  }
+}
+
+void Interface::send_changed_settings(Ui& ui) {
+  state_.views.target = state_.source.selected;
+  if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);
+  if (std::exchange(sent_playback_, state_.playback) != state_.playback) ui.send(state_.playback);
+}
+
+std::string window_title(const Snapshot& snapshot) {
+  return snapshot.picture ? fmt::format("{}{} - Saccade", snapshot.unsaved ? "*" : "", short_name(snapshot))
+                          : "Saccade";
+}
+
+}  // namespace saccade::gui

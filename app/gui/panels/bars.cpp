@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include "gui/actions.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace saccade::gui {
+namespace {
+
+constexpr std::array speed_labels{"0.1×", "¼×", "½×", "1×", "Max"};
+constexpr std::array speeds{0.1, 0.25, 0.5, 1.0, 0.0};
+
+void say_right(Rect& row, const std::string& words, ImU32 colour = colour::dim) {
+  // In steps, so that a changing number does not shake its neighbours.
+  const float width = std::ceil((text_width(words, Font::small) + 14) / 16) * 16;
+  text(row.cut_right(width), words, colour, Font::small, Align::right);
+}
+
+void job_progress(Ui& ui, Rect& row) {
+  action_button(ui, actions::cancel, row, {"Cancel"}, button_right);
+  const Rect slot = row.cut_right(std::min(row.width(), 150.0F)).inset(gap, 0);
+  const Rect caption = Rect::at({slot.min.x, slot.centre().y - 14}, {slot.width(), 18});
+  text(caption, ui.now.job->task, colour::text, Font::small);
+  text(caption, fmt::format("{:.0f}%", 100 * ui.now.job->done), colour::dim, Font::small, Align::right);
+  progress_bar(Rect::at({slot.min.x, caption.max.y + 3}, {slot.width(), 4}), ui.now.job->done);
+}
+
+void playback_controls(Ui& ui, Rect& row) {
+  workbench::SetPlayback& playback = ui.state.playback;
+  int speed = static_cast<int>(std::ranges::find(speeds, playback.speed) - speeds.begin());
+  const Rect slot = row.cut_left(190);
+  if (segments(Rect::around(slot.centre(), {slot.width(), 28}), speed_labels, speed)) playback.speed = speeds.at(speed);
+  row.cut_left(gap);
+  const Look look = playback.loop ? Look::chosen : Look::quiet;
+  if (button_left(row, {"##loop", Icon::loop, look, "Play again from the in point"})) playback.loop = !playback.loop;
+}
+
+}  // namespace
+
+std::string short_name(const Snapshot& snapshot) {
+  if (!snapshot.project_file.empty()) return snapshot.project_file.filename().string();
+  const std::filesystem::path path = snapshot.source.name;
+  if (snapshot.source.live) return path.string();
+  return (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
+void top_bar(Ui& ui, const Rect& area) {
+  fill(area, colour::panel);
+  fill(Rect(area).cut_bottom(1), colour::line);
+  Rect row = area.inset(8, 0);
+  action_button(ui, actions::close, row, {"", Icon::home, Look::quiet});
+  action_button(ui, actions::open, row, {"", Icon::folder, Look::quiet});
+
+  const bool recording = !ui.now.recording.empty();
+  action_button(ui, actions::export_video, row, {"Export", Icon::none, Look::primary}, button_right);
+  action_button(ui, actions::record, row, {recording ? "Stop" : "Record", recording ? Icon::stop : Icon::record},
+                button_right);
+  action_button(ui, actions::save, row, {"Save"}, button_right);
+  action_button(ui, actions::help, row, {"Shortcuts", Icon::none, Look::quiet}, button_right);
+  action_button(ui, actions::redo, row, {"", Icon::redo, Look::quiet}, button_right);
+  action_button(ui, actions::undo, row, {"", Icon::undo, Look::quiet}, button_right);
+
+  row.cut_left(10);
+  const SourceInfo& source = ui.now.source;
+  const std::string name = short_name(ui.now);
+  text(row.cut_left(std::min(text_width(name, Font::strong) + 14, row.width() * 0.6F)), name, colour::text,
+       Font::strong);
+  text(row,
+       fmt::format("{}×{}  ·  {:.4g} fps  ·  {}{}", source.width, source.height, source.fps, source.format,
+                   ui.now.unsaved ? "  ·  not saved" : ""),
+       colour::dim, Font::small);
+}
+
+void status_bar(Ui& ui, const Rect& area) {
+  fill(area, colour::well);
+  fill(Rect(area).cut_top(1), colour::line);
+  Rect row = area.inset(14, 0);
+  const Snapshot& now = ui.now;
+  if (now.frames_per_second > 0) {
+    say_right(row, fmt::format("latency {:.0f} ms", ui.display.latency_ms));
+    say_right(row, fmt::format("{:.0f} fps", now.frames_per_second));
+  }
+  if (now.track_ms > 0) say_right(row, fmt::format("tracking {:.2f} ms", now.track_ms));
+  if (now.source.live) say_right(row, fmt::format("{} dropped", now.live.dropped));
+  if (now.live.stalled) say_right(row, "stalled, reconnecting", colour::warning);
+  if (!now.recording.empty()) say_right(row, "recording " + now.recording.filename().string(), colour::bad);
+
+  const bool on_gpu = now.backend == Backend::cuda;
+  const std::string words =
+      fmt::format("{} ({})  ·  picture by {}", on_gpu ? "CUDA" : "CPU", now.backend_detail, ui.display.route);
+  disc(row.cut_left(14).centre() - Point(3, 0), 3.5F, on_gpu ? colour::good : colour::faint);
+  touch(row, "backend");
+  if (text_width(words, Font::small) > row.width()) tooltip(words);
+  text(row, words, colour::dim, Font::small);
+}
+
+void transport(Ui& ui, const Rect& area) {
+  Rect row = area.inset(8, 0);
+  const bool live = ui.now.source.live;
+  const bool moving = ui.now.playing && !ui.state.source.frozen;
+  if (!live) action_button(ui, actions::to_start, row, {"", Icon::to_start, Look::quiet});
+  if (!live) action_button(ui, actions::step_back, row, {"", Icon::step_back, Look::quiet});
+  row.cut_left(gap);
+  action_button(ui, actions::play, row, {"", moving ? Icon::pause : Icon::play, Look::primary});
+  if (!live) action_button(ui, actions::step_forward, row, {"", Icon::step_forward, Look::quiet});
+  if (!live) action_button(ui, actions::to_end, row, {"", Icon::to_end, Look::quiet});
+
+  row.cut_left(8);
+  const bool hours = std::max(ui.now.source.duration_s, ui.now.picture->frame.time_s) >= 3600;
+  text(row.cut_left(hours ? 84 : 66), clock_text(ui.now.picture->frame.time_s), colour::text, Font::strong);
+  if (live) return text(row, moving ? "Live" : "The picture is held; tracking goes on", colour::dim, Font::small);
+  const std::string last = fmt::format("{}{}", ui.now.source.count_is_exact ? "" : "~", ui.now.last_frame());
+  text(row.cut_left(18.0F * static_cast<float>(last.size()) + 20), fmt::format("{} / {}", ui.now.frame(), last),
+       colour::dim, Font::small);
+
+  if (ui.now.job) {
+    job_progress(ui, row);
+  } else {
+    action_button(ui, actions::track_forwards, row, {"Track all"}, button_right);
+    action_button(ui, actions::next_doubt, row, {"Next doubt"}, button_right);
+  }
+  if (row.width() >= 230) playback_controls(ui, row);
+  if (row.width() < 100) return;
+  action_button(ui, actions::mark_in, row, {"In", Icon::none, Look::quiet});
+  action_button(ui, actions::mark_out, row, {"Out", Icon::none, Look::quiet});
+  if (actions::clear_range.available(ui)) action_button(ui, actions::clear_range, row, {"", Icon::close, Look::quiet});
+}
+
+}  // namespace saccade::gui

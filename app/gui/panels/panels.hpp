@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gui/ui.hpp"
+
+// Each draws itself into `area`. All but the last three need an open source.
+namespace saccade::gui {
+
+void top_bar(Ui& ui, const Rect& area);
+void status_bar(Ui& ui, const Rect& area);
+void side_panel(Ui& ui, const Rect& area);
+void viewport(Ui& ui, const Rect& area);
+void transport(Ui& ui, const Rect& area);
+void timeline(Ui& ui, Rect area);
+[[nodiscard]] float timeline_height(const Ui& ui);
+
+void start_screen(Ui& ui, const Rect& area);
+void toasts(Ui& ui, const Rect& area);
+
+/// Cuts a strip off the top of `area` for each thing that awaits an answer.
+void banners(Ui& ui, Rect& area);
+
+/// The project's or the source's name, without its folder.
+[[nodiscard]] std::string short_name(const Snapshot& snapshot);
+
+}  // namespace saccade::gui

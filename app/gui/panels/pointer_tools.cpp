@@ -1,0 +1,125 @@
+#include "gui/panels/pointer_tools.hpp"
+
+#include "gui/widgets.hpp"
+
+namespace saccade::gui {
+namespace {
+
+/// In points. A press that moves less is a click.
+constexpr float least_drag = 4;
+
+/// The drag that a press at the pointer would begin. The selected target comes first, and then the smallest.
+Drag drag_at(const Ui& ui, const Mapping& mapping) {
+  const SourceState& state = ui.state.source;
+  const Point at = mapping.to_source(ui.input.pointer);
+  Drag drag{.seen = snapshot_in_view(ui), .from = at, .to = at};
+  if (state.measuring) {
+    drag.kind = Drag::Kind::ruler;
+    return drag;
+  }
+  if (ImGui::GetIO().KeyShift && ui.selected()) drag.target = state.selected;
+  if (drag.target || ImGui::GetIO().KeyCtrl) return drag;
+  for (const NamedTrack& track : drag.seen->document.tracks_at(drag.seen->frame())) {
+    const Rect box = Rect::of(track.box);
+    const std::optional<Grip> grip = grip_at(mapping.to_screen(box), ui.input.pointer);
+    const bool on_handle = track.id == state.selected && grip && grip != Grip{};
+    if (!on_handle && (!box.contains(at) || (drag.target && length(box.size()) >= length(drag.box.size())))) continue;
+    drag.kind = Drag::Kind::adjust;
+    drag.target = track.id;
+    drag.box = box;
+    drag.grip = on_handle ? *grip : Grip{};
+    if (on_handle) break;
+  }
+  return drag;
+}
+
+ImGuiMouseCursor cursor_for(const Drag& drag) {
+  if (drag.kind != Drag::Kind::adjust) return ImGuiMouseCursor_Arrow;
+  if (drag.grip == Grip{}) return ImGuiMouseCursor_Hand;
+  return drag.grip.x == 0 ? ImGuiMouseCursor_ResizeNS : ImGuiMouseCursor_ResizeEW;
+}
+
+void follow(Ui& ui, Drag& drag, const Mapping& mapping) {
+  drag.to = mapping.to_source(ui.input.pointer);
+  if (drag.moved || length(ui.input.pointer - mapping.to_screen(drag.from)) < least_drag) return;
+  drag.moved = true;
+  if (ui.now.source.live || !drag.seen->playing) return;
+  ui.send(workbench::Play{false});
+  ui.send(workbench::Seek{drag.seen->frame()});
+}
+
+void place_box(Ui& ui, const Drag& drag, const Mapping& mapping) {
+  const Rect box = dragged_box(drag, mapping);
+  const Point on_screen = mapping.to_screen(box).size();
+  if (std::min(box.width(), box.height()) < 1 || std::min(on_screen.x, on_screen.y) < least_drag / 2) return;
+  SourceState& state = ui.state.source;
+  state.next_id = std::max(state.next_id, ui.now.next_id);
+  state.selected = drag.target ? *drag.target : state.next_id++;
+  state.frozen = nullptr;
+  ui.send(workbench::Draw{*state.selected, drag.seen->picture->frame, box.box()});
+}
+
+void release(Ui& ui, Drag& drag, const Mapping& mapping) {
+  drag.released = true;
+  if (!drag.moved) return;
+  if (drag.kind == Drag::Kind::ruler) {
+    ui.state.source.measuring = false;
+    const float pixels = length((drag.to - drag.from) * Point(static_cast<float>(ui.now.source.pixel_aspect), 1));
+    if (pixels > 0) ui.show(LengthDialog{pixels});
+    return;
+  }
+  place_box(ui, drag, mapping);
+  if (drag.seen->playing && !ui.now.source.live) ui.send(workbench::Play{});
+}
+
+void move_view(Ui& ui, const Touch& mouse, const Mapping& mapping) {
+  const ImGuiIO& io = ImGui::GetIO();
+  View& view = ui.state.source.view;
+  if (mouse.hovered && io.MouseWheel != 0) {
+    view = mapping.zoomed(std::pow(1.25F, io.MouseWheel), ui.input.pointer);
+  } else if (mouse.held && !io.MouseDown[ImGuiMouseButton_Left] && !ImGui::IsItemActivated()) {
+    view = mapping.panned(io.MouseDelta);
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Snapshot> snapshot_in_view(const Ui& ui) {
+  const SourceState& state = ui.state.source;
+  if (state.drag) return state.drag->seen;
+  return state.frozen ? state.frozen : ui.snapshot;
+}
+
+Mapping mapping_of(const Ui& ui, const Rect& viewport) {
+  const SourceInfo& source = ui.now.source;
+  return {viewport,
+          {static_cast<float>(source.width), static_cast<float>(source.height)},
+          static_cast<float>(source.pixel_aspect),
+          ui.state.source.view};
+}
+
+Rect dragged_box(const Drag& drag, const Mapping& mapping) {
+  const Rect bounds = mapping.source();
+  if (drag.kind == Drag::Kind::adjust) return pulled(drag.box, drag.grip, drag.to - drag.from, bounds);
+  return Rect::spanning(bounds.clamp(drag.from), bounds.clamp(drag.to));
+}
+
+void use_pointer(Ui& ui, const Rect& viewport) {
+  const Touch mouse =
+      touch(viewport, "viewport",
+            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+  const Mapping mapping = mapping_of(ui, viewport);
+  std::optional<Drag>& drag = ui.state.source.drag;
+  if (drag && drag->released && ((ui.settled && !ui.has_dialog()) || mouse.pressed)) drag.reset();
+  if (mouse.pressed) {
+    drag = drag_at(ui, mapping);
+    if (drag->target) ui.state.source.selected = drag->target;
+  } else if (drag && !drag->released) {
+    follow(ui, *drag, mapping);
+    if (!mouse.held) release(ui, *drag, mapping);
+  }
+  if (mouse.hovered) ImGui::SetMouseCursor(cursor_for(drag ? *drag : drag_at(ui, mapping)));
+  move_view(ui, mouse, mapping);
+}
+
+}  // namespace saccade::gui

@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include "gui/actions.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace saccade::gui {
+namespace {
+
+constexpr float target_row_height = 32;
+
+void target_row(Ui& ui, TargetId id, const project::Target& target, Rect row) {
+  if (list_row(row, fmt::format("target {}", id), id == ui.state.source.selected).clicked)
+    ui.state.source.selected = id;
+  row = row.inset(10, 0);
+  fill(Rect::around(row.cut_left(10).centre(), {10, 10}), colour::of_target(id), 3);
+  row.cut_left(10);
+  const int frame = ui.now.frame();
+  if (const project::Row* found = target.rows.find(frame)) {
+    progress_bar(Rect::around(row.cut_right(36).centre(), {36, 4}), found->confidence, colour::of(found->state));
+    const ImU32 ink = found->state == TrackState::tracking ? colour::dim : colour::of(found->state);
+    text(row.cut_right(76).inset(4, 0), state_name(found->state), ink, Font::small);
+  } else {
+    text(row.cut_right(80), target.absent_at(frame) ? "absent" : "not tracked", colour::faint, Font::small,
+         Align::right);
+  }
+  text(row, label_of(id, target));
+}
+
+void target_list(Ui& ui, Rect& space) {
+  const auto& targets = ui.now.document.targets;
+  const Rect title = heading(space, "Targets");
+  if (!targets.empty()) text(title, std::to_string(targets.size()), colour::faint, Font::small, Align::right);
+  const float most_rows = std::max(std::floor(space.height() / 4 / target_row_height), 3.0F);
+  const float rows = std::clamp(static_cast<float>(targets.size()), 3.0F, most_rows);
+  ScrollArea list(next_row(space, rows * target_row_height), "targets");
+  if (targets.empty()) {
+    outline(list.space, colour::line, 8);
+    text(list.space, "Drag on the picture to add one", colour::faint, Font::small, Align::centre);
+  }
+  for (const auto& [id, target] : targets) {
+    if (const Rect row = list.space.cut_top(target_row_height); is_visible(row)) target_row(ui, id, target, row);
+  }
+}
+
+void name_field(Ui& ui, const Rect& rect) {
+  SourceState& state = ui.state.source;
+  project::Rename name = state.typed_name.value_or(project::Rename{*state.selected, ui.selected()->name});
+  const std::string hint = label_of(name.target, project::Target{});
+  if (text_field(rect, "##name", name.name, hint.c_str(), std::exchange(state.renaming, false))) {
+    state.typed_name = name;
+  } else if (std::exchange(state.typed_name, std::nullopt)) {
+    const project::Target* target = ui.now.document.find(name.target);
+    if (target && target->name != name.name) ui.edit(name);
+  }
+}
+
+void button_pair(Ui& ui, Rect& space, const Action& left, const char* left_label, const Action& right,
+                 const char* right_label) {
+  Rect row = next_row(space);
+  Rect half = row.cut_left(std::floor((row.width() - gap) / 2));
+  row.cut_left(gap);
+  action_button(ui, left, half, {left_label}, button_across);
+  action_button(ui, right, row, {right_label}, button_across);
+}
+
+void correct_tab(Ui& ui, Rect& space) {
+  if (!ui.selected()) {
+    space.cut_top(gap);
+    return paragraph(space, "Find a frame on which the target is plain to see, draw a snug box round it, and play.");
+  }
+  heading(space, "Name");
+  name_field(ui, next_row(space));
+  heading(space, "Track");
+  button_pair(ui, space, actions::track_backwards, "Backwards", actions::track_forwards, "Forwards");
+  heading(space, fmt::format("On frame {}", ui.now.frame()));
+  button_pair(ui, space, actions::keyframe, "Add keyframe", actions::remove_keyframe, "Remove it");
+  button_pair(ui, space, actions::mark_absent, "Mark absent", actions::end_target, "End here");
+  space.cut_top(gap);
+  paragraph(space,
+            "Move or resize the box to correct it, or hold Shift and draw it anew. Only the frames up to the "
+            "neighbouring keyframes are tracked again.");
+  space.cut_top(2 * gap);
+  Rect row = next_row(space);
+  action_button(ui, actions::delete_target, row, {"Delete target"}, button_across);
+}
+
+void stage_times(const std::vector<StageTime>& stages, Rect& space) {
+  if (stages.empty()) return paragraph(space, "Shown while a target is being tracked.", colour::faint);
+  const float longest = std::ranges::max(stages, {}, &StageTime::milliseconds).milliseconds;
+  for (const StageTime& stage : stages) {
+    Rect row = space.cut_top(17);
+    text(row.cut_left(110), stage.name, colour::dim, Font::small);
+    text(row.cut_right(66), fmt::format("{:.3f} ms", stage.milliseconds), colour::dim, Font::small, Align::right);
+    progress_bar(row.inset(0, 6.5F), longest > 0 ? stage.milliseconds / longest : 0);
+  }
+}
+
+void inspect_tab(Ui& ui, Rect& space) {
+  const auto option = [&](const char* label, bool& on, const char* tip) {
+    toggle(space.cut_top(27), label, on);
+    tooltip(tip);
+  };
+  workbench::Inspect& views = ui.state.views;
+  option("Trails", ui.state.trails, "Where each target has been in the last two seconds.");
+  option("Particles", views.particles, "The filter's guesses at the centre. Heavier ones are larger and whiter.");
+  option("Likelihood map", views.likelihood, "How much each place looks like the selected target: light is alike.");
+  option("SSD surface", views.ssd, "How well the template fits at each shift from the estimate: light is close.");
+  option("Variance pre-filter", views.prefilter,
+         "While the target is lost: the windows that the search keeps (blue), and skips as too flat (hatched).");
+  option("Template bank", views.templates, "The views of the selected target that the matcher remembers.");
+  option("Motion field", views.motion, "Where every pixel has come from, by dense block matching. Hue is direction.");
+  option("Time per stage", views.stages, "Timing each stage slows the GPU, which then launches its kernels singly.");
+  space.cut_top(gap);
+  if (views.stages) stage_times(ui.now.insight->stages, space);
+  space.cut_top(gap);
+  if (ui.now.insight->second_look) {
+    paragraph(space, "The box on this frame is stored, so the views come from a spare tracker that starts from it.",
+              colour::faint);
+  }
+}
+
+void tune_tab(Ui& ui, Rect& space) {
+  Tuning tuning = ui.now.document.tuning;
+  space.cut_top(gap);
+  const float doublings = std::log2(static_cast<float>(max_particles) / min_particles);
+  const float particle_share = std::log2(static_cast<float>(tuning.particles) / min_particles) / doublings;
+  if (const auto share = slider(next_row(space, 44), "Particles", std::to_string(tuning.particles), particle_share)) {
+    tuning.particles = min_particles << std::lround(*share * doublings);
+  }
+  tooltip("For each target. More cope better with erratic motion, and take longer. Flag: --particles");
+  const auto scale = [&](const char* label, float& value, float least, const char* tip) {
+    constexpr float most = 4;
+    if (const auto share = slider(next_row(space, 44), label, fmt::format("{:g}×", value), value / most)) {
+      value = std::max(std::round(*share * most * 10) / 10, least);
+    }
+    tooltip(tip);
+  };
+  scale("Motion", tuning.motion, 0.1F,
+        "How far a target may move in a frame. Raise it for fast or jerky ones. Flag: --motion");
+  scale("Learning rate", tuning.learning_rate, 0,
+        "How fast changes of appearance are learned. Lower it if the box drifts. Flag: --learning-rate");
+  scale("Pre-filter", tuning.prefilter, 0,
+        "How readily the search for a lost target skips flat places. 0 skips none. Flag: --prefilter");
+  space.cut_top(gap);
+  if (button(next_row(space), {.label = "Reset to the defaults", .enabled = tuning != Tuning{}})) tuning = {};
+  paragraph(space, "Changes apply to the frames tracked from now on. Add a keyframe to track a stretch again.");
+  if (tuning != ui.now.document.tuning) ui.edit(project::Tune{tuning});
+}
+
+void measure_tab(Ui& ui, Rect& space) {
+  const std::optional<Calibration>& scale = ui.now.document.calibration;
+  heading(space, "Scale");
+  text(next_row(space, 20),
+       scale ? fmt::format("1 pixel is {:.4g} {}", scale->units_per_pixel, scale->unit) : "In pixels");
+  bool& measuring = ui.state.source.measuring;
+  if (button(next_row(space), {"Draw a line of known length", Icon::none, measuring ? Look::chosen : Look::normal})) {
+    measuring = !measuring;
+  }
+  if (scale && button(next_row(space), {"Back to pixels"})) ui.edit(project::Calibrate{});
+  space.cut_top(gap);
+  paragraph(space,
+            "Draw it in the plane in which the target moves. The plots under the timeline then use your unit, "
+            "and the CSV gains columns in it.");
+}
+
+}  // namespace
+
+void side_panel(Ui& ui, const Rect& area) {
+  fill(area, colour::panel);
+  fill(Rect(area).cut_left(1), colour::line);
+  Rect space = area.inset(14, 8);
+  target_list(ui, space);
+  space.cut_top(gap);
+  int tab = static_cast<int>(ui.state.tab);
+  if (segments(next_row(space), std::array{"Correct", "Inspect", "Tune", "Measure"}, tab))
+    ui.state.tab = static_cast<Tab>(tab);
+  ScrollArea page(space, "page");
+  std::array{correct_tab, inspect_tab, tune_tab, measure_tab}.at(static_cast<std::size_t>(ui.state.tab))(ui,
+                                                                                                         page.space);
+}
+
+}  // namespace saccade::gui

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include "engine/workbench/user_state.hpp"
+#include "gui/actions.hpp"
+#include "gui/departure.hpp"
+#include "gui/panels/panels.hpp"
+#include "media/demo_source.hpp"
+
+namespace saccade::gui {
+namespace {
+
+constexpr float row_height = 36;
+
+bool card(const Rect& rect, Icon icon, const char* title, const char* detail) {
+  const Touch state = touch(rect, title);
+  fill(rect, state.hovered ? colour::raised : colour::panel, 10);
+  outline(rect, state.hovered ? colour::accent : colour::line, 10);
+  Rect content = rect.inset(20, 20);
+  const Rect badge = Rect::around(content.cut_left(48).centre(), {48, 48});
+  fill(badge, colour::faded(colour::accent, 0.14F), 10);
+  draw_icon(icon, badge.centre(), colour::accent, 1.4F);
+  content.cut_left(16);
+  text(content.cut_top(24), title, colour::text, Font::strong);
+  text(content, detail, colour::dim, Font::small);
+  return state.clicked;
+}
+
+bool entry(Rect rect, Icon icon, const std::string& name, const std::string& detail, const std::string& id) {
+  const bool clicked = list_row(rect, id).clicked;
+  rect = rect.inset(8, 0);
+  draw_icon(icon, rect.cut_left(18).centre(), colour::dim);
+  rect.cut_left(10);
+  text(rect.cut_left(std::min(text_width(name) + 12, rect.width() * 0.75F)), name);
+  text(rect, detail, colour::faint, Font::small);
+  return clicked;
+}
+
+void open_camera(Ui& ui, const Camera& camera, const CameraMode* mode) {
+  workbench::Open open = ui.state.defaults;
+  open.name = fmt::format("camera:{}", camera.number);
+  if (mode) {
+    open.source_options.camera_width = mode->width;
+    open.source_options.camera_height = mode->height;
+    open.source_options.fps = mode->fps;
+  }
+  depart(ui, {.open = open});
+}
+
+void camera_entry(Ui& ui, const Camera& camera, Rect& space) {
+  std::optional<int>& unfolded = ui.state.start_lists->camera_with_modes;
+  const std::string id = fmt::format("camera:{}", camera.number);
+  const bool open = unfolded == camera.number;
+  Rect row = space.cut_top(row_height);
+  if (!camera.modes.empty() && button_right(row, {"Modes##" + id, Icon::none, open ? Look::chosen : Look::quiet})) {
+    unfolded = open ? std::nullopt : std::optional(camera.number);
+  }
+  if (entry(row, Icon::camera, camera.name, id, id)) open_camera(ui, camera, nullptr);
+  if (!camera.fault.empty()) paragraph(space, camera.fault, colour::warning);
+  if (!open) return;
+  for (const CameraMode& mode : camera.modes) {
+    const std::string size = fmt::format("{}×{}", mode.width, mode.height);
+    const std::string detail = fmt::format("{:.4g} fps  ·  {}", mode.fps, mode.format);
+    if (entry(space.cut_top(28), Icon::none, size, detail, id + size + detail)) open_camera(ui, camera, &mode);
+  }
+}
+
+void cameras(Ui& ui, Rect area) {
+  StartLists& lists = *ui.state.start_lists;
+  Rect title = heading(area, "Cameras");
+  if (button_right(title, {"##again", Icon::loop, Look::quiet, "Look again"})) lists.cameras = list_cameras();
+  ScrollArea list(area, "cameras");
+  if (lists.cameras.empty()) text(list.space.cut_top(row_height), "None is connected", colour::faint);
+  for (const Camera& camera : lists.cameras) camera_entry(ui, camera, list.space);
+}
+
+void recent_files(Ui& ui, Rect area) {
+  heading(area, "Recent");
+  ScrollArea list(area, "recent");
+  const std::vector<std::filesystem::path>& files = ui.state.start_lists->recent;
+  if (files.empty()) text(list.space.cut_top(row_height), "What you open will be listed here", colour::faint);
+  for (const std::filesystem::path& file : files) {
+    const Icon icon = project::is_project(file) ? Icon::target : Icon::film;
+    if (entry(list.space.cut_top(row_height), icon, file.filename(), file.parent_path(), file)) depart_for(ui, file);
+  }
+}
+
+}  // namespace
+
+void start_screen(Ui& ui, const Rect& area) {
+  if (!ui.now.opening.empty()) {
+    return text(area.inset(40, 0), fmt::format("Opening {}…", ui.now.opening), colour::dim, Font::body, Align::centre);
+  }
+  if (ui.state.quitting) return;
+  if (!ui.state.start_lists) ui.state.start_lists = StartLists{list_cameras(), workbench::recent_files(), {}};
+
+  Rect page = Rect::around(area.centre(), {std::min(area.width() - 48, 780.0F), std::min(area.height() - 48, 540.0F)});
+  Rect title = page.cut_top(52);
+  draw_icon(Icon::target, title.cut_left(44).centre(), colour::of_target(0), 2.4F);
+  title.cut_left(14);
+  action_button(ui, actions::help, title, {"Shortcuts", Icon::none, Look::quiet}, button_right);
+  text(title, "Saccade", colour::text, Font::title);
+  text(page.cut_top(32), "Draw a box on a video, and it follows what is inside.", colour::dim);
+  page.cut_top(24);
+
+  constexpr float gutter = 20;
+  Rect left = page.cut_left((page.width() - gutter) / 2);
+  page.cut_left(gutter);
+  if (card(left.cut_top(88), Icon::folder, "Open a video or project", "Or drop one anywhere on this window")) {
+    actions::open.run(ui);
+  }
+  if (card(page.cut_top(88), Icon::play, "Try the demo", "Balloons over a lake, ready to be tracked")) {
+    depart_for(ui, std::string(demo_source_name));
+  }
+  left.cut_top(24);
+  page.cut_top(24);
+  recent_files(ui, left);
+  cameras(ui, page);
+}
+
+}  // namespace saccade::gui

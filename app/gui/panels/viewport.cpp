@@ -1,0 +1,195 @@
+#include <fmt/core.h>
+
+#include "gui/panels/panels.hpp"
+#include "gui/panels/pointer_tools.hpp"
+#include "gui/widgets.hpp"
+
+namespace saccade::gui {
+namespace {
+
+constexpr ImU32 shadow = IM_COL32(0, 0, 0, 110);
+constexpr double trail_seconds = 2;
+
+void dashed(Point from, Point to, ImU32 colour) {
+  constexpr float most_dashes = 100;
+  const float count = std::clamp(std::round(length(to - from) / 11), 1.0F, most_dashes);
+  for (int i = 0; i < static_cast<int>(count); ++i) {
+    const float start = (static_cast<float>(i) + 0.2F) / count;
+    stroke(from + (to - from) * start, from + (to - from) * (start + 0.6F / count), colour, 2);
+  }
+}
+
+/// Solid while tracking, dashed when uncertain, and only its corners when lost.
+void draw_frame(const Rect& box, TrackState state, ImU32 colour) {
+  if (state == TrackState::tracking) {
+    outline(box, shadow, 2, 4);
+    return outline(box, colour, 2, 2);
+  }
+  const std::array<Point, 4> corners{box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Point corner = corners[i], next = corners[(i + 1) % 4], previous = corners[(i + 3) % 4];
+    if (state == TrackState::uncertain) {
+      dashed(corner, next, colour);
+    } else {
+      polyline(std::array{corner + (previous - corner) * 0.2F, corner, corner + (next - corner) * 0.2F}, colour, 2);
+    }
+  }
+}
+
+void draw_handles(const Rect& box, ImU32 colour) {
+  const bool roomy = std::min(box.width(), box.height()) > 36;
+  for (const float x : {0.0F, 0.5F, 1.0F}) {
+    for (const float y : {0.0F, 0.5F, 1.0F}) {
+      if (static_cast<int>(x == 0.5F) + static_cast<int>(y == 0.5F) > static_cast<int>(roomy)) continue;
+      const Point centre = box.min + box.size() * Point(x, y);
+      disc(centre, 4.5F, colour);
+      disc(centre, 2.8F, colour::text);
+    }
+  }
+}
+
+void draw_tag(const Rect& box, const Rect& viewport, const std::string& words, ImU32 colour) {
+  const Point size{std::min(std::ceil(text_width(words, Font::small)), 220.0F) + 24, 20};
+  const Rect room{viewport.min, viewport.max - size};
+  const Point wanted{box.min.x - 1, box.min.y - size.y - 6 < room.min.y ? box.max.y + 6 : box.min.y - size.y - 6};
+  if (!viewport.inset(-box.width() / 2, -box.height() / 2).contains(box.centre())) return;
+  Rect tag = Rect::at(room.clamp(wanted), size);
+  fill(tag, colour::shade, 5);
+  disc(tag.cut_left(17).centre() + Point(1, 0), 3.5F, colour);
+  text(tag, words, colour::text, Font::small);
+}
+
+void draw_trail(const project::Target& target, int frame, const Mapping& mapping, ImU32 colour) {
+  constexpr int most_steps = 240;
+  const project::Row* later = target.rows.find(frame);
+  const double now_s = later->time_s;
+  for (int back = 1; const project::Row* row = back <= most_steps ? target.rows.find(frame - back) : nullptr; ++back) {
+    const auto age = static_cast<float>((now_s - row->time_s) / trail_seconds);
+    if (age >= 1 || age < 0) break;
+    if (row->state != TrackState::lost && later->state != TrackState::lost) {
+      stroke(mapping.to_screen(Rect::of(row->box).centre()), mapping.to_screen(Rect::of(later->box).centre()),
+             colour::faded(colour, 1 - age), 2.5F);
+    }
+    later = row;
+  }
+}
+
+void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Mapping& mapping) {
+  const std::optional<Drag>& drag = ui.state.source.drag;
+  for (const NamedTrack& track : seen.document.tracks_at(seen.frame())) {
+    const ImU32 colour = colour::of_target(track.id);
+    if (ui.state.trails) draw_trail(seen.document.targets.at(track.id), seen.frame(), mapping, colour);
+    const Rect box = mapping.to_screen(Rect::of(track.box));
+    if (drag && drag->moved && drag->target == track.id) {
+      outline(box, colour::faded(colour, 0.4F), 2);
+      continue;
+    }
+    draw_frame(box, track.state, colour);
+    const std::string state =
+        track.state == TrackState::tracking ? "" : fmt::format("  ·  {}", state_name(track.state));
+    draw_tag(box, area, label_of(track) + state, colour);
+    if (track.id == ui.state.source.selected && (!seen.playing || ui.state.source.frozen)) draw_handles(box, colour);
+  }
+}
+
+void draw_drag(const Ui& ui, const Drag& drag, const Rect& area, const Mapping& mapping) {
+  if (drag.kind == Drag::Kind::ruler) {
+    const Point from = mapping.to_screen(drag.from), to = mapping.to_screen(drag.to);
+    stroke(from, to, shadow, 4);
+    stroke(from, to, colour::text, 2);
+    for (const Point end : {from, to}) disc(end, 4, colour::text);
+    return;
+  }
+  const Rect box = dragged_box(drag, mapping);
+  const ImU32 colour = colour::of_target(drag.target.value_or(drag.seen->next_id));
+  const Rect shown = mapping.to_screen(box);
+  fill(shown, colour::faded(colour, 0.12F));
+  draw_frame(shown, TrackState::tracking, colour);
+  if (!ui.has_dialog()) draw_tag(shown, area, fmt::format("{:.0f} × {:.0f}", box.width(), box.height()), colour);
+}
+
+/// Reserves a captioned place for our shaders to fill.
+Rect inset_slot(Rect& space, Point size, const char* caption) {
+  const Rect card =
+      Rect::at(space.min, {std::max(size.x, std::ceil(text_width(caption, Font::small)) + 12), size.y + 20});
+  space.cut_top(card.height() + 10);
+  Rect content = card;
+  const Rect title = content.cut_top(20);
+  fill(title, colour::shade);
+  text(title.inset(6, 0), caption, colour::text, Font::small);
+  return Rect::at(content.min, size);
+}
+
+void lay_out_insets(Ui& ui, const Inspection& maps, const Rect& area) {
+  constexpr float side = 120;
+  constexpr int columns = 3;
+  Rect space = area.inset(12, 12);
+  if (maps.ssd.width > 0) ui.scene.ssd = inset_slot(space, {side, side}, "SSD surface");
+  const int count = maps.templates.width > 0 ? maps.templates.height / maps.templates.width : 0;
+  if (count == 0) return;
+  const float tile = side / columns;
+  const int rows = (count + columns - 1) / columns;
+  const Rect bank = inset_slot(space, {side, tile * static_cast<float>(rows)}, "Template bank");
+  for (int i = 0; i < rows * columns; ++i) {
+    const auto [row, column] = std::div(i, columns);
+    const Rect cell =
+        Rect::at(bank.min + Point(static_cast<float>(column), static_cast<float>(row)) * tile, {tile, tile});
+    if (i < count) ui.scene.templates.push_back(cell);
+    if (i >= count) fill(cell, colour::shade);
+  }
+}
+
+std::string target_hint(const Ui& ui) {
+  const project::Target& target = *ui.selected();
+  const int frame = ui.now.frame();
+  const std::string name = label_of(*ui.state.source.selected, target);
+  const project::Row* row = target.rows.find(frame);
+  if (row && row->state != TrackState::tracking) {
+    return fmt::format("Drag the box back onto {}, or press A if it is out of sight", name);
+  }
+  if (row) {
+    const bool more = frame < std::min(ui.now.last_frame(), ui.now.document.range.last);
+    if (!more) return "Press N to check the doubtful stretches, then Export";
+    return target.rows.find(frame + 1) ? "" : "Press Space to track as it plays, or T to track the whole clip";
+  }
+  if (target.absent_at(frame)) return fmt::format("Hold Shift and draw a box where {} is back", name);
+  return target.rows.last_until(frame) ? "Not tracked this far yet: press Space or T"
+                                       : fmt::format("{} starts later: Shift+T tracks it backwards", name);
+}
+
+std::string hint(const Ui& ui) {
+  const SourceState& state = ui.state.source;
+  if (ui.state.quitting) return "Finishing the outputs; Esc stops here";
+  if (ui.now.live.stalled) return "The source has stalled; reconnecting…";
+  if (state.measuring) return "Drag along something whose length you know";
+  if (state.drag || !ui.now.offline.empty()) return "";
+  if (ui.now.document.targets.empty()) return "Drag a box round what you want to follow";
+  if (ui.state.views.prefilter && ui.now.insight->inspection.prefilter.width == 0) {
+    return "The pre-filter works, and shows, while the selected target is lost";
+  }
+  return ui.now.playing || ui.now.job || !ui.selected() ? "" : target_hint(ui);
+}
+
+void draw_hint(const std::string& words, const Rect& area) {
+  if (words.empty()) return;
+  const Rect pill =
+      Rect::around({area.centre().x, area.max.y - 30}, {std::min(text_width(words) + 36, area.width()), 32});
+  fill(pill, colour::shade, 16);
+  text(pill.inset(12, 0), words, colour::text, Font::body, Align::centre);
+}
+
+}  // namespace
+
+void viewport(Ui& ui, const Rect& area) {
+  use_pointer(ui, area);
+  const Mapping mapping = mapping_of(ui, area);
+  const std::shared_ptr<const Snapshot> seen = snapshot_in_view(ui);
+  ui.scene = {seen, area, mapping.picture(), {}, {}};
+  const Clip clip(area);
+  draw_targets(ui, *seen, area, mapping);
+  if (const std::optional<Drag>& drag = ui.state.source.drag; drag && drag->moved) draw_drag(ui, *drag, area, mapping);
+  lay_out_insets(ui, seen->insight->inspection, area);
+  draw_hint(hint(ui), area);
+}
+
+}  // namespace saccade::gui

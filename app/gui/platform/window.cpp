@@ -1,0 +1,88 @@
+#include "gui/platform/window.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include <saccade/errors.hpp>
+#include <utility>
+
+namespace saccade::gui {
+namespace {
+
+constexpr float least_width = 800;
+constexpr float least_height = 500;
+
+[[noreturn]] void fail(const char* what, const char* advice) {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  throw Error(fmt::format("{} ({}); {}", what, cause ? cause : "no reason given", advice));
+}
+
+const GLFWvidmode* screen_mode() {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  return monitor ? glfwGetVideoMode(monitor) : nullptr;
+}
+
+Point size_of(GLFWwindow* window, void (*get)(GLFWwindow*, int*, int*)) {
+  int width = 0, height = 0;
+  get(window, &width, &height);
+  return {static_cast<float>(width), static_cast<float>(height)};
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  if (glfwInit() == GLFW_FALSE) fail("cannot reach a display", "'saccade track' needs none");
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+Window::Window(const WindowOptions& options) : window_(nullptr, glfwDestroyWindow), options_(options) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "saccade");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "saccade");
+  window_.reset(glfwCreateWindow(static_cast<int>(options.size.x), static_cast<int>(options.size.y), title_.c_str(),
+                                 nullptr, nullptr));
+  if (!window_) fail("cannot open a window with OpenGL 3.3", "'saccade track --select --preview' needs no OpenGL");
+  glfwMakeContextCurrent(handle());
+  glfwSwapInterval(options.vsync ? 1 : 0);
+
+  const float points_per_unit = scale().to_points({1, 1}).x;
+  const auto units = [&](float points) { return static_cast<int>(points / points_per_unit); };
+  const GLFWvidmode* screen = screen_mode();
+  const int width = screen ? std::min(units(options.size.x), screen->width) : units(options.size.x);
+  const int height = screen ? std::min(units(options.size.y), screen->height) : units(options.size.y);
+  glfwSetWindowSize(handle(), width, height);
+  glfwSetWindowSizeLimits(handle(), std::min(units(least_width), width), std::min(units(least_height), height),
+                          GLFW_DONT_CARE, GLFW_DONT_CARE);
+}
+
+void Window::show() { glfwShowWindow(handle()); }
+
+DisplayScale Window::scale() const {
+  float content_scale = options_.scale;
+  if (content_scale == 0) glfwGetWindowContentScale(handle(), &content_scale, nullptr);
+  const float pixels = framebuffer_size().x, units = size_of(handle(), glfwGetWindowSize).x;
+  return {std::clamp(content_scale, 0.5F, 4.0F), pixels > 0 && units > 0 ? pixels / units : 1};
+}
+
+Point Window::framebuffer_size() const {
+  return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) != 0 ? Point() : size_of(handle(), glfwGetFramebufferSize);
+}
+
+double Window::frame_interval_s() const {
+  const GLFWvidmode* screen = screen_mode();
+  return (options_.vsync ? 0.8 : 0) / (screen && screen->refreshRate >= 24 ? screen->refreshRate : 60);
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), title.c_str());
+}
+
+}  // namespace saccade::gui

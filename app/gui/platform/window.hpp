@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "gui/geometry.hpp"
+
+struct GLFWwindow;
+
+namespace saccade::gui {
+
+struct WindowOptions {
+  bool vsync = true;
+  float scale = 0;        ///< Pixels a point; 0 asks the display.
+  Point size{1280, 720};  ///< In points, as far as the screen allows.
+};
+
+/// GLFW, and a window whose OpenGL 3.3 context is current. Only one may exist at a time, on the main thread.
+class Window {
+ public:
+  /// It is hidden at first. Throws Error if there is no display or no such OpenGL.
+  explicit Window(const WindowOptions& options);
+
+  [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
+
+  /// It changes when the window moves to another display.
+  [[nodiscard]] DisplayScale scale() const;
+
+  /// In pixels; 0 while the window is minimised.
+  [[nodiscard]] Point framebuffer_size() const;
+
+  /// The least time between frames: a little short of the display's, so that its sync sets the pace where it has one.
+  [[nodiscard]] double frame_interval_s() const;
+
+  void show();
+  void set_title(const std::string& title);
+
+ private:
+  struct Library {
+    Library();
+    ~Library();
+  };
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+  WindowOptions options_;
+  std::string title_ = "Saccade";
+};
+
+}  // namespace saccade::gui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "common/named_track.hpp"
+
+namespace saccade::gui {
+
+namespace colour {
+inline constexpr ImU32 stage = IM_COL32(10, 12, 17, 255);
+inline constexpr ImU32 panel = IM_COL32(21, 24, 32, 255);
+inline constexpr ImU32 well = IM_COL32(14, 16, 23, 255);
+inline constexpr ImU32 raised = IM_COL32(36, 41, 54, 255);
+inline constexpr ImU32 hovered = IM_COL32(50, 57, 74, 255);
+inline constexpr ImU32 line = IM_COL32(40, 45, 59, 255);
+inline constexpr ImU32 shade = IM_COL32(10, 12, 17, 215);
+inline constexpr ImU32 text = IM_COL32(232, 235, 242, 255);
+inline constexpr ImU32 dim = IM_COL32(152, 160, 178, 255);
+inline constexpr ImU32 faint = IM_COL32(92, 100, 119, 255);
+inline constexpr ImU32 accent = IM_COL32(138, 164, 255, 255);
+inline constexpr ImU32 accent_hovered = IM_COL32(168, 188, 255, 255);
+
+// Blue, yellow and vermilion differ in lightness as well as in hue. States also differ in shape wherever they show.
+inline constexpr ImU32 good = IM_COL32(86, 180, 233, 255);
+inline constexpr ImU32 warning = IM_COL32(240, 228, 66, 255);
+inline constexpr ImU32 bad = IM_COL32(238, 104, 44, 255);
+
+[[nodiscard]] constexpr ImU32 faded(ImU32 colour, float opacity) {
+  return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * opacity) << IM_COL32_A_SHIFT;
+}
+
+[[nodiscard]] constexpr ImU32 of(TrackState state) {
+  return state == TrackState::tracking ? good : (state == TrackState::uncertain ? warning : bad);
+}
+
+[[nodiscard]] constexpr ImU32 of_target(TargetId id) {
+  const Rgb rgb = target_colour(id);
+  return IM_COL32(rgb.red, rgb.green, rgb.blue, 255);
+}
+}  // namespace colour
+
+/// In the order in which they are loaded.
+enum class Font : std::uint8_t { body, strong, small, title };
+
+[[nodiscard]] ImFont* font_of(Font font);
+
+/// In points.
+[[nodiscard]] float size_of(Font font);
+
+/// Sets the style of the current Dear ImGui context, and loads the fonts sharp for this scale: Inter, or else the
+/// system's sans-serif, or else Dear ImGui's own.
+void apply_theme(float pixels_per_point);
+
+}  // namespace saccade::gui

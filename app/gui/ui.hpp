@@ -1,0 +1,151 @@
+#pragma once
+
+#include <deque>
+#include <variant>
+
+#include "engine/workbench/requests.hpp"
+#include "gui/input.hpp"
+#include "gui/scene.hpp"
+#include "gui/view.hpp"
+#include "media/cameras.hpp"
+
+namespace saccade::gui {
+
+using workbench::Snapshot;
+
+/// A press in the viewport, until the workbench shows what came of it.
+struct Drag {
+  enum class Kind : std::uint8_t { draw, adjust, ruler };
+  Kind kind = Kind::draw;
+  std::optional<TargetId> target{};      ///< Empty for a new one.
+  std::shared_ptr<const Snapshot> seen;  ///< Stays on the screen meanwhile.
+  Point from{}, to{};                    ///< In the source's pixels.
+  Rect box{};                            ///< Before it is adjusted.
+  Grip grip{};
+  bool moved = false;
+  bool released = false;
+};
+
+/// The frames that the timeline spans. A `count` of 0 is all of them.
+struct TimeWindow {
+  double first = 0;
+  double count = 0;
+};
+
+struct FileEntry {
+  std::string name;
+  bool is_folder = false;
+};
+
+/// What the file dialog is for. The path that the person chooses completes the request.
+using FilePurpose =
+    std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks, workbench::Record>;
+
+struct FileDialog {
+  FilePurpose purpose;
+  std::filesystem::path folder;
+  std::string name{};
+  std::string extension{};  ///< Of a file to write; added to a name that has none.
+  std::optional<std::vector<FileEntry>> entries{};
+  std::string problem{};
+  std::filesystem::path replacing{};  ///< The file that the person has been warned about.
+};
+
+struct ExportDialog {};
+struct HelpDialog {};
+struct UnsavedDialog {};
+
+struct LengthDialog {
+  float pixels = 0;
+  std::string length{};
+  std::string unit = "m";
+};
+
+using Dialog = std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, UnsavedDialog, LengthDialog>;
+
+/// Where the person wants to go once the open work has been dealt with.
+struct Departure {
+  bool quit = false;
+  std::optional<workbench::Open> open{};        ///< With neither, the start screen.
+  std::optional<std::uint64_t> saves_before{};  ///< Set while waiting for a save.
+};
+
+struct Toast {
+  workbench::Notice notice;
+  std::optional<double> shown_at{};
+};
+
+enum class Tab : std::uint8_t { correct, inspect, tune, measure };
+
+/// What the interface remembers about the open source.
+struct SourceState {
+  std::optional<TargetId> selected;
+  TargetId next_id = 0;
+  View view;
+  TimeWindow time;
+  int playhead = 0;  ///< Where the timeline last saw it.
+  std::optional<Drag> drag;
+  std::optional<int> scrubbed;             ///< The frame last asked for, while the timeline is held.
+  std::shared_ptr<const Snapshot> frozen;  ///< A live picture that the person has stopped.
+  bool measuring = false;                  ///< The next drag draws a line of known length.
+  bool renaming = false;                   ///< The name's field is to take the keyboard.
+  std::optional<project::Rename> typed_name;
+};
+
+struct StartLists {
+  std::vector<Camera> cameras;
+  std::vector<std::filesystem::path> recent;
+  std::optional<int> camera_with_modes;
+};
+
+/// What the interface remembers between frames.
+struct UiState {
+  workbench::Open defaults;  ///< The settings and options with which sources are opened.
+  SourceState source;
+  Tab tab = Tab::correct;
+  workbench::Inspect views{.target = {}, .particles = true};
+  bool trails = true;
+  workbench::SetPlayback playback;
+  RecordOptions record;
+  TrackFormat track_format = TrackFormat::csv;
+  bool export_tracks = false;  ///< Rather than a video.
+
+  Dialog dialog;
+  bool dialog_is_new = false;
+  std::optional<Departure> departure;
+  bool quitting = false;
+  std::deque<Toast> toasts;
+  std::optional<StartLists> start_lists;
+  std::vector<std::filesystem::path> autosaves;  ///< Left by earlier runs, and not yet answered.
+};
+
+/// What only the window knows.
+struct DisplayFacts {
+  std::string route;  ///< How pictures reach the screen, and why.
+  float latency_ms = 0;
+};
+
+/// What a panel works with during one frame: it reads the snapshot, and adds to the requests and the scene.
+struct Ui {
+  std::shared_ptr<const Snapshot> snapshot;
+  const Snapshot& now;
+  bool settled;  ///< The snapshot reflects every request sent.
+  const Input& input;
+  const DisplayFacts& display;
+  UiState& state;
+  std::vector<workbench::Request> requests{};
+  Scene scene{};
+
+  void send(workbench::Request request) { requests.push_back(std::move(request)); }
+  void edit(project::Command command) { send(std::move(command)); }
+
+  void show(Dialog dialog) {
+    state.dialog = std::move(dialog);
+    state.dialog_is_new = true;
+  }
+
+  [[nodiscard]] const project::Target* selected() const { return now.document.find(state.source.selected); }
+  [[nodiscard]] bool has_dialog() const { return !std::holds_alternative<std::monostate>(state.dialog); }
+};
+
+}  // namespace saccade::gui
