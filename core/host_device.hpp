@@ -1,9 +1,9 @@
 #pragma once
 
-/// Marks a function that both backends compile. It is always inlined, so that on the CPU it takes the
-/// instruction set of its caller.
+/// Marks a function that both backends compile. On the CPU, SACCADE_VECTORISED inlines it; always_inline would hide
+/// its own callees from that.
 #ifdef __CUDACC__
 #define SACCADE_HD __host__ __device__ __forceinline__
 #else
-#define SACCADE_HD [[gnu::always_inline]] inline
+#define SACCADE_HD inline
 #endif

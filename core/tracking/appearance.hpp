@@ -16,7 +16,11 @@ struct LearnColours {
   SACCADE_HD static void run(Team& team, const Job& job, Scratch&) {
     if (!job.target.state.learns()) return;
     ColourModel& colours = job.target.colours;
-    const float rate = job.target.state.rate(recipe::colour_rate);
+    const TargetState& state = job.target.state;
+    const float foreground_rate = state.early(recipe::colour_rate, recipe::early_colour_rate);
+    const float background_rate = state.early(recipe::background_rate, recipe::early_colour_rate);
+    const float lasting_rate =
+        state.rate(greater(recipe::first_colour_rate, recipe::lasting_start / static_cast<float>(state.updates + 5)));
     const auto low = [](std::uint32_t counts) { return static_cast<float>(static_cast<int>(counts & 0xFFFF)); };
     const auto high = [](std::uint32_t counts) { return static_cast<float>(static_cast<int>(counts >> 16)); };
     std::uint32_t total = 0;
@@ -24,15 +28,20 @@ struct LearnColours {
     const float foreground_unit = 1 / greater(low(total), 1.0F);
     const float background_unit = 1 / greater(high(total), 1.0F);
     // Shares stop just above zero, since subnormal numbers are slow.
-    const auto learn = [&](float share, float seen) { return greater(mix(share, seen, rate), 1e-12F); };
+    const auto learn = [](float share, float seen, float rate) { return greater(mix(share, seen, rate), 1e-12F); };
     constexpr int bins = ColourModel::bins / parts;
     team.for_each(bins, [&](int index) {
       const int bin = job.part * bins + index;
-      const float foreground = learn(colours.foreground[bin], low(colours.counts[bin]) * foreground_unit);
-      const float background = learn(colours.background[bin], high(colours.counts[bin]) * background_unit);
-      colours.foreground[bin] = foreground;
+      const float recent = learn(colours.foreground[bin], low(colours.counts[bin]) * foreground_unit, foreground_rate);
+      const float lasting = mix(colours.lasting_foreground[bin], recent, lasting_rate);
+      const float background =
+          learn(colours.background[bin], high(colours.counts[bin]) * background_unit, background_rate);
+      colours.foreground[bin] = recent;
+      colours.lasting_foreground[bin] = lasting;
       colours.background[bin] = background;
-      colours.posterior[bin] = foreground / (foreground + background + recipe::colour_prior);
+      const float foreground = mix(recent, lasting, recipe::first_colour_share);
+      colours.posterior[bin] = (foreground + recipe::unseen_posterior * recipe::colour_prior) /
+                               (foreground + background + recipe::colour_prior);
       colours.counts[bin] = 0;
     });
   }
@@ -60,7 +69,7 @@ struct FitFilter {
     if (!state.learns()) return;
     CorrelationFilter& filter = job.target.filter;
     const int row = job.part * fft_side;
-    const float rate = state.rate(recipe::filter_rate);
+    const float rate = state.early(recipe::filter_rate, recipe::early_rate);
     const float scale = unit_scale(job.target.windows[recentred_look]);
     const auto prior = [&](int channel, int at) {
       return filter.recent[channel].get(at) - filter.multiplier[channel].get(at);
@@ -135,7 +144,8 @@ struct ConfineFilter {
                   [&](int x, int y) { plane.set(x, y, plane.get(x, y) * (mask(half, x, y) / (fft_side * fft_side))); });
     fft(team, Transform::forward, &plane);
 
-    const float lasting_rate = state.rate(greater(recipe::lasting_rate, 1 / static_cast<float>(state.updates + 5)));
+    const float lasting_rate =
+        state.rate(greater(recipe::lasting_rate, recipe::lasting_start / static_cast<float>(state.updates + 5)));
     team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
       const int at = y * fft_side + x;
       const auto store = [&](int to, Vec2 weight) {

@@ -6,11 +6,20 @@ namespace saccade::tracking {
 
 /// How much a sighting looks like the target: about 1 when it is as good as usual, and near 0 on the background.
 SACCADE_HD float quality_of(const TargetState& state, const Sighting& sighting) {
-  float colour = sqrtf(clamp(sighting.contrast / greater(state.typical_contrast, 0.01F), 0.01F, 1.0F));
+  const float contrast = clamp(sighting.contrast / greater(state.typical_contrast, 0.01F), 0.01F, 1.0F);
+  float colour = powf(contrast, recipe::colour_power);
   // A good match with a stored view excuses colours that the lighting has changed.
-  colour = greater(colour, ramp(sighting.match, 0.6F, 0.8F));
+  colour = greater(colour, ramp(sighting.match, recipe::excuse_match, recipe::excuse_match + 0.2F));
   // The floor exposes drift: a filter that has learned the background responds as usual, but weakly.
-  return colour * sighting.response / greater(state.typical_response, recipe::response_floor);
+  const float response = sighting.response / greater(state.typical_response, recipe::response_floor);
+  return colour * response +
+         recipe::colour_quality * state.colour_trust() * square(contrast) * greater(1 - response, 0.0F);
+}
+
+/// From 0 to 1: how far a place is beyond where the target could have gone since it was last seen.
+SACCADE_HD float remoteness(const TargetState& state, Vec2 place) {
+  const float reach = state.pose.size() * (2 + recipe::accept_patience * static_cast<float>(state.weak_frames));
+  return lesser(length(place - state.pose.centre) / (2 * reach), 1.0F);
 }
 
 /// Whether another target holds `place`: one of a like size, which expects to be much nearer to it than this one.

@@ -98,7 +98,7 @@ struct BlockNorms {
     const auto capped = [&](int right, int down) {
       return lesser(votes * inverse_norm[y + down][x + right], recipe::vote_cap);
     };
-    return 0.5F * (capped(0, 0) + capped(1, 0) + capped(0, 1) + capped(1, 1));
+    return recipe::gradient_gain * (capped(0, 0) + capped(1, 0) + capped(0, 1) + capped(1, 1));
   }
 };
 

@@ -86,14 +86,15 @@ struct MapLikelihood {
     Window& window = job.target.windows[RoundWindows<round>::look(job.part)];
     interpolate_response(team, window, scratch);
 
-    const float response_weight = (1 - recipe::colour_share) / greater(state.typical_response, 0.05F);
+    const float colour_share = lesser(recipe::colour_share + recipe::trusted_share * state.colour_trust(), 0.95F);
+    const float response_weight = (1 - colour_share) / greater(state.typical_response, 0.05F);
     team.for_grid(window_cells, map_side, [&](int cell, int y) {
       const Vec2 pair = scratch.planes[y % 2].get(cell ^ (window_cells / 2), (y / 2) ^ (window_cells / 2));
       unrolled<2>([&](int odd) {
         const int x = 2 * cell + odd;
         const float response = odd == 0 ? pair.x : pair.y;
         window.response[y][x] = response;
-        window.likelihood[y][x] = response * response_weight + window.contrast[y][x] * recipe::colour_share;
+        window.likelihood[y][x] = response * response_weight + window.contrast[y][x] * colour_share;
       });
     });
     if constexpr (round == Round::second) {

@@ -66,7 +66,7 @@ struct MoveParticles {
     team.for_each(count, [&](int index) {
       const int particle = first + index;
       const RandomWords random = state.random(particle, 0);
-      const float spread = stride * (random.d >> 24 < 102 ? recipe::far_spread : recipe::near_spread);
+      const float spread = stride * (uniform(random.d) < recipe::far_share ? recipe::far_spread : recipe::near_spread);
       const auto step = [&](int place, int velocity, float noise) {
         const float speed = particles.resting(velocity)[particle];
         particles.moved(place)[particle] = particles.resting(place)[particle] + speed + noise;
@@ -226,10 +226,18 @@ struct ResampleParticles {
       const float weight = particles.weights()[particle];
       particles.dots()[particle] = {particles.moved(Particles::x)[particle], particles.moved(Particles::y)[particle],
                                     weight};
-      particles.tally()[particle] = whole_weight(weight);
+      float joint = weight;
+      unrolled<shape_axes>([&](int axis) {
+        joint *= shape_likelihood(job.target.shapes[axis], particles.moved(Particles::shape + axis)[particle]);
+      });
+      particles.weights()[particle] = joint;
     });
     if (state.scattered) return;
 
+    const float heaviest = team.best(count, [&](int particle) { return particles.weights()[particle]; }).value;
+    team.for_each(count, [&](int particle) {
+      particles.tally()[particle] = whole_weight(particles.weights()[particle] / heaviest);
+    });
     team.accumulate(particles.tally(), count);
     const std::uint32_t* tally = particles.tally();
     const double spacing = static_cast<double>(tally[count - 1]) / count;
@@ -241,8 +249,8 @@ struct ResampleParticles {
       unrolled<Particles::shape>(
           [&](int quantity) { particles.resting(quantity)[particle] = particles.moved(quantity)[parent]; });
       unrolled<shape_axes>([&](int axis) {
-        const float steps = particles.moved(Particles::shape + axis)[particle];
-        particles.resting(Particles::shape + axis)[particle] = 0.5F * steps;
+        particles.resting(Particles::shape + axis)[particle] =
+            recipe::shape_momentum * particles.moved(Particles::shape + axis)[parent];
       });
     });
   }

@@ -71,6 +71,7 @@ struct SearchTile {
     if (!state.search.active || left >= state.search.columns || top >= state.search.rows) return;
     load(team, job, left, top, scratch);
     prefilter(team, job, left, top, scratch);
+    const float colour_weight = recipe::search_colour + recipe::search_trusted_colour * state.colour_trust();
     team.for_each_in_turn(static_cast<int>(scratch.kept_count), [&](int index) {
       const int window = scratch.kept[index];
       const int x = window % windows;
@@ -78,9 +79,12 @@ struct SearchTile {
       float match = -1;
       for (const auto& pattern : scratch.pattern)
         match = greater(match, scratch.tile.template match<Team>(x, y, pattern));
-      const float colour = scratch.posterior.sum(x, y, thumbnail_side, thumbnail_side) / square(thumbnail_side);
+      const float box = scratch.posterior.sum(x, y, thumbnail_side, thumbnail_side);
+      const float core = scratch.posterior.sum(x + 2, y + 2, thumbnail_side - 4, thumbnail_side - 4);
+      const float colour = box / square(thumbnail_side) +
+                           recipe::search_ring * (core / square(thumbnail_side - 4) - box / square(thumbnail_side)) * 3;
       scratch.match[window] = match;
-      scratch.score[window] = match + recipe::search_colour * colour;
+      scratch.score[window] = match + colour_weight * colour;
     });
     keep_best(team, scratch, left, top, job.target.search);
   }
@@ -158,8 +162,10 @@ struct PickCandidates {
       const bool searched = block % SearchResults::block_columns * SearchResults::block_side < plan.columns &&
                             block / SearchResults::block_columns * SearchResults::block_side < plan.rows;
       const Find& find = finds[block];
-      scratch.score[block] =
-          searched && !held_by_another(job, search_window(plan, find.column, find.row)) ? find.score : -2;
+      const Pose place = search_window(plan, find.column, find.row);
+      scratch.score[block] = searched && !held_by_another(job, place)
+                                 ? find.score - recipe::search_distance * remoteness(state, place.centre)
+                                 : -2;
     });
     for (int look = first_candidate; look < look_count; ++look) {
       const Best best = team.best(SearchResults::blocks, [&](int block) { return scratch.score[block]; });

@@ -36,7 +36,7 @@ void find_target(Runner& run) {
   map_windows<Round::second>(run);
 
   run(Serial<ChooseSighting>{});
-  run(Refine{}, DescribeShape{});
+  run(Refine{}, TraceSilhouette{}, DescribeShape{});
   run(WeighShape{});
   run(Conclude{});
 }

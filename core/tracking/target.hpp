@@ -52,6 +52,13 @@ struct Look {
   Sighting sighting;
 };
 
+/// The outline of the target's colours against a sighting's box, in shares of that box.
+struct Silhouette {
+  Vec2 shift;
+  Vec2 growth;
+  float margin;  ///< The sighting's contrast less the best one elsewhere in its window.
+};
+
 struct CorrelationFilter {
   Spectrum sample[channel_count];
   Spectrum mean_sample[channel_count];
@@ -64,6 +71,7 @@ struct CorrelationFilter {
 struct ColourModel {
   static constexpr int bins = 32 * 32 * 32;
   float foreground[bins];
+  float lasting_foreground[bins];
   float background[bins];
   float posterior[bins];
   std::uint32_t counts[bins];               ///< Of this frame: foreground in the low half, background in the high one.
@@ -173,9 +181,10 @@ struct TargetState {
   Vec2 velocity;
   Track track;
   int weak_frames;
-  int lost_frames;
+
   float typical_response;
   float typical_contrast;
+  float typical_margin;
   bool scattered;  ///< Whether the particles are stale, and start again from `pose`.
 
   // Of the current frame.
@@ -183,7 +192,9 @@ struct TargetState {
   SearchPlan search;
   Vec2 mode_velocity;
   Sighting found;
-  bool redetected;
+  int found_look;
+  Silhouette silhouette;
+  int guess_look;
   Pose refined;
   float refined_trust;
   float match;  ///< With the best view.
@@ -194,6 +205,14 @@ struct TargetState {
 
   /// The rate for a model in this frame. The first frame is taken whole.
   [[nodiscard]] SACCADE_HD float rate(float usual) const { return age == 0 ? 1 : lesser(usual * learning, 1.0F); }
+  [[nodiscard]] SACCADE_HD float early(float usual, float boost) const {
+    return rate(greater(usual, boost / (1 + 0.25F * static_cast<float>(updates))));
+  }
+  /// From 0 to 1: how far the target's colours have lately set it apart from all round it.
+  [[nodiscard]] SACCADE_HD float colour_trust() const {
+    return ramp(typical_margin, recipe::margin_low, recipe::margin_low + recipe::margin_span);
+  }
+  [[nodiscard]] SACCADE_HD bool redetected() const { return found_look >= first_candidate; }
   [[nodiscard]] SACCADE_HD bool learns() const { return learning > 0; }
 
   /// The area of the window round a target at `centre`.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tracking/particle_filter.hpp"
+#include "core/tracking/silhouette.hpp"
 
 // The decisions: where to look, which sighting to believe, and whether the target is tracked, uncertain or lost.
 namespace saccade::tracking {
@@ -77,16 +78,20 @@ struct ChooseSighting {
   static constexpr const char* name = "choose";
 
   SACCADE_HD static void decide(const Job&, TargetState& state) {
-    state.found = state.looks[state.looks[recentred_look].active ? recentred_look : predicted_look].sighting;
-    state.redetected = false;
-    float to_beat = greater(recipe::accept_quality, recipe::accept_margin * quality_of(state, state.found));
+    state.found_look = state.guess_look = state.looks[recentred_look].active ? recentred_look : predicted_look;
+    const float nearby = quality_of(state, state.looks[state.found_look].sighting);
+    float best = nearby;
     for (int look = first_candidate; look < look_count && state.looks[look].active; ++look) {
-      const float quality = quality_of(state, state.looks[look].sighting);
-      if (quality <= to_beat) continue;
-      to_beat = quality;
-      state.found = state.looks[look].sighting;
-      state.redetected = true;
+      const Sighting& candidate = state.looks[look].sighting;
+      const float quality =
+          quality_of(state, candidate) - recipe::accept_distance * remoteness(state, candidate.pose.centre);
+      if (quality <= best) continue;
+      best = quality;
+      state.guess_look = look;
     }
+    if (best > greater(recipe::accept_quality, recipe::accept_margin * nearby)) state.found_look = state.guess_look;
+    if (best < recipe::guess_quality) state.guess_look = -1;
+    state.found = state.looks[state.found_look].sighting;
   }
 };
 
@@ -120,6 +125,7 @@ struct Conclude {
     if (state.updates == 0) {
       state.typical_response = found.response;
       state.typical_contrast = found.contrast;
+      state.typical_margin = state.silhouette.margin;
     }
     const float quality = state.quality = held_by_another(job, found.pose) ? 0 : quality_of(state, found);
     const bool was_lost = state.track.state == TrackState::lost;
@@ -127,7 +133,8 @@ struct Conclude {
     state.weak_frames = weak ? state.weak_frames + 1 : 0;
     state.track.confidence = clamp(quality, 0.0F, 1.0F);
     state.track.state = quality >= recipe::tracking_quality ? TrackState::tracking : TrackState::uncertain;
-    if (state.weak_frames >= 3) state.track.state = TrackState::lost;
+    if ((was_lost && weak) || static_cast<float>(state.weak_frames) + 0.5F > recipe::lost_patience)
+      state.track.state = TrackState::lost;
   }
 
   SACCADE_HD static void coast(const Job& job, TargetState& state) {
@@ -135,14 +142,26 @@ struct Conclude {
     state.velocity = state.velocity * recipe::coast_damping;
     state.learning = 0;
     state.scattered = true;
-    state.track.box = box_of(state.pose);
+    state.track.box = box_of(state.guess_look < 0 ? state.pose : state.looks[state.guess_look].sighting.pose);
   }
 
   SACCADE_HD static void follow(const Job& job, TargetState& state, const Sums<shape_axes>& shape, bool was_lost) {
     const float caution = powf(clamp(state.quality, 0.0F, 1.0F), recipe::shape_caution);
     Pose pose = state.found.pose;
+    const Silhouette& outline = state.silhouette;
+    const float outline_trust = state.colour_trust() *
+                                (1 - ramp(state.match, recipe::silhouette_match - 0.25F, recipe::silhouette_match)) *
+                                ramp(outline.margin, 0, recipe::margin_low + 0.05F);
+    const Sums<shape_axes> outline_steps{
+        recipe::silhouette_growth * (outline.growth.x + outline.growth.y) / 2 / recipe::scale_step,
+        recipe::silhouette_stretch * (outline.growth.x - outline.growth.y) / recipe::aspect_step, 0};
+    if (!state.redetected() && !was_lost)
+      pose.centre = mix(state.looks[predicted_look].pose.centre, pose.centre,
+                        lesser(recipe::position_gain * (0.5F + state.quality), 1.0F));
+    pose.centre = pose.point(outline.shift * (recipe::silhouette_shift * outline_trust));
     unrolled<shape_axes>([&](int axis) {
-      state.shape_step[axis] = clamp(shape[axis], -1.5F, 1.5F) * caution;
+      state.shape_step[axis] =
+          clamp(shape[axis], -recipe::shape_limit, recipe::shape_limit) * caution + outline_trust * outline_steps[axis];
       pose = stepped(pose, axis, state.shape_step[axis]);
     });
     const float pull =
@@ -151,16 +170,24 @@ struct Conclude {
     pose.angle -= recipe::angle_pull * sinf(pose.angle);
     state.pose = bounded(mix_poses(pose, state.refined, state.refined_trust * recipe::match_feedback), state.first,
                          job.scene.pyramid);
-    state.scattered = state.redetected || was_lost;
-    state.velocity = state.redetected ? Vec2{0, 0} : state.mode_velocity;
-    report(box_of(mix_poses(state.pose, state.refined, state.refined_trust)), state.track.box);
+    state.scattered = state.redetected() || was_lost;
+    state.velocity = state.redetected() ? Vec2{0, 0} : state.mode_velocity * recipe::velocity_trust;
+    const Pose outlined =
+        state.found.pose.at(state.found.pose.point(outline.shift)).scaled(1 + outline.growth.x, 1 + outline.growth.y);
+    const Pose seen = mix_poses(state.pose, outlined, outline_trust * recipe::silhouette_report);
+    report(box_of(mix_poses(seen, state.refined, state.refined_trust)), state.track.box);
 
     const float sureness = state.track.state == TrackState::tracking ? 1 : recipe::uncertain_rate;
     ++state.updates;
     const float rate = sureness * greater(recipe::typical_rate, 1 / static_cast<float>(state.updates));
     state.typical_response = mix(state.typical_response, state.found.response, rate);
     state.typical_contrast = mix(state.typical_contrast, state.found.contrast, rate);
-    state.learning = sureness * job.scene.tuning.learning_rate;
+    state.typical_margin = mix(state.typical_margin, outline.margin,
+                               sureness * greater(recipe::margin_rate, 1 / static_cast<float>(state.updates)));
+    const float changing =
+        outline_trust *
+        clamp(1 - state.found.response / greater(state.typical_response, recipe::response_floor), 0.0F, 1.0F);
+    state.learning = (sureness + 2 * recipe::change_boost * changing) * job.scene.tuning.learning_rate;
   }
 
   /// A change smaller than the measurement's own noise is not reported, so that a still target has a still box.

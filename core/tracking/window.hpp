@@ -179,6 +179,7 @@ struct TransformWindow {
     fft(team, Transform::forward, &scratch.plane);
 
     CorrelationFilter& filter = job.target.filter;
+    const float lasting_share = job.target.state.weak_frames > 0 ? recipe::lost_share : recipe::lasting_share;
     team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
       const int frequency = y * fft_side + x;
       const auto [first, second] = unpack_pair(scratch.plane, x, y);
@@ -187,8 +188,8 @@ struct TransformWindow {
         filter.sample[2 * pair + 1].set(frequency, second);
       } else {
         const auto weight = [&](int channel) {
-          return conjugate(mix(filter.recent[channel].get(frequency), filter.lasting[channel].get(frequency),
-                               recipe::lasting_share));
+          return conjugate(
+              mix(filter.recent[channel].get(frequency), filter.lasting[channel].get(frequency), lasting_share));
         };
         window.pair_response[pair].set(frequency, times(first, weight(2 * pair)) + times(second, weight(2 * pair + 1)));
       }
@@ -198,8 +199,9 @@ struct TransformWindow {
  private:
   template <class Team>
   SACCADE_HD static void load_features(Team& team, const Window& window, int channel, Scratch& scratch) {
-    team.for_each(window_cells,
-                  [&](int x) { scratch.taper[x] = square(sinf(pi * (static_cast<float>(x) + 0.5F) / window_cells)); });
+    team.for_each(window_cells, [&](int x) {
+      scratch.taper[x] = powf(sinf(pi * (static_cast<float>(x) + 0.5F) / window_cells), recipe::taper_power);
+    });
     const auto load = [&](const auto& normalise) {
       team.for_grid(window_cells, window_cells, [&](int x, int y) {
         const int cell = y * window_cells + x;
@@ -210,7 +212,10 @@ struct TransformWindow {
     if (channel < orientations) {
       scratch.norms.compute(team, window.cell_energy);
       load([&](Vec2 votes, int x, int y) {
-        return Vec2{scratch.norms.normalise(votes.x, x, y), scratch.norms.normalise(votes.y, x, y)};
+        // Edges count for less where the colours are the background's.
+        const float weight =
+            mix(1.0F, window.cells[posterior][y * window_cells + x] / recipe::posterior_gain, recipe::feature_masking);
+        return Vec2{scratch.norms.normalise(votes.x, x, y), scratch.norms.normalise(votes.y, x, y)} * weight;
       });
       return;
     }
