@@ -23,6 +23,8 @@ Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std
   // First, because it is the one that can still refuse, and then the track file is untouched.
   if (!record.path.empty()) recorder_.emplace(record, source);
   tracks.pixel_aspect = source.pixel_aspect;
+  tracks.frame_width = source.width;
+  tracks.frame_height = source.height;
   writer_ = open_track_writer(tracks);
 }
 

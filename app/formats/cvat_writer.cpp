@@ -17,7 +17,9 @@ namespace {
 /// document several times a second, and a pipe gets one at the end.
 class CvatWriter final : public TrackWriter {
  public:
-  explicit CvatWriter(const std::filesystem::path& path) : file_(path) {
+  explicit CvatWriter(const TrackFileOptions& options)
+      : file_(options.path), width_(options.frame_width), height_(options.frame_height) {
+    const std::filesystem::path& path = options.path;
     std::error_code unknown;
     if (is_standard_output(path) || !std::filesystem::is_regular_file(path, unknown)) return;
     replaceable_ = std::filesystem::canonical(path);
@@ -69,7 +71,9 @@ class CvatWriter final : public TrackWriter {
 
   [[nodiscard]] std::string document() const {
     std::string text = "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<annotations>\n  <version>1.1</version>\n";
-    text += "  <meta>\n    <task>\n      <mode>interpolation</mode>\n      <labels>\n";
+    text += "  <meta>\n    <task>\n      <mode>interpolation</mode>\n";
+    text += fmt::format("      <original_size><width>{}</width><height>{}</height></original_size>\n", width_, height_);
+    text += "      <labels>\n";
     std::set<std::string> labels;
     for (const auto& [id, target] : targets_) labels.insert(target.label);
     for (const std::string& label : labels) text += fmt::format("        <label><name>{}</name></label>\n", label);
@@ -91,6 +95,8 @@ class CvatWriter final : public TrackWriter {
   }
 
   OutputFile file_;
+  int width_;
+  int height_;
   std::optional<std::filesystem::path> replaceable_;
   std::map<TargetId, Target> targets_;
   std::int64_t frames_ = 0;  ///< That the video is known to have.
@@ -99,8 +105,8 @@ class CvatWriter final : public TrackWriter {
 
 }  // namespace
 
-std::unique_ptr<TrackWriter> open_cvat_writer(const std::filesystem::path& path) {
-  return std::make_unique<CvatWriter>(path);
+std::unique_ptr<TrackWriter> open_cvat_writer(const TrackFileOptions& options) {
+  return std::make_unique<CvatWriter>(options);
 }
 
 }  // namespace saccade

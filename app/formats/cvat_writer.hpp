@@ -4,6 +4,6 @@
 
 namespace saccade {
 
-[[nodiscard]] std::unique_ptr<TrackWriter> open_cvat_writer(const std::filesystem::path& path);
+[[nodiscard]] std::unique_ptr<TrackWriter> open_cvat_writer(const TrackFileOptions& options);
 
 }  // namespace saccade

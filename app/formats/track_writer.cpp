@@ -134,7 +134,7 @@ std::unique_ptr<TrackWriter> open_track_writer(const TrackFileOptions& options) 
     case TrackFormat::mlt:
       return std::make_unique<MltWriter>(options);
     case TrackFormat::cvat:
-      return open_cvat_writer(options.path);
+      return open_cvat_writer(options);
     default:
       return open_csv_writer(options);
   }

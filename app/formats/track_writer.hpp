@@ -27,6 +27,8 @@ struct TrackFileOptions {
   std::vector<TargetId> targets{};      ///< All that will come. otb and mlt need a file each, if there are several.
   std::optional<Calibration> calibration{};  ///< Adds the centre, size and speed in real units to CSV.
   double pixel_aspect = 1;
+  int frame_width = 0;  ///< CVAT states the size of the frames.
+  int frame_height = 0;
 };
 
 /// Writes rows as they come, so that a pipe can follow and a crash keeps what was done. A failed write throws Error.

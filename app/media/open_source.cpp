@@ -31,7 +31,9 @@ std::unique_ptr<Source> open_by_kind(const std::string& name, const SourceOption
     if (const std::optional<int> camera = camera_number(name)) return open_camera(*camera, options);
     if (name.find("://") != std::string::npos) return open_stream(name, options);
   }
-  return open_video_file(name, options);
+  std::unique_ptr<Source> video = open_video_file(name, options);
+  if (options.fps != 0) options.warn(fmt::format("--fps has no effect on '{}', which has its own timing", name));
+  return video;
 }
 
 }  // namespace

@@ -21,14 +21,15 @@ double mean_rate(AVFormatContext& container, AVStream& stream) {
   return 25;
 }
 
+/// The length that the header gives for the video itself, or 0. Matroska has it only in a tag.
 double stated_duration_s(const AVFormatContext& container, const AVStream& stream) {
+  if (container.duration_estimation_method == AVFMT_DURATION_FROM_BITRATE) return 0;
   if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
-  // Matroska states a stream's length only in a tag; the container's may be that of a longer soundtrack.
-  std::int64_t microseconds = std::max<std::int64_t>(0, container.duration);
-  if (const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0)) {
-    av_parse_time(&microseconds, tag->value, 1);
-  }
-  return static_cast<double>(microseconds) / AV_TIME_BASE;
+  std::int64_t end_us = 0;
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0);
+  if (tag == nullptr || av_parse_time(&end_us, tag->value, 1) < 0) return 0;
+  const double start_s = static_cast<double>(std::max<std::int64_t>(0, stream.start_time)) * av_q2d(stream.time_base);
+  return std::max(0.0, static_cast<double>(end_us) / AV_TIME_BASE - start_s);
 }
 
 /// Frames that the index covers take their number from their timestamp, so that seeking and playing agree, and one
@@ -109,7 +110,9 @@ class VideoFile final : public Source {
     if (aspect.num > 0) info_.pixel_aspect = av_q2d(orientation.transposed ? av_inv_q(aspect) : aspect);
     info_.colour_tags = {first.color_primaries, first.color_trc};
     info_.fps = mean_rate(container, stream);
-    info_.duration_s = stated_duration_s(container, stream);
+    stated_duration_s_ = stated_duration_s(container, stream);
+    const double container_s = static_cast<double>(std::max<std::int64_t>(0, container.duration)) / AV_TIME_BASE;
+    info_.duration_s = stated_duration_s_ > 0 ? stated_duration_s_ : container_s;
     info_.frame_count = std::llround(info_.duration_s * info_.fps);
     if (info_.seekable && av_find_best_stream(&container, AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0) >= 0) {
       info_.soundtrack = {std::filesystem::absolute(info_.name), static_cast<double>(first_pts_) * time_base_s_};
@@ -172,9 +175,13 @@ class VideoFile final : public Source {
   }
 
   void note_end() {
-    const bool is_news = counted_.exchange(next_) != next_;
-    if (is_news && !demuxer_.fault().empty()) {
+    if (counted_.exchange(next_) == next_) return;
+    constexpr double slack_s = 1;
+    if (!demuxer_.fault().empty()) {
       warn_(fmt::format("cannot read '{}' past frame {}: {}", info_.name, next_ - 1, demuxer_.fault()));
+    } else if (time_s_ + 2 / info_.fps + slack_s < stated_duration_s_) {
+      warn_(fmt::format("'{}' seems cut short: its last frame is at {:.1f} s of {:.1f} s", info_.name, time_s_,
+                        stated_duration_s_));
     }
   }
 
@@ -237,6 +244,7 @@ class VideoFile final : public Source {
   std::optional<av::FrameIndex> index_;
   SourceInfo info_;
   double time_base_s_;
+  double stated_duration_s_ = 0;
   std::int64_t first_pts_ = 0;
 
   av::RawFrame current_;   ///< The picture of frame `next_ - 1`.

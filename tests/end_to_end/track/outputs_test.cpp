@@ -33,6 +33,13 @@ TEST_F(Outputs, MayStandBesideAFoldersImagesButNotReplaceOne) {
   for (int again = 0; again < 2; ++again) EXPECT_EQ(track(". --box 1,1,9,9 --out tracks.csv").status, 0);
 }
 
+TEST_F(Outputs, TakeTheirFormatFromTheFlagOrTheExtension) {
+  EXPECT_EQ(track("a.mp4 --box 20,96,48,48 --end 0 --format otb").out, "21.00,97.00,48.00,48.00\n");
+  track("a.mp4 --box 20,96,48,48 --end 3 --out b.xml");
+  EXPECT_THAT(read_bytes(folder / "b.xml"), HasSubstr("<width>320</width><height>240</height>"));
+  EXPECT_THAT(read_bytes(folder / "b.xml"), testing::ContainsRegex(R"(frame="4"[^>]*outside="1")"));
+}
+
 TEST_F(Outputs, AreAllCheckedBeforeAnyIsTouched) {
   write_bytes(folder / "old.csv", "precious");
   write_bytes(folder / "old.mp4", "precious");
@@ -106,7 +113,8 @@ TEST_P(CutOff, ByAFullDiskStillPlays) {
   expect_two_seconds_lost_at_most(outcome);
 }
 
-INSTANTIATE_TEST_SUITE_P(, CutOff, testing::Values("b.mp4", "b.mkv"), [](const auto& name) { return name.param.substr(2); });
+INSTANTIATE_TEST_SUITE_P(, CutOff, testing::Values("b.mp4", "b.mkv"),
+                         [](const auto& name) { return name.param.substr(2); });
 
 }  // namespace
 }  // namespace saccade::test

@@ -18,11 +18,18 @@ std::string header_of(const std::string& request, const std::string& name) {
   return request.substr(value, request.find('\r', value) - value);
 }
 
+/// A request up to its blank line, or nothing if the peer has gone.
+std::string read_head(int peer) {
+  std::string head;
+  for (char letter = 0; !head.ends_with("\r\n\r\n"); head += letter) {
+    if (recv(peer, &letter, 1, 0) != 1) return {};
+  }
+  return head;
+}
+
 /// Agrees to every request up to and including `last`. The publisher's `description` is what the player gets.
 void converse(int peer, const std::string& last, std::string& description) {
-  std::string request;
-  for (char letter = 0; recv(peer, &letter, 1, 0) == 1;) {
-    if (!(request += letter).ends_with("\r\n\r\n")) continue;
+  for (std::string request; !(request = read_head(peer)).empty();) {
     if (request.starts_with("ANNOUNCE")) {
       description.resize(std::stoul(header_of(request, "Content-Length")));
       recv(peer, description.data(), description.size(), MSG_WAITALL);
@@ -34,7 +41,6 @@ void converse(int peer, const std::string& last, std::string& description) {
         header_of(request, "CSeq"), body.size(), body);
     send(peer, reply.data(), reply.size(), MSG_NOSIGNAL);
     if (request.starts_with(last)) return;
-    request.clear();
   }
 }
 
@@ -58,6 +64,17 @@ LoopbackPort::~LoopbackPort() { ::close(socket_); }
 void LoopbackPort::listen() const { ::listen(socket_, 2); }
 int LoopbackPort::accept() const { return accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC); }
 void LoopbackPort::close() const { shutdown(socket_, SHUT_RDWR); }
+
+FileServer::FileServer(std::string bytes) {
+  port_.listen();
+  bytes.insert(0, fmt::format("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", bytes.size()));
+  thread_ = std::jthread([this, reply = std::move(bytes)] {
+    for (int client = -1; (client = port_.accept()) >= 0; ::close(client)) {
+      read_head(client);
+      send(client, reply.data(), reply.size(), MSG_NOSIGNAL);
+    }
+  });
+}
 
 RtspRelay::RtspRelay() {
   port_.listen();

@@ -28,6 +28,19 @@ class LoopbackPort {
   std::string address_;
 };
 
+/// Answers every HTTP request with the same bytes.
+class FileServer {
+ public:
+  explicit FileServer(std::string bytes);
+  ~FileServer() { port_.close(); }
+
+  [[nodiscard]] const std::string& address() const { return port_.address(); }
+
+ private:
+  LoopbackPort port_;
+  std::jthread thread_;
+};
+
 /// ffmpeg can publish RTSP but cannot serve it. This takes one publisher and then one player, both over TCP, and
 /// passes the packets on. Both must have gone before this does.
 class RtspRelay {

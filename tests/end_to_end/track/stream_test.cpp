@@ -20,7 +20,8 @@ class Streams : public TrackTest {
 
   /// Sends the still picture for ever, in real time.
   [[nodiscard]] Process broadcast(const std::string& output) const {
-    return Process(words("ffmpeg -v error -re -stream_loop -1 -i still.mp4 -c copy " + output), environment, folder.path());
+    return Process(words("ffmpeg -v error -re -stream_loop -1 -i still.mp4 -c copy " + output), environment,
+                   folder.path());
   }
 
   /// Whether something listens on the port. Connecting to find out would use up ffmpeg's one connection.
@@ -66,6 +67,20 @@ TEST_F(Streams, OverHttpStallAndComeBack) {
   second_server.signal(SIGSTOP);
   process.signal(SIGTERM);
   expect_still_target(process.wait());
+}
+
+TEST_F(Streams, OfJpegPicturesOverHttp) {
+  const Process server = broadcast("-c:v mjpeg -q:v 2 -f mpjpeg -listen 1 http://" + port.address());
+  ASSERT_TRUE(server_listens());
+  expect_still_target(track("http://me:hunter2@" + port.address() + " --box 20,96,48,48 --end 9"));
+}
+
+TEST_F(Streams, ThatHaveAnEndDropNoFrame) {
+  const FileServer server(read_bytes(write_sliding_clip(folder, "a.mkv")));
+  const Outcome outcome = track("http://" + server.address() + "/a.mkv --box 20,96,48,48");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(rows_of(outcome.out).size(), SlidingClip::frames);
+  expect_on_track(rows_of(outcome.out));
 }
 
 TEST_F(Streams, ThatDoNotAnswerAreRefusedWithoutTheirPassword) {

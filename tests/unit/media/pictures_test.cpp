@@ -118,6 +118,15 @@ TEST_F(Files, AreAsLongAsTheirVideoAndNotTheirSound) {
   EXPECT_EQ(indexed->info().frame_count, 120);
 }
 
+TEST_F(Files, CutShortSaySo) {
+  for (const std::string name : {"a.mp4", "a.mkv"}) {
+    const std::string whole = read_bytes(write_sliding_clip(folder, name, "-movflags faststart"));
+    write_bytes(folder / name, whole.substr(0, whole.size() / 2));
+    EXPECT_NEAR(frames_of(name).size(), 55, 20);
+    EXPECT_THAT(warnings(), testing::Contains(HasSubstr(name + "' seems cut short")));
+  }
+}
+
 TEST_F(Files, ComeThroughAPipe) {
   write_sliding_clip(folder, "a.ts");
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
