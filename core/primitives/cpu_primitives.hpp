@@ -1,25 +1,15 @@
 #pragma once
 
-#include <vector>
+#include <memory>
 
 #include "core/cpu/thread_pool.hpp"
 #include "core/primitives/backend.hpp"
+#include "core/primitives/scratch.hpp"
 
 namespace saccade::cpu {
 
-/// Working memory that grows to the largest request. A request does not keep the contents.
 template <class T>
-class Scratch {
- public:
-  [[nodiscard]] Grid<T> grid(int width, int height) {
-    const std::size_t count = static_cast<std::size_t>(width) * height;
-    if (count > values_.size()) values_ = std::vector<T>(count);
-    return packed_grid(values_.data(), width, height, Memory::host);
-  }
-
- private:
-  std::vector<T> values_;
-};
+using Scratch = GrowingGrid<T, Memory::host, std::make_unique<T[]>>;
 
 class CpuPrimitives final : public PrimitiveBackend {
  public:
@@ -40,7 +30,8 @@ class CpuPrimitives final : public PrimitiveBackend {
 
   ThreadPool pool_;
   Scratch<float> pattern_;
-  Scratch<float> bands_;
+  Scratch<float> band_pixels_;
+  Scratch<std::uint32_t> band_squares_;
   Scratch<std::uint32_t> costs_;
   Scratch<Rank> row_ranks_;
   Scratch<std::uint32_t> sums_;

@@ -25,11 +25,6 @@ SACCADE_HD int clamp_index(int index, int count) { return index < 0 ? 0 : (index
 SACCADE_HD constexpr int parts_to_cover(int count, int size) { return (count + size - 1) / size; }
 
 template <class T>
-[[nodiscard]] Grid<T> packed_grid(T* data, int width, int height, Memory memory) {
-  return {data, width, height, static_cast<std::ptrdiff_t>(width * sizeof(T)), memory};
-}
-
-template <class T>
 [[nodiscard]] Grid<T> crop(const Grid<T>& grid, const Rectangle& part) {
   return {row_of(grid, part.y) + part.x, part.width, part.height, grid.pitch, grid.memory};
 }

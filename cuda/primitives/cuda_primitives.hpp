@@ -1,27 +1,13 @@
 #pragma once
 
 #include "core/primitives/backend.hpp"
+#include "core/primitives/scratch.hpp"
 #include "cuda/resources.hpp"
 
 namespace saccade::cuda {
 
-/// Working memory that grows to the largest request. A request does not keep the contents.
 template <class T>
-class Scratch {
- public:
-  [[nodiscard]] Grid<T> grid(int width, int height) {
-    const std::size_t count = static_cast<std::size_t>(width) * height;
-    if (count > capacity_) {
-      values_ = make_device_array<T>(count);
-      capacity_ = count;
-    }
-    return packed_grid(values_.get(), width, height, Memory::device);
-  }
-
- private:
-  DeviceArray<T> values_;
-  std::size_t capacity_ = 0;
-};
+using Scratch = GrowingGrid<T, Memory::device, make_device_array<T>>;
 
 class CudaPrimitives final : public PrimitiveBackend {
  public:
