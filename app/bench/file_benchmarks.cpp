@@ -19,14 +19,14 @@
 namespace saccade::bench {
 namespace {
 
-/// The time a frame, over stretches of a clip: decoders deliver in bursts, so single frames say little.
+/// The time a frame, over each unit of a clip but the first: decoders deliver in bursts, so single frames say little.
 class Pace {
  public:
   void count_frame() {
-    constexpr int stretch = 2 * clip_unit;
-    if (++frames_ % stretch != 0) return;
+    if (++frames_ % clip_unit != 0) return;
     const auto now = std::chrono::steady_clock::now();
-    if (frames_ > stretch) times_.push_back(std::chrono::duration<double, std::milli>(now - last_).count() / stretch);
+    if (frames_ > clip_unit)
+      times_.push_back(std::chrono::duration<double, std::milli>(now - last_).count() / clip_unit);
     last_ = now;
   }
 
@@ -103,7 +103,7 @@ double transcoding_ms(const std::string& from, const std::string& to) {
 std::vector<Row> recording() {
   const Scene scene({});
   const ScratchFolder folder;
-  const int units = std::clamp(cv::getNumberOfCPUs(), 3, 16);  // About as long a wait on any machine.
+  const int units = std::clamp(cv::getNumberOfCPUs() / 3, 1, 5);  // About as long a wait on any machine.
   const int frames = units * clip_unit;
   write_clip(scene, units, folder / "clip.mp4");
   Tracker tracker;
@@ -155,7 +155,7 @@ std::vector<Row> whole_process(const std::optional<Footage>& given) {
   Footage footage = given.value_or(Footage{folder / "clip.mp4", {}});
   if (!given) {
     const Scene scene({.size = {320, 240}, .target_size = {82, 98}});
-    write_clip(scene, 18, footage.path);
+    write_clip(scene, 7, footage.path);
     footage.box = scene.box(0, 0);
   }
   const auto [x, y, width, height] = footage.box;
@@ -166,7 +166,7 @@ std::vector<Row> whole_process(const std::optional<Footage>& given) {
   verify(frames.all > 0 && (given || frames.lost == 0), "the target must be followed");
   Row row{.figure = {times.cpu_ms / static_cast<double>(frames.all)}, .note = fmt::format("{} frames", frames.all)};
   // The generated clip repeats itself, so CSRT is spared most of it.
-  add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, given ? frames.all : 2 * clip_unit); });
+  add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, given ? frames.all : 2 * Scene::period); });
   return {row};
 }
 
@@ -174,8 +174,8 @@ std::vector<Row> whole_process(const std::optional<Footage>& given) {
 
 Benchmarks cuda_file_benchmarks() {
   return {{"cuda/file/libavcodec", "A frame of a long 1080p H.264 file: decoding, tracking and writing CSV",
-           [] { return long_file(Decoder::cpu, 50); }},
-          {"cuda/file/nvdec", "The same with --decoder nvdec", [] { return long_file(Decoder::nvdec, 24); }}};
+           [] { return long_file(Decoder::cpu, 25); }},
+          {"cuda/file/nvdec", "The same with --decoder nvdec", [] { return long_file(Decoder::nvdec, 8); }}};
 }
 
 Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage) {

@@ -9,8 +9,9 @@
 // The clips that benchmarks play, and the programs that they run.
 namespace saccade::bench {
 
-/// Clips are this many frames long, or a multiple of it.
-inline constexpr int clip_unit = 2 * Scene::period;
+/// The frames from one keyframe to the next. Keyframes hold up a decoder's threads, so frequent ones would make the
+/// peer slow and flatter the tracker.
+inline constexpr int clip_unit = 5 * Scene::period;
 inline constexpr int clip_fps = 30;
 
 /// Writes the scene as H.264, `units` * clip_unit frames long. Only one unit is encoded, so a long clip is quick.

@@ -58,6 +58,7 @@ __global__ void __launch_bounds__(warps* warp_lanes)
 
   const int x = blockIdx.x * tile_width(patch_radius) + threadIdx.x;
   const int top = blockIdx.y * tile_height + threadIdx.y * lane_rows;
+  if (top >= job.motion.height) return;
   std::uint32_t column[column_rows];
 #pragma unroll
   for (int y = 0; y < column_rows; ++y)

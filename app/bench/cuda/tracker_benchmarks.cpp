@@ -4,7 +4,8 @@
 #include "bench/cuda/plain_kernels.hpp"
 #include "bench/timing.hpp"
 #include "bench/tracking.hpp"
-#include "cuda/device_image.hpp"
+#include "core/image_layout.hpp"
+#include "cuda/resources.hpp"
 
 namespace saccade::bench {
 namespace {
@@ -14,9 +15,11 @@ constexpr Settings on_gpu{.backend = Backend::cuda, .tuning = {}};
 /// What any tracker that takes a whole frame from the host has to pay.
 Figure time_upload_and_launch(const Scene& scene) {
   const cuda::OwnedStream stream = cuda::make_stream();
-  cuda::DeviceImage frame;
+  const std::size_t bytes = packed_bytes(scene.image(0));
+  const auto frame = cuda::make_device_array<std::uint8_t>(bytes);
   return time_steps([&](int step) {
-    frame.copy_from(scene.image(step), stream.get());
+    cuda::check(
+        cudaMemcpyAsync(frame.get(), scene.image(step).planes[0].data, bytes, cudaMemcpyHostToDevice, stream.get()));
     launch_empty_kernel(stream.get());
     cuda::check(cudaStreamSynchronize(stream.get()));
   });

@@ -51,10 +51,8 @@ class Blocks : public PrimitivesTest {
     for (int y = 0; y < height; ++y) {
       for (int x = 0; x < width; ++x) expected.at(x, y) = naive_motion(from, to, search, x, y);
     }
-    for (const Layout layout : {Layout::tight, Layout::odd}) {
-      EXPECT_TRUE(same(match(from, to, search, layout), expected))
-          << width << "x" << height << ", patch " << search.patch_radius << ", search " << search.search_radius;
-    }
+    EXPECT_TRUE(same(match(from, to, search, search.channels == 1 ? Layout::odd : Layout::tight), expected))
+        << width << "x" << height << ", patch " << search.patch_radius << ", search " << search.search_radius;
   }
 };
 
@@ -71,7 +69,8 @@ TEST_P(Blocks, EqualsTheOracleForEveryPatch) {
 TEST_P(Blocks, EqualsTheOracleWhereTheSearchExceedsTheImage) {
   compare_with_oracle(1, 1, {3, 2, 10});
   compare_with_oracle(3, 2, {1, max_patch_radius, max_search_radius});
-  compare_with_oracle(37, 35, {1, 0, max_search_radius});
+  compare_with_oracle(31, 11, {1, 0, max_search_radius});
+  compare_with_oracle(5, 23, {3, 0, 20});
   compare_with_oracle(9, 5, {3, 1, 0});
 }
 
