@@ -58,7 +58,8 @@ Benchmarks cpu_benchmarks() {
       {"cpu/tracker/one", "One 128x128 target in 1080p NV12, on one thread", cpu_one_target},
       {"cpu/tracker/lost", "The same while lost and searching", [] { return std::vector{time_search(on_cpu(1))}; }},
       {"cpu/tracker/threads", "16 targets on two threads", cpu_two_threads},
-      {"cpu/stages", "Each stage of an update of one target", [] { return time_stages(Scene({}), on_cpu(1)); }},
+      {"cpu/stages/one", "Each stage of an update of one target", [] { return time_stages(Scene({}), on_cpu(1)); }},
+      {"cpu/stages/lost", "The same while lost and searching", [] { return time_search_stages(on_cpu(1)); }},
       {"cpu/ssd/16", "The SSD map of a 16x16 pattern over 1080p, on one thread", cpu_ssd},
       {"cpu/match/32", "The best match of a 32x32 pattern in 1080p, behind the pre-filter", cpu_textured_match},
   };

@@ -16,7 +16,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int name_width = 34;
+constexpr int name_width = 38;
 
 std::string cpu_name() {
   std::ifstream file("/proc/cpuinfo");

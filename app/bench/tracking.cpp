@@ -9,18 +9,52 @@
 namespace saccade::bench {
 namespace {
 
-/// A tracker that has learned its target in `shown`, and then lost it in `hidden`.
-Tracker searching_tracker(const Scene& shown, const Scene& hidden, const Settings& settings) {
-  Tracker tracker = start_tracker(shown, settings);
-  for (int step = 1; step <= Scene::period; ++step) tracker.update(shown.image(step));
-  for (int step = 1; step <= Scene::period; ++step) tracker.update(hidden.image(step));
-  return tracker;
+/// One scene with its target, and without it.
+struct Search {
+  Scene shown;
+  Scene hidden;
+
+  explicit Search(Backend backend)
+      : shown({.storage = storage_for(backend)}), hidden({.targets_hidden = true, .storage = storage_for(backend)}) {}
+
+  static Storage storage_for(Backend backend) { return backend == Backend::cuda ? Storage::pinned : Storage::pageable; }
+
+  /// A tracker that has learned the target, and then lost it.
+  [[nodiscard]] Tracker tracker(const Settings& settings) const {
+    Tracker tracker = start_tracker(shown, settings);
+    for (int step = 1; step <= Scene::period; ++step) tracker.update(shown.image(step));
+    for (int step = 1; step <= Scene::period; ++step) tracker.update(hidden.image(step));
+    return tracker;
+  }
+};
+
+void verify_lost(std::span<const Track> tracks) {
+  verify(tracks.front().state == TrackState::lost, "a target that is gone must be lost");
 }
 
 Figure time_lost(Tracker& tracker, const Scene& hidden) {
-  TrackState state{};
-  return time_steps([&](int step) { state = tracker.update(hidden.image(step)).front().state; },
-                    [&](int) { verify(state == TrackState::lost, "a target that is gone must be lost"); });
+  std::span<const Track> tracks;
+  return time_steps([&](int step) { tracks = tracker.update(hidden.image(step)); }, [&](int) { verify_lost(tracks); });
+}
+
+std::vector<Row> stage_rows(Tracker& tracker, const std::function<void(int)>& update) {
+  const Diagnostics diagnostics(tracker);
+  diagnostics.time_stages(true);
+  std::vector<std::vector<double>> times;
+  for (int step = 1; step <= 6 * Scene::period; ++step) {
+    update(step);
+    if (step <= Scene::period) continue;
+    const std::span<const StageTime> stages = diagnostics.stage_times();
+    times.resize(stages.size());
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) times[stage].push_back(stages[stage].milliseconds);
+  }
+  std::vector<Row> rows;
+  for (const StageTime& stage : diagnostics.stage_times()) {
+    std::string part(stage.name);
+    std::ranges::replace(part, ' ', '-');
+    rows.push_back({.figure = summarise(times[rows.size()]), .part = part});
+  }
+  return rows;
 }
 
 double pruned_percent(Tracker& tracker) {
@@ -59,40 +93,28 @@ Figure time_tracking(const Scene& scene, const Settings& settings) {
 }
 
 Row time_search(const Settings& settings) {
-  const Storage storage = settings.backend == Backend::cuda ? Storage::pinned : Storage::pageable;
-  const Scene shown({.storage = storage});
-  const Scene hidden({.targets_hidden = true, .storage = storage});
-  Tracker tracker = searching_tracker(shown, hidden, settings);
-  Row row{time_lost(tracker, hidden)};
+  const Search search(settings.backend);
+  Tracker tracker = search.tracker(settings);
+  Row row{time_lost(tracker, search.hidden)};
   row.note = fmt::format("the pre-filter rejects {:.0f}% of the windows", pruned_percent(tracker));
   add_peer(row, "without the pre-filter", [&] {
     Settings unfiltered = settings;
     unfiltered.tuning.prefilter = 0;
-    tracker = searching_tracker(shown, hidden, unfiltered);
-    return time_lost(tracker, hidden);
+    tracker = search.tracker(unfiltered);
+    return time_lost(tracker, search.hidden);
   });
   return row;
 }
 
 std::vector<Row> time_stages(const Scene& scene, const Settings& settings) {
   Tracker tracker = start_tracker(scene, settings);
-  const Diagnostics diagnostics(tracker);
-  diagnostics.time_stages(true);
-  std::vector<std::vector<double>> times;
-  for (int step = 1; step <= 10 * Scene::period; ++step) {
-    verify_tracks(tracker.update(scene.image(step)), scene, step);
-    if (step <= Scene::period) continue;
-    const std::span<const StageTime> stages = diagnostics.stage_times();
-    times.resize(stages.size());
-    for (std::size_t stage = 0; stage < stages.size(); ++stage) times[stage].push_back(stages[stage].milliseconds);
-  }
-  std::vector<Row> rows;
-  for (const StageTime& stage : diagnostics.stage_times()) {
-    std::string part(stage.name);
-    std::ranges::replace(part, ' ', '-');
-    rows.push_back({.figure = summarise(times[rows.size()]), .part = part});
-  }
-  return rows;
+  return stage_rows(tracker, [&](int step) { verify_tracks(tracker.update(scene.image(step)), scene, step); });
+}
+
+std::vector<Row> time_search_stages(const Settings& settings) {
+  const Search search(settings.backend);
+  Tracker tracker = search.tracker(settings);
+  return stage_rows(tracker, [&](int step) { verify_lost(tracker.update(search.hidden.image(step))); });
 }
 
 cv::Ptr<cv::Tracker> make_csrt() {

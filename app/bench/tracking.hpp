@@ -24,6 +24,9 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
 /// A row for each stage of an update.
 [[nodiscard]] std::vector<Row> time_stages(const Scene& scene, const Settings& settings);
 
+/// The same while the target is nowhere to be found.
+[[nodiscard]] std::vector<Row> time_search_stages(const Settings& settings);
+
 /// Throws Unavailable if this build has no CSRT.
 [[nodiscard]] cv::Ptr<cv::Tracker> make_csrt();
 

@@ -1,11 +1,14 @@
 #include <fmt/core.h>
+#include <malloc.h>
+
+#include <algorithm>
 
 #include "bench/catalogue.hpp"
 #include "bench/cuda/plain_kernels.hpp"
 #include "bench/timing.hpp"
 #include "bench/tracking.hpp"
 #include "core/image_layout.hpp"
-#include "cuda/resources.hpp"
+#include "cuda/tracking/stage_clock.hpp"
 
 namespace saccade::bench {
 namespace {
@@ -52,6 +55,32 @@ std::vector<Row> tenfold_pixels() {
             {"upload and launch", time_upload_and_launch(large)}}}};
 }
 
+std::vector<Row> stages(int targets) {
+  return time_stages(Scene({.targets = targets, .storage = Storage::pinned}), on_gpu);
+}
+
+std::vector<Row> floors() {
+  const cuda::OwnedStream stream = cuda::make_stream();
+  const Figure call = time_steps([&](int) {
+    launch_empty_kernel(stream.get());
+    cuda::check(cudaStreamSynchronize(stream.get()));
+  });
+  cuda::StageClock clock;
+  std::vector<double> samples(1000);
+  std::ranges::generate(samples, [&] {
+    constexpr int stages = 16;
+    clock.restart(stream.get());
+    for (int stage = 0; stage < stages; ++stage) {
+      launch_empty_kernel(stream.get());
+      clock.mark("empty", stream.get());
+    }
+    std::vector<StageTime> times;
+    clock.collect(times);
+    return times.front().milliseconds / stages;
+  });
+  return {{.figure = summarise(samples), .part = "stage"}, {.figure = call, .part = "call"}};
+}
+
 double used_megabytes() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -81,6 +110,28 @@ std::vector<Row> device_memory() {
           {.figure = {tracker_megabytes({.size = {3840, 2160}})}, .unit = "MB", .part = "4k"}};
 }
 
+double heap_megabytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
+}
+
+std::vector<Row> memory_growth() {
+  constexpr int frames = 100'000;
+  const Scene scene({.size = {320, 240}, .target_size = {64, 64}, .storage = Storage::pinned});
+  Tracker tracker = start_tracker(scene, on_gpu);
+  int step = 1;
+  const auto track = [&](int count) {
+    for (const int end = step + count; step < end; ++step)
+      verify_tracks(tracker.update(scene.image(step)), scene, step);
+  };
+  track(Scene::period);
+  const double device = used_megabytes();
+  const double heap = heap_megabytes();
+  track(frames);
+  return {{.figure = {heap_megabytes() - heap}, .unit = "MB", .part = "heap"},
+          {.figure = {used_megabytes() - device}, .unit = "MB", .part = "device"}};
+}
+
 }  // namespace
 
 Benchmarks cuda_tracker_benchmarks() {
@@ -91,9 +142,12 @@ Benchmarks cuda_tracker_benchmarks() {
       {"cuda/tracker/64", "64 targets of 128x128", [] { return many_targets(64, 1, 128); }},
       {"cuda/tracker/256", "256 targets of 64x64", [] { return many_targets(256, 64, 64); }},
       {"cuda/tracker/pixels", "Ten times the pixels, in the frame and in the target", tenfold_pixels},
-      {"cuda/stages", "Each stage of an update of one target, launched singly",
-       [] { return time_stages(Scene({.storage = Storage::pinned}), on_gpu); }},
-      {"cuda/memory", "Device memory for each further target, and for one target in 4K", device_memory},
+      {"cuda/stages/one", "Each stage of an update of one target, launched singly", [] { return stages(1); }},
+      {"cuda/stages/lost", "The same while lost and searching", [] { return time_search_stages(on_gpu); }},
+      {"cuda/stages/64", "The same for 64 targets", [] { return stages(64); }},
+      {"cuda/floor", "An empty kernel, timed as a stage is, and as a call with its wait", floors},
+      {"cuda/memory/size", "Device memory for each further target, and for one target in 4K", device_memory},
+      {"cuda/memory/growth", "What 100,000 frames add to the heap and to device memory", memory_growth},
   };
 }
 

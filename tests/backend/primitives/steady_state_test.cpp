@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cstdlib>
+#include <saccade/tracker.hpp>
 
 #include "fixture.hpp"
 
@@ -83,6 +84,29 @@ TEST_P(SteadyState, RepeatedCallsAllocateNothingAndGiveTheSameResults) {
   EXPECT_GT(when_warm, at_start) << "allocations are not being counted";
   EXPECT_EQ(first, second);
   EXPECT_TRUE(same(costs[1].read(), costs[0].read()));
+}
+
+TEST_P(SteadyState, TheTrackerAllocatesNothingWhileItFollowsOrSearches) {
+  Picture shown(320, 240, 128);
+  const auto hidden = place(shown);
+  paste(noise(32, 32, 1), 40, 60, shown);
+  paste(noise(32, 32, 2), 200, 120, shown);
+  const auto image = place(shown);
+  Tracker tracker({.backend = GetParam(), .threads = 2, .tuning = {}});
+  tracker.add(image.image(), {40, 60, 32, 32}, stream());
+  tracker.add(image.image(), {200, 120, 32, 32}, stream());
+  const auto state_after = [&](int frames, const Image& frame) {
+    while (--frames > 0) tracker.update(frame, stream());
+    return tracker.update(frame, stream()).front().state;
+  };
+
+  state_after(1, image.image());
+  const int when_warm = allocations;
+  const TrackState following = state_after(10, image.image());
+  const TrackState searching = state_after(30, hidden.image());
+  EXPECT_EQ(allocations, when_warm);
+  EXPECT_EQ(following, TrackState::tracking);
+  EXPECT_EQ(searching, TrackState::lost);
 }
 
 SACCADE_TEST_ON_BOTH_BACKENDS(SteadyState);
