@@ -43,18 +43,20 @@ configure_once() { [[ -e $build/build.ninja || -e $build/Makefile ]] || configur
 # compile FOLDER [TARGET...]
 compile() {
   local command=(cmake --build "$1" --parallel "$(nproc)" ${2:+--target} "${@:2}")
-  "${command[@]}" >&2 && return
+  LC_ALL=C "${command[@]}" 2>&1 | tee "$1/compile.log" >&2 && return
   grep -q '^CMAKE_UNITY_BUILD:.*=ON' "$1/CMakeCache.txt" || return
-  say "two files of a target may use the same private name; compiling them singly, which is slower"
+  grep -qE 'error: .*(redefinition|redeclar|conflict|ambiguous)' "$1/compile.log" || return
+  say "two files of a target use the same private name; compiling them singly, which is slower"
   configure "$1" -DCMAKE_UNITY_BUILD=OFF
   "${command[@]}" >&2
 }
 
-# configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]. Clang instruments three times as fast as GCC.
+# configure_sanitized FOLDER SANITIZERS [COMPILER_FLAGS]
+# Clang instruments three times as fast as GCC. With its older ABI, it names templates as the system's libfmt does.
 configure_sanitized() {
   install_packages "${build_packages[@]}" "${test_packages[@]}" clang-19 libclang-rt-19-dev llvm-19
-  configure "$1" "${unity[@]}" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-g1 -w" \
-    -DSACCADE_CUDA=OFF -DSACCADE_GUI=OFF -DSACCADE_SANITIZE="$2" "${@:3}"
+  configure "$1" "${unity[@]}" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_CXX_FLAGS="-g1 -w -fclang-abi-compat=17 ${3:-}" -DSACCADE_CUDA=OFF -DSACCADE_GUI=OFF -DSACCADE_SANITIZE="$2"
 }
 
 # run_tests FOLDER [CTEST_OPTION...]

@@ -10,4 +10,5 @@ else()
 endif()
 find_package(nlohmann_json 3 REQUIRED)
 target_link_libraries(saccade_bench PUBLIC saccade_engine opencv_core
-  PRIVATE opencv_imgproc nlohmann_json::nlohmann_json PkgConfig::LIBAV ${CMAKE_DL_LIBS})
+  PRIVATE opencv_imgproc $<TARGET_NAME_IF_EXISTS:opencv_cudaarithm>
+    nlohmann_json::nlohmann_json PkgConfig::LIBAV ${CMAKE_DL_LIBS})

@@ -1,4 +1,10 @@
 #include <opencv2/imgproc.hpp>
+#include <opencv2/opencv_modules.hpp>
+
+#ifdef HAVE_OPENCV_CUDAARITHM
+#include <opencv2/core/cuda_stream_accessor.hpp>
+#include <opencv2/cudaarithm.hpp>
+#endif
 
 #include "bench/catalogue.hpp"
 #include "bench/cuda/device_mat.hpp"
@@ -80,6 +86,24 @@ std::vector<Row> textured_match(cv::Size size, int side) {
       time_textured_match(film.scene(), [&](int step) { return film.image(step); }, pattern.image(), film.stream())};
 }
 
+#ifdef HAVE_OPENCV_CUDAARITHM
+Figure time_opencv_integrals(const DeviceFilm& film, const cv::Mat& expected_sums, const cv::Mat& expected_squares) {
+  cv::cuda::setBufferPoolUsage(true);  // Or else it allocates in every call.
+  cv::cuda::setBufferPoolConfig(cv::cuda::getDevice(), 64 << 20, 1);
+  cv::cuda::Stream stream = cv::cuda::StreamAccessor::wrapStream(film.native_stream());
+  cv::cuda::GpuMat sums, squares;
+  const Figure figure = film.time([&](int step) {
+    const Bytes bytes = film.bytes(step);
+    const cv::cuda::GpuMat grey(bytes.height, bytes.width, CV_8UC1, const_cast<std::uint8_t*>(bytes.data), bytes.pitch);
+    cv::cuda::integral(grey, sums, stream);
+    cv::cuda::sqrIntegral(grey, squares, stream);
+  });
+  verify(identical(cv::Mat(sums), expected_sums) && identical(cv::Mat(squares), expected_squares),
+         "cv::cuda's integrals must equal OpenCV's");
+  return figure;
+}
+#endif
+
 std::vector<Row> integrals() {
   const DeviceFilm film;
   cv::Mat expected_sums;
@@ -105,6 +129,9 @@ std::vector<Row> integrals() {
            "NPP's integrals must equal OpenCV's");
     return figure;
   });
+#ifdef HAVE_OPENCV_CUDAARITHM
+  add_peer(row, "cv::cuda", [&] { return time_opencv_integrals(film, expected_sums, expected_squares); });
+#endif
   return {row};
 }
 

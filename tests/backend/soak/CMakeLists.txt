@@ -1,0 +1,1 @@
+saccade_tests(soak saccade_engine)

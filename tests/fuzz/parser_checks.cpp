@@ -1,0 +1,96 @@
+#include "parser_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <saccade/errors.hpp>
+
+#include "common/text_file.hpp"
+#include "formats/arguments.hpp"
+#include "formats/ground_truth.hpp"
+#include "formats/project/project.hpp"
+
+namespace saccade::test {
+namespace {
+
+void promise(bool kept, const char* what) {
+  if (!kept) throw std::logic_error(what);
+}
+
+/// Parses what the program itself wrote, which it must never refuse.
+template <class Parse>
+auto read_back(const Parse& parse) {
+  try {
+    return parse();
+  } catch (const InputError& error) {
+    throw std::logic_error(fmt::format("its own output is refused: {}", error.what()));
+  }
+}
+
+void check_in_range(const Position& position) {
+  promise(position.frame >= 0 && position.time_s >= 0 && std::isfinite(position.time_s), "a position is out of range");
+}
+
+void check_time(std::string_view text) {
+  const Position position = parse_position(text);
+  check_in_range(position);
+  const Position again = read_back([&] {
+    return parse_position(position.is_time ? fmt::format("{}s", position.time_s) : std::to_string(position.frame));
+  });
+  promise(again.frame == position.frame && again.time_s == position.time_s, "a position changes when read back");
+}
+
+void check_box(std::string_view text) {
+  const TargetRequest target = parse_target(text);
+  check_in_range(target.start);
+  const auto spelling = [](const TargetRequest& of) {
+    return fmt::format("{}={},{},{},{}", of.name, of.box.x, of.box.y, of.box.width, of.box.height);
+  };
+  const TargetRequest again = read_back([&] { return parse_target(spelling(target)); });
+  promise(spelling(again) == spelling(target), "a box changes when read back");
+}
+
+template <TruthConvention convention>
+void check_truth(std::string_view bytes) {
+  for (const std::optional<Region>& box : parse_ground_truth(normalised_text(bytes), convention)) {
+    if (!box) continue;
+    promise(box->width > 0 && box->height > 0, "a box is empty");
+    promise(std::isfinite(box->x * box->y * box->width * box->height), "a box is not finite");
+  }
+}
+
+void check_project(std::string_view bytes) {
+  const std::string saved = project::to_text(project::parse(bytes));
+  promise(project::to_text(read_back([&] { return project::parse(saved); })) == saved, "a project changes when saved");
+}
+
+std::string sample_project() {
+  using namespace project;
+  const Box box{20, 96.5F, 48, 48};
+  Project sample;
+  sample.source = {SourceKind::file, "clip.mp4", "1f", 320, 240, 1, 30, 120};
+  sample.commands = {Place{0, 0, box, "car"},  Follow{0, 2},      MarkAbsent{0, 3}, Rename{0, "van"}, Undo{}, Tune{},
+                     Calibrate{Calibration{}}, SetRange{{0, 100}}};
+  Target& target = sample.document.targets[0];
+  target.name = "car";
+  target.keyframes = {{0, Keyframe::box}, {3, Keyframe::absent}};
+  for (int frame = 0; frame < 3; ++frame) target.rows.set(frame, {frame / 30.0, box});
+  return to_text(sample);
+}
+
+}  // namespace
+
+std::vector<ParserCheck> parser_checks() {
+  using enum TruthConvention;
+  return {
+      {"time", check_time, {"120", "4.5s", "1:02:03.5"}},
+      {"box", check_box, {"20,96,48,48", "car=(20.5; 96; 48; 48)@1:30", "-10 96 48 48@60"}},
+      {"truth",
+       check_truth<zero_based>,
+       {"x,y,w,h\r\n1,2,3,4\r\nnan,nan,nan,nan\r\n", "1 2 5 2 5 6 1 6\n\"1,5\";2;3;4"}},
+      {"corners", check_truth<inclusive_corners>, {"\xEF\xBB\xBF# TLD\n1\t2\t30.5\t40\nNaN\n"}},
+      {"project", check_project, {sample_project()}},
+  };
+}
+
+}  // namespace saccade::test
