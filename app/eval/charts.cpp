@@ -13,14 +13,14 @@ class Chart {
  public:
   Chart(double width, double height, double x_end) : width_(width), height_(height), x_end_(std::max(x_end, 1.0)) {}
 
-  void axes(int x_ticks, int y_ticks, std::string_view x_label) {
+  void axes(double x_step, int y_ticks, std::string_view x_label) {
     for (int tick = 0; tick <= y_ticks; ++tick) {
       const double share = 1.0 * tick / y_ticks;
       body_ += fmt::format(R"(<path class="grid" d="M{} {:.1f}H{}"/><text x="{}" y="{:.1f}" class="y">{:g}</text>)",
                            left, y_of(share), x_of(x_end_), left - 7, y_of(share) + 4, share);
     }
-    for (int tick = 0; tick <= x_ticks; ++tick) {
-      const double value = x_end_ > 1 ? std::round(x_end_ * tick / x_ticks) : 1.0 * tick / x_ticks;
+    for (int tick = 0; tick * x_step <= x_end_; ++tick) {
+      const double value = tick * x_step;
       body_ += fmt::format(R"(<text x="{:.1f}" y="{}">{:g}</text>)", x_of(value), y_of(0) + 17, value);
     }
     body_ += fmt::format(R"(<text x="{}" y="{}">{}</text>)", x_of(x_end_ / 2), height_ - 3, x_label);
@@ -69,7 +69,7 @@ class Chart {
 template <class Curve>
 std::string mean_chart(const Evaluation& evaluation, Curve Scores::* curve, double x_end, std::string_view x_label) {
   Chart chart(520, 320, x_end);
-  chart.axes(5, 5, x_label);
+  chart.axes(x_end / 5, 5, x_label);
   for (std::size_t index = evaluation.contenders.size(); index-- > 0;) {
     chart.line(figures_of(evaluation.results, index).scores.*curve, evaluation.contenders[index].name());
   }
@@ -87,6 +87,15 @@ std::vector<double> overlap_series(const Trajectory& trajectory, const GroundTru
     point = point < 0 ? shared : std::min(point, shared);
   }
   return series;
+}
+
+/// The least of 1, 2, 5, 10, 20 ... that crosses `length` in a dozen steps.
+double round_step(int length) {
+  for (double power = 1;; power *= 10) {
+    for (const int digit : {1, 2, 5}) {
+      if (12 * digit * power >= length) return digit * power;
+    }
+  }
 }
 
 template <class Rectangle>
@@ -113,7 +122,7 @@ std::string overlap_chart(const ClipResult& result, std::span<const Contender> c
   chart.bands([&](int frame) { return frame < frames && !truth[frame]; }, 0, 1, "absent");
   chart.bands([&](int frame) { return frame < frames && ours[frame] && ours[frame]->state == TrackState::lost; }, 1,
               1.07, "lost");
-  chart.axes(std::clamp(frames - 1, 1, 8), 2, "frame");
+  chart.axes(round_step(frames), 2, "frame");
   for (std::size_t index = contenders.size(); index-- > 0;) {
     chart.line(overlap_series(result.outcomes[index].replay.trajectory, truth), contenders[index].name());
   }

@@ -57,21 +57,50 @@ std::optional<double> value_of(std::string cell) {
   return number<double>(cell);
 }
 
-/// Refuses a header whose names say that the columns are not in the layout's order.
-void check_header(const Cells& names, TruthConvention convention) {
+/// Where a header puts the box among its columns.
+struct Header {
+  std::size_t columns = 0;
+  std::array<std::size_t, 4> box{};
+
+  [[nodiscard]] Cells pick(const Cells& cells) const {
+    if (cells.size() == columns) return {cells[box[0]], cells[box[1]], cells[box[2]], cells[box[3]]};
+    // An empty cell at either end of a line cannot be seen, so a short line is safe only if the box comes first.
+    if (cells.size() == 1 || (cells.size() == 4 && box == std::array<std::size_t, 4>{0, 1, 2, 3})) return cells;
+    throw InputError(fmt::format("it has {} columns, but the header has {}", cells.size(), columns));
+  }
+};
+
+enum class Column : std::uint8_t { left, top, width, height, right, bottom, other };
+
+Column meaning_of(const std::string& name) {
   constexpr std::array<std::string_view, 6> spellings{
       " x left x1 xmin xtl ", " y top y1 ymin ytl ", " w width ",
       " h height ",           " x2 right xmax xbr ", " y2 bottom ymax ybr "};
-  if (names.size() != 4) return;
+  std::string word = " " + name + " ";
+  std::ranges::transform(word, word.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const auto found = std::ranges::find_if(spellings, [&](auto all) { return all.find(word) != all.npos; });
+  return static_cast<Column>(found - spellings.begin());
+}
+
+/// Empty unless the names hold each of the layout's columns once. Refuses four names that contradict the layout.
+std::optional<Header> header_of(const Cells& names, TruthConvention convention) {
+  using enum Column;
   const bool corners = convention == TruthConvention::inclusive_corners;
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    std::string word = " " + names[column] + " ";
-    std::ranges::transform(word, word.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    const auto meaning = std::ranges::find_if(spellings, [&](auto all) { return all.find(word) != all.npos; });
-    if (meaning == spellings.end() || *meaning == spellings[corners && column >= 2 ? column + 2 : column]) continue;
+  const std::array wanted{left, top, corners ? right : width, corners ? bottom : height};
+  std::vector<Column> meanings(names.size());
+  std::ranges::transform(names, meanings.begin(), meaning_of);
+  if (std::ranges::all_of(wanted, [&](Column column) { return std::ranges::count(meanings, column) == 1; })) {
+    Header header{names.size()};
+    std::ranges::transform(wanted, header.box.begin(),
+                           [&](Column column) { return std::ranges::find(meanings, column) - meanings.begin(); });
+    return header;
+  }
+  for (std::size_t column = 0; names.size() == wanted.size() && column < names.size(); ++column) {
+    if (meanings[column] == other || meanings[column] == wanted[column]) continue;
     throw InputError(fmt::format("the header has '{}' in column {}, but this layout's columns are {}", names[column],
                                  column + 1, corners ? "x1,y1,x2,y2" : "x,y,w,h"));
   }
+  return std::nullopt;
 }
 
 Region bounding_box(std::span<const double> points) {
@@ -85,8 +114,9 @@ std::optional<Region> region_of(const Cells& cells, TruthConvention convention) 
   for (const std::string& cell : cells) {
     const std::optional<double> value = value_of(cell);
     if (!value) throw InputError(fmt::format("'{}' is not a number", cell));
-    if (std::abs(*value) > max_coordinate)
+    if (std::abs(*value) > max_coordinate) {
       throw InputError(fmt::format("{} is beyond {} pixels", cell, max_coordinate));
+    }
     values.push_back(*value);
   }
   const bool unknown = std::ranges::any_of(values, [](double value) { return std::isnan(value); });
@@ -118,6 +148,7 @@ bool is_heading(const Cells& cells) {
 
 GroundTruth parse_ground_truth(std::string_view text, TruthConvention convention) {
   GroundTruth truth;
+  std::optional<Header> header;
   int line_number = 0;
   for (const std::string_view line : split(text, "\n")) {
     ++line_number;
@@ -126,9 +157,9 @@ GroundTruth parse_ground_truth(std::string_view text, TruthConvention convention
       const Cells cells = cells_of(line);
       if (cells.empty()) continue;
       if (truth.empty() && is_heading(cells)) {
-        check_header(cells, convention);
+        if (const auto named = header_of(cells, convention)) header = named;
       } else {
-        truth.push_back(region_of(cells, convention));
+        truth.push_back(region_of(header ? header->pick(cells) : cells, convention));
       }
     } catch (const InputError& error) {
       throw InputError(fmt::format("line {}: {}", line_number, error.what()));

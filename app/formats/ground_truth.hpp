@@ -26,8 +26,9 @@ enum class TruthConvention : std::uint8_t {
   inclusive_corners,  ///< x1,y1,x2,y2, from 1.
 };
 
-/// Reads a line a frame, with commas, semicolons, tabs, bars or spaces between the numbers. Blank lines, comments and
-/// a header are skipped. NaN, or a size that is not positive, marks absence. Throws InputError, naming the line.
+/// Reads a line a frame, with commas, semicolons, tabs, bars or spaces between the numbers. Blank lines and comments
+/// are skipped, and a header may name the columns. NaN, or a size that is not positive, marks absence. Throws
+/// InputError, naming the line.
 [[nodiscard]] GroundTruth parse_ground_truth(std::string_view text, TruthConvention convention);
 
 /// Empties the entries of `truth` for which `flags`, a 0 or a 1 for each frame, has a 1. Throws InputError.

@@ -33,6 +33,8 @@ TEST(GroundTruth, ReadsTheSameHoweverItWasSaved) {
       "10,5;20;30;40;\n0;0;0;0;\n-1;2;3;4;\n;;;;\n",
       "\"10,5\",\"20\",\"30\",\"40\"\n-1,-1,-1,-1\n\n-1, 2, 3, 4\n",
       "Clip 7, take 2\n# by hand\nX,Y,Width,Height\n" + clean,
+      "frame,h,w,y,x\n0,40,30,20,10.5\n1,0,0,0,0\n2,4,3,2,-1\n",
+      "x,y,w,h,note\n10.5,20,30,40,\nnan\n-1,2,3,4,blurred\n",
       "\xEF\xBB\xBF" + clean,
       "\xFF\xFE" + as_utf16(clean, false),
       "\xFE\xFF" + as_utf16(clean, true),
@@ -55,7 +57,8 @@ TEST(GroundTruth, NamesTheBadLine) {
       {"1,2,3", "line 1: expected 4 or 8 numbers but found 3"},
       {"1,5 2,5 3,5 4,5", "line 1: '5 2' is not a number"},
       {"1,2,inf,4", "line 1: inf is beyond"},
-      {"y,x,w,h\n1,2,3,4", "line 1: the header has 'y' in column 1"},
+      {"y,x,size,h\n1,2,3,4", "line 1: the header has 'y' in column 1"},
+      {"note,x,y,w,h,id\n,1,2,3,4,5", "line 2: it has 5 columns, but the header has 6"},
       {"x1,y1,x2,y2\n1,2,3,4", "line 1: the header has 'x2' in column 3"},
       {std::string(2000, '1'), "line 1: it is over 1000 bytes"},
   };
