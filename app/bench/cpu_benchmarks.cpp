@@ -57,6 +57,10 @@ Benchmarks cpu_benchmarks() {
   return {
       {"cpu/tracker/one", "One 128x128 target in 1080p NV12, on one thread", cpu_one_target},
       {"cpu/tracker/lost", "The same while lost and searching", [] { return std::vector{time_search(on_cpu(1))}; }},
+      {"cpu/tracker/10", "Ten 128x128 targets, on one thread",
+       [] { return std::vector{time_more_targets(on_cpu(1), 10, 1, 128)}; }},
+      {"cpu/tracker/pixels", "Ten times the pixels, in the frame and in the target",
+       [] { return std::vector{time_more_pixels(on_cpu(1))}; }},
       {"cpu/tracker/threads", "16 targets on two threads", cpu_two_threads},
       {"cpu/stages/one", "Each stage of an update of one target", [] { return time_stages(Scene({}), on_cpu(1)); }},
       {"cpu/stages/lost", "The same while lost and searching", [] { return time_search_stages(on_cpu(1)); }},

@@ -9,6 +9,12 @@
 namespace saccade::bench {
 namespace {
 
+Storage storage_for(Backend backend) { return backend == Backend::cuda ? Storage::pinned : Storage::pageable; }
+
+Peer multiplied(int factor, std::string_view what, const Figure& figure) {
+  return {fmt::format("{} x the time of {}", factor, what), {figure.median * factor}};
+}
+
 /// One scene with its target, and without it.
 struct Search {
   Scene shown;
@@ -16,8 +22,6 @@ struct Search {
 
   explicit Search(Backend backend)
       : shown({.storage = storage_for(backend)}), hidden({.targets_hidden = true, .storage = storage_for(backend)}) {}
-
-  static Storage storage_for(Backend backend) { return backend == Backend::cuda ? Storage::pinned : Storage::pageable; }
 
   /// A tracker that has learned the target, and then lost it.
   [[nodiscard]] Tracker tracker(const Settings& settings) const {
@@ -90,6 +94,21 @@ Figure time_tracking(const Scene& scene, const Settings& settings) {
   std::span<const Track> tracks;
   return time_steps([&](int step) { tracks = tracker.update(scene.image(step + 1)); },
                     [&](int step) { verify_tracks(tracks, scene, step + 1); });
+}
+
+Row time_more_targets(const Settings& settings, int targets, int fewer, int side) {
+  const auto time_with = [&](int count) {
+    const Scene scene({.targets = count, .target_size = {side, side}, .storage = storage_for(settings.backend)});
+    return time_tracking(scene, settings);
+  };
+  return {time_with(targets), {multiplied(targets / fewer, std::to_string(fewer), time_with(fewer))}};
+}
+
+Row time_more_pixels(const Settings& settings) {
+  const Storage storage = storage_for(settings.backend);
+  const Scene usual({.storage = storage});
+  const Scene large({.size = {6072, 3416}, .target_size = {404, 404}, .storage = storage});
+  return {time_tracking(large, settings), {multiplied(10, "1080p", time_tracking(usual, settings))}};
 }
 
 Row time_search(const Settings& settings) {

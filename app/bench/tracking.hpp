@@ -18,6 +18,12 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
 /// The time of an update. Every target must be followed in every frame.
 [[nodiscard]] Figure time_tracking(const Scene& scene, const Settings& settings);
 
+/// The time of an update of `targets` squares, beside the straight line from the origin through `fewer`.
+[[nodiscard]] Row time_more_targets(const Settings& settings, int targets, int fewer, int side);
+
+/// The time of an update with ten times the pixels in the frame and in the target, beside ten times the usual.
+[[nodiscard]] Row time_more_pixels(const Settings& settings);
+
 /// The time of an update while the target is nowhere to be found, beside the same without the pre-filter.
 [[nodiscard]] Row time_search(const Settings& settings);
 

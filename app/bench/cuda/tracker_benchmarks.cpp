@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <malloc.h>
 
 #include <algorithm>
@@ -28,8 +27,6 @@ Figure time_upload_and_launch(const Scene& scene) {
   });
 }
 
-Peer scaled(const std::string& name, const Figure& figure, double factor) { return {name, {figure.median * factor}}; }
-
 std::vector<Row> one_target() {
   const Scene scene({.storage = Storage::pinned});
   Row row{time_tracking(scene, on_gpu)};
@@ -38,21 +35,8 @@ std::vector<Row> one_target() {
   return {row};
 }
 
-/// `targets` beside the straight line from the origin through `fewer`.
 std::vector<Row> many_targets(int targets, int fewer, int side) {
-  const auto time_with = [&](int count) {
-    return time_tracking(Scene({.targets = count, .target_size = {side, side}, .storage = Storage::pinned}), on_gpu);
-  };
-  const int factor = targets / fewer;
-  return {{time_with(targets), {scaled(fmt::format("{} x the time of {}", factor, fewer), time_with(fewer), factor)}}};
-}
-
-std::vector<Row> tenfold_pixels() {
-  const Scene usual({.storage = Storage::pinned});
-  const Scene large({.size = {6072, 3416}, .target_size = {404, 404}, .storage = Storage::pinned});
-  return {{time_tracking(large, on_gpu),
-           {scaled("10 x the time of 1080p", time_tracking(usual, on_gpu), 10),
-            {"upload and launch", time_upload_and_launch(large)}}}};
+  return {time_more_targets(on_gpu, targets, fewer, side)};
 }
 
 std::vector<Row> stages(int targets) {
@@ -141,7 +125,8 @@ Benchmarks cuda_tracker_benchmarks() {
       {"cuda/tracker/10", "Ten 128x128 targets", [] { return many_targets(10, 1, 128); }},
       {"cuda/tracker/64", "64 targets of 128x128", [] { return many_targets(64, 1, 128); }},
       {"cuda/tracker/256", "256 targets of 64x64", [] { return many_targets(256, 64, 64); }},
-      {"cuda/tracker/pixels", "Ten times the pixels, in the frame and in the target", tenfold_pixels},
+      {"cuda/tracker/pixels", "Ten times the pixels, in the frame and in the target",
+       [] { return std::vector{time_more_pixels(on_gpu)}; }},
       {"cuda/stages/one", "Each stage of an update of one target, launched singly", [] { return stages(1); }},
       {"cuda/stages/lost", "The same while lost and searching", [] { return time_search_stages(on_gpu); }},
       {"cuda/stages/64", "The same for 64 targets", [] { return stages(64); }},
