@@ -1,5 +1,6 @@
 #include "common/text_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <iconv.h>
 #include <unistd.h>
@@ -31,6 +32,14 @@ std::string to_utf8(std::string bytes, const char* encoding) {
   if (unread != 0) throw InputError("it is neither UTF-8 nor UTF-16 text");
   text.resize(text.size() - room);
   return text;
+}
+
+/// Otherwise a power cut could leave the new name on an empty file.
+bool reach_disk(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool synced = ::fsync(descriptor) == 0 || errno == EINVAL;
+  return ::close(descriptor) == 0 && synced;
 }
 
 }  // namespace
@@ -74,7 +83,7 @@ void replace_file(const std::filesystem::path& path, std::string_view contents) 
   std::ofstream file(draft, std::ios::binary);
   file.write(contents.data(), std::ssize(contents));
   file.close();
-  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
+  if (file && reach_disk(draft) && std::rename(draft.c_str(), path.c_str()) == 0) return;
   const std::string cause = std::strerror(errno);
   std::remove(draft.c_str());
   throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
