@@ -10,5 +10,5 @@ else()
 endif()
 find_package(nlohmann_json 3 REQUIRED)
 target_link_libraries(saccade_bench PUBLIC saccade_engine opencv_core
-  PRIVATE opencv_imgproc $<TARGET_NAME_IF_EXISTS:opencv_cudaarithm>
+  PRIVATE opencv_imgproc $<TARGET_NAME_IF_EXISTS:opencv_cudaarithm> $<TARGET_NAME_IF_EXISTS:saccade_gui>
     nlohmann_json::nlohmann_json PkgConfig::LIBAV ${CMAKE_DL_LIBS})

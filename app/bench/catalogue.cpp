@@ -21,7 +21,8 @@ Benchmarks joined(std::initializer_list<Benchmarks> parts) {
 
 Benchmarks cuda_benchmarks() {
 #if SACCADE_HAS_CUDA
-  return joined({cuda_tracker_benchmarks(), cuda_primitive_benchmarks(), cuda_file_benchmarks()});
+  return joined(
+      {cuda_tracker_benchmarks(), cuda_primitive_benchmarks(), cuda_file_benchmarks(), cuda_window_benchmarks()});
 #else
   return {{"cuda", "The tracker and the primitives on the GPU", {}}};
 #endif

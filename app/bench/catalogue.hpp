@@ -25,6 +25,7 @@ struct Footage {
 [[nodiscard]] Benchmarks cuda_primitive_benchmarks();
 [[nodiscard]] Benchmarks cpu_benchmarks();
 [[nodiscard]] Benchmarks cuda_file_benchmarks();
+[[nodiscard]] Benchmarks cuda_window_benchmarks();
 [[nodiscard]] Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage);
 
 }  // namespace saccade::bench

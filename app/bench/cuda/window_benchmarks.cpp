@@ -1,0 +1,129 @@
+#include "bench/catalogue.hpp"
+
+#ifdef SACCADE_HAS_WINDOW
+#include <numeric>
+
+#include "bench/files.hpp"
+#include "bench/timing.hpp"
+#include "bench/tracking.hpp"
+#include "common/scratch_folder.hpp"
+#include "gui/application.hpp"
+
+namespace saccade::bench {
+namespace {
+
+using workbench::Clock;
+using workbench::Snapshot;
+
+gui::Window open_window() {
+  try {
+    return gui::Window({.vsync = false, .scale = 1, .size = {1920, 1080}});
+  } catch (const Error& error) {
+    throw Unavailable(error.what());
+  }
+}
+
+void require_interop() {
+  gui::gl::Uploader uploader(true);
+  if (!uploader.has_interop()) throw Unavailable(uploader.obstacle());
+}
+
+std::vector<std::uint8_t> screen_pixels(gui::gl::SceneRenderer& renderer, std::shared_ptr<const Snapshot> snapshot) {
+  constexpr int side = 256;
+  const gui::Rect whole{{}, {side, side}};
+  glViewport(0, 0, side, side);
+  renderer.draw({std::move(snapshot), whole, whole, {}, {}}, whole.size(), 1);
+  std::vector<std::uint8_t> pixels(std::size_t{4} * side * side);
+  glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+  return pixels;
+}
+
+/// From a frame that CUDA has tracked to textures that are ready to draw.
+std::vector<Row> time_pictures() {
+  gui::Window window = open_window();
+  window.show();
+  require_interop();
+  const Scene scene({.storage = Storage::pinned});
+  const FramePool device(Storage::device);
+  std::array<std::shared_ptr<Snapshot>, 2> snapshots;
+  for (int i = 0; i < std::ssize(snapshots); ++i) {
+    const Frame frame{scene.image(i), i, 0, {}};
+    snapshots[i] = std::make_shared<Snapshot>();
+    snapshots[i]->picture = {frame, device.copy(frame), Clock::now()};
+  }
+  gui::gl::SceneRenderer interop(true), host_copy(false);
+  const auto time = [&](gui::gl::SceneRenderer& renderer) {
+    return time_steps([&](int step) {
+      renderer.load(snapshots[step % 2]);
+      glFinish();
+    });
+  };
+  Row row{time(interop), {{"host copy", time(host_copy)}}};
+  verify(interop.has_interop(), "interop must last");
+  const std::vector<std::uint8_t> first = screen_pixels(interop, snapshots[0]);
+  verify(first == screen_pixels(host_copy, snapshots[0]), "both paths must show the same picture");
+  verify(first != screen_pixels(interop, snapshots[1]), "a new frame must change the picture");
+  return {row};
+}
+
+struct PlayTimes {
+  Figure shown;    ///< From one new picture on the screen to the next.
+  Figure tracked;  ///< The mean for a frame of the clip, all of which are tracked.
+};
+
+PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames, bool interop) {
+  workbench::Open request{.name = clip, .settings = {.backend = Backend::cuda}};
+  for (int target = 0; target < scene.targets(); ++target)
+    request.targets.push_back({{}, scene.box(target, 0), false, {}});
+  gui::Window window = open_window();
+  require_interop();
+  workbench::Workbench bench(request);
+  std::string complaint;
+  gui::Application application(window, bench, request, interop, [&](const auto& notice) { complaint = notice.text; });
+  application.state().playback.speed = 0;
+  application.turn();
+  bench.send(workbench::Play{});
+
+  std::vector<double> intervals;
+  int shown = 0, timed_frames = 0;
+  for (Clock::time_point before = Clock::now(); shown < frames - 1 && complaint.empty() && application.turn();) {
+    if (!application.shown()->picture || application.shown()->frame() == shown) continue;
+    const int previous = std::exchange(shown, application.shown()->frame());
+    const Clock::time_point now = Clock::now();
+    const std::chrono::duration<double, std::milli> interval = now - std::exchange(before, now);
+    if (previous < 2 * clip_unit) continue;
+    intervals.push_back(interval.count());
+    timed_frames += shown - previous;
+  }
+  bench.send(workbench::Close{.discard = true});
+  verify(shown == frames - 1 && timed_frames > 0, complaint.empty() ? "the clip must play to its end" : complaint);
+  for (int frame = 0; frame < frames; ++frame) {
+    const std::vector<NamedTrack> named = application.shown()->document.tracks_at(frame);
+    verify_tracks(std::vector<Track>(named.begin(), named.end()), scene, frame);
+  }
+  return {summarise(intervals), {std::reduce(intervals.begin(), intervals.end()) / timed_frames}};
+}
+
+std::vector<Row> time_playing() {
+  constexpr int units = 20;
+  const Scene scene({.size = {3840, 2160}, .targets = 16});
+  const ScratchFolder folder;
+  write_clip(scene, units, folder / "clip.mp4");
+  const PlayTimes ours = play_in_window(scene, folder / "clip.mp4", units * clip_unit, true);
+  const PlayTimes peer = play_in_window(scene, folder / "clip.mp4", units * clip_unit, false);
+  return {{.figure = ours.shown, .peers = {{"host copy", peer.shown}}, .part = "shown"},
+          {.figure = ours.tracked, .peers = {{"host copy", peer.tracked}}, .part = "tracked"}};
+}
+
+}  // namespace
+
+Benchmarks cuda_window_benchmarks() {
+  return {{"cuda/window/interop", "A 1080p NV12 frame from CUDA into OpenGL's textures", time_pictures},
+          {"cuda/window/4k", "A frame of 4K H.264 with 16 targets and their particles, in the window at full speed",
+           time_playing}};
+}
+
+}  // namespace saccade::bench
+#else
+saccade::bench::Benchmarks saccade::bench::cuda_window_benchmarks() { return {}; }
+#endif
