@@ -8,7 +8,7 @@ uniform float dot_size;
 out float weight;
 
 void main() {
-  weight = sqrt(clamp(particle.z, 0.0, 1.0));
-  gl_PointSize = dot_size * (1.0 + weight);
+  weight = clamp(particle.z, 0.0, 1.0);
+  gl_PointSize = dot_size * (1.0 + 0.6 * weight);
   gl_Position = vec4(particle.xy * to_clip.xy + to_clip.zw, 0, 1);
 }

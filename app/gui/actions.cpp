@@ -37,13 +37,11 @@ void toggle_play(Ui& ui) {
   }
 }
 
+/// After the last comes the first.
 void go_to_doubt(Ui& ui, int direction) {
-  const auto doubt = ui.now.document.next_doubt(ui.now.frame(), direction);
-  if (!doubt) {
-    const char* side = direction > 0 ? "after" : "before";
-    ui.state.toasts.push_back({{Notice::Kind::done, fmt::format("No doubtful stretch {} this frame", side)}});
-    return;
-  }
+  auto doubt = ui.now.document.next_doubt(ui.now.frame(), direction);
+  if (!doubt) doubt = ui.now.document.next_doubt(direction > 0 ? -1 : project::last_frame, direction);
+  if (!doubt) return ui.state.notify({Notice::Kind::done, "No tracked frame is in doubt"});
   go_to(ui, doubt->first);
   ui.state.source.selected = doubt->second;
 }

@@ -88,7 +88,7 @@ bool Application::wants_frame() const {
 void Application::take_notices() {
   while (std::optional<workbench::Notice> notice = workbench_.next_notice()) {
     report_(*notice);
-    interface_.notify(std::move(*notice));
+    state().notify(std::move(*notice));
     frames_to_settle_ = 1;
   }
 }
@@ -130,7 +130,7 @@ void Application::draw_scene(const Scene& scene, Point framebuffer, float pixels
   try {
     renderer_.draw(scene, ImGui::GetIO().DisplaySize, pixels_per_point);
   } catch (const Error& error) {
-    interface_.notify({workbench::Notice::Kind::error, error.what()});
+    state().notify({workbench::Notice::Kind::error, error.what()});
   }
 }
 

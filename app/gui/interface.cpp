@@ -66,13 +66,6 @@ Interface::Result Interface::frame(const std::shared_ptr<const Snapshot>& snapsh
   return {std::move(ui.requests), std::move(ui.scene)};
 }
 
-void Interface::notify(workbench::Notice notice) {
-  constexpr std::size_t most_toasts = 4;
-  std::erase_if(state_.toasts, [&](const Toast& toast) { return toast.notice.text == notice.text; });
-  state_.toasts.push_back({std::move(notice)});
-  if (state_.toasts.size() > most_toasts) state_.toasts.pop_front();
-}
-
 bool Interface::animating() const { return !state_.toasts.empty() || ImGui::GetIO().WantTextInput; }
 
 void Interface::follow_source(Ui& ui) {

@@ -19,8 +19,6 @@ class Interface {
   [[nodiscard]] Result frame(const std::shared_ptr<const Snapshot>& snapshot, bool settled, const Input& input,
                              const DisplayFacts& display);
 
-  void notify(workbench::Notice notice);
-
   /// Whether the screen changes with time alone.
   [[nodiscard]] bool animating() const;
 

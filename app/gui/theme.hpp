@@ -16,7 +16,7 @@ inline constexpr ImU32 line = IM_COL32(40, 45, 59, 255);
 inline constexpr ImU32 shade = IM_COL32(10, 12, 17, 215);
 inline constexpr ImU32 text = IM_COL32(232, 235, 242, 255);
 inline constexpr ImU32 dim = IM_COL32(152, 160, 178, 255);
-inline constexpr ImU32 faint = IM_COL32(92, 100, 119, 255);
+inline constexpr ImU32 faint = IM_COL32(112, 121, 141, 255);
 inline constexpr ImU32 accent = IM_COL32(138, 164, 255, 255);
 inline constexpr ImU32 accent_hovered = IM_COL32(168, 188, 255, 255);
 

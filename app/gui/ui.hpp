@@ -117,6 +117,13 @@ struct UiState {
   std::deque<Toast> toasts;
   std::optional<StartLists> start_lists;
   std::vector<std::filesystem::path> autosaves;  ///< Left by earlier runs, and not yet answered.
+
+  void notify(workbench::Notice notice) {
+    constexpr std::size_t most_toasts = 4;
+    std::erase_if(toasts, [&](const Toast& toast) { return toast.notice.text == notice.text; });
+    toasts.push_back({std::move(notice)});
+    if (toasts.size() > most_toasts) toasts.pop_front();
+  }
 };
 
 /// What only the window knows.

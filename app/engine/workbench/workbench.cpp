@@ -13,7 +13,7 @@ constexpr Clock::duration progress_interval = 50ms;
 
 }  // namespace
 
-Workbench::Workbench(const Open& first) {
+Workbench::Workbench(const Open& first, Opener opener) : opener_(std::move(opener)) {
   if (!first.name.empty()) open(first);
   publish();
   thread_ = std::thread([this] { run(); });
@@ -115,7 +115,7 @@ void Workbench::open(const Open& request) {
   Open completed = request;
   completed.source_options.index_ahead = true;
   completed.source_options.warn = [this](const std::string& text) { notify({Notice::Kind::warning, text}); };
-  desk_ = std::make_unique<Desk>(completed, open_work(completed), [this](Notice notice) { notify(std::move(notice)); });
+  desk_ = std::make_unique<Desk>(completed, opener_(completed), [this](Notice notice) { notify(std::move(notice)); });
   opening_.clear();
   ++opened_;
 }

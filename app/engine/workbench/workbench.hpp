@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "common/channel.hpp"
-#include "engine/workbench/requests.hpp"
+#include "engine/workbench/opening.hpp"
 #include "engine/workbench/snapshot.hpp"
 
 namespace saccade::workbench {
@@ -14,8 +14,10 @@ class Desk;
 /// may make them. An error in a request or in the work becomes a notice, and the workbench goes on.
 class Workbench {
  public:
+  using Opener = std::function<Opened(const Open&)>;
+
   /// Opens `first` before it returns, unless that has no name, and throws if it cannot.
-  explicit Workbench(const Open& first);
+  explicit Workbench(const Open& first, Opener opener = open_work);
 
   ~Workbench();
 
@@ -56,6 +58,7 @@ class Workbench {
   std::uint64_t sent_ = 0;
 
   // These belong to the thread.
+  Opener opener_;
   std::unique_ptr<Desk> desk_;
   std::optional<Close> closing_;
   std::optional<Open> next_open_;

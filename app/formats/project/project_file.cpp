@@ -37,6 +37,9 @@ void save(Project project, const fs::path& path) {
   if (text.size() >> 20 >= max_file_mebibytes) {
     throw Error(fmt::format("cannot write {}: a project may have up to {} MiB", path.string(), max_file_mebibytes));
   }
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    throw Error(fmt::format("cannot write {}: a project must be a plain file", path.string()));
+  }
   replace_file(fs::weakly_canonical(path), text);
 }
 

@@ -138,7 +138,7 @@ fs::path unused_path(const Ui& ui, const std::string& suffix, const std::string&
   fs::path folder = work_folder(ui.now);
   if (::access(folder.c_str(), W_OK) != 0) folder = home_folder();
   const fs::path work = work_path(ui.now);
-  const std::string stem = (work.empty() ? (ui.now.source.live ? "live" : "saccade") : work.stem().string()) + suffix;
+  const std::string stem = (work.empty() ? (ui.now.source.live ? "live" : "demo") : work.stem().string()) + suffix;
   fs::path path = folder / (stem + extension);
   for (int copy = 2; is_there(path); ++copy) path = folder / fmt::format("{}-{}{}", stem, copy, extension);
   return path;

@@ -154,7 +154,8 @@ void SceneRenderer::draw_maps(const Transform& to_clip, Point shown_size, float 
     likelihood_.bind(0, GL_LINEAR);
     heat_program_.use();
     heat_program_.set("range", 0.0F, 0.8F);
-    heat_program_.set("opacity", 0.3F, 0.9F);
+    heat_program_.set("opacity", 0.55F, 0.95F);
+    heat_program_.set("levels", 0.0F);
     draw_quad(heat_program_, map.area, to_clip, map.angle);
   }
 }
@@ -166,7 +167,7 @@ void SceneRenderer::draw_particles(const Transform& to_clip, float pixels_per_po
   glEnableVertexAttribArray(0);
   particle_program_.use();
   particle_program_.set("to_clip", to_clip);
-  particle_program_.set("dot_size", 2.2F * pixels_per_point);
+  particle_program_.set("dot_size", 2 * pixels_per_point);
   const std::vector<workbench::ParticleCloud>& clouds = loaded_->insight->clouds;
   for (std::size_t i = 0; i < clouds.size(); ++i) {
     const Rgb tint = target_colour(clouds[i].target);
@@ -183,6 +184,7 @@ void SceneRenderer::draw_insets(const Scene& scene, const Transform& to_clip) {
     heat_program_.use();
     heat_program_.set("range", 1.2F, 0.0F);
     heat_program_.set("opacity", 1.0F, 1.0F);
+    heat_program_.set("levels", 10.0F);
     draw_quad(heat_program_, scene.ssd->box(), to_clip);
   }
   const MapView<std::uint8_t>& bank = loaded_->insight->inspection.templates;

@@ -85,7 +85,7 @@ void correct_tab(Ui& ui, Rect& space) {
 }
 
 void stage_times(const std::vector<StageTime>& stages, Rect& space) {
-  if (stages.empty()) return paragraph(space, "Shown while a target is being tracked.", colour::faint);
+  if (stages.empty()) return paragraph(space, "Play or step on to time the stages.", colour::faint);
   const float longest = std::ranges::max(stages, {}, &StageTime::milliseconds).milliseconds;
   for (const StageTime& stage : stages) {
     Rect row = space.cut_top(17);

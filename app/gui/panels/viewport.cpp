@@ -121,21 +121,20 @@ Rect inset_slot(Rect& space, Point size, const char* caption) {
 }
 
 void lay_out_insets(Ui& ui, const Inspection& maps, const Rect& area) {
-  constexpr float side = 120;
-  constexpr int columns = 3;
+  constexpr float side = 108;
   Rect space = area.inset(12, 12);
   if (maps.ssd.width > 0) ui.scene.ssd = inset_slot(space, {side, side}, "SSD surface");
   const int count = maps.templates.width > 0 ? maps.templates.height / maps.templates.width : 0;
   if (count == 0) return;
-  const float tile = side / columns;
+  const int columns = static_cast<int>(std::ceil(std::sqrt(count)));
+  const float tile = side / static_cast<float>(columns);
   const int rows = (count + columns - 1) / columns;
   const Rect bank = inset_slot(space, {side, tile * static_cast<float>(rows)}, "Template bank");
-  for (int i = 0; i < rows * columns; ++i) {
+  for (int i = 0; i < count; ++i) {
     const auto [row, column] = std::div(i, columns);
     const Rect cell =
         Rect::at(bank.min + Point(static_cast<float>(column), static_cast<float>(row)) * tile, {tile, tile});
-    if (i < count) ui.scene.templates.push_back(cell);
-    if (i >= count) fill(cell, colour::shade);
+    ui.scene.templates.push_back(cell);
   }
 }
 

@@ -1,0 +1,286 @@
+#include "gui/interface.hpp"
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "gui/actions.hpp"
+#include "gui/panels/plots.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace saccade::gui {
+namespace {
+
+using namespace workbench;
+
+/// The panels with no window and no workbench: the test writes the snapshot, and reads the requests.
+class InterfaceTest : public testing::Test {
+ protected:
+  InterfaceTest() {
+    setenv("XDG_STATE_HOME", (folder / "state").c_str(), 1);
+    ImGui::CreateContext();
+    apply_theme(1);
+    unsigned char* pixels = nullptr;
+    int width = 0, height = 0;
+    ImGui::GetIO().Fonts->GetTexDataAsAlpha8(&pixels, &width, &height);
+    ImGui::GetIO().DisplaySize = {1280, 720};
+    now.source = {
+        .name = folder / "clip.mp4", .format = {}, .width = 320, .height = 240, .fps = 30, .frame_count = 100};
+    show_frame(10);
+    panels.emplace(Open{});
+    frame();
+    requests.clear();
+  }
+  ~InterfaceTest() override { ImGui::DestroyContext(); }
+
+  void show_frame(int index) { now.picture = {{{}, index, index / 30.0, {}}, {}, {}}; }
+
+  void add_target(const Box& box) {
+    project::Target& target = now.document.targets[now.next_id++];
+    for (int index = 0; index < 50; ++index) target.rows.set(index, {index / 30.0, box});
+    target.keyframes[0] = project::Keyframe::box;
+    frame();
+    requests.clear();
+  }
+
+  void frame(std::vector<Chord> chords = {}, std::vector<std::string> dropped = {}) {
+    ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 18700
+    io.ConfigInputTrickleEventQueue = false;
+    io.AddMousePosEvent(pointer.x, pointer.y);
+    io.AddMouseButtonEvent(0, down);
+#else
+    io.MousePos = pointer;
+    io.MouseDown[0] = down;
+#endif
+    ImGui::NewFrame();
+    Interface::Result result =
+        panels->frame(std::make_shared<Snapshot>(now), true, {pointer, std::move(chords), std::move(dropped)}, {});
+    ImGui::Render();
+    scene = result.scene;
+    std::ranges::move(result.requests, std::back_inserter(requests));
+  }
+
+  /// And gives a dialog time to appear.
+  void press(const Chord& chord) {
+    frame({chord});
+    for (int i = 0; i < 4; ++i) frame();
+  }
+
+  void mouse(Point at, bool pressed) {
+    pointer = at;
+    frame();
+    down = pressed;
+    frame();
+  }
+
+  [[nodiscard]] Point on_screen(Point source) const {
+    return scene.picture.min + source * scene.picture.size() / Point(320, 240);
+  }
+
+  void drag(Point from, Point to) {
+    mouse(on_screen(from), true);
+    mouse(on_screen(to), false);
+    frame();
+  }
+
+  template <class Kind>
+  [[nodiscard]] std::vector<Kind> sent() const {
+    std::vector<Kind> found;
+    for (const Request& request : requests) {
+      if constexpr (std::is_constructible_v<project::Command, Kind>) {
+        const auto* command = std::get_if<project::Command>(&request);
+        if (command && std::holds_alternative<Kind>(*command)) found.push_back(std::get<Kind>(*command));
+      } else if (const auto* one = std::get_if<Kind>(&request)) {
+        found.push_back(*one);
+      }
+    }
+    return found;
+  }
+
+  void expect_drawn(TargetId target, const Box& box) {
+    ASSERT_EQ(sent<Draw>().size(), 1);
+    const Draw draw = sent<Draw>()[0];
+    EXPECT_EQ(draw.target, target);
+    EXPECT_LT(length(Rect::of(draw.box).min - Rect::of(box).min), 0.01);
+    EXPECT_LT(length(Rect::of(draw.box).max - Rect::of(box).max), 0.01);
+    requests.clear();
+  }
+
+  test::ScratchFolder folder;
+  Snapshot now;
+  std::optional<Interface> panels;
+  std::vector<Request> requests;
+  Scene scene;
+  Point pointer;
+  bool down = false;
+};
+
+TEST_F(InterfaceTest, ADragInAnyDirectionGivesTheSameBox) {
+  TargetId id = 0;
+  for (const auto& [from, to] :
+       {std::pair<Point, Point>{{20, 96}, {68, 144}}, {{68, 144}, {20, 96}}, {{20, 144}, {68, 96}}}) {
+    drag(from, to);
+    expect_drawn(id++, {20, 96, 48, 48});
+  }
+}
+
+TEST_F(InterfaceTest, ADragFromTheLetterboxIsClippedToThePicture) {
+  drag({-30, 10}, {40, 50});
+  expect_drawn(0, {0, 10, 40, 40});
+}
+
+TEST_F(InterfaceTest, AClickOrAFlatOrCancelledDragChangesNothing) {
+  add_target({200, 50, 40, 40});
+  drag({50, 50}, {50.5F, 50});
+  drag({220, 70}, {220, 70});
+  drag({50, 50}, {150, 50});
+  mouse(on_screen({50, 50}), true);
+  mouse(on_screen({90, 90}), true);
+  press({key::escape});
+  mouse(pointer, false);
+  EXPECT_TRUE(requests.empty());
+}
+
+TEST_F(InterfaceTest, TheBoxLandsOnTheSourceWhenZoomed) {
+  panels->state().source.view = {4, {0.3F, 0.6F}};
+  frame();
+  drag({80, 130}, {110.5F, 160});
+  expect_drawn(0, {80, 130, 30.5F, 30});
+}
+
+TEST_F(InterfaceTest, MovesAndResizesABox) {
+  add_target({100, 100, 40, 40});
+  drag({120, 120}, {130, 115});
+  expect_drawn(0, {110, 95, 40, 40});
+  drag({140, 140}, {160, 150});
+  expect_drawn(0, {100, 100, 60, 50});
+}
+
+TEST_F(InterfaceTest, ALiveDragHoldsThePictureAndAppliesToIt) {
+  now.source.live = now.playing = true;
+  mouse(on_screen({20, 20}), true);
+  show_frame(40);
+  mouse(on_screen({60, 60}), true);
+  EXPECT_EQ(scene.snapshot->frame(), 10);
+  mouse(pointer, false);
+  EXPECT_EQ(sent<Draw>().at(0).seen.index, 10);
+  EXPECT_TRUE(sent<Play>().empty());
+  frame();
+  EXPECT_EQ(scene.snapshot->frame(), 40);
+}
+
+TEST_F(InterfaceTest, TheTimelineScrubsBothWaysToItsEnds) {
+  const float y = scene.viewport.max.y + 56;
+  mouse({500, y}, true);
+  mouse({5000, y}, true);
+  EXPECT_EQ(sent<Seek>().back().frame, 99);
+  mouse({0, y}, false);
+  EXPECT_EQ(sent<Seek>().back().frame, 0);
+  EXPECT_FALSE(sent<Play>().at(0).on);
+}
+
+TEST_F(InterfaceTest, OneKeyGoesRoundTheDoubtfulStretches) {
+  add_target({10, 10, 20, 20});
+  add_target({50, 10, 20, 20});
+  for (const int index : {5, 30, 31})
+    now.document.targets[1].rows.set(index, {0, {50, 10, 20, 20}, 0, TrackState::lost});
+  press({'N'});
+  EXPECT_EQ(sent<Seek>().back().frame, 30);
+  EXPECT_EQ(panels->state().source.selected, 1);
+  show_frame(30);
+  press({'N'});
+  EXPECT_EQ(sent<Seek>().back().frame, 5);
+}
+
+TEST_F(InterfaceTest, QuittingAsksAboutUnsavedWorkUnlessAnOutputKeepsIt) {
+  now.unsaved = true;
+  press({'Q', true});
+  press({key::escape});
+  EXPECT_TRUE(requests.empty());
+  EXPECT_FALSE(panels->state().quitting);
+  now.kept_on_close = true;
+  press({'Q', true});
+  EXPECT_FALSE(sent<Close>().at(0).discard);
+  EXPECT_TRUE(panels->state().quitting);
+}
+
+TEST_F(InterfaceTest, QuittingGoesAheadOnlyIfTheSaveWorks) {
+  now.unsaved = true;
+  now.project_file = folder / "a.saccade";
+  for (const bool works : {false, true}) {
+    press({'Q', true});
+    frame({{key::enter}});
+    now.saves += works ? 1 : 0;
+    frame();
+    EXPECT_EQ(panels->state().quitting, works);
+  }
+  EXPECT_EQ(sent<Save>().size(), 2);
+}
+
+TEST_F(InterfaceTest, OpensADroppedFileFromTheStartScreen) {
+  now = {};
+  frame({}, {"/videos/a.mp4"});
+  EXPECT_EQ(sent<Open>().at(0).name, "/videos/a.mp4");
+}
+
+TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
+  test::write_bytes(folder / "clip.mp4", "");
+  add_target({10, 10, 20, 20});
+  for (int choice = 0; choice < 5; ++choice) {
+    for (const bool tracks : {false, true}) {
+      press({'E', true, tracks});
+      if (choice > 0) press({key::down});
+      press({key::enter});
+      press({key::enter});
+    }
+    EXPECT_EQ(sent<Record>().at(choice).options.style, static_cast<RecordStyle>(choice));
+    EXPECT_EQ(sent<ExportTracks>().at(choice).format, static_cast<TrackFormat>(choice));
+  }
+  EXPECT_EQ(sent<Record>()[0].options.path.filename(), "clip-tracked.mp4");
+  EXPECT_EQ(sent<ExportTracks>()[3].path.filename(), "clip.xml");
+}
+
+TEST_F(InterfaceTest, ReplacingAFileTakesASecondAnswer) {
+  test::write_bytes(folder / "old.saccade", "");
+  panels->state().dialog = FileDialog{Save{}, folder.path(), "old", ".saccade"};
+  press({key::enter});
+  EXPECT_TRUE(sent<Save>().empty());
+  press({key::enter});
+  EXPECT_EQ(sent<Save>().at(0).path, folder / "old.saccade");
+}
+
+TEST_F(InterfaceTest, ALineOfKnownLengthCalibratesThePlots) {
+  add_target({0, 0, 20, 20});
+  now.document.targets[0].rows.set(10, {10 / 30.0, {3, 4, 20, 20}});
+  panels->state().source.measuring = true;
+  drag({100, 100}, {130, 140});
+  press({});
+  ImGui::GetIO().AddInputCharacter('5');
+  frame();
+  press({key::enter});
+  now.document.calibration = sent<project::Calibrate>().at(0).calibration;
+  const Measurement measured = measure(now, now.document.targets[0], 10);
+  EXPECT_NEAR(*measured.x, 1.3, 1e-4);
+  EXPECT_NEAR(*measured.speed, 15, 1e-3);
+}
+
+TEST_F(InterfaceTest, EveryTabLeavesRoomForThePictureWithTheMostTargets) {
+  for (int i = 0; i < max_targets; ++i) now.document.targets[i].rows.set(10, {0, {10, 10, 20, 20}});
+  for (const Tab tab : {Tab::correct, Tab::inspect, Tab::tune, Tab::measure}) {
+    panels->state().tab = tab;
+    frame();
+    EXPECT_GT(scene.picture.height(), 300);
+  }
+}
+
+TEST(Actions, NoTwoShareAKey) {
+  std::set<std::string> keys;
+  for (const ActionGroup& group : action_groups()) {
+    for (const Action* action : group.members)
+      EXPECT_TRUE(keys.insert(chord_text(action->chord)).second) << action->description;
+  }
+}
+
+}  // namespace
+}  // namespace saccade::gui

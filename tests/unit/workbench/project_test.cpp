@@ -1,0 +1,126 @@
+#include "formats/project/project.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+#include <saccade/errors.hpp>
+
+#include "support/scratch_folder.hpp"
+
+namespace saccade::project {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+constexpr const char* fixture = SACCADE_FIXTURES "/version-1.saccade";
+
+std::string fixture_with(const std::string& old_text, const std::string& new_text) {
+  std::string text = test::read_bytes(fixture);
+  return text.replace(text.find(old_text), old_text.size(), new_text);
+}
+
+TEST(FrameMap, AgreesWithAPlainMapAndLeavesItsCopiesAlone) {
+  std::mt19937 random(1);
+  const auto any_frame = [&] { return static_cast<int>(random() % 700); };
+  FrameMap<int> map, copy;
+  std::map<int, int> plain, plain_copy;
+  const auto contents = [](const FrameMap<int>& values) {
+    std::map<int, int> found;
+    values.for_each(0, last_frame, [&](int frame, int value) { found[frame] = value; });
+    return found;
+  };
+  for (int round = 0; round < 1000; ++round) {
+    const int frame = any_frame(), probe = any_frame();
+    if (round % 10 == 0) {
+      map.erase(frame, frame + probe / 2);
+      plain.erase(plain.lower_bound(frame), plain.upper_bound(frame + probe / 2));
+    } else {
+      map.set(frame, plain[frame] = round);
+    }
+    const auto after = plain.lower_bound(probe), beyond = plain.upper_bound(probe);
+    ASSERT_EQ(map.find(probe) != nullptr, plain.contains(probe));
+    ASSERT_EQ(map.first_from(probe).value_or(-1), after == plain.end() ? -1 : after->first);
+    ASSERT_EQ(map.last_until(probe).value_or(-1), beyond == plain.begin() ? -1 : std::prev(beyond)->first);
+    ASSERT_EQ(contents(map), plain);
+    ASSERT_EQ(contents(copy), plain_copy);
+    if (round % 7 == 0) std::tie(copy, plain_copy) = std::tie(map, plain);
+  }
+}
+
+TEST(ProjectFile, ReadsVersionOne) {
+  const Project project = load(fixture);
+  EXPECT_EQ(project.source.name, std::filesystem::canonical(SACCADE_FIXTURES) / "clips/throw.mp4");
+  EXPECT_EQ(project.settings, (Settings{Backend::cpu, 0, UINT64_MAX, {.particles = 512}}));
+  EXPECT_EQ(project.commands.size(), 17);
+  const Document& document = project.document;
+  EXPECT_EQ(document.tuning, (Tuning{1024, 0.1F, 0, 4}));
+  EXPECT_EQ(document.range, (Range{1, 4}));
+  EXPECT_EQ(document.calibration, (Calibration{0.25, "cm"}));
+  EXPECT_EQ(document.targets.at(0).name, "the \"ball\" é");
+  EXPECT_EQ(*document.row(0, 2), (Row{0.08, {23.1F, 95.9F, 47.5F, 48.25F}, 0.4F, TrackState::uncertain}));
+  EXPECT_TRUE(document.targets.at(0).absent_at(5));
+}
+
+TEST(ProjectFile, WritesVersionOneByteForByte) {
+  const std::string text = test::read_bytes(fixture);
+  EXPECT_EQ(to_text(parse(text)), text);
+}
+
+TEST(ProjectFile, KeepsItsSourceRelative) {
+  const test::ScratchFolder folder;
+  std::filesystem::create_directory(folder / "work");
+  Project project = load(fixture);
+  project.source.name = folder / "clips/a.mp4";
+  save(project, folder / "work/a.saccade");
+  EXPECT_EQ(parse(test::read_bytes(folder / "work/a.saccade")).source.name, "../clips/a.mp4");
+}
+
+TEST(ProjectFile, ReadsWhatWindowsEditorsSave) {
+  const test::ScratchFolder folder;
+  test::write_bytes(folder / "a.saccade", "\xEF\xBB\xBF" + fixture_with("\n", "\r\n"));
+  EXPECT_EQ(load(folder / "a.saccade").commands.size(), 17);
+}
+
+TEST(ProjectFile, NamesWhatIsWrong) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {fixture_with("\"version\": 1", "\"version\": 2"), "has version 2, and this Saccade reads up to 1"},
+      {test::read_bytes(fixture).substr(0, 400), "stops short on line 7"},
+      {"", "stops short"},
+      {"[1, 2]", "not a Saccade project"},
+      {std::string(100'000, '[') + std::string(100'000, ']'), "not a Saccade project"},
+      {fixture_with("\"frame\": 1,", "\"frame\": -1,"), "command 1: \"frame\" must be a whole number from 0"},
+      {fixture_with("\"frame\": 1,", "\"frame\": 4294967297,"), "command 1: \"frame\" must be"},
+      {fixture_with("\"undo\"", "\"dance\""), "command 13: \"do\" must be one of place, absent"},
+      {fixture_with("\"motion\": 0.1", "\"motion\": 9"), "command 3: motion must be from 0.1 to 4"},
+      {fixture_with("23.1", "1e39"), "result 1: row 2: \"x\" must be"},
+      {fixture_with("23.1", "1e999"), "too large"},
+      {fixture_with("[2, 0.08", "[1, 0.08"), "row 2: \"frame\" must be a whole number from 2"},
+      {fixture_with("[1, 3]", "[1, 5]"), "keyframe 5 has no row"},
+      {fixture_with("\"width\": 320, ", ""), "\"width\" is missing"}};
+  for (const auto& fault : cases) {
+    EXPECT_THAT([&] { return parse(fault.first); }, ThrowsMessage<InputError>(HasSubstr(fault.second)));
+  }
+}
+
+TEST(ProjectFile, AnyChangedByteIsRefusedOrReadsBackTheSame) {
+  std::mt19937 random(2);
+  const std::string original = test::read_bytes(fixture);
+  const std::string_view letters = "0123456789-.e,:[]{}\" x";
+  int accepted = 0;
+  for (int round = 0; round < 1000; ++round) {
+    std::string text = original;
+    text[random() % text.size()] = letters[random() % letters.size()];
+    try {
+      text = to_text(parse(text));
+    } catch (const InputError&) {
+      continue;
+    }
+    ++accepted;
+    ASSERT_EQ(to_text(parse(text)), text);
+  }
+  EXPECT_GT(accepted, 20);
+}
+
+}  // namespace
+}  // namespace saccade::project

@@ -1,0 +1,218 @@
+#include <gmock/gmock.h>
+
+#include "engine/workbench/replay.hpp"
+#include "engine/workbench/tracking_jobs.hpp"
+#include "square_source.hpp"
+#include "support/backends.hpp"
+
+namespace saccade::workbench {
+namespace {
+
+using namespace project;
+using test::SquareSource;
+using Rows = std::map<int, Row>;
+
+Rows rows_of(const Document& document, TargetId id, int first = 0, int last = last_frame) {
+  Rows rows;
+  document.targets.at(id).rows.for_each(first, last, [&](int frame, const Row& row) { rows[frame] = row; });
+  return rows;
+}
+
+class SessionTest : public test::BackendTest {
+ protected:
+  void SetUp() override {
+    BackendTest::SetUp();
+    if (IsSkipped() || HasFailure()) return;
+    Project project;
+    project.source = {SourceKind::demo, "squares", {}, SquareSource::width, SquareSource::height};
+    project.settings = {GetParam(), 0, 7, {.particles = 256}};
+    project.document.tuning = project.settings.tuning;
+    open(project);
+  }
+
+  void open(const Project& project) { session.emplace(project, GetParam(), 1, ignore_warning); }
+  void apply(const Command& command) { session->apply(command, frames); }
+  void place(TargetId id, int frame) { apply(Place{id, frame, SquareSource::box(id, frame)}); }
+  [[nodiscard]] Rows rows(TargetId id, int first = 0, int last = last_frame) const {
+    return rows_of(session->document(), id, first, last);
+  }
+
+  /// As the window does it.
+  void correct(TargetId id, int frame, const Box& box) {
+    const Target before = session->document().targets.at(id);
+    apply(Place{id, frame, box});
+    TrackingJobs jobs(*session);
+    jobs.retrack(id, frame, before);
+    while (!jobs.empty()) jobs.step(frames);
+  }
+
+  void expect_on_square(TargetId id, int square, int first, int last) const {
+    for (int frame = first; frame <= last; ++frame) {
+      const Row* row = session->document().row(id, frame);
+      ASSERT_TRUE(row) << "frame " << frame;
+      const Box truth = SquareSource::box(square, frame);
+      EXPECT_NEAR(row->box.x + row->box.width / 2, truth.x + truth.width / 2, 3) << "frame " << frame;
+      EXPECT_NEAR(row->box.y + row->box.height / 2, truth.y + truth.height / 2, 3) << "frame " << frame;
+    }
+  }
+
+  FrameStore frames{std::make_unique<SquareSource>()};
+  std::optional<Session> session;
+};
+
+TEST_P(SessionTest, TracksBothWaysFromAnyFrame) {
+  place(1, 20);
+  apply(Follow{0, 35});
+  EXPECT_EQ(rows(1).begin()->first, 20);
+  apply(Follow{last_frame, 0, 1});
+  expect_on_square(1, 1, 0, 35);
+}
+
+TEST_P(SessionTest, ACorrectionReachesOnlyToTheNeighbouringKeyframes) {
+  for (const int frame : {0, 10, 30}) place(0, frame);
+  place(1, 0);
+  apply(Follow{0, 38});
+  const Rows early = rows(0, 0, 10), late = rows(0, 30), other = rows(1);
+  correct(0, 20, SquareSource::box(1, 20));
+  expect_on_square(0, 1, 11, 29);
+  EXPECT_EQ(rows(0, 0, 10), early);
+  EXPECT_EQ(rows(0, 30), late);
+  EXPECT_EQ(rows(1), other);
+}
+
+TEST_P(SessionTest, ACorrectionKeepsTheEarlierRowsThatItAgreesWithAndGoesNoFurtherThanBefore) {
+  place(1, 0);
+  apply(Follow{0, 30});
+  const Rows early = rows(1, 0, 18);
+  correct(1, 20, SquareSource::box(1, 20));
+  EXPECT_EQ(rows(1, 0, 18), early);
+  EXPECT_EQ(rows(1).size(), 31);
+}
+
+TEST_P(SessionTest, CorrectingOneTargetCostsAnotherNothingThatItHasLearned) {
+  place(0, 0);
+  place(1, 0);
+  const Project start = session->project();
+  apply(Follow{0, 35});
+  const Rows undisturbed = rows(1);
+  open(start);
+  apply(Follow{0, 20});
+  correct(0, 10, SquareSource::box(0, 10));
+  apply(Follow{20, 35});
+  EXPECT_EQ(rows(1), undisturbed);
+}
+
+TEST_P(SessionTest, ALostTargetIsFoundAgainAfterReopening) {
+  place(0, 30);
+  apply(Follow{30, 47});
+  ASSERT_EQ(rows(0).at(47).state, TrackState::lost);
+  EXPECT_EQ(session->document().next_doubt(0, 1), std::pair(40, 0));
+  open(parse(to_text(session->project())));
+  apply(Follow{47, 65});
+  expect_on_square(0, 0, 58, 65);
+}
+
+TEST_P(SessionTest, AnAbsentOrEndedTargetHasNoRows) {
+  place(1, 0);
+  apply(MarkAbsent{1, 5});
+  place(1, 10);
+  apply(End{1, 12});
+  apply(Follow{0, 20});
+  apply(Follow{20, 0, 1});
+  std::vector<int> tracked;
+  for (const auto& [frame, row] : rows(1)) tracked.push_back(frame);
+  EXPECT_THAT(tracked, testing::ElementsAre(0, 1, 2, 3, 4, 10, 11, 12));
+}
+
+TEST_P(SessionTest, UndoAndRedoCoverEveryEdit) {
+  place(0, 0);
+  place(0, 8);
+  apply(Follow{0, 12});
+  const auto results = [&] { return to_text({{}, {}, {}, session->document()}); };
+  for (const Command& edit :
+       std::vector<Command>{Place{1, 3, {5, 5, 20, 20}}, Place{0, 3, {5, 5, 20, 20}}, MarkAbsent{0, 4}, End{0, 4},
+                            RemoveKeyframe{0, 8}, Rename{0, "ball"}, Delete{0}}) {
+    const std::string before = results();
+    apply(edit);
+    const std::string after = results();
+    EXPECT_NE(after, before);
+    apply(Undo{});
+    EXPECT_EQ(results(), before);
+    apply(Redo{});
+    EXPECT_EQ(results(), after);
+    apply(Undo{});
+  }
+}
+
+TEST_P(SessionTest, UndoKeepsWhatItDidNotTouch) {
+  place(0, 0);
+  place(1, 0);
+  apply(Rename{0, "ball"});
+  apply(Follow{0, 5});
+  apply(Undo{});
+  apply(Undo{});
+  EXPECT_EQ(session->document().targets.size(), 1);
+  EXPECT_EQ(rows(0).size(), 6);
+}
+
+TEST_P(SessionTest, ARefusedEditChangesNothing) {
+  place(0, 5);
+  const std::string before = to_text(session->project());
+  for (const Command& edit :
+       std::vector<Command>{Place{0, 500, {5, 5, 9, 9}}, Place{0, 1, {500, 5, 9, 9}}, MarkAbsent{0, 5}, End{0, 2},
+                            RemoveKeyframe{0, 5}, RemoveKeyframe{0, 6}, Rename{3, "x"},
+                            Rename{0, std::string(300, 'x')}, Tune{{.particles = 1}}, SetRange{{5, 4}}}) {
+    EXPECT_THROW(apply(edit), InputError);
+    EXPECT_EQ(to_text(session->project()), before);
+  }
+}
+
+TEST_P(SessionTest, AnyHistoryReplaysToTheSameRows) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 90; ++round) {
+    const auto id = static_cast<TargetId>(random() % 2);
+    const int frame = 25 + static_cast<int>(random() % 35);
+    const std::vector<Command> choices{Follow{20, frame},
+                                       Follow{20, frame},
+                                       Follow{frame, frame - 8, id},
+                                       MarkAbsent{id, frame},
+                                       End{id, frame},
+                                       Undo{},
+                                       Redo{},
+                                       Tune{{.particles = 256 + frame}}};
+    const std::size_t choice = random() % (choices.size() + 3);
+    try {
+      if (!session->document().find(id)) {
+        place(id, frame - 20);
+      } else if (choice < choices.size()) {
+        apply(choices[choice]);
+      } else {
+        correct(id, frame, SquareSource::box(id, frame));
+      }
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("no box"));
+    }
+    if (round % 40 == 39) open(parse(to_text(session->project())));
+  }
+  const Project saved = parse(to_text(session->project()));
+  const Project again = replay(saved, frames, GetParam(), 2, ignore_warning, [](auto, auto) { return true; });
+  EXPECT_GT(rows(0).size() + rows(1).size(), 20);
+  EXPECT_EQ(to_text({{}, {}, {}, again.document}), to_text({{}, {}, {}, saved.document}));
+}
+
+SACCADE_TEST_ON_BOTH_BACKENDS(SessionTest);
+
+TEST(FrameStore, GoesBackwardsWithFewSeeksAndKeepsFewFrames) {
+  const auto controls = std::make_shared<SquareSource::Controls>();
+  FrameStore frames(std::make_unique<SquareSource>(controls));
+  const std::weak_ptr<const void> last = frames.at(SquareSource::frames - 1)->pixels;
+  for (int index = SquareSource::frames - 1; index >= 0; --index) EXPECT_EQ(frames.at(index)->index, index);
+  EXPECT_LE(controls->seeks, 2);
+  EXPECT_LE(controls->reads, 2 * SquareSource::frames);
+  EXPECT_TRUE(last.expired());
+  EXPECT_FALSE(frames.at(SquareSource::frames));
+  EXPECT_FALSE(frames.at(-1));
+}
+
+}  // namespace
+}  // namespace saccade::workbench

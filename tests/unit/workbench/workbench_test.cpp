@@ -1,0 +1,274 @@
+#include "engine/workbench/workbench.hpp"
+
+#include <gmock/gmock.h>
+
+#include "engine/workbench/playback_clock.hpp"
+#include "engine/workbench/user_state.hpp"
+#include "square_source.hpp"
+#include "support/backends.hpp"
+#include "support/clips.hpp"
+
+namespace saccade::workbench {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using test::SlidingClip;
+using test::SquareSource;
+using testing::HasSubstr;
+
+constexpr Settings quick{Backend::cpu, 1, 0, {.particles = 256}};
+
+class WorkbenchTest : public testing::Test {
+ protected:
+  WorkbenchTest() { setenv("XDG_STATE_HOME", (folder / "state").c_str(), 1); }
+
+  void open_squares(Open request = {.name = "squares", .settings = quick}) {
+    bench.emplace(request, [this](const Open& open) {
+      Opened opened;
+      opened.source = std::make_unique<SquareSource>(controls);
+      opened.project.source = {project::SourceKind::live, open.name, {}, SquareSource::width, SquareSource::height};
+      opened.project.document.tuning = open.settings.tuning;
+      opened.backend = open.settings.backend;
+      return opened;
+    });
+    send(SetPlayback{.speed = 0});
+  }
+
+  /// With a target on the first frame.
+  Open sliding_clip() {
+    return {.name = test::write_sliding_clip(folder, "clip.mp4"),
+            .settings = quick,
+            .targets = {{"square", SlidingClip::box(0), false, {}}}};
+  }
+
+  const Snapshot& until(const std::function<bool(const Snapshot&)>& condition) {
+    EXPECT_TRUE(test::eventually([&] { return condition(*(now = bench->snapshot())); }));
+    return *now;
+  }
+
+  const Snapshot& send(Request request) {
+    const std::uint64_t number = bench->send(std::move(request));
+    return until([&](const Snapshot& snapshot) { return snapshot.requests_handled >= number; });
+  }
+
+  /// Waits for the playing or the job that the request starts.
+  const Snapshot& complete(Request request) {
+    send(std::move(request));
+    return until([](const Snapshot& snapshot) { return !snapshot.job && !snapshot.playing; });
+  }
+
+  std::string notices() {
+    std::string all;
+    while (const std::optional<Notice> notice = bench->next_notice()) all += notice->text + "\n";
+    return all;
+  }
+
+  int frames_in(const std::string& video) {
+    return std::stoi(test::ffprobe(
+        folder, "-count_frames -select_streams v -show_entries stream=nb_read_frames -of csv=p=0 " + video));
+  }
+
+  test::ScratchFolder folder;
+  std::shared_ptr<SquareSource::Controls> controls = std::make_shared<SquareSource::Controls>();
+  std::optional<Workbench> bench;
+  std::shared_ptr<const Snapshot> now;
+};
+
+TEST(PlaybackClock, KeepsTrueTimesAtAnySpeedAndGivesWayWhenBehind) {
+  PlaybackClock clock;
+  const Clock::time_point start;
+  clock.start(10, 0.5, start);
+  EXPECT_EQ(clock.wait_for(10.25, start + 100ms), 400ms);
+  EXPECT_EQ(clock.wait_for(10.25, start + 5s), 0s);
+  EXPECT_EQ(clock.wait_for(10.5, start + 5s), 500ms);
+}
+
+TEST_F(WorkbenchTest, OpensPausedAndStepsAndSeeksExactly) {
+  bench.emplace(sliding_clip());
+  EXPECT_FALSE(bench->snapshot()->playing);
+  EXPECT_TRUE(send(Step{1}).document.row(0, 1));
+  EXPECT_EQ(send(Seek{77}).frame(), 77);
+  EXPECT_EQ(send(Step{-1}).frame(), 76);
+  EXPECT_EQ(send(Seek{5000}).frame(), SlidingClip::frames - 1);
+  EXPECT_EQ(send(Step{-5000}).frame(), 0);
+}
+
+TEST_F(WorkbenchTest, PlayingCatchesUpWithThePlayheadAndStopsAtTheOutPoint) {
+  bench.emplace(sliding_clip());
+  send(SetPlayback{.speed = 0});
+  send(project::SetRange{{0, 50}});
+  send(Seek{30});
+  EXPECT_EQ(complete(Play{}).frame(), 50);
+  for (int frame = 0; frame <= 50; ++frame)
+    EXPECT_NEAR(now->document.row(0, frame)->box.x, SlidingClip::box(frame).x, 2);
+  EXPECT_FALSE(now->document.row(0, 51));
+}
+
+TEST_F(WorkbenchTest, TracksInTheBackgroundUntilCancelled) {
+  bench.emplace(Open{.name = "demo", .settings = quick, .targets = {{{}, {500, 300, 80, 80}, false, {}}}});
+  send(TrackClip{});
+  until([](const Snapshot& snapshot) { return snapshot.job && snapshot.job->done > 0; });
+  EXPECT_EQ(send(Seek{800}).frame(), 800);
+  EXPECT_FALSE(send(Cancel{}).job);
+  EXPECT_TRUE(now->document.row(0, 1));
+  EXPECT_FALSE(now->document.row(0, 899));
+}
+
+TEST_F(WorkbenchTest, ALiveSelectionAppliesToTheFrameThatWasSeen) {
+  controls->live = true;
+  controls->available = 3;
+  open_squares();
+  const Frame seen = until([](const Snapshot& snapshot) { return snapshot.live.stalled; }).picture->frame;
+  ASSERT_EQ(seen.index, 2);
+  controls->available = 35;
+  until([](const Snapshot& snapshot) { return snapshot.frame() == 34; });
+  send(Draw{0, seen, SquareSource::box(0, 2)});
+  for (int frame = 2; frame <= 34; ++frame)
+    EXPECT_NEAR(now->document.row(0, frame)->box.x, SquareSource::box(0, frame).x, 3);
+}
+
+TEST_F(WorkbenchTest, AFailureOfCudaKeepsTheTracksTheRecordingAndTheProject) {
+  controls->failing = 20;
+  open_squares({.name = "squares",
+                .settings = quick,
+                .targets = {{{}, SquareSource::box(1, 0), false, {}}},
+                .out = {folder / "tracks.csv"},
+                .record = {folder / "video.mp4"}});
+  EXPECT_EQ(complete(Play{}).frame(), 19);
+  EXPECT_THAT(notices(), HasSubstr("the GPU fell over. The work so far is kept"));
+  EXPECT_THAT(now->backend_detail, HasSubstr("CUDA failed"));
+  EXPECT_GE(frames_in("video.mp4"), 19);
+  const fs::directory_iterator autosaves(folder / "state/saccade/autosave");
+  EXPECT_TRUE(project::load(autosaves->path() / "squares.saccade").document.row(0, 19));
+  complete(Play{});
+  bench->finish();
+  EXPECT_THAT(test::read_bytes(folder / "tracks.csv"), HasSubstr("\n99,"));
+}
+
+TEST_F(WorkbenchTest, ErrorsBecomeNotices) {
+  const Open request = sliding_clip();
+  bench.emplace(request);
+  send(Save{request.name});
+  send(ExportTracks{folder / "no/such.csv"});
+  send(Record{{folder / "video.txt"}});
+  EXPECT_THAT(notices(), AllOf(HasSubstr("it is the source"), HasSubstr("does not exist"), HasSubstr("video.txt")));
+  EXPECT_EQ(send(Step{1}).frame(), 1);
+}
+
+TEST_F(WorkbenchTest, ChangesSourceAndSurvivesOneThatFails) {
+  bench.emplace(Open{});
+  bench->send(Open{.name = folder / "missing.mp4"});
+  EXPECT_TRUE(test::eventually([&] { return notices().find("missing.mp4") != std::string::npos; }));
+  const Open request = sliding_clip();
+  bench->send(request);
+  EXPECT_EQ(until([](const Snapshot& snapshot) { return snapshot.picture.has_value(); }).source.width,
+            SlidingClip::width);
+  EXPECT_THAT(recent_files(), testing::ElementsAre(fs::canonical(request.name)));
+}
+
+TEST_F(WorkbenchTest, RecordsEachFramePlayedOnceWhereverThePlayheadGoes) {
+  bench.emplace(sliding_clip());
+  send(Seek{100});
+  send(Record{{folder / "video.mp4"}});
+  for (const Request& move : std::vector<Request>{Seek{10}, Step{1}, Step{1}, Step{-1}, Step{1}, Seek{20}, Step{1}})
+    send(move);
+  send(StopRecording{});
+  until([](const Snapshot& snapshot) { return snapshot.recording.empty(); });
+  EXPECT_EQ(frames_in("video.mp4"), 12);
+}
+
+TEST_F(WorkbenchTest, AnExportTracksWhatIsMissing) {
+  bench.emplace(sliding_clip());
+  send(project::SetRange{{10, 29}});
+  complete(Record{{.path = folder / "video.mp4", .style = RecordStyle::blur}, true});
+  EXPECT_EQ(frames_in("video.mp4"), 20);
+  EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the cover")));
+}
+
+TEST_F(WorkbenchTest, OffersUnsavedWorkBackOnlyOnceItIsAbandoned) {
+  bench.emplace(sliding_clip());
+  EXPECT_TRUE(send(Step{1}).unsaved);
+  EXPECT_TRUE(test::eventually([&] { return fs::exists(folder / "state/saccade/autosave"); }));
+  EXPECT_THAT(abandoned_autosaves(), testing::IsEmpty());
+  bench.reset();
+  const std::vector<fs::path> kept = abandoned_autosaves();
+  ASSERT_EQ(kept.size(), 1);
+  EXPECT_EQ(autosave_subject(kept[0]), "clip.mp4");
+
+  bench.emplace(Open{.name = kept[0]});
+  EXPECT_TRUE(bench->snapshot()->document.row(0, 1));
+  EXPECT_TRUE(bench->snapshot()->unsaved);
+  EXPECT_FALSE(send(Save{folder / "a.saccade"}).unsaved);
+  bench.reset();
+  EXPECT_THAT(abandoned_autosaves(), testing::IsEmpty());
+}
+
+TEST_F(WorkbenchTest, AnOutputThatFailsOnClosingIsReportedAndTheWorkIsKept) {
+  Open request = sliding_clip();
+  request.out.path = "/dev/full";
+  bench.emplace(request);
+  send(Step{1});
+  bench->finish();
+  EXPECT_TRUE(bench->lost_output());
+  EXPECT_EQ(abandoned_autosaves().size(), 1);
+}
+
+TEST_F(WorkbenchTest, ShowsTheResultsOfAMovedVideoAndRelinksIt) {
+  bench.emplace(sliding_clip());
+  send(Step{1});
+  send(Save{folder / "a.saccade"});
+  fs::rename(folder / "clip.mp4", folder / "moved.mp4");
+  bench.emplace(Open{.name = folder / "a.saccade"});
+  EXPECT_THAT(send(Step{1}).offline, HasSubstr("clip.mp4 is missing"));
+  EXPECT_FALSE(send(Step{1}).document.row(0, 2));
+  EXPECT_TRUE(now->document.row(0, 1));
+
+  EXPECT_TRUE(send(Relink{test::write_sliding_clip(folder, "small.mp4", "-vf scale=160:120")}).can_relink);
+  EXPECT_THAT(notices(), HasSubstr("is not the project's video"));
+  EXPECT_EQ(send(Relink{folder / "moved.mp4"}).offline, "");
+  send(Save{folder / "a.saccade"});
+  EXPECT_EQ(fs::path(project::load(folder / "a.saccade").source.name).filename(), "moved.mp4");
+}
+
+class InspectionTest : public WorkbenchTest, public testing::WithParamInterface<Backend> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == Backend::cuda) test::require_gpu();
+  }
+
+  /// Steps to a frame on which the target is lost.
+  std::string tracked_with(const Inspect& views) {
+    open_squares({.name = "squares", .settings = {GetParam(), 1, 0, {.particles = 300}}});
+    send(views);
+    send(project::Place{0, 0, SquareSource::box(0, 0)});
+    send(project::SetRange{{0, 46}});
+    return project::to_text({{}, {}, {}, complete(Play{}).document});
+  }
+};
+
+TEST_P(InspectionTest, PublishesEveryViewWhereTheBackendWorksAndChangesNoRow) {
+  const std::string plain = tracked_with({});
+  EXPECT_TRUE(now->insight->storage.empty());
+  EXPECT_EQ(tracked_with({0, true, true, true, true, true, true, true}), plain);
+  EXPECT_FALSE(now->insight->second_look);
+  EXPECT_GT(now->insight->inspection.prefilter.width, 0);
+
+  const Insight& insight = *send(Seek{10}).insight;
+  EXPECT_TRUE(insight.second_look);
+  EXPECT_EQ(insight.inspection.memory, GetParam() == Backend::cuda ? Memory::device : Memory::host);
+  EXPECT_EQ(insight.clouds.at(0).count, 300);
+  EXPECT_GT(insight.inspection.likelihood.width, 0);
+  EXPECT_GT(insight.inspection.ssd.width, 0);
+  EXPECT_GT(insight.inspection.templates.width, 0);
+  EXPECT_FALSE(insight.stages.empty());
+  ASSERT_EQ(insight.motion.width, SquareSource::width);
+  if (GetParam() == Backend::cpu) {
+    EXPECT_EQ(insight.motion.data[28 * SquareSource::width + 32], (Motion{-1, 0, 0}));
+  }
+}
+
+SACCADE_TEST_ON_BOTH_BACKENDS(InspectionTest);
+
+}  // namespace
+}  // namespace saccade::workbench
