@@ -21,6 +21,8 @@ constexpr double longest_hold_s = 2;
 
 Application::Toolkit::Toolkit(GLFWwindow* window) {
   ImGui::CreateContext();
+  apply_theme();
+  fonts_.emplace();
   ImGui_ImplGlfw_InitForOpenGL(window, false);
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -32,9 +34,9 @@ Application::Toolkit::~Toolkit() {
 }
 
 void Application::Toolkit::prepare_frame(Point framebuffer, float pixels_per_point) {
-  if (std::exchange(font_scale_, pixels_per_point) != pixels_per_point) {
+  if (!fonts_->is_loaded(pixels_per_point)) {
     ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    apply_theme(pixels_per_point);
+    fonts_->load(pixels_per_point);
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
@@ -109,7 +111,8 @@ void Application::draw(Point framebuffer) {
     sent_ = workbench_.send(std::move(request));
     sent_at_ = drawn_at_;
   }
-  frames_to_settle_ = had_events ? 2 : std::max(frames_to_settle_ - 1, 0);
+  frames_to_settle_ =
+      had_events || !toolkit_.fonts().is_loaded(scale.pixels_per_point) ? 2 : std::max(frames_to_settle_ - 1, 0);
 
   draw_scene(result.scene, framebuffer, scale.pixels_per_point);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/workbench/workbench.hpp"
+#include "gui/fonts.hpp"
 #include "gui/gl/scene_renderer.hpp"
 #include "gui/interface.hpp"
 #include "gui/platform/event_queue.hpp"
@@ -30,9 +31,10 @@ class Application {
     explicit Toolkit(GLFWwindow* window);
     ~Toolkit();
     void prepare_frame(Point framebuffer, float pixels_per_point);
+    [[nodiscard]] const Fonts& fonts() const { return *fonts_; }
 
    private:
-    float font_scale_ = 0;
+    std::optional<Fonts> fonts_;
   };
 
   [[nodiscard]] bool awaits_workbench() const;

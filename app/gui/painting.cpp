@@ -11,6 +11,7 @@ ImDrawList& canvas() { return *ImGui::GetWindowDrawList(); }
 
 Point measure(std::string_view text, Font font, float wrap_width) {
   if (text.empty()) return {};
+  Fonts::meet(text);
   return font_of(font)->CalcTextSizeA(size_of(font), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
 }
 

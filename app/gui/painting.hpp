@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "gui/fonts.hpp"
 #include "gui/geometry.hpp"
 #include "gui/theme.hpp"
 

@@ -39,16 +39,7 @@ inline constexpr ImU32 bad = IM_COL32(238, 104, 44, 255);
 }
 }  // namespace colour
 
-/// In the order in which they are loaded.
-enum class Font : std::uint8_t { body, strong, small, title };
-
-[[nodiscard]] ImFont* font_of(Font font);
-
-/// In points.
-[[nodiscard]] float size_of(Font font);
-
-/// Sets the style of the current Dear ImGui context, and loads the fonts sharp for this scale: Inter, or else the
-/// system's sans-serif, or else Dear ImGui's own.
-void apply_theme(float pixels_per_point);
+/// Sets the style of the current Dear ImGui context.
+void apply_theme();
 
 }  // namespace saccade::gui

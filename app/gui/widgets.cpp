@@ -120,6 +120,7 @@ std::optional<float> slider(const Rect& rect, const std::string& label, const st
 
 bool text_field(const Rect& rect, const char* id, std::string& value, const char* hint, bool take_keyboard) {
   std::array<char, 4096> buffer{};
+  Fonts::meet(value);
   value.copy(buffer.data(), buffer.size() - 1);
   ImGui::SetCursorScreenPos(rect.min);
   ImGui::SetNextItemWidth(rect.width());

@@ -19,10 +19,8 @@ class InterfaceTest : public testing::Test {
   InterfaceTest() {
     setenv("XDG_STATE_HOME", (folder / "state").c_str(), 1);
     ImGui::CreateContext();
-    apply_theme(1);
-    unsigned char* pixels = nullptr;
-    int width = 0, height = 0;
-    ImGui::GetIO().Fonts->GetTexDataAsAlpha8(&pixels, &width, &height);
+    apply_theme();
+    fonts.emplace();
     ImGui::GetIO().DisplaySize = {1280, 720};
     now.source = {
         .name = folder / "clip.mp4", .format = {}, .width = 320, .height = 240, .fps = 30, .frame_count = 100};
@@ -53,6 +51,12 @@ class InterfaceTest : public testing::Test {
     io.MousePos = pointer;
     io.MouseDown[0] = down;
 #endif
+    if (!fonts->is_loaded(1)) {
+      fonts->load(1);
+      unsigned char* pixels = nullptr;
+      int width = 0, height = 0;
+      io.Fonts->GetTexDataAsAlpha8(&pixels, &width, &height);
+    }
     ImGui::NewFrame();
     Interface::Result result =
         panels->frame(std::make_shared<Snapshot>(now), true, {pointer, std::move(chords), std::move(dropped)}, {});
@@ -109,6 +113,7 @@ class InterfaceTest : public testing::Test {
 
   test::ScratchFolder folder;
   Snapshot now;
+  std::optional<Fonts> fonts;
   std::optional<Interface> panels;
   std::vector<Request> requests;
   Scene scene;
@@ -273,6 +278,18 @@ TEST_F(InterfaceTest, EveryTabLeavesRoomForThePictureWithTheMostTargets) {
     EXPECT_GT(scene.picture.height(), 300);
   }
 }
+
+#if IMGUI_VERSION_NUM < 19200
+TEST_F(InterfaceTest, LoadsTheGlyphsThatANameNeeds) {
+  constexpr ImWchar euro = 0x20AC;
+  add_target({10, 10, 20, 20});
+  EXPECT_EQ(font_of(Font::body)->FindGlyphNoFallback(euro), nullptr);
+  now.document.targets[0].name = "5 € note \xFF 🎈 ☀";
+  press({});
+  EXPECT_NE(font_of(Font::body)->FindGlyphNoFallback(euro), nullptr);
+  EXPECT_TRUE(fonts->is_loaded(1));
+}
+#endif
 
 TEST(Actions, NoTwoShareAKey) {
   std::set<std::string> keys;

@@ -1,0 +1,119 @@
+#include "gui/fonts.hpp"
+
+#include <fontconfig/fontconfig.h>
+
+#include <array>
+#include <limits>
+#include <memory>
+
+#include "common/file_names.hpp"
+
+namespace saccade::gui {
+namespace {
+
+struct Face {
+  const char* pattern;
+  float size;
+};
+
+constexpr std::array<Face, 4> faces{{{"Inter,sans-serif:medium", 16},
+                                     {"Inter,sans-serif:semibold", 16},
+                                     {"Inter,sans-serif:medium", 14},
+                                     {"Inter,sans-serif:semibold", 36}}};
+
+/// Latin, Greek, Cyrillic, punctuation and arrows, as pairs of first and last.
+constexpr std::array<ImWchar, 11> text_glyphs{0x20,   0x17F,  0x370,  0x4FF,  0x2010, 0x203A,
+                                              0x2190, 0x2193, 0x2212, 0x2212, 0};
+constexpr std::array<ImWchar, 3> title_glyphs{0x20, 0x7E, 0};
+
+/// More would overflow the atlas at the largest scale.
+constexpr std::size_t most_other_glyphs = 1000;
+
+bool is_text_glyph(FcChar32 character) {
+  for (std::size_t i = 0; text_glyphs.at(i) != 0; i += 2) {
+    if (character <= text_glyphs.at(i + 1)) return i == 0 || character >= text_glyphs.at(i);
+  }
+  return false;
+}
+
+/// The best match that has `character`. Empty if that is not a file of plain outlines, which Dear ImGui can read.
+std::string font_file(FcConfig* config, const char* name, FcChar32 character = 'a') {
+  using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
+  const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>(name)), FcPatternDestroy);
+  const std::unique_ptr<FcCharSet, decltype(&FcCharSetDestroy)> needed(FcCharSetCreate(), FcCharSetDestroy);
+  if (!config || !wanted || !needed) return {};
+  FcCharSetAddChar(needed.get(), character);
+  FcPatternAddCharSet(wanted.get(), FC_CHARSET, needed.get());
+  FcConfigSubstitute(config, wanted.get(), FcMatchPattern);
+  FcDefaultSubstitute(wanted.get());
+  FcResult result = FcResultNoMatch;
+  const Pattern match(FcFontMatch(config, wanted.get(), &result), FcPatternDestroy);
+  FcChar8* file = nullptr;
+  if (!match || FcPatternGetString(match.get(), FC_FILE, 0, &file) != FcResultMatch) return {};
+  const auto is = [&](const char* property) {
+    FcBool value = FcFalse;
+    return FcPatternGetBool(match.get(), property, 0, &value) == FcResultMatch && value != FcFalse;
+  };
+  const std::string path = reinterpret_cast<const char*>(file);
+  const std::string extension = extension_of(path);
+  const bool readable = extension == ".ttf" || extension == ".otf" ||
+                        (extension == ".ttc" && path.find("-VF") == std::string::npos);  // Those hold CFF2 outlines.
+  return readable && !is(FC_COLOR) && std::filesystem::exists(path) ? path : "";
+}
+
+}  // namespace
+
+ImFont* font_of(Font font) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]; }
+
+float size_of(Font font) { return faces.at(static_cast<std::size_t>(font)).size; }
+
+void Fonts::meet(std::string_view text) {
+  Fonts& fonts = *static_cast<Fonts*>(ImGui::GetIO().UserData);
+  while (!text.empty() && fonts.met_.size() < most_other_glyphs) {
+    FcChar32 character = 0;
+    const int bytes =
+        FcUtf8ToUcs4(reinterpret_cast<const FcChar8*>(text.data()), &character, static_cast<int>(text.size()));
+    text.remove_prefix(std::max(bytes, 1));
+    if (is_text_glyph(character) || character > std::numeric_limits<ImWchar>::max()) continue;
+    fonts.met_more_ |= fonts.met_.insert(static_cast<ImWchar>(character)).second;
+  }
+}
+
+void Fonts::load(float pixels_per_point) {
+  scale_ = pixels_per_point;
+  met_more_ = false;
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 19200
+  pixels_per_point = 1;  // It rasterises for the framebuffer's scale by itself.
+#else
+  io.FontGlobalScale = 1 / pixels_per_point;
+#endif
+  io.Fonts->Clear();
+  const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> system(FcInitLoadConfigAndFonts(), FcConfigDestroy);
+  ranges_by_file_.clear();
+  for (const ImWchar character : met_) {
+    std::vector<ImWchar>& ranges = ranges_by_file_[font_file(system.get(), faces.front().pattern, character)];
+    ranges.insert(ranges.end(), {character, character});
+  }
+  ranges_by_file_.erase("");
+  for (auto& [file, ranges] : ranges_by_file_) ranges.push_back(0);
+
+  for (const Face& face : faces) {
+    ImFontConfig config;
+    config.SizePixels = face.size * pixels_per_point;
+    config.OversampleH = 2;
+    const bool is_title = &face == &faces.back();
+    const std::string file = font_file(system.get(), face.pattern);
+    const ImWchar* glyphs = is_title ? title_glyphs.data() : text_glyphs.data();
+    if (file.empty() || !io.Fonts->AddFontFromFileTTF(file.c_str(), config.SizePixels, &config, glyphs)) {
+      io.Fonts->AddFontDefault(&config);
+    }
+    if (is_title) continue;
+    config.MergeMode = true;
+    for (const auto& [other, ranges] : ranges_by_file_) {
+      io.Fonts->AddFontFromFileTTF(other.c_str(), config.SizePixels, &config, ranges.data());
+    }
+  }
+}
+
+}  // namespace saccade::gui
