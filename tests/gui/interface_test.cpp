@@ -229,6 +229,28 @@ TEST_F(InterfaceTest, OpensADroppedFileFromTheStartScreen) {
   EXPECT_EQ(sent<Open>().at(0).name, "/videos/a.mp4");
 }
 
+TEST_F(InterfaceTest, OpensAFolderOfFramesAndLooksIntoAnyOther) {
+  std::filesystem::create_directories(folder / "work/frames");
+  for (const char* file : {"work/a.mp4", "work/still.png", "work/frames/1.png"}) test::write_bytes(folder / file, "");
+  panels->state().dialog = FileDialog{Open{}, folder.path(), "work"};
+  press({key::enter});
+  EXPECT_TRUE(sent<Open>().empty());
+  ImGui::GetIO().AddInputCharactersUTF8("frames");
+  frame();
+  press({key::enter});
+  EXPECT_EQ(sent<Open>().at(0).name, std::filesystem::canonical(folder / "work/frames"));
+}
+
+TEST_F(InterfaceTest, TheRecordKeyStartsPlayingIntoANewFileAndStops) {
+  for (const char* file : {"clip.mp4", "clip-tracked.mp4"}) test::write_bytes(folder / file, "");
+  press({'R', true});
+  now.recording = sent<Record>().at(0).options.path;
+  EXPECT_EQ(now.recording.filename(), "clip-tracked-2.mp4");
+  EXPECT_TRUE(sent<Play>().at(0).on);
+  press({'R', true});
+  EXPECT_EQ(sent<StopRecording>().size(), 1);
+}
+
 TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
   test::write_bytes(folder / "clip.mp4", "");
   add_target({10, 10, 20, 20});

@@ -72,7 +72,7 @@ struct PlayTimes {
 };
 
 PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames, bool interop) {
-  workbench::Open request{.name = clip, .settings = {.backend = Backend::cuda}};
+  workbench::Open request{.name = clip, .settings = {.backend = Backend::cuda, .tuning = {}}};
   for (int target = 0; target < scene.targets(); ++target)
     request.targets.push_back({{}, scene.box(target, 0), false, {}});
   gui::Window window = open_window();

@@ -48,6 +48,7 @@ void Desk::handle(const project::Command& command) {
   const std::optional<project::Target> before = known ? std::optional(*known) : std::nullopt;
   session_.apply(command, frames_);
   only_watched_ = false;
+  if (std::holds_alternative<project::Undo>(command)) jobs_.cancel_mends();
   if (source_.live) {
     catch_up();
   } else if (before) {

@@ -19,6 +19,11 @@ class TrackingJobs {
   void step(FrameStore& frames);
   void cancel() { jobs_.clear(); }
 
+  /// Ends the runs that replace rows, which would otherwise write over those that an undo has brought back.
+  void cancel_mends() {
+    std::erase_if(jobs_, [](const Job& job) { return job.rest.mend; });
+  }
+
   [[nodiscard]] bool empty() const { return jobs_.empty(); }
 
   /// Whether a forward run has still to pass `frame`.

@@ -59,6 +59,13 @@ std::vector<FileEntry> list_folder(const fs::path& folder, std::string& problem)
   return entries;
 }
 
+/// Whether opening the folder means its images, rather than a look inside: a few stills may lie among videos.
+bool holds_frames(const fs::path& folder) {
+  std::string problem;
+  const std::vector<FileEntry> entries = list_folder(folder, problem);
+  return 2 * std::ranges::count_if(entries, is_image_name, &FileEntry::name) > std::ssize(entries);
+}
+
 void enter(FileDialog& dialog, const fs::path& folder) {
   std::error_code unknown;
   dialog.folder = fs::weakly_canonical(folder, unknown);
@@ -98,12 +105,13 @@ bool browse(FileDialog& dialog, Rect space) {
 fs::path chosen_path(FileDialog& dialog) {
   const std::string& name = dialog.name;
   fs::path path = name.starts_with("~/") ? home_folder() / name.substr(2) : dialog.folder / name;
-  if (dialog.extension.empty()) return is_there(path) || name.starts_with("~/") ? path : fs::path(name);
-  if (is_folder(path)) {
+  const bool reads = dialog.extension.empty();
+  if (is_folder(path) && !(reads && holds_frames(path))) {
     enter(dialog, path);
     dialog.name.clear();
     return {};
   }
+  if (reads) return is_there(path) || name.starts_with("~/") ? path : fs::path(name);
   const bool saves_project = std::holds_alternative<workbench::Save>(dialog.purpose);
   if (!path.has_extension() || (saves_project && extension_of(path) != dialog.extension)) path += dialog.extension;
   if (!is_there(path) || std::exchange(dialog.replacing, path) == path) return path;
@@ -163,6 +171,8 @@ void draw_dialog(Ui& ui, FileDialog& dialog) {
     confirmed |= browse(dialog, modal.space);
     if (confirmed) path = chosen_path(dialog);
     if (!path.empty()) modal.close();
+    // Enter takes the keyboard from the field, which a dialog that stays open needs back.
+    ui.state.dialog_is_new = confirmed && path.empty();
   }
   if (!path.empty()) carry_out(ui, purpose, path);
 }

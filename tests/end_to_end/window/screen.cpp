@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <saccade/errors.hpp>
+#include <utility>
 
 #include "common/text.hpp"
 

@@ -21,7 +21,10 @@ class Screen {
   void focus_window() const;
 
   void keys(const std::string& names) const { xdotool(words("key " + names)); }
-  void type(const std::string& text) const { xdotool({"type", "--", text}); }
+  void enter(const std::string& text) const {
+    xdotool({"type", "--", text});
+    keys("Return");
+  }
   void drag(gui::Point from, gui::Point to) const;
 
   /// The bounds of the magenta pixels, once there are some and they have stopped changing.

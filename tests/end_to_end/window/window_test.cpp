@@ -7,6 +7,9 @@
 #include "screen.hpp"
 
 namespace saccade::test {
+
+using gui::operator+;
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -95,13 +98,13 @@ TEST_F(WindowTest, DragSpaceAndQuitWriteTheTracksTheVideoAndTheProject) {
 TEST_F(WindowTest, DoesAWholeJob) {
   start("");
   screen.keys("ctrl+o");
-  screen.type("clip.mkv\n");
+  screen.enter("clip.mkv");
   find_picture();
   draw(SlidingClip::box(0));
   screen.keys("t F2");
-  screen.type("the square\n");
+  screen.enter("the square");
   screen.keys("ctrl+s");
-  screen.type("run\n");
+  screen.enter("run");
   ASSERT_TRUE(eventually([&] { return fs::exists(folder / "run.saccade"); }));
   const project::Document tracked = saved_once(is_tracked_to_the_end);
   EXPECT_EQ(tracked.targets.at(0).name, "the square");
@@ -120,9 +123,9 @@ TEST_F(WindowTest, DoesAWholeJob) {
 
   start("run.saccade");
   screen.keys("ctrl+shift+e Return");
-  screen.type("tracks\n");
+  screen.enter("tracks");
   screen.keys("ctrl+e Return");
-  screen.type("video\n");
+  screen.enter("video");
   EXPECT_TRUE(eventually([&] { return program->err().find("Recorded 120 frames") != std::string::npos; }));
   quit();
   EXPECT_EQ(frames_in("video.mp4"), SlidingClip::frames);

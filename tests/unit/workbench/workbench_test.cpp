@@ -19,11 +19,19 @@ using testing::HasSubstr;
 
 constexpr Settings quick{Backend::cpu, 1, 0, {.particles = 256}};
 
+/// A function, since GCC 12 takes a braced temporary of this type for uninitialised.
+Open opening(std::string name, const Settings& settings = {}) {
+  Open request;
+  request.name = std::move(name);
+  request.settings = settings;
+  return request;
+}
+
 class WorkbenchTest : public testing::Test {
  protected:
   WorkbenchTest() { setenv("XDG_STATE_HOME", (folder / "state").c_str(), 1); }
 
-  void open_squares(Open request = {.name = "squares", .settings = quick}) {
+  void open_squares(const Open& request = opening("squares", quick)) {
     bench.emplace(request, [this](const Open& open) {
       Opened opened;
       opened.source = std::make_unique<SquareSource>(controls);
@@ -106,7 +114,8 @@ TEST_F(WorkbenchTest, PlayingCatchesUpWithThePlayheadAndStopsAtTheOutPoint) {
 }
 
 TEST_F(WorkbenchTest, TracksInTheBackgroundUntilCancelled) {
-  bench.emplace(Open{.name = "demo", .settings = quick, .targets = {{{}, {500, 300, 80, 80}, false, {}}}});
+  bench.emplace(opening("demo", quick));
+  send(project::Place{0, 0, {500, 300, 80, 80}});
   send(TrackClip{});
   until([](const Snapshot& snapshot) { return snapshot.job && snapshot.job->done > 0; });
   EXPECT_EQ(send(Seek{800}).frame(), 800);
@@ -128,13 +137,21 @@ TEST_F(WorkbenchTest, ALiveSelectionAppliesToTheFrameThatWasSeen) {
     EXPECT_NEAR(now->document.row(0, frame)->box.x, SquareSource::box(0, frame).x, 3);
 }
 
+TEST_F(WorkbenchTest, UndoDuringACorrectionBringsBackEveryRow) {
+  open_squares();
+  send(project::Place{0, 0, SquareSource::box(0, 0)});
+  const std::string before = project::to_text({{}, {}, {}, complete(TrackClip{}).document});
+  bench->send(project::Place{0, 49, SquareSource::box(1, 49)});
+  EXPECT_EQ(project::to_text({{}, {}, {}, complete(project::Undo{}).document}), before);
+}
+
 TEST_F(WorkbenchTest, AFailureOfCudaKeepsTheTracksTheRecordingAndTheProject) {
   controls->failing = 20;
-  open_squares({.name = "squares",
-                .settings = quick,
-                .targets = {{{}, SquareSource::box(1, 0), false, {}}},
-                .out = {folder / "tracks.csv"},
-                .record = {folder / "video.mp4"}});
+  Open request = opening("squares", quick);
+  request.targets = {{{}, SquareSource::box(1, 0), false, {}}};
+  request.out.path = folder / "tracks.csv";
+  request.record.path = folder / "video.mp4";
+  open_squares(request);
   EXPECT_EQ(complete(Play{}).frame(), 19);
   EXPECT_THAT(notices(), HasSubstr("the GPU fell over. The work so far is kept"));
   EXPECT_THAT(now->backend_detail, HasSubstr("CUDA failed"));
@@ -157,8 +174,8 @@ TEST_F(WorkbenchTest, ErrorsBecomeNotices) {
 }
 
 TEST_F(WorkbenchTest, ChangesSourceAndSurvivesOneThatFails) {
-  bench.emplace(Open{});
-  bench->send(Open{.name = folder / "missing.mp4"});
+  bench.emplace(opening(""));
+  bench->send(opening(folder / "missing.mp4"));
   EXPECT_TRUE(test::eventually([&] { return notices().find("missing.mp4") != std::string::npos; }));
   const Open request = sliding_clip();
   bench->send(request);
@@ -196,7 +213,7 @@ TEST_F(WorkbenchTest, OffersUnsavedWorkBackOnlyOnceItIsAbandoned) {
   ASSERT_EQ(kept.size(), 1);
   EXPECT_EQ(autosave_subject(kept[0]), "clip.mp4");
 
-  bench.emplace(Open{.name = kept[0]});
+  bench.emplace(opening(kept[0]));
   EXPECT_TRUE(bench->snapshot()->document.row(0, 1));
   EXPECT_TRUE(bench->snapshot()->unsaved);
   EXPECT_FALSE(send(Save{folder / "a.saccade"}).unsaved);
@@ -219,7 +236,7 @@ TEST_F(WorkbenchTest, ShowsTheResultsOfAMovedVideoAndRelinksIt) {
   send(Step{1});
   send(Save{folder / "a.saccade"});
   fs::rename(folder / "clip.mp4", folder / "moved.mp4");
-  bench.emplace(Open{.name = folder / "a.saccade"});
+  bench.emplace(opening(folder / "a.saccade"));
   EXPECT_THAT(send(Step{1}).offline, HasSubstr("clip.mp4 is missing"));
   EXPECT_FALSE(send(Step{1}).document.row(0, 2));
   EXPECT_TRUE(now->document.row(0, 1));
@@ -239,7 +256,7 @@ class InspectionTest : public WorkbenchTest, public testing::WithParamInterface<
 
   /// Steps to a frame on which the target is lost.
   std::string tracked_with(const Inspect& views) {
-    open_squares({.name = "squares", .settings = {GetParam(), 1, 0, {.particles = 300}}});
+    open_squares(opening("squares", {GetParam(), 1, 0, {.particles = 300}}));
     send(views);
     send(project::Place{0, 0, SquareSource::box(0, 0)});
     send(project::SetRange{{0, 46}});
