@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/image_layout.hpp"
+#include "media/libav/log.hpp"
 
 namespace saccade::av {
 namespace {

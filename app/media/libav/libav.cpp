@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <mutex>
 #include <saccade/errors.hpp>
 #include <tuple>
 #include <utility>
@@ -14,12 +12,6 @@
 
 namespace saccade::av {
 namespace {
-
-/// libav's log callback takes no context of ours.
-std::array<char, 256>& logged_error() {
-  thread_local std::array<char, 256> text{};
-  return text;
-}
 
 ColourMatrix matrix_of(const AVFrame& frame) {
   switch (frame.colorspace) {
@@ -91,20 +83,6 @@ void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const std::func
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
     check(status, "encode");
   }
-}
-
-void capture_log() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    av_log_set_callback([](void* /*object*/, int level, const char* format, va_list arguments) {
-      if (level <= AV_LOG_ERROR) std::vsnprintf(logged_error().data(), logged_error().size(), format, arguments);
-    });
-  });
-}
-
-std::string take_logged_error() {
-  const std::string text = std::exchange(logged_error(), {}).data();
-  return text.substr(0, text.find('\n'));
 }
 
 AVPixelFormat native(PixelFormat format) {

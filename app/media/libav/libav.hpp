@@ -81,12 +81,6 @@ int check(int status, std::string_view action);
 /// Hands over a frame, or null at the end, and passes on the packets that are ready.
 void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const std::function<void(AVPacket&)>& take);
 
-/// Keeps libav, also inside OpenCV, from printing: its messages are many, and may hold passwords.
-void capture_log();
-
-/// The latest error that libav logged on this thread since the previous call, or nothing.
-[[nodiscard]] std::string take_logged_error();
-
 [[nodiscard]] AVPixelFormat native(PixelFormat format);
 [[nodiscard]] AVColorSpace native(ColourMatrix matrix);
 

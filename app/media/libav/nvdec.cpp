@@ -2,6 +2,8 @@
 
 #include <saccade/errors.hpp>
 
+#include "media/libav/log.hpp"
+
 #if SACCADE_HAS_CUDA
 #include <dlfcn.h>
 

@@ -4,6 +4,7 @@
 
 #include <saccade/errors.hpp>
 
+#include "media/libav/log.hpp"
 #include "media/libav/nvdec.hpp"
 
 namespace saccade::av {
@@ -22,23 +23,25 @@ VideoDecoder::VideoDecoder(const AVStream& stream, const SourceOptions& options)
     codec_->hw_device_ctx = open_cuda_device().release();
     codec_->thread_count = 1;
   } else if (options.pinned && (decoder->capabilities & AV_CODEC_CAP_DR1) != 0) {
-    codec_->opaque = this;
-    codec_->get_buffer2 = lend_pinned_buffer;
+    pinned_.emplace(Storage::pinned);
+  }
+  codec_->opaque = this;
+  codec_->get_buffer2 = lend_buffer;
 #if LIBAVCODEC_VERSION_MAJOR < 60
-    // Without this, the decoder's threads queue up for the calling one whenever they need a buffer.
+  // Without this, the decoder's threads queue up for the calling one whenever they need a buffer.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-    codec_->thread_safe_callbacks = 1;
+  codec_->thread_safe_callbacks = 1;
 #pragma GCC diagnostic pop
 #endif
-  }
   const int status = avcodec_open2(codec_.get(), decoder, nullptr);
   if (status < 0) throw InputError(fmt::format("its {} does not decode: {}", decoder->name, error_text(status)));
 }
 
 /// Only 8-bit 4:2:0 goes to the tracker as decoded. The rest reaches pinned memory when it is converted.
-int VideoDecoder::lend_pinned_buffer(AVCodecContext* codec, AVFrame* frame, int flags) {
-  if (frame->format != AV_PIX_FMT_YUV420P && frame->format != AV_PIX_FMT_YUVJ420P) {
+int VideoDecoder::lend_buffer(AVCodecContext* codec, AVFrame* frame, int flags) {
+  const std::optional<FramePool>& pinned = static_cast<VideoDecoder*>(codec->opaque)->pinned_;
+  if (!pinned || (frame->format != AV_PIX_FMT_YUV420P && frame->format != AV_PIX_FMT_YUVJ420P)) {
     return avcodec_default_get_buffer2(codec, frame, flags);
   }
   int width = frame->width;
@@ -49,7 +52,7 @@ int VideoDecoder::lend_pinned_buffer(AVCodecContext* codec, AVFrame* frame, int 
   const std::size_t luma = static_cast<std::size_t>(pitch) * FFALIGN(height, 2);
   const std::size_t size = luma + luma / 2 + 2 * alignment;
   try {
-    const auto bytes = static_cast<VideoDecoder*>(codec->opaque)->pinned_.buffer(size);
+    const auto bytes = pinned->buffer(size);
     frame->buf[0] = make_buffer(bytes, bytes.get(), size).release();
   } catch (const std::exception&) {
     return AVERROR(ENOMEM);
@@ -61,6 +64,13 @@ int VideoDecoder::lend_pinned_buffer(AVCodecContext* codec, AVFrame* frame, int 
   frame->linesize[1] = frame->linesize[2] = pitch / 2;
   frame->extended_data = frame->data;
   return 0;
+}
+
+void VideoDecoder::overhear(void* speaker, std::string_view format) {
+  if (speaker == nullptr || !format.starts_with("concealing")) return;
+  if (*static_cast<const AVClass**>(speaker) != avcodec_get_class()) return;
+  const auto* codec = static_cast<const AVCodecContext*>(speaker);
+  if (codec->get_buffer2 == lend_buffer) static_cast<VideoDecoder*>(codec->opaque)->damaged_ = true;
 }
 
 void VideoDecoder::note(int status) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <utility>
+#include <atomic>
 
 #include "media/libav/demuxer.hpp"
 #include "media/source.hpp"
@@ -22,16 +22,20 @@ class VideoDecoder {
   void flush();
 
   /// Whether anything was damaged since the previous call.
-  [[nodiscard]] bool take_damage() { return std::exchange(damaged_, false); }
+  [[nodiscard]] bool take_damage() { return damaged_.exchange(false); }
+
+  /// Takes each of libav's log messages, from any thread. FFmpeg 5's threaded decoders may hand out a frame before they
+  /// flag it as patched up, so their log is the only sure sign.
+  static void overhear(void* speaker, std::string_view format);
 
  private:
-  static int lend_pinned_buffer(AVCodecContext* codec, AVFrame* frame, int flags);
+  static int lend_buffer(AVCodecContext* codec, AVFrame* frame, int flags);
   void note(int status);
 
-  FramePool pinned_{Storage::pinned};
-  Codec codec_;
+  std::optional<FramePool> pinned_;
+  std::atomic<bool> damaged_ = false;
+  Codec codec_;  ///< Its threads use the members above.
   bool draining_ = false;
-  bool damaged_ = false;
 };
 
 }  // namespace saccade::av

@@ -11,7 +11,7 @@
 #include "common/plugin.hpp"
 #include "core/image_layout.hpp"
 #include "media/converter.hpp"
-#include "media/libav/libav.hpp"
+#include "media/libav/log.hpp"
 #include "media/video_file.hpp"
 
 namespace saccade {

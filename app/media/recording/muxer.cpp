@@ -6,6 +6,7 @@
 
 #include "common/file_names.hpp"
 #include "media/libav/demuxer.hpp"
+#include "media/libav/log.hpp"
 
 namespace saccade::av {
 namespace {

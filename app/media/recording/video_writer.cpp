@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "media/converter.hpp"
+#include "media/libav/log.hpp"
 
 namespace saccade::av {
 namespace {

@@ -127,6 +127,17 @@ TEST_F(Files, CutShortSaySo) {
   }
 }
 
+TEST_F(Files, WithAPatchedUpFrameSaySoAtAnyThreadCount) {
+  std::string bytes = read_bytes(write_sliding_clip(folder, "a.mp4"));
+  const Words places = words(ffprobe(folder, "-show_entries packet=pos a.mp4"));
+  const std::size_t half = (std::stoul(places.at(26)) - std::stoul(places.at(25))) / 2;
+  write_bytes(folder / "a.mp4", bytes.replace(std::stoul(places.at(25)) + half, half, half, '\xFF'));
+  for (int threads = 1; threads <= 8; ++threads) {
+    EXPECT_EQ(frames_of("a.mp4", {.threads = threads}).size(), 120);
+    EXPECT_THAT(warnings(), testing::AllOf(testing::SizeIs(threads), testing::Each(HasSubstr("damaged near frame"))));
+  }
+}
+
 TEST_F(Files, ComeThroughAPipe) {
   write_sliding_clip(folder, "a.ts");
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);

@@ -1,0 +1,36 @@
+#include "media/libav/log.hpp"
+
+#include <array>
+#include <cstdio>
+#include <mutex>
+#include <utility>
+
+#include "media/libav/video_decoder.hpp"
+
+namespace saccade::av {
+namespace {
+
+/// libav's log callback takes no context of ours.
+std::array<char, 256>& logged_error() {
+  thread_local std::array<char, 256> text{};
+  return text;
+}
+
+}  // namespace
+
+void capture_log() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    av_log_set_callback([](void* object, int level, const char* format, va_list arguments) {
+      VideoDecoder::overhear(object, format);
+      if (level <= AV_LOG_ERROR) std::vsnprintf(logged_error().data(), logged_error().size(), format, arguments);
+    });
+  });
+}
+
+std::string take_logged_error() {
+  const std::string text = std::exchange(logged_error(), {}).data();
+  return text.substr(0, text.find('\n'));
+}
+
+}  // namespace saccade::av
