@@ -32,6 +32,8 @@ double stated_duration_s(const AVFormatContext& container, const AVStream& strea
   return std::max(0.0, static_cast<double>(end_us) / AV_TIME_BASE - start_s);
 }
 
+bool is_mp4(const AVFormatContext& container) { return std::string_view(container.iformat->name).starts_with("mov,"); }
+
 /// Frames that the index covers take their number from their timestamp, so that seeking and playing agree, and one
 /// that does not decode shows the picture before it. Any others are counted as they decode, and reached by decoding.
 class VideoFile final : public Source {
@@ -44,6 +46,9 @@ class VideoFile final : public Source {
         normaliser_(options, name),
         time_base_s_(av_q2d(demuxer_.stream().time_base)),
         upcoming_(decoder_.next(demuxer_)) {
+    if (!upcoming_ && !seekable && is_mp4(demuxer_.container())) {
+      throw InputError("an MP4 with its index at the end cannot be read as a stream; save it as a file first");
+    }
     if (!upcoming_) throw InputError("none of its frames decodes");
     first_pts_ = upcoming_->pts != AV_NOPTS_VALUE ? upcoming_->pts : upcoming_->best_effort_timestamp;
     if (first_pts_ == AV_NOPTS_VALUE) first_pts_ = 0;
@@ -94,6 +99,11 @@ class VideoFile final : public Source {
     const std::int64_t frame = index_->frames_before(first_pts_ + std::llround(ticks));
     if (index_->pts_of(frame) || index_->frame_count()) return frame;
     return std::max(frame, Source::frame_at(time_s));
+  }
+
+  /// A live MP4 comes in fragments, and states the length of the first as if that were all.
+  [[nodiscard]] bool is_endless() const {
+    return is_mp4(demuxer_.container()) && demuxer_.stream().nb_frames == 0 && avio_size(demuxer_.container().pb) < 0;
   }
 
  private:
@@ -268,7 +278,8 @@ std::unique_ptr<Source> open_video_file(const std::string& path, const SourceOpt
 }
 
 std::unique_ptr<Source> open_remote_video(const std::string& url, const SourceOptions& options) {
-  return std::make_unique<VideoFile>(without_password(url), url, false, options);
+  auto video = std::make_unique<VideoFile>(without_password(url), url, false, options);
+  return video->is_endless() ? nullptr : std::move(video);
 }
 
 }  // namespace saccade

@@ -23,7 +23,9 @@ void capture_log() {
   std::call_once(once, [] {
     av_log_set_callback([](void* object, int level, const char* format, va_list arguments) {
       VideoDecoder::overhear(object, format);
-      if (level <= AV_LOG_ERROR) std::vsnprintf(logged_error().data(), logged_error().size(), format, arguments);
+      // A server's refusal, such as 401 or 404, is logged as a mere warning.
+      if (level > AV_LOG_ERROR && !std::string_view(format).starts_with("HTTP error")) return;
+      std::vsnprintf(logged_error().data(), logged_error().size(), format, arguments);
     });
   });
 }

@@ -22,6 +22,9 @@ class Capture {
   /// What was obtained. A rate that the source does not state is 0.
   [[nodiscard]] virtual CameraMode mode() const = 0;
 
+  /// A pixel's width over its height.
+  [[nodiscard]] virtual double pixel_aspect() const { return 1; }
+
   /// Whether it states its length, as a file on a server does.
   [[nodiscard]] virtual bool has_end() const = 0;
 

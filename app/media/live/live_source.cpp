@@ -28,6 +28,7 @@ class LiveSource final : public Source {
     const CameraMode mode = capture->mode();
     info_ = {.name = name, .format = mode.format, .width = shape_.width, .height = shape_.height};
     info_.fps = mode.fps > 0 ? mode.fps : 30;
+    info_.pixel_aspect = capture->pixel_aspect();
     info_.live = true;
     deliver(*first);
     thread_ = std::jthread([this, capture = std::move(capture)](const std::stop_token& stop) mutable {
@@ -124,12 +125,22 @@ class LiveSource final : public Source {
   std::jthread thread_;
 };
 
+/// libav then takes a part of the password for the host, and names that in its errors.
+bool password_breaks_url(const std::string& url) {
+  const std::size_t start = url.find("://") + 3;
+  const std::size_t at = url.rfind('@');
+  return at != std::string::npos && url.find(':', start) < at && url.find_first_of("/?#", start) < at;
+}
+
 std::unique_ptr<Capture> connect(const CaptureRequest& request) {
   const auto open = reinterpret_cast<decltype(&saccade_open_capture)>(plugin_symbol("capture", "saccade_open_capture"));
   av::capture_log();
   std::ignore = av::take_logged_error();
   if (std::unique_ptr<Capture> capture{open(request)}) return capture;
   if (request.url.empty()) throw InputError("it did not start; try another --camera-size, or plug it in again");
+  if (password_breaks_url(request.url)) {
+    throw InputError("no video came from that address; in a password, write / as %2F, ? as %3F and # as %23");
+  }
   const std::string cause = av::take_logged_error();
   throw InputError(cause.empty() ? "no video came from that address" : cause);
 }
@@ -150,9 +161,12 @@ std::unique_ptr<Source> open_camera(int number, const SourceOptions& options) {
 std::unique_ptr<Source> open_stream(const std::string& url, const SourceOptions& options) {
   const Connect again = [=] { return connect({url, 0, {}}); };
   std::unique_ptr<Capture> first = again();
-  if (!first->has_end()) return make_live_source(without_password(url), std::move(first), again, options);
-  first.reset();
-  return open_remote_video(url, options);
+  if (first->has_end()) {
+    first.reset();
+    if (std::unique_ptr<Source> video = open_remote_video(url, options)) return video;
+    first = again();
+  }
+  return make_live_source(without_password(url), std::move(first), again, options);
 }
 
 }  // namespace saccade

@@ -28,6 +28,12 @@ class OpenCvCapture final : public Capture {
             static_cast<int>(get(cv::CAP_PROP_FRAME_HEIGHT)), fps > 0 && fps < 1000 ? fps : 0};
   }
 
+  double pixel_aspect() const override {
+    const double across = get(cv::CAP_PROP_SAR_NUM);
+    const double down = get(cv::CAP_PROP_SAR_DEN);
+    return across > 0 && down > 0 ? across / down : 1;
+  }
+
   bool has_end() const override { return !is_camera_ && get(cv::CAP_PROP_FRAME_COUNT) > 1; }
 
   std::optional<Image> read() override {

@@ -65,10 +65,9 @@ void LoopbackPort::listen() const { ::listen(socket_, 2); }
 int LoopbackPort::accept() const { return accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC); }
 void LoopbackPort::close() const { shutdown(socket_, SHUT_RDWR); }
 
-FileServer::FileServer(std::string bytes) {
+HttpServer::HttpServer(std::string reply) {
   port_.listen();
-  bytes.insert(0, fmt::format("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", bytes.size()));
-  thread_ = std::jthread([this, reply = std::move(bytes)] {
+  thread_ = std::jthread([this, reply = std::move(reply)] {
     for (int client = -1; (client = port_.accept()) >= 0; ::close(client)) {
       read_head(client);
       send(client, reply.data(), reply.size(), MSG_NOSIGNAL);

@@ -29,10 +29,10 @@ class LoopbackPort {
 };
 
 /// Answers every HTTP request with the same bytes.
-class FileServer {
+class HttpServer {
  public:
-  explicit FileServer(std::string bytes);
-  ~FileServer() { port_.close(); }
+  explicit HttpServer(std::string reply);
+  ~HttpServer() { port_.close(); }
 
   [[nodiscard]] const std::string& address() const { return port_.address(); }
 

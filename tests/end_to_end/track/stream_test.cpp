@@ -11,6 +11,8 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
+constexpr const char* fragments = "-movflags frag_keyframe+empty_moov";
+
 class Streams : public TrackTest {
  protected:
   Streams() {
@@ -76,11 +78,23 @@ TEST_F(Streams, OfJpegPicturesOverHttp) {
 }
 
 TEST_F(Streams, ThatHaveAnEndDropNoFrame) {
-  const FileServer server(read_bytes(write_sliding_clip(folder, "a.mkv")));
-  const Outcome outcome = track("http://" + server.address() + "/a.mkv --box 20,96,48,48");
+  const std::string video = read_bytes(write_sliding_clip(folder, "a.mp4", fragments));
+  const HttpServer server(fmt::format("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{}", video.size(), video));
+  const Outcome outcome = track("http://" + server.address() + "/a.mp4 --box 20,96,48,48");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(rows_of(outcome.out).size(), SlidingClip::frames);
   expect_on_track(rows_of(outcome.out));
+}
+
+TEST_F(Streams, OfEndlessMp4AreLiveAndKeepTheShapeOfTheirPixels) {
+  const std::string video = read_bytes(write_sliding_clip(folder, "a.mp4", std::string("-vf setsar=2 ") + fragments));
+  const HttpServer server("HTTP/1.1 200 OK\r\n\r\n" + video);
+  Process process = start("http://" + server.address() + " --box 20,96,48,48 --record b.mp4");
+  ASSERT_TRUE(comes_to_say(process, "is back")) << process.err();
+  ASSERT_TRUE(more_rows_come(process, 1));
+  process.signal(SIGINT);
+  EXPECT_EQ(process.wait().status, 0);
+  EXPECT_EQ(ffprobe(folder, "-show_entries stream=sample_aspect_ratio b.mp4"), "2:1\n");
 }
 
 TEST_F(Streams, ThatDoNotAnswerAreRefusedWithoutTheirPassword) {
@@ -89,6 +103,17 @@ TEST_F(Streams, ThatDoNotAnswerAreRefusedWithoutTheirPassword) {
     expect_refusal(outcome, {port.address(), "refused"});
     EXPECT_THAT(outcome.err, Not(HasSubstr("hunter2")));
   }
+}
+
+TEST_F(Streams, WhosePasswordLooksLikeAnAddressDoNotGiveThatAway) {
+  const Outcome outcome = track("http://me:p@" + port.address() + "#1@127.0.0.1/a --box 1,1,9,9");
+  expect_refusal(outcome, {"me:***@127.0.0.1/a", "%23"});
+  EXPECT_THAT(outcome.err, Not(HasSubstr(port.address())));
+}
+
+TEST_F(Streams, ThatTheServerRefusesGiveItsReason) {
+  const HttpServer server("HTTP/1.1 401 Unauthorized\r\nWWW-Authenticate: Basic realm=camera\r\n\r\n");
+  expect_refusal(track("http://" + server.address() + "/a --box 1,1,9,9"), {"401 Unauthorized"});
 }
 
 }  // namespace
