@@ -37,15 +37,20 @@ void add_output_options(const Command& command, JobOptions& options) {
   command.option("--save", "PROJECT", options.save, "Write a .saccade project");
 }
 
-void add_record_options(const Command& command, RecordOptions& record) {
+void add_record_options(const Command& command, JobOptions& options) {
   using enum RecordStyle;
+  RecordOptions& record = options.record;
   command.option("--record", "FILE", record.path, "Write a video: .mp4, .mov or .mkv");
   command.choice("--style", record.style,
                  {{"boxes", boxes}, {"clean", clean}, {"blur", blur}, {"pixelate", pixelate}, {"follow", follow}},
                  "What the video shows (boxes)");
   command.option("--follow", "ID", record.follow, "The target that the follow style keeps in view (0)");
   command.parsed(
-      "--aspect", "W:H", [&](const std::string& text) { record.aspect = parse_aspect(text); },
+      "--aspect", "W:H",
+      [&](const std::string& text) {
+        record.aspect = parse_aspect(text);
+        options.aspect_given = true;
+      },
       "The shape of the follow style's crop (9:16)");
   command.option("--encoder", "NAME", record.encoder, "One of libav's video encoders (libx264)");
   command.option("--encoder-options", "K=V:K=V", record.encoder_options,
@@ -85,7 +90,7 @@ void add_job_options(const Command& command, JobOptions& options) {
                    "A target, and the frame or time that it starts on; repeat for more");
   add_source_options(command.group("Source"), options);
   add_output_options(command.group("Tracks"), options);
-  add_record_options(command.group("Recording"), options.record);
+  add_record_options(command.group("Recording"), options);
   add_settings_options(command, options.settings);
 }
 

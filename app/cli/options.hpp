@@ -24,6 +24,7 @@ struct JobOptions {
   Settings settings;
   TrackFileOptions out;
   RecordOptions record;  ///< Its path is empty without --record.
+  bool aspect_given = false;
   std::filesystem::path save;
 };
 

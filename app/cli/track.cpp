@@ -11,6 +11,7 @@
 #include "cli/projects.hpp"
 #include "cli/report.hpp"
 #include "common/output_file.hpp"
+#include "common/outputs.hpp"
 #include "engine/backend.hpp"
 #include "engine/batch.hpp"
 #include "engine/workbench/replay.hpp"
@@ -34,8 +35,14 @@ struct TrackOptions : JobOptions {
 
 void check_usage(const TrackOptions& options) {
   if (options.source.empty()) throw InputError("track needs a SOURCE (see 'saccade track --help')");
-  if (options.record.path.empty() && options.record.style != RecordStyle::boxes) {
-    throw InputError("--style needs --record FILE");
+  const RecordOptions& record = options.record;
+  const RecordOptions usual;
+  if (record.style != RecordStyle::follow && (options.aspect_given || record.follow != usual.follow)) {
+    throw InputError("--aspect and --follow need --style follow");
+  }
+  if (record.path.empty() &&
+      (record.style != usual.style || record.encoder != usual.encoder || !record.encoder_options.empty())) {
+    throw InputError("--style, --encoder and --encoder-options need --record FILE");
   }
 }
 
@@ -68,6 +75,9 @@ int run_track(TrackOptions options) {
       open_source(options.source, suited_to(tracker.backend(), options.settings.threads, options.source_options));
   const SourceInfo info = source->info();
   Clip clip(*source, options.start.value_or(Position{}), options.end);
+  // Results checks the outputs in full once the targets are known, but by then they may have been drawn.
+  const std::filesystem::path out = is_standard_output(options.out.path) ? "" : options.out.path;
+  if (options.select) check_outputs(std::array{out, options.record.path, options.save}, info.name);
   std::optional<Preview> window;
   if (options.select || options.preview) window.emplace(info);
 

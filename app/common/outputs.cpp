@@ -72,8 +72,11 @@ void check_outputs(std::span<const fs::path> outputs, const fs::path& source) {
   }
 }
 
-void check_standard_output(const fs::path& source) {
+void check_standard_output(std::span<const fs::path> outputs, const fs::path& source) {
   if (same_file("/dev/stdout", source)) throw InputError("cannot write to standard output: it is the source");
+  for (const fs::path& output : outputs) {
+    if (same_file("/dev/stdout", output)) refuse(output, "standard output, where the tracks go, is the same file");
+  }
 }
 
 }  // namespace saccade

@@ -6,17 +6,29 @@
 #include <exception>
 #include <saccade/errors.hpp>
 
+#include "common/file_names.hpp"
 #include "common/output_file.hpp"
 #include "common/outputs.hpp"
 
 namespace saccade {
+namespace {
+
+bool is_video_name(const std::filesystem::path& path) {
+  constexpr std::array extensions{".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm"};
+  return std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
+}  // namespace
 
 Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std::filesystem::path& other_output,
                  const SourceInfo& source) {
   std::vector<std::filesystem::path> outputs = track_files(tracks);
   outputs.insert(outputs.end(), {record.path, other_output});
-  if (is_standard_output(tracks.path)) check_standard_output(source.name);
+  if (is_standard_output(tracks.path)) check_standard_output(outputs, source.name);
   check_outputs(outputs, source.name);
+  if (!tracks.format && is_video_name(tracks.path)) {
+    throw InputError(fmt::format("--out takes the tracks; for a video, give --record '{}'", tracks.path.string()));
+  }
   if (record.style == RecordStyle::follow && std::ranges::count(tracks.targets, record.follow) == 0) {
     throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.follow));
   }

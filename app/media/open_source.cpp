@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+#include <charconv>
 #include <saccade/errors.hpp>
 
 #include "common/text.hpp"
@@ -23,13 +26,33 @@ std::optional<int> camera_number(std::string_view name) {
   return std::nullopt;
 }
 
+bool is_url(std::string_view name) {
+  const auto scheme_end = std::ranges::find_if_not(name, [](unsigned char letter) { return std::isalnum(letter); });
+  return std::string_view(scheme_end, name.end()).starts_with("://");
+}
+
+/// A file goes by its path however it was named, so that it can seek and an output that would replace it is noticed.
+std::string as_path(const std::string& name) {
+  if (name == "-") return "/dev/stdin";
+  constexpr std::string_view scheme = "file://";
+  if (!name.starts_with(scheme)) return name;
+  std::string path = name.substr(scheme.size());
+  if (path.starts_with("localhost/")) path.erase(0, path.find('/'));
+  for (std::size_t at = path.find('%'); at != std::string::npos && at + 2 < path.size(); at = path.find('%', at + 1)) {
+    const char* digits = &path[at + 1];
+    unsigned char byte = 0;
+    if (std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2 && byte != 0) path.replace(at, 3, 1, byte);
+  }
+  return path;
+}
+
 std::unique_ptr<Source> open_by_kind(const std::string& name, const SourceOptions& options) {
   if (name == demo_source_name) return open_demo(options);
   std::error_code unknown;
   if (std::filesystem::is_directory(name, unknown)) return open_image_folder(name, options);
   if (!std::filesystem::is_regular_file(name, unknown)) {
     if (const std::optional<int> camera = camera_number(name)) return open_camera(*camera, options);
-    if (name.find("://") != std::string::npos) return open_stream(name, options);
+    if (is_url(name)) return open_stream(name, options);
   }
   std::unique_ptr<Source> video = open_video_file(name, options);
   if (options.fps != 0) options.warn(fmt::format("--fps has no effect on '{}', which has its own timing", name));
@@ -43,7 +66,7 @@ std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions
     throw InputError(fmt::format("the frame rate must be from 0.001 to 10000, not {}", options.fps));
   }
   try {
-    std::unique_ptr<Source> source = open_by_kind(name, options);
+    std::unique_ptr<Source> source = open_by_kind(as_path(name), options);
     if (source->info().live || options.threads == 1) return source;
     return read_ahead(std::move(source));
   } catch (const InputError& error) {

@@ -31,7 +31,8 @@ TEST_F(Webcam, IsListedByNameWithItsModes) {
 }
 
 TEST_F(Webcam, IsTrackedInTheFasterFormatAndSaysWhichItGot) {
-  for (const auto& [size, mode] : {std::pair("", "640x480 MJPG at 30 fps"), {"--camera-size 320x240", "320x240 YUYV at 30 fps"}}) {
+  for (const auto& [size, mode] :
+       {std::pair("", "640x480 MJPG at 30 fps"), {"--camera-size 320x240", "320x240 YUYV at 30 fps"}}) {
     const Outcome outcome = track(std::string("camera:0 --box 20,96,48,48 --end 9 ") + size);
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr(mode));
@@ -45,7 +46,8 @@ TEST_F(Webcam, IsTrackedInTheFasterFormatAndSaysWhichItGot) {
 }
 
 TEST_F(Webcam, ThatIsBusyOrForbiddenGetsAdvice) {
-  for (const auto& [condition, advice] : {std::pair("busy", "another program is using it"), {"forbidden", "usermod -aG video"}}) {
+  for (const auto& [condition, advice] :
+       {std::pair("busy", "another program is using it"), {"forbidden", "usermod -aG video"}}) {
     write_bytes(folder / condition, "");
     expect_refusal(track("camera:0 --box 1,1,9,9"), {"camera:0", advice});
     EXPECT_THAT(info(), HasSubstr(advice));

@@ -20,8 +20,12 @@ std::vector<Row> rows_of(const std::string& csv) {
       EXPECT_TRUE(std::isfinite(read)) << lines[i];
       return read;
     };
-    rows.push_back({number<int>(cells[0]).value(), number<double>(cells.at(1)).value(), static_cast<int>(value(2)),
-                    {value(3), value(4), value(5), value(6)}, value(7), std::string(cells.at(8))});
+    rows.push_back({number<int>(cells[0]).value(),
+                    number<double>(cells.at(1)).value(),
+                    static_cast<int>(value(2)),
+                    {value(3), value(4), value(5), value(6)},
+                    value(7),
+                    std::string(cells.at(8))});
   }
   return rows;
 }

@@ -24,6 +24,11 @@ TEST_F(Outputs, NeverReplaceTheSourceUnderAnyName) {
     }
   }
   expect_refusal(track_in_shell("\"$@\" >> soft.mp4", "a.mp4 --box 1,1,9,9"), {"it is the source"});
+  expect_refusal(track_in_shell("\"$@\" < a.mp4", "- --box 1,1,9,9 --record a.mp4"), {"it is the source"});
+  const std::string url = "file://" + (folder / "%61.mp4");
+  expect_refusal(track({url, "--box", "1,1,9,9", "--record", "a.mp4"}), {"it is the source"});
+  expect_refusal(track({"cache:file://" + (folder / "a.mp4"), "--box", "1,1,9,9", "--record", "a.mp4"}),
+                 {"No such file"});
   EXPECT_TRUE(read_bytes(folder / "a.mp4") == original);
 }
 
@@ -49,9 +54,11 @@ TEST_F(Outputs, AreAllCheckedBeforeAnyIsTouched) {
                                          {"--out old.csv --record old.mp4 --encoder none", "no video encoder"},
                                          {"--out . --record old.mp4", "is a folder"},
                                          {"--out old.mp4 --record ./old.mp4", "same file"},
+                                         {"--out old.mp4", "--record 'old.mp4'"},
                                          {"--out link.csv --record new.mp4", "same file"}}) {
     expect_refusal(track(std::string("a.mp4 --box 1,1,9,9 ") + arguments), {cause});
   }
+  expect_refusal(track_in_shell("\"$@\" >> old.mp4", "a.mp4 --box 1,1,9,9 --record old.mp4"), {"same file"});
   EXPECT_EQ(read_bytes(folder / "old.csv"), "precious");
   EXPECT_EQ(read_bytes(folder / "old.mp4"), "precious");
 }

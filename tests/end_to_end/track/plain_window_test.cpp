@@ -10,13 +10,20 @@ TEST_F(PlainWindows, NeedADisplay) {
   expect_refusal(track("demo --select"), {"need a display"});
 }
 
+TEST_F(PlainWindows, DoNotAskForBoxesThatCouldNotBeWritten) {
+  environment = {"DISPLAY", "WAYLAND_DISPLAY"};
+  expect_refusal(track("demo --select --record no/b.mp4"), {"folder does not exist"});
+}
+
 TEST_F(PlainWindows, TakeDraggedBoxesAndShowTheTracking) {
   write_sliding_clip(folder, "a.mp4");
   const Process server(words("Xvfb -displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset"));
   ASSERT_TRUE(eventually([&] { return server.out().ends_with('\n'); })) << server.err();
   environment = {"DISPLAY=:" + words(server.out()).at(0), "WAYLAND_DISPLAY"};
   Process process = start("a.mp4 --start 10 --select --preview");
-  const auto xdotool = [&](const std::string& arguments) { return run(words("xdotool " + arguments), environment).out; };
+  const auto xdotool = [&](const std::string& arguments) {
+    return run(words("xdotool " + arguments), environment).out;
+  };
   const std::string window = words(xdotool("search --sync --onlyvisible --name drag.a.box")).at(0);
   ASSERT_TRUE(eventually([&] { return xdotool("getwindowgeometry " + window).find("320x240") != std::string::npos; }));
 

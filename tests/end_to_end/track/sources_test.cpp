@@ -118,11 +118,15 @@ TEST_F(Sources, ThatAreNoVideoAreRefusedWithTheCause) {
   write_bytes(folder / "text.mp4", "a letter to the editor\n");
   write_bytes(folder / "empty.mp4", "");
   write_bytes(folder / "out.csv", "precious");
-  for (const auto& [name, cause] : {std::pair("text.mp4", "not a video"), {"empty.mp4", "is empty"},
-                                    {"missing.mp4", "No such file"}, {"camera:9999", "no such camera"},
+  for (const auto& [name, cause] : {std::pair("text.mp4", "not a video"),
+                                    {"empty.mp4", "is empty"},
+                                    {"missing.mp4", "No such file"},
+                                    {"camera:9999", "no such camera"},
                                     {"camera:front", "camera:N"}}) {
     expect_refusal(track({name, "--box", "1,1,9,9", "--out", "out.csv"}), {name, cause});
   }
+  write_sliding_clip(folder, "index-last.mp4", "-crf 0");
+  expect_refusal(track_in_shell("cat index-last.mp4 | \"$@\"", "- --box 1,1,9,9"), {"index at the end"});
   EXPECT_EQ(read_bytes(folder / "out.csv"), "precious");
 }
 

@@ -59,12 +59,21 @@ TEST_F(Usage, TargetsAreNumberedAsGivenAndStartOnTheirOwnFrames) {
 }
 
 TEST_F(Usage, MistakesGetOneLine) {
-  for (const auto& [arguments, part] :
-       {std::pair("", "SOURCE"), {"a.mp4", "--box"}, {"demo --bogus", "--bogus"}, {"demo --threads -1", "threads"},
-        {"demo --seed -1", "--seed"}, {"demo --particles 5", "256"}, {"demo --motion nan", "--motion"},
-        {"demo --fps -3", "-3"}, {"demo --backend gpu", "auto, cuda, cpu"}, {"demo --style blur", "--record"},
-        {"demo --format otb", "--out"}, {"demo --backend cpu --decoder nvdec", "CUDA"},
-        {"demo --record b.mp4 --style follow --follow 3", "no target 3"}}) {
+  for (const auto& [arguments, part] : {std::pair("", "SOURCE"),
+                                        {"a.mp4", "--box"},
+                                        {"demo --bogus", "--bogus"},
+                                        {"demo --threads -1", "threads"},
+                                        {"demo --seed -1", "--seed"},
+                                        {"demo --particles 5", "256"},
+                                        {"demo --motion nan", "--motion"},
+                                        {"demo --fps -3", "-3"},
+                                        {"demo --backend gpu", "auto, cuda, cpu"},
+                                        {"demo --style blur", "--record"},
+                                        {"demo --encoder mpeg4", "--record"},
+                                        {"demo --record b.mp4 --aspect 9:16", "--style follow"},
+                                        {"demo --format otb", "--out"},
+                                        {"demo --backend cpu --decoder nvdec", "CUDA"},
+                                        {"demo --record b.mp4 --style follow --follow 3", "no target 3"}}) {
     expect_refusal(track(std::string(arguments)), {part});
   }
 }
