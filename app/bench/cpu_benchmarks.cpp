@@ -12,7 +12,7 @@ Settings on_cpu(int threads) { return {.backend = Backend::cpu, .threads = threa
 
 std::vector<Row> cpu_one_target() {
   const Scene scene({});
-  Row row{time_tracking(scene, on_cpu(1))};
+  Row row{time_steps(following(scene, on_cpu(1)))};
   const SingleThreadedOpenCv alone;
   add_peer(row, "CSRT", [&] { return time_csrt(scene); });
   return {row};
@@ -21,7 +21,8 @@ std::vector<Row> cpu_one_target() {
 std::vector<Row> cpu_two_threads() {
   if (cv::getNumberOfCPUs() < 2) throw Unavailable("there is only one core");
   const Scene scene({.targets = 16});
-  return {{time_tracking(scene, on_cpu(2)), {{"one thread", time_tracking(scene, on_cpu(1))}}}};
+  const auto [two, one] = time_in_turns(following(scene, on_cpu(2)), following(scene, on_cpu(1)));
+  return {{two, {{"one thread", one}}}};
 }
 
 std::vector<Row> cpu_ssd() {
@@ -29,20 +30,19 @@ std::vector<Row> cpu_ssd() {
   const cv::Mat pattern = pattern_of(scene, 16);
   cv::Mat costs(scene.luma(0).size() - pattern.size() + cv::Size(1, 1), CV_32SC1);
   Primitives primitives(1);
-  Row row{time_steps(
-      [&](int step) { primitives.ssd_map(scene.image(step), image_of(pattern), grid_of<std::uint32_t>(costs)); },
-      [&](int step) {
-        verify_least_at_target(costs, scene, step);
-        const cv::Rect window(step, 500, pattern.cols, pattern.rows);
-        verify(costs.at<int>(window.tl()) == cvRound(cv::norm(scene.luma(step)(window), pattern, cv::NORM_L2SQR)),
-               "the cost must be exact");
-      })};
+  cv::Mat theirs;
   const SingleThreadedOpenCv alone;
-  add_peer(row, "cv::matchTemplate", [&] {
-    return time_steps([&](int step) { cv::matchTemplate(scene.luma(step), pattern, costs, cv::TM_SQDIFF); },
-                      [&](int step) { verify_least_at_target(costs, scene, step); });
-  });
-  return {row};
+  const auto [figure, peer] = time_in_turns(
+      {[&](int step) { primitives.ssd_map(scene.image(step), image_of(pattern), grid_of<std::uint32_t>(costs)); },
+       [&](int step) {
+         verify_least_at_target(costs, scene, step);
+         const cv::Rect window(step % 1000, 500, pattern.cols, pattern.rows);
+         verify(costs.at<int>(window.tl()) == cvRound(cv::norm(scene.luma(step)(window), pattern, cv::NORM_L2SQR)),
+                "the cost must be exact");
+       }},
+      {[&](int step) { cv::matchTemplate(scene.luma(step), pattern, theirs, cv::TM_SQDIFF); },
+       [&](int step) { verify_least_at_target(theirs, scene, step); }});
+  return {{figure, {{"cv::matchTemplate", peer}}}};
 }
 
 std::vector<Row> cpu_textured_match() {

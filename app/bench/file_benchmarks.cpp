@@ -116,8 +116,12 @@ std::vector<Row> recording() {
   return {row};
 }
 
-/// CSRT's CPU time a frame on one thread, with decoding, over the start of a clip.
-Figure csrt_cpu_time(const Footage& footage, std::int64_t frames) {
+/// How often a whole process is timed.
+constexpr int process_runs = 5;
+
+/// CSRT's CPU time a frame on one thread, with decoding, over the start of a clip. It calls `pause` up to process_runs
+/// times, evenly spread.
+Figure csrt_cpu_time(const Footage& footage, std::int64_t frames, const std::function<void()>& pause) {
   const cv::Ptr<cv::Tracker> tracker = make_csrt();
   const SingleThreadedOpenCv alone;
   const std::clock_t start = std::clock();
@@ -125,6 +129,7 @@ Figure csrt_cpu_time(const Footage& footage, std::int64_t frames) {
   Converter converter;
   cv::Rect box = cv::Rect2f(footage.box.x, footage.box.y, footage.box.width, footage.box.height);
   for (std::int64_t index = 0; index < frames; ++index) {
+    if (index * process_runs % frames < process_runs) pause();
     const Frame frame = converter.to_bgr(source->read().value());
     if (index == 0) {
       tracker->init(plane_mat(frame.image, 0), box);
@@ -158,15 +163,23 @@ std::vector<Row> whole_process(const std::optional<Footage>& given) {
     write_clip(scene, 7, footage.path);
     footage.box = scene.box(0, 0);
   }
-  const auto [x, y, width, height] = footage.box;
-  const ProcessTimes times = run_program({std::filesystem::read_symlink("/proc/self/exe"), "track", "--backend=cpu",
-                                          "--threads=1", fmt::format("--box={},{},{},{}", x, y, width, height), "--out",
-                                          folder / "tracks.csv", "--", footage.path});
+  const Box& box = footage.box;
+  const auto track = [&] {
+    return run_program({std::filesystem::read_symlink("/proc/self/exe"), "track", "--backend=cpu", "--threads=1",
+                        fmt::format("--box={},{},{},{}", box.x, box.y, box.width, box.height), "--out",
+                        folder / "tracks.csv", "--", footage.path});
+  };
+  track();
   const TrackedFrames frames = count_rows(folder / "tracks.csv");
   verify(frames.all > 0 && (given || frames.lost == 0), "the target must be followed");
-  Row row{.figure = {times.cpu_ms / static_cast<double>(frames.all)}, .note = fmt::format("{} frames", frames.all)};
-  // The generated clip repeats itself, so CSRT is spared most of it.
-  add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, given ? frames.all : 2 * Scene::period); });
+  std::vector<double> times;
+  const auto time_process = [&] { times.push_back(track().cpu_ms / static_cast<double>(frames.all)); };
+  Row row{.figure = {}, .note = fmt::format("{} frames", frames.all)};
+  // The two take turns, so that both meet the same load. The generated clip repeats itself, so CSRT is spared most of
+  // it.
+  add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, given ? frames.all : 2 * Scene::period, time_process); });
+  while (times.size() < process_runs) time_process();
+  row.figure = summarise(times);
   return {row};
 }
 

@@ -50,17 +50,19 @@ Row time_textured_match(const Scene& scene, const std::function<Image(int)>& fra
   cv::meanStdDev(pattern_of(scene, pattern.width), mean, deviation);
   const auto half_variance = static_cast<int>(deviation[0] * deviation[0] / 2);
   Primitives primitives(1);
-  const auto time_with = [&](int min_variance) {
-    std::optional<Match> match;
-    return time_steps(
-        [&](int step) { match = primitives.best_textured_match(frame(step), pattern, min_variance, stream); },
-        [&](int step) {
-          verify(match && cv::Point(match->x, match->y) == scene.place(0, step).tl(),
-                 "the best match must be the target");
-        });
+  std::optional<Match> match;
+  const auto matching = [&](int min_variance) {
+    return Trial{[&, min_variance](int step) {
+                   match = primitives.best_textured_match(frame(step), pattern, min_variance, stream);
+                 },
+                 [&](int step) {
+                   verify(match && cv::Point(match->x, match->y) == scene.place(0, step).tl(),
+                          "the best match must be the target");
+                 }};
   };
-  return {time_with(half_variance),
-          {{"without the pre-filter", time_with(0)}},
+  const auto [with, without] = time_in_turns(matching(half_variance), matching(0));
+  return {with,
+          {{"without the pre-filter", without}},
           fmt::format("the pre-filter rejects {:.0f}% of the windows",
                       rejected_percent(scene.luma(0), pattern.width, half_variance))};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <utility>
 
 #include "bench/benchmark.hpp"
 
@@ -16,9 +17,17 @@ template <class Work>
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The wall time of step(0), step(1) and so on, back to back, after a warm-up. A quick step runs thousands of times,
-/// and a slow one ten times. `check`, which is not timed, follows each step.
-[[nodiscard]] Figure time_steps(const std::function<void(int)>& step, const std::function<void(int)>& check = {});
+/// Work to be timed: step(0), step(1) and so on. `check`, which is not timed, follows each step.
+struct Trial {
+  std::function<void(int)> step;
+  std::function<void(int)> check{};
+};
+
+/// The wall time of a step, back to back, after a warm-up. A quick step runs thousands of times, and a slow one twenty.
+[[nodiscard]] Figure time_steps(const Trial& trial);
+
+/// The same for two trials that take turns, so that a change in the machine's load or clock affects both alike.
+[[nodiscard]] std::pair<Figure, Figure> time_in_turns(const Trial& first, const Trial& second);
 
 /// While one exists, OpenCV works on the calling thread alone.
 class SingleThreadedOpenCv {

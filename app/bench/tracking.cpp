@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "bench/timing.hpp"
+#include <memory>
+
 #include "common/plugin.hpp"
 #include "library/diagnostics.hpp"
 
@@ -10,10 +11,6 @@ namespace saccade::bench {
 namespace {
 
 Storage storage_for(Backend backend) { return backend == Backend::cuda ? Storage::pinned : Storage::pageable; }
-
-Peer multiplied(int factor, std::string_view what, const Figure& figure) {
-  return {fmt::format("{} x the time of {}", factor, what), {figure.median * factor}};
-}
 
 /// One scene with its target, and without it.
 struct Search {
@@ -36,9 +33,30 @@ void verify_lost(std::span<const Track> tracks) {
   verify(tracks.front().state == TrackState::lost, "a target that is gone must be lost");
 }
 
-Figure time_lost(Tracker& tracker, const Scene& hidden) {
-  std::span<const Track> tracks;
-  return time_steps([&](int step) { tracks = tracker.update(hidden.image(step)); }, [&](int) { verify_lost(tracks); });
+/// Updates a tracker with the scene's frames from the second on. check(tracks, step) follows each update.
+Trial updates(Tracker tracker, const Scene& scene, const std::function<void(std::span<const Track>, int)>& check) {
+  struct State {
+    Tracker tracker;
+    std::span<const Track> tracks;
+  };
+  const auto state = std::make_shared<State>(State{std::move(tracker), {}});
+  return {[state, &scene](int step) { state->tracks = state->tracker.update(scene.image(step + 1)); },
+          [state, check](int step) { check(state->tracks, step + 1); }};
+}
+
+Trial searching(const Search& search, const Settings& settings) {
+  return updates(search.tracker(settings), search.hidden,
+                 [](std::span<const Track> tracks, int) { verify_lost(tracks); });
+}
+
+/// The time for a scene, beside `factor` times that for a smaller one.
+Row time_growth(const Settings& settings, Scene::Options large, Scene::Options small, int factor,
+                std::string_view small_name) {
+  large.storage = small.storage = storage_for(settings.backend);
+  const Scene large_scene(large);
+  const Scene small_scene(small);
+  const auto [figure, base] = time_in_turns(following(large_scene, settings), following(small_scene, settings));
+  return {figure, {{fmt::format("{} x the time of {}", factor, small_name), {factor * base.median}}}};
 }
 
 std::vector<Row> stage_rows(Tracker& tracker, const std::function<void(int)>& update) {
@@ -89,40 +107,29 @@ Tracker start_tracker(const Scene& scene, const Settings& settings) {
   return tracker;
 }
 
-Figure time_tracking(const Scene& scene, const Settings& settings) {
-  Tracker tracker = start_tracker(scene, settings);
-  std::span<const Track> tracks;
-  return time_steps([&](int step) { tracks = tracker.update(scene.image(step + 1)); },
-                    [&](int step) { verify_tracks(tracks, scene, step + 1); });
+Trial following(const Scene& scene, const Settings& settings) {
+  return updates(start_tracker(scene, settings), scene,
+                 [&scene](std::span<const Track> tracks, int step) { verify_tracks(tracks, scene, step); });
 }
 
 Row time_more_targets(const Settings& settings, int targets, int fewer, int side) {
-  const auto time_with = [&](int count) {
-    const Scene scene({.targets = count, .target_size = {side, side}, .storage = storage_for(settings.backend)});
-    return time_tracking(scene, settings);
-  };
-  return {time_with(targets), {multiplied(targets / fewer, std::to_string(fewer), time_with(fewer))}};
+  return time_growth(settings, {.targets = targets, .target_size = {side, side}},
+                     {.targets = fewer, .target_size = {side, side}}, targets / fewer, std::to_string(fewer));
 }
 
 Row time_more_pixels(const Settings& settings) {
-  const Storage storage = storage_for(settings.backend);
-  const Scene usual({.storage = storage});
-  const Scene large({.size = {6072, 3416}, .target_size = {404, 404}, .storage = storage});
-  return {time_tracking(large, settings), {multiplied(10, "1080p", time_tracking(usual, settings))}};
+  return time_growth(settings, {.size = {6072, 3416}, .target_size = {404, 404}}, {}, 10, "1080p");
 }
 
 Row time_search(const Settings& settings) {
   const Search search(settings.backend);
+  Settings unfiltered = settings;
+  unfiltered.tuning.prefilter = 0;
+  const auto [with, without] = time_in_turns(searching(search, settings), searching(search, unfiltered));
   Tracker tracker = search.tracker(settings);
-  Row row{time_lost(tracker, search.hidden)};
-  row.note = fmt::format("the pre-filter rejects {:.0f}% of the windows", pruned_percent(tracker));
-  add_peer(row, "without the pre-filter", [&] {
-    Settings unfiltered = settings;
-    unfiltered.tuning.prefilter = 0;
-    tracker = search.tracker(unfiltered);
-    return time_lost(tracker, search.hidden);
-  });
-  return row;
+  return {with,
+          {{"without the pre-filter", without}},
+          fmt::format("the pre-filter rejects {:.0f}% of the windows", pruned_percent(tracker))};
 }
 
 std::vector<Row> time_stages(const Scene& scene, const Settings& settings) {
@@ -152,11 +159,11 @@ Figure time_csrt(const Scene& scene) {
   cv::Rect box = scene.place(0, 0);
   tracker->init(scene.bgr(0), box);
   bool found = false;
-  return time_steps([&](int) { found = tracker->update(next, box); },
-                    [&](int step) {
-                      verify(found && scene.covers(box, 0, step + 1), "CSRT must follow the target");
-                      next = scene.bgr(step + 2);
-                    });
+  return time_steps({[&](int) { found = tracker->update(next, box); },
+                     [&](int step) {
+                       verify(found && scene.covers(box, 0, step + 1), "CSRT must follow the target");
+                       next = scene.bgr(step + 2);
+                     }});
 }
 
 }  // namespace saccade::bench

@@ -3,8 +3,8 @@
 #include <opencv2/video/tracking.hpp>
 #include <saccade/tracker.hpp>
 
-#include "bench/benchmark.hpp"
 #include "bench/scene.hpp"
+#include "bench/timing.hpp"
 
 // The tracker's measurements that are the same on both backends.
 namespace saccade::bench {
@@ -15,8 +15,8 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
 /// A tracker that has been given every target of the scene at step 0.
 [[nodiscard]] Tracker start_tracker(const Scene& scene, const Settings& settings);
 
-/// The time of an update. Every target must be followed in every frame.
-[[nodiscard]] Figure time_tracking(const Scene& scene, const Settings& settings);
+/// A new tracker's updates, in which it must follow every target. The scene must outlast the trial.
+[[nodiscard]] Trial following(const Scene& scene, const Settings& settings);
 
 /// The time of an update of `targets` squares, beside the straight line from the origin through `fewer`.
 [[nodiscard]] Row time_more_targets(const Settings& settings, int targets, int fewer, int side);

@@ -42,7 +42,7 @@ class DeviceFilm {
       queue(step);
       cuda::check(cudaStreamSynchronize(stream_.get()));
     };
-    const Figure figure = time_steps(run);
+    const Figure figure = time_steps({run});
     run(checked_step);
     return figure;
   }

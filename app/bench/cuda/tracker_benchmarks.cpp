@@ -19,17 +19,17 @@ Figure time_upload_and_launch(const Scene& scene) {
   const cuda::OwnedStream stream = cuda::make_stream();
   const std::size_t bytes = packed_bytes(scene.image(0));
   const auto frame = cuda::make_device_array<std::uint8_t>(bytes);
-  return time_steps([&](int step) {
+  return time_steps({[&](int step) {
     cuda::check(
         cudaMemcpyAsync(frame.get(), scene.image(step).planes[0].data, bytes, cudaMemcpyHostToDevice, stream.get()));
     launch_empty_kernel(stream.get());
     cuda::check(cudaStreamSynchronize(stream.get()));
-  });
+  }});
 }
 
 std::vector<Row> one_target() {
   const Scene scene({.storage = Storage::pinned});
-  Row row{time_tracking(scene, on_gpu)};
+  Row row{time_steps(following(scene, on_gpu))};
   add_peer(row, "CSRT", [&] { return time_csrt(scene); });
   add_peer(row, "upload and launch", [&] { return time_upload_and_launch(scene); });
   return {row};
@@ -45,10 +45,10 @@ std::vector<Row> stages(int targets) {
 
 std::vector<Row> floors() {
   const cuda::OwnedStream stream = cuda::make_stream();
-  const Figure call = time_steps([&](int) {
+  const Figure call = time_steps({[&](int) {
     launch_empty_kernel(stream.get());
     cuda::check(cudaStreamSynchronize(stream.get()));
-  });
+  }});
   cuda::StageClock clock;
   std::vector<double> samples(1000);
   std::ranges::generate(samples, [&] {

@@ -53,10 +53,10 @@ std::vector<Row> time_pictures() {
   }
   gui::gl::SceneRenderer interop(true), host_copy(false);
   const auto time = [&](gui::gl::SceneRenderer& renderer) {
-    return time_steps([&](int step) {
+    return time_steps({[&](int step) {
       renderer.load(snapshots[step % 2]);
       glFinish();
-    });
+    }});
   };
   Row row{time(interop), {{"host copy", time(host_copy)}}};
   verify(interop.has_interop(), "interop must last");

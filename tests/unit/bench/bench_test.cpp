@@ -42,9 +42,21 @@ TEST(BenchTiming, PercentilesAreByNearestRank) {
 TEST(BenchTiming, EveryStepIsCheckedInOrder) {
   int steps = 0;
   int checks = 0;
-  std::ignore = time_steps([&](int step) { EXPECT_EQ(step, steps++); }, [&](int step) { EXPECT_EQ(step, checks++); });
+  std::ignore = time_steps({[&](int step) { EXPECT_EQ(step, steps++); }, [&](int step) { EXPECT_EQ(step, checks++); }});
   EXPECT_GT(steps, 10);
   EXPECT_EQ(checks, steps);
+}
+
+TEST(BenchTiming, TrialsTakeTurnsAndEachKeepsItsOwnCount) {
+  std::string order;
+  const auto trial = [&](char name) {
+    return Trial{[&order, name, steps = 0](int step) mutable {
+      EXPECT_EQ(step, steps++);
+      if (!order.ends_with(name)) order += name;
+    }};
+  };
+  std::ignore = time_in_turns(trial('a'), trial('b'));
+  EXPECT_THAT(order, testing::MatchesRegex("(ab){11}"));
 }
 
 TEST(BenchOutcome, AWrongResultHasNoFigure) {
