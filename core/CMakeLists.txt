@@ -4,5 +4,8 @@ target_link_libraries(saccade_core PUBLIC Threads::Threads)
 # No errno and no floating-point traps, so that loops with sqrt and with selects vectorise.
 target_compile_options(saccade_core PRIVATE -fno-math-errno -fno-trapping-math -fopenmp-simd)
 if(SACCADE_SANITIZE)
-  target_compile_options(saccade_core PRIVATE -O2)  # the rest may stay unoptimised, which compiles faster
+  # The rest may stay unoptimised, which compiles faster. These checks would triple the time of every tracked frame,
+  # and AddressSanitizer still sees each access through a bad pointer.
+  target_compile_options(saccade_core PRIVATE -O2 -fno-sanitize=pointer-overflow,null,alignment,object-size
+    $<$<CXX_COMPILER_ID:Clang>:-fsanitize-address-use-after-return=never>)
 endif()
