@@ -9,20 +9,26 @@
 
 namespace saccade::av {
 
-VideoDecoder::VideoDecoder(const AVStream& stream, const SourceOptions& options) {
+VideoDecoder::VideoDecoder(const AVStream& stream, const SourceOptions& options)
+    : threads_(std::min(options.threads, 16)), wants_pinned_(options.pinned) {
+  open(stream, options.decoder);
+}
+
+void VideoDecoder::open(const AVStream& stream, Decoder kind) {
   const AVCodecID id = stream.codecpar->codec_id;
-  const AVCodec* on_gpu = options.decoder == Decoder::nvdec ? find_nvdec_decoder(id) : nullptr;
+  const AVCodec* on_gpu = kind == Decoder::nvdec ? find_nvdec_decoder(id) : nullptr;
+  gpu_untried_ = on_gpu != nullptr;
   const AVCodec* decoder = on_gpu != nullptr ? on_gpu : avcodec_find_decoder(id);
   if (decoder == nullptr) throw InputError(fmt::format("this FFmpeg has no decoder for {}", avcodec_get_name(id)));
   codec_ = make_codec(decoder);
   check(avcodec_parameters_to_context(codec_.get(), stream.codecpar), "set up the decoder");
   codec_->pkt_timebase = stream.time_base;
   codec_->max_pixels = std::int64_t{max_image_side + 64} * (max_image_side + 64);
-  codec_->thread_count = std::min(options.threads, 16);
+  codec_->thread_count = threads_;
   if (on_gpu != nullptr) {
     codec_->hw_device_ctx = open_cuda_device().release();
     codec_->thread_count = 1;
-  } else if (options.pinned && (decoder->capabilities & AV_CODEC_CAP_DR1) != 0) {
+  } else if (wants_pinned_ && (decoder->capabilities & AV_CODEC_CAP_DR1) != 0) {
     pinned_.emplace(Storage::pinned);
   }
   codec_->opaque = this;
@@ -87,6 +93,7 @@ RawFrame VideoDecoder::next(Demuxer& demuxer) {
     const int status = avcodec_receive_frame(codec_.get(), frame.get());
     if (status == AVERROR_EOF) break;
     if (status >= 0) {
+      gpu_untried_ = false;
       if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) damaged_ = true;
       return frame;
     }
@@ -95,9 +102,19 @@ RawFrame VideoDecoder::next(Demuxer& demuxer) {
     const AVPacket* packet = demuxer.read();
     draining_ = packet == nullptr;
     if (packet != nullptr && (packet->flags & AV_PKT_FLAG_CORRUPT) != 0) damaged_ = true;
-    note(avcodec_send_packet(codec_.get(), packet));
+    send(demuxer.stream(), packet);
   }
   return nullptr;
+}
+
+/// Most of libav's decoders turn to the CPU by themselves where the card lacks a codec. That of AV1 cannot.
+void VideoDecoder::send(const AVStream& stream, const AVPacket* packet) {
+  int status = avcodec_send_packet(codec_.get(), packet);
+  if (status < 0 && gpu_untried_ && codec_->codec != avcodec_find_decoder(codec_->codec_id)) {
+    open(stream, Decoder::cpu);
+    status = avcodec_send_packet(codec_.get(), packet);
+  }
+  note(status);
 }
 
 void VideoDecoder::flush() {

@@ -30,8 +30,13 @@ class VideoDecoder {
 
  private:
   static int lend_buffer(AVCodecContext* codec, AVFrame* frame, int flags);
+  void open(const AVStream& stream, Decoder kind);
+  void send(const AVStream& stream, const AVPacket* packet);
   void note(int status);
 
+  int threads_;
+  bool wants_pinned_;
+  bool gpu_untried_ = false;  ///< NVDEC has been asked, and has given no frame yet.
   std::optional<FramePool> pinned_;
   std::atomic<bool> damaged_ = false;
   Codec codec_;  ///< Its threads use the members above.

@@ -18,8 +18,9 @@ const AVCodec& find_encoder(const std::string& name, const Muxer& muxer) {
   if (codec == nullptr || codec->type != AVMEDIA_TYPE_VIDEO) {
     throw InputError(fmt::format("this FFmpeg has no video encoder '{}'; 'saccade info' lists some that it has", name));
   }
-  if (avformat_query_codec(&muxer.format(), codec->id, FF_COMPLIANCE_NORMAL) == 0) {
-    throw InputError(fmt::format("{} cannot hold what {} makes; try .mkv or .mov", muxer.format().name, name));
+  if (avformat_query_codec(&muxer.format(), codec->id, FF_COMPLIANCE_UNOFFICIAL) == 0) {
+    throw InputError(
+        fmt::format("{} cannot hold what {} makes; try another of .mp4, .mov and .mkv", muxer.format().name, name));
   }
   return *codec;
 }

@@ -63,6 +63,17 @@ TEST_F(GpuDecoding, FallsBackAndSaysSoWhereNvdecLacksTheCodec) {
   EXPECT_THAT(warnings(), testing::ElementsAre(testing::HasSubstr("NVDEC cannot decode")));
 }
 
+TEST_F(GpuDecoding, FallsBackWhereTheCardLacksAv1) {
+  using namespace std::string_literals;
+  // Two grey frames of 16x16, which is too small for the cards that do have AV1.
+  write_bytes(folder / "a.obu",
+              "\x12\x00\x0A\x0A\x00\x00\x00\x01\x9F\xF9\xFF\xF3\x00\x80\x32\x0B\x10\x00\xB4\x00\x00\x02\x40\x00"
+              "\x00\x00\x6C\x12\x00\x32\x12\x30\x03\xC0\x80\x00\x00\x06\xC0\x00\x00\x02\x80\x00\x00\x80\x00\x76"
+              "\x90"s);
+  EXPECT_EQ(frames_of("a.obu", {.decoder = Decoder::nvdec, .pinned = true}).size(), 2);
+  EXPECT_THAT(warnings(), testing::ElementsAre(testing::HasSubstr("NVDEC cannot decode")));
+}
+
 }  // namespace
 }  // namespace saccade::test
 #endif

@@ -200,7 +200,7 @@ TEST_F(Recording, FollowsATargetSmoothlyAtTheChosenShape) {
 
 TEST_F(Recording, UsesAnotherEncoderByName) {
   write_sliding_clip(folder, "in.mp4", "-frames:v 10");
-  for (const char* encoder : {"mpeg4", "ffv1", "mjpeg", "prores_ks"}) {
+  for (const char* encoder : {"mpeg4", "ffv1", "ffvhuff", "mjpeg", "prores_ks"}) {
     record("in.mp4", "out.mkv", {.path = {}, .style = RecordStyle::clean, .encoder = encoder});
     EXPECT_THAT(encoder, testing::StartsWith(words(open("out.mkv")->info().format).at(0)));
     EXPECT_LT(difference(frames_of("out.mkv").at(9), frames_of("in.mp4").at(9)), 5) << encoder;
