@@ -8,7 +8,8 @@ uniform float dot_size;
 out float weight;
 
 void main() {
-  weight = clamp(particle.z, 0.0, 1.0);
-  gl_PointSize = dot_size * (1.0 + 0.6 * weight);
+  // Weights span many powers of ten, which a root brings into sight.
+  weight = pow(clamp(particle.z, 1e-12, 1.0), 0.2);
+  gl_PointSize = dot_size;
   gl_Position = vec4(particle.xy * to_clip.xy + to_clip.zw, 0, 1);
 }

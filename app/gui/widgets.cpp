@@ -160,6 +160,7 @@ ScrollArea::ScrollArea(const Rect& rect, const char* id) {
   ImGui::SetCursorScreenPos(rect.min);
   ImGui::BeginChild(id, {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
   space = Rect::at(ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, rect.height()});
+  if (ImGui::GetScrollMaxY() > 0) space.cut_right(gap);
 }
 
 ScrollArea::~ScrollArea() {

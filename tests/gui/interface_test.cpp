@@ -154,6 +154,14 @@ TEST_F(InterfaceTest, TheBoxLandsOnTheSourceWhenZoomed) {
   expect_drawn(0, {80, 130, 30.5F, 30});
 }
 
+TEST_F(InterfaceTest, ShowsWidePixelsInProportionAndDrawsInStoredOnes) {
+  now.source.pixel_aspect = 1.5;
+  frame();
+  EXPECT_NEAR(scene.picture.width() / scene.picture.height(), 2, 1e-4);
+  drag({20, 96}, {68, 144});
+  expect_drawn(0, {20, 96, 48, 48});
+}
+
 TEST_F(InterfaceTest, MovesAndResizesABox) {
   add_target({100, 100, 40, 40});
   drag({120, 120}, {130, 115});

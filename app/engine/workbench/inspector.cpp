@@ -9,6 +9,8 @@ namespace {
 constexpr std::size_t most_second_looks = 4;
 /// The spare tracker follows on over this many frames, which the screen may have skipped.
 constexpr int longest_skip = 4;
+/// A new tracker may take this long to find that its target has gone, and only then searches.
+constexpr int frames_to_give_up = 8;
 
 template <class T>
 MapView<T> keep(MapView<T> map, SnapshotMemory& memory, Insight& insight) {
@@ -60,6 +62,7 @@ Insight Inspector::inspect(const Inspect& wanted, const Picture& picture, FrameS
   if (earlier.size() > most_second_looks) std::erase_if(earlier, [&](TargetId id) { return id != wanted.target; });
   spare_.time_stages(wanted.stages);
   look_again(earlier, frame, frames);
+  if (wanted.prefilter && wanted.target) search_again(*wanted.target, frame);
   for (const TargetId id : earlier) {
     if (!spare_.holds(id)) continue;
     collect(spare_, id, wanted, insight);
@@ -85,6 +88,14 @@ void Inspector::look_again(const std::vector<TargetId>& targets, const Frame& fr
     if (first) spare_.add(id, first->image, target.rows.find(*seen)->box);
   }
   if (!spare_.empty()) spare_.update(frame.image, index);
+}
+
+void Inspector::search_again(TargetId target, const Frame& frame) {
+  const project::Row* row = session_.document().row(target, number_of(frame));
+  if (!spare_.holds(target) || !row || row->state != TrackState::lost) return;
+  for (int i = 0; i < frames_to_give_up && spare_.inspect(target).prefilter.width == 0; ++i) {
+    spare_.update(frame.image, number_of(frame));
+  }
 }
 
 void Inspector::collect(Crew& crew, TargetId target, const Inspect& wanted, Insight& insight) {

@@ -21,6 +21,7 @@ class Inspector {
 
  private:
   void look_again(const std::vector<TargetId>& targets, const Frame& frame, FrameStore& frames);
+  void search_again(TargetId target, const Frame& frame);
   void collect(Crew& crew, TargetId target, const Inspect& wanted, Insight& insight);
   void add_motion(const Frame& frame, const Frame& previous, Insight& insight);
 

@@ -47,8 +47,9 @@ const Option& choose(const Ui& ui, Rect& space, const std::array<Option, 5>& opt
 std::string scope_of(const Snapshot& now, bool tracks) {
   if (now.source.live) return tracks ? "All that has been tracked so far." : "Records from now until you press Stop.";
   const project::Range range = now.document.range;
-  return fmt::format("Frames {} to {}{}", range.first, std::min(range.last, now.last_frame()),
-                     tracks ? ", as far as they have been tracked." : ", with sound. What is not tracked yet will be.");
+  const std::string frames = fmt::format("Frames {} to {}", range.first, std::min(range.last, now.last_frame()));
+  if (tracks) return frames + ", as far as they have been tracked.";
+  return frames + (now.source.soundtrack ? ", with sound" : "") + ". What is not tracked yet will be.";
 }
 
 }  // namespace

@@ -171,7 +171,8 @@ void SceneRenderer::draw_particles(const Transform& to_clip, float pixels_per_po
   const std::vector<workbench::ParticleCloud>& clouds = loaded_->insight->clouds;
   for (std::size_t i = 0; i < clouds.size(); ++i) {
     const Rgb tint = target_colour(clouds[i].target);
-    particle_program_.set("tint", {tint.red / 255.0F, tint.green / 255.0F, tint.blue / 255.0F, 1});
+    const float opacity = std::min(32 / std::sqrt(static_cast<float>(clouds[i].count)), 1.0F);
+    particle_program_.set("tint", {tint.red / 255.0F, tint.green / 255.0F, tint.blue / 255.0F, opacity});
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(ParticleDot), as_pointer(cloud_offsets_[i]));
     glDrawArrays(GL_POINTS, 0, clouds[i].count);
   }

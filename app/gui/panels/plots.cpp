@@ -31,7 +31,10 @@ void plot(const Samples& samples, Quantity quantity, const Rect& area, const Tim
     }
   }
   polyline(run, colour, 1.5F);
-  text(area.inset(6, 0), fmt::format("{:.4g} to {:.4g}", low, high), colour::faint, Font::small, Align::right);
+  const std::string span = fmt::format("{:.4g} to {:.4g}", low, high);
+  const Rect label = Rect(area).cut_right(text_width(span, Font::small) + 12).cut_bottom(16);
+  fill(label, colour::faded(colour::well, 0.85F), 4);
+  text(label, span, colour::faint, Font::small, Align::centre);
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ void inspect_tab(Ui& ui, Rect& space) {
   };
   workbench::Inspect& views = ui.state.views;
   option("Trails", ui.state.trails, "Where each target has been in the last two seconds.");
-  option("Particles", views.particles, "The filter's guesses at the centre. Heavier ones are larger and whiter.");
+  option("Particles", views.particles, "The filter's guesses at the centre. Heavier ones are whiter.");
   option("Likelihood map", views.likelihood, "How much each place looks like the selected target: light is alike.");
   option("SSD surface", views.ssd, "How well the template fits at each shift from the estimate: light is close.");
   option("Variance pre-filter", views.prefilter,

@@ -76,15 +76,23 @@ void draw_trail(const project::Target& target, int frame, const Mapping& mapping
 
 void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Mapping& mapping) {
   const std::optional<Drag>& drag = ui.state.source.drag;
-  for (const NamedTrack& track : seen.document.tracks_at(seen.frame())) {
+  const std::vector<NamedTrack> tracks = seen.document.tracks_at(seen.frame());
+  const auto is_dragged = [&](TargetId id) { return drag && drag->moved && drag->target == id; };
+  for (const NamedTrack& track : tracks) {
     const ImU32 colour = colour::of_target(track.id);
     if (ui.state.trails) draw_trail(seen.document.targets.at(track.id), seen.frame(), mapping, colour);
     const Rect box = mapping.to_screen(Rect::of(track.box));
-    if (drag && drag->moved && drag->target == track.id) {
+    if (is_dragged(track.id)) {
       outline(box, colour::faded(colour, 0.4F), 2);
-      continue;
+    } else {
+      draw_frame(box, track.state, colour);
     }
-    draw_frame(box, track.state, colour);
+  }
+  // Names and handles lie over every box.
+  for (const NamedTrack& track : tracks) {
+    if (is_dragged(track.id)) continue;
+    const ImU32 colour = colour::of_target(track.id);
+    const Rect box = mapping.to_screen(Rect::of(track.box));
     const std::string state =
         track.state == TrackState::tracking ? "" : fmt::format("  ·  {}", state_name(track.state));
     draw_tag(box, area, label_of(track) + state, colour);
@@ -115,7 +123,8 @@ Rect inset_slot(Rect& space, Point size, const char* caption) {
   space.cut_top(card.height() + 10);
   Rect content = card;
   const Rect title = content.cut_top(20);
-  fill(title, colour::shade);
+  fill(title, colour::panel);
+  outline(card.inset(-1, -1), colour::hovered, 3, 2);
   text(title.inset(6, 0), caption, colour::text, Font::small);
   return Rect::at(content.min, size);
 }
@@ -164,7 +173,7 @@ std::string hint(const Ui& ui) {
   if (state.drag || !ui.now.offline.empty()) return "";
   if (ui.now.document.targets.empty()) return "Drag a box round what you want to follow";
   if (ui.state.views.prefilter && ui.now.insight->inspection.prefilter.width == 0) {
-    return "The pre-filter works, and shows, while the selected target is lost";
+    return "The pre-filter shows while the tracker is searching for the selected target";
   }
   return ui.now.playing || ui.now.job || !ui.selected() ? "" : target_hint(ui);
 }

@@ -1,3 +1,5 @@
 if(TARGET saccade_gui)
   saccade_program_tests(window saccade_gui)
+  target_compile_definitions(window_tests PRIVATE SACCADE_FAKE_CAMERA="$<TARGET_FILE:fake_camera>")
+  add_dependencies(window_tests fake_camera)
 endif()

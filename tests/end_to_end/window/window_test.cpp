@@ -30,9 +30,9 @@ class WindowTest : public testing::Test {
                     "between(X,140,179)*between(Y,100,129)"));
   }
 
-  void start(const std::string& arguments) {
-    program.emplace(Words{SACCADE_PROGRAM} + words(arguments), Words{"XDG_STATE_HOME=" + folder / "state"},
-                    folder.path());
+  void start(const std::string& arguments, const Words& environment = {}) {
+    program.emplace(Words{SACCADE_PROGRAM} + words(arguments),
+                    environment + Words{"XDG_STATE_HOME=" + folder / "state"}, folder.path());
     screen.focus_window();
   }
 
@@ -56,6 +56,10 @@ class WindowTest : public testing::Test {
       return wanted(document);
     }));
     return document;
+  }
+
+  bool says(const std::string& text) {
+    return eventually([&] { return program->err().find(text) != std::string::npos; });
   }
 
   void quit() {
@@ -126,7 +130,7 @@ TEST_F(WindowTest, DoesAWholeJob) {
   screen.enter("tracks");
   screen.keys("ctrl+e Return");
   screen.enter("video");
-  EXPECT_TRUE(eventually([&] { return program->err().find("Recorded 120 frames") != std::string::npos; }));
+  EXPECT_TRUE(says("Recorded 120 frames"));
   quit();
   EXPECT_EQ(frames_in("video.mp4"), SlidingClip::frames);
   EXPECT_EQ(track("run.saccade").out, read_bytes(folder / "tracks.csv"));
@@ -152,6 +156,28 @@ TEST_F(WindowTest, ABoxLandsWithinAPixelAtAnyScaleAndZoom) {
       EXPECT_LE(std::max(std::abs(error.x), std::abs(error.y)), 1) << "scale " << scale;
     }
   }
+}
+
+TEST_F(WindowTest, WorksAndKeepsRecordingWhileACameraIsUnplugged) {
+  write_sliding_clip(folder, "YUYV-320", "-frames:v 1 -pix_fmt yuyv422 -c:v rawvideo -f rawvideo");
+  const char* sanitizer = std::getenv("ASAN_OPTIONS");
+  start("camera:0 --camera-size 320x240 --box 20,96,48,48 --save run.saccade",
+        {"LD_PRELOAD=" SACCADE_FAKE_CAMERA, "FAKE_CAMERA=" + folder.path().string(),
+         fmt::format("ASAN_OPTIONS=verify_asan_link_order=0:{}", sanitizer ? sanitizer : "")});
+  screen.keys("ctrl+r");
+  ASSERT_TRUE(eventually([&] { return fs::exists(folder / "live-tracked.mp4"); }));
+  write_bytes(folder / "unplugged", "");
+  ASSERT_TRUE(says("reconnecting"));
+  screen.keys("F2");
+  screen.enter("kept");
+  const auto is_renamed = [](const project::Document& document) { return document.targets.at(0).name == "kept"; };
+  const int last = saved_once(is_renamed).targets.at(0).rows.last_until().value();
+  fs::remove(folder / "unplugged");
+  saved_once([&](const project::Document& document) { return document.row(0, last + 10); });
+  screen.keys("ctrl+r");
+  EXPECT_TRUE(says("Recorded"));
+  quit();
+  EXPECT_GE(frames_in("live-tracked.mp4"), 10);
 }
 
 TEST_F(WindowTest, LeavesAnAutosaveWhenKilled) {

@@ -271,6 +271,8 @@ TEST_P(InspectionTest, PublishesEveryViewWhereTheBackendWorksAndChangesNoRow) {
   EXPECT_FALSE(now->insight->second_look);
   EXPECT_GT(now->insight->inspection.prefilter.width, 0);
 
+  EXPECT_GT(send(Seek{44}).insight->inspection.prefilter.width, 0);
+
   const Insight& insight = *send(Seek{10}).insight;
   EXPECT_TRUE(insight.second_look);
   EXPECT_EQ(insight.inspection.memory, GetParam() == Backend::cuda ? Memory::device : Memory::host);
