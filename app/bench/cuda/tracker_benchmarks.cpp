@@ -49,10 +49,15 @@ std::vector<Row> floors() {
     launch_empty_kernel(stream.get());
     cuda::check(cudaStreamSynchronize(stream.get()));
   }});
+  constexpr std::size_t bytes = 8 << 20;
+  const auto from = cuda::make_pinned_array<std::uint8_t>(bytes);
+  const auto to = cuda::make_device_array<std::uint8_t>(bytes);
   cuda::StageClock clock;
   std::vector<double> samples(1000);
   std::ranges::generate(samples, [&] {
     constexpr int stages = 16;
+    // The stages queue up behind an upload, as the tracker's do, or this would time the host's launching.
+    cuda::check(cudaMemcpyAsync(to.get(), from.get(), bytes, cudaMemcpyHostToDevice, stream.get()));
     clock.restart(stream.get());
     for (int stage = 0; stage < stages; ++stage) {
       launch_empty_kernel(stream.get());
