@@ -28,11 +28,12 @@ __global__ void match_pixel(BlockMatching job) {
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= job.motion.width || y >= job.motion.height) return;
   Motion best{0, 0, 0xFFFFFFFF};
-  for (std::int16_t dy = -job.search_radius; dy <= job.search_radius; ++dy) {
-    for (std::int16_t dx = -job.search_radius; dx <= job.search_radius; ++dx) {
+  for (int dy = -job.search_radius; dy <= job.search_radius; ++dy) {
+    for (int dx = -job.search_radius; dx <= job.search_radius; ++dx) {
       const std::uint32_t cost = patch_cost(job, x, y, dx, dy);
       const bool shorter = dx * dx + dy * dy < best.dx * best.dx + best.dy * best.dy;
-      if (cost < best.cost || (cost == best.cost && shorter)) best = {dx, dy, cost};
+      if (cost < best.cost || (cost == best.cost && shorter))
+        best = {static_cast<std::int16_t>(dx), static_cast<std::int16_t>(dy), cost};
     }
   }
   row_of(job.motion, y)[x] = best;
