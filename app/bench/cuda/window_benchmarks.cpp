@@ -105,7 +105,7 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
 }
 
 std::vector<Row> time_playing() {
-  constexpr int units = 20;
+  constexpr int units = 10;
   const Scene scene({.size = {3840, 2160}, .targets = 16});
   const ScratchFolder folder;
   write_clip(scene, units, folder / "clip.mp4");
