@@ -20,6 +20,17 @@ MapView<T> keep(MapView<T> map, SnapshotMemory& memory, Insight& insight) {
   return map;
 }
 
+/// The last sure frame. Before a loss that often shows the target half hidden, so the surest one near it is taken.
+std::optional<int> frame_to_learn(const project::Target& target, int frame) {
+  constexpr int reach = 30;
+  std::optional<int> best = target.last_seen(frame, 1);
+  if (!best || target.rows.find(frame)->state != TrackState::lost) return best;
+  target.rows.for_each(std::max(*best - reach, 0), *best, [&](int at, const project::Row& row) {
+    if (row.confidence > target.rows.find(*best)->confidence) best = at;
+  });
+  return best;
+}
+
 /// Grey, with each pixel the mean of `factor` by `factor`.
 Image shrink(const Image& image, int factor, std::vector<std::uint8_t>& pixels) {
   const YuvDecoder decode = yuv_decoder(image.matrix, image.range);
@@ -83,7 +94,7 @@ void Inspector::look_again(const std::vector<TargetId>& targets, const Frame& fr
   for (const TargetId id : targets) {
     if (spare_.holds(id)) continue;
     const project::Target& target = session_.document().targets.at(id);
-    const std::optional<int> seen = target.last_seen(index, 1);
+    const std::optional<int> seen = frame_to_learn(target, index);
     const std::optional<Frame> first = seen == index ? frame : (seen ? frames.at(*seen) : std::nullopt);
     if (first) spare_.add(id, first->image, target.rows.find(*seen)->box);
   }
