@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <saccade/errors.hpp>
 #include <saccade/image.hpp>
@@ -52,9 +53,16 @@ class FieldWriter {
   std::vector<std::string> fields_;
 };
 
+/// Other programs may write 12 back as 12.0.
+bool is_whole(const Json& json) {
+  if (!json.is_number_float()) return json.is_number_integer();
+  const auto value = json.get<double>();
+  return value == std::trunc(value) && value <= far_away;
+}
+
 template <class Number>
 Number to_number(const Json& json, const char* what, Number least, Number most) {
-  const bool right_kind = std::is_integral_v<Number> ? json.is_number_integer() : json.is_number();
+  const bool right_kind = std::is_integral_v<Number> ? is_whole(json) : json.is_number();
   // Beyond `far_away`, a cast to float or int could be undefined.
   if (right_kind && json.get<double>() >= (std::is_signed_v<Number> ? -far_away : 0) &&
       (sizeof(Number) == sizeof(double) || json.get<double>() <= far_away)) {

@@ -82,6 +82,11 @@ TEST(ProjectFile, ReadsWhatWindowsEditorsSave) {
   EXPECT_EQ(load(folder / "a.saccade").commands.size(), 17);
 }
 
+TEST(ProjectFile, ReadsWholeNumbersWithAPoint) {
+  EXPECT_EQ(parse(fixture_with("320", "320.0")).source.width, 320);
+  EXPECT_THROW(static_cast<void>(parse(fixture_with("320", "320.5"))), InputError);
+}
+
 TEST(ProjectFile, NamesWhatIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {fixture_with("\"version\": 1", "\"version\": 2"), "has version 2, and this Saccade reads up to 1"},
