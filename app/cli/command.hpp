@@ -51,7 +51,7 @@ class Command {
   void repeated(const std::string& names, const std::string& value, Parser parse, const std::string& help) const;
 
   template <class T>
-  void choice(const std::string& names, T& target, std::vector<std::pair<std::string, T>> choices,
+  void choice(const std::string& names, T& target, const std::vector<std::pair<std::string, T>>& choices,
               const std::string& help) const {
     std::vector<std::string> words;
     words.reserve(choices.size());

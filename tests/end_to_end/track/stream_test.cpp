@@ -51,7 +51,9 @@ TEST_F(Streams, OverRtsp) {
   const RtspRelay relay;
   const Process publisher = broadcast("-f rtsp -rtsp_transport tcp rtsp://" + relay.address() + "/live");
   ASSERT_TRUE(eventually([&] { return relay.has_publisher(); }));
-  expect_still_target(track("rtsp://me:hunter2@" + relay.address() + "/live --box 20,96,48,48 --end 9"));
+  expect_still_target(
+      track("rtsp://me:hunter2@" + relay.address() + "/live --box 20,96,48,48 --end 9 --save a.saccade"));
+  EXPECT_THAT(read_bytes(folder / "a.saccade"), testing::AllOf(HasSubstr("me:***@"), Not(HasSubstr("hunter2"))));
 }
 
 TEST_F(Streams, OverHttpStallAndComeBack) {
