@@ -12,7 +12,7 @@ target_compile_definitions(saccade_cli PRIVATE SACCADE_VERSION="${PROJECT_VERSIO
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(saccade main.cpp)
-target_link_libraries(saccade PRIVATE saccade_cli)
+target_link_libraries(saccade PRIVATE saccade_cli ${CMAKE_DL_LIBS})
 saccade_compile_options(saccade)
 get_property(plugins GLOBAL PROPERTY SACCADE_PLUGINS)
 if(plugins)
