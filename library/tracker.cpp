@@ -5,7 +5,7 @@
 #include "core/checks.hpp"
 #include "core/cpu/cpu_engine.hpp"
 #include "core/image_layout.hpp"
-#include "core/tracking/target_state.hpp"
+#include "core/tracking/prediction.hpp"
 #include "library/tracker_parts.hpp"
 
 #if SACCADE_HAS_CUDA

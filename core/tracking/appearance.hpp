@@ -10,6 +10,7 @@ struct LearnColours {
   static constexpr const char* name = "colours";
   static constexpr int parts = 16;
   static constexpr int threads = 256;
+  static constexpr int bins = ColourModel::bins / parts;
   struct Scratch {};
 
   template <class Team>
@@ -17,32 +18,30 @@ struct LearnColours {
     if (!job.target.state.learns()) return;
     ColourModel& colours = job.target.colours;
     const TargetState& state = job.target.state;
-    const float foreground_rate = state.early(recipe::colour_rate, recipe::early_colour_rate);
-    const float background_rate = state.early(recipe::background_rate, recipe::early_colour_rate);
-    const float lasting_rate =
-        state.rate(greater(recipe::first_colour_rate, recipe::lasting_start / static_cast<float>(state.updates + 5)));
+    const float foreground_rate = state.rate(recipe::foreground_rate);
+    const float background_rate = state.rate(recipe::background_rate);
+    const float lasting_rate = state.lasting_rate(recipe::lasting_colour_rate);
     const auto low = [](std::uint32_t counts) { return static_cast<float>(static_cast<int>(counts & 0xFFFF)); };
     const auto high = [](std::uint32_t counts) { return static_cast<float>(static_cast<int>(counts >> 16)); };
     std::uint32_t total = 0;
     for (const std::uint32_t counts : colours.band_counts) total += counts;
     const float foreground_unit = 1 / greater(low(total), 1.0F);
     const float background_unit = 1 / greater(high(total), 1.0F);
-    // Shares stop just above zero, since subnormal numbers are slow.
-    const auto learn = [](float share, float seen, float rate) { return greater(mix(share, seen, rate), 1e-12F); };
-    constexpr int bins = ColourModel::bins / parts;
     team.for_each(bins, [&](int index) {
       const int bin = job.part * bins + index;
-      const float recent = learn(colours.foreground[bin], low(colours.counts[bin]) * foreground_unit, foreground_rate);
+      const float recent =
+          learn_share(colours.foreground[bin], low(colours.counts[bin]) * foreground_unit, foreground_rate);
       const float lasting = mix(colours.lasting_foreground[bin], recent, lasting_rate);
       const float background =
-          learn(colours.background[bin], high(colours.counts[bin]) * background_unit, background_rate);
+          learn_share(colours.background[bin], high(colours.counts[bin]) * background_unit, background_rate);
       colours.foreground[bin] = recent;
       colours.lasting_foreground[bin] = lasting;
       colours.background[bin] = background;
-      const float foreground = mix(recent, lasting, recipe::first_colour_share);
+      colours.counts[bin] = 0;
+      // A colour unlike any seen is more likely the target's than not.
+      const float foreground = mix(recent, lasting, recipe::lasting_colour_share);
       colours.posterior[bin] = (foreground + recipe::unseen_posterior * recipe::colour_prior) /
                                (foreground + background + recipe::colour_prior);
-      colours.counts[bin] = 0;
     });
   }
 };
@@ -69,7 +68,8 @@ struct FitFilter {
     if (!state.learns()) return;
     CorrelationFilter& filter = job.target.filter;
     const int row = job.part * fft_side;
-    const float rate = state.early(recipe::filter_rate, recipe::early_rate);
+    const float rate = state.rate(
+        greater(recipe::filter_rate, recipe::early_filter_rate / (1 + 0.25F * static_cast<float>(state.updates))));
     const float scale = unit_scale(job.target.windows[recentred_look]);
     const auto prior = [&](int channel, int at) {
       return filter.recent[channel].get(at) - filter.multiplier[channel].get(at);
@@ -144,8 +144,7 @@ struct ConfineFilter {
                   [&](int x, int y) { plane.set(x, y, plane.get(x, y) * (mask(half, x, y) / (fft_side * fft_side))); });
     fft(team, Transform::forward, &plane);
 
-    const float lasting_rate =
-        state.rate(greater(recipe::lasting_rate, recipe::lasting_start / static_cast<float>(state.updates + 5)));
+    const float lasting_rate = state.lasting_rate(recipe::lasting_rate);
     team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
       const int at = y * fft_side + x;
       const auto store = [&](int to, Vec2 weight) {

@@ -47,17 +47,25 @@ struct GradientBand {
       magnitude[y][x] = sqrtf(across * across + down * down);
       orientation[y][x] = orientation_of(across, down);
     });
-    team.for_grid(width + 2 * reach, rows * orientations,
-                  [&](int x, int line) { column_votes[line / orientations][line % orientations][x] = 0; });
-    team.for_grid(width, rows, [&](int x, int row) {
-      unrolled<2 * cell_side>([&](int tap) {
-        const float weight = magnitude[row * cell_side + tap][x] * vote_share(tap);
-        const float exact = orientation[row * cell_side + tap][x];
-        const int bin = lesser(static_cast<int>(exact), orientations - 1);
-        const float next_weight = weight * (exact - static_cast<float>(bin));
-        column_votes[row][bin][x + reach] += weight - next_weight;
-        column_votes[row][bin + 1 == orientations ? 0 : bin + 1][x + reach] += next_weight;
-      });
+    team.for_grid(2 * reach, rows * orientations, [&](int side, int line) {
+      column_votes[line / orientations][line % orientations][side < reach ? side : width + side] = 0;
+    });
+    team.for_grid(width, rows, [&](int x, int row) { vote_in_column(x, row); });
+  }
+
+  /// A bin's triangular share of an orientation is the second difference of max(orientation, bin), which needs no
+  /// scattered writes.
+  SACCADE_HD void vote_in_column(int x, int row) {
+    float ramps[orientations + 1] = {};
+    unrolled<2 * cell_side>([&](int tap) {
+      const float weight = magnitude[row * cell_side + tap][x] * vote_share(tap);
+      const float exact = orientation[row * cell_side + tap][x];
+      unrolled<orientations + 1>([&](int bin) { ramps[bin] += weight * greater(exact, static_cast<float>(bin)); });
+    });
+    const float total = ramps[orientations] / orientations;
+    unrolled<orientations>([&](int bin) {
+      const float rise = bin == 0 ? ramps[orientations] - ramps[orientations - 1] - total : ramps[bin] - ramps[bin - 1];
+      column_votes[row][bin][x + reach] = ramps[bin + 1] - ramps[bin] - rise;
     });
   }
 

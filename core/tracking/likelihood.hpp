@@ -62,7 +62,7 @@ SACCADE_HD Sighting climb(const TargetState& state, const Window& window, const 
   const Vec2 shift{static_cast<float>(x - map_centre) + parabola_peak(map[y][x - 1], map[y][x], map[y][x + 1]),
                    static_cast<float>(y - map_centre) + parabola_peak(map[y - 1][x], map[y][x], map[y + 1][x])};
   const Vec2 place = state.window_round(centre).point(shift * (1.0F / map_side));
-  return {centre.at(place), window.response[y][x], window.contrast[y][x], 0};
+  return {centre.at(place), window.response[y][x], window.contrast[y][x], 0, 0};
 }
 
 /// Maps the filter's response and combines it with the contrast. A further look then climbs from its centre.
@@ -86,7 +86,8 @@ struct MapLikelihood {
     Window& window = job.target.windows[RoundWindows<round>::look(job.part)];
     interpolate_response(team, window, scratch);
 
-    const float colour_share = lesser(recipe::colour_share + recipe::trusted_share * state.colour_trust(), 0.95F);
+    const float colour_share =
+        lesser(recipe::colour_share + recipe::trusted_colour_share * state.colour_trust(), 0.95F);
     const float response_weight = (1 - colour_share) / greater(state.typical_response, 0.05F);
     team.for_grid(window_cells, map_side, [&](int cell, int y) {
       const Vec2 pair = scratch.planes[y % 2].get(cell ^ (window_cells / 2), (y / 2) ^ (window_cells / 2));
@@ -129,6 +130,30 @@ struct MapLikelihood {
       });
     }
     fft(team, Transform::inverse, scratch.planes, 2);
+  }
+};
+
+/// Measures how far the colours alone set the chosen sighting apart from the rest of its window.
+struct MeasureMargin {
+  static constexpr const char* name = "colour margin";
+  static constexpr int parts = 1;
+  static constexpr int threads = 256;
+  struct Scratch {};
+
+  template <class Team>
+  SACCADE_HD static void run(Team& team, const Job& job, Scratch&) {
+    TargetState& state = job.target.state;
+    const Window& window = job.target.windows[state.found_look];
+    const Vec2 centre = state.projection(state.found_look)(state.found.pose.centre);
+    const Vec2 extent = state.cells * 2;
+    const Best rival = team.best(window_cells * window_cells, [&](int cell) {
+      const int x = cell % window_cells * 2;
+      const int y = cell / window_cells * 2;
+      const bool apart =
+          fabsf(static_cast<float>(x) - centre.x) > extent.x || fabsf(static_cast<float>(y) - centre.y) > extent.y;
+      return apart ? window.contrast[y][x] : 0;
+    });
+    team.once([&] { state.margin = state.found.contrast - rival.value; });
   }
 };
 

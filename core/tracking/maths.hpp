@@ -32,6 +32,9 @@ SACCADE_HD T mix(T from, T to, float share) {
   return from + (to - from) * share;
 }
 
+/// A running mean of a histogram's bin. It stops just above zero, since subnormal numbers are slow.
+SACCADE_HD float learn_share(float share, float seen, float rate) { return greater(mix(share, seen, rate), 1e-12F); }
+
 /// 0 up to `low`, 1 from `high` on, and linear between.
 SACCADE_HD float ramp(float value, float low, float high) { return clamp((value - low) / (high - low), 0.0F, 1.0F); }
 

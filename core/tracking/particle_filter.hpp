@@ -137,16 +137,11 @@ struct WeighParticles {
       unrolled<9>([&](int neighbour) { most = greater(most, map[y + neighbour / 3][x + neighbour % 3]); });
       scratch.dilated[(y + 1) * map_side + x + 1] = most;
     });
-    const TargetState& state = job.target.state;
-    const Pose area = state.window_round(state.looks[predicted_look].pose);
-    const Vec2 unturn = direction(-area.angle) * map_side;
+    const MapProjection project = job.target.state.projection(predicted_look);
     team.for_each(particles.count(), [&](int particle) {
-      const Vec2 place{particles.moved(Particles::x)[particle], particles.moved(Particles::y)[particle]};
-      const Vec2 offset = times(place - area.centre, unturn);
-      const auto nearest = [](float shift) {
-        return static_cast<int>(clamp(shift + (map_centre + 0.5F), 0.0F, map_side - 1.0F));
-      };
-      const int entry = nearest(offset.y / area.height) * map_side + nearest(offset.x / area.width);
+      const Vec2 place = project({particles.moved(Particles::x)[particle], particles.moved(Particles::y)[particle]});
+      const auto nearest = [](float exact) { return static_cast<int>(clamp(exact + 0.5F, 0.0F, map_side - 1.0F)); };
+      const int entry = nearest(place.y) * map_side + nearest(place.x);
       particles.tally()[particle] = static_cast<std::uint32_t>(entry);
       particles.weights()[particle] = scratch.dilated[entry];
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tracking/confidence.hpp"
+#include "core/tracking/neighbours.hpp"
 #include "core/tracking/template_matcher.hpp"
 
 // Searching the frame for a target that is lost or nearly so.
@@ -9,11 +10,12 @@ namespace saccade::tracking {
 /// Picks this frame's scale. If the frame then has too many windows, it picks a part: alternately the one round the
 /// target's last place and one anywhere.
 SACCADE_HD SearchPlan plan_search(const TargetState& state, const Pyramid& pyramid) {
-  const int turn = state.weak_frames % 8;
+  const int attempt = state.weak_frames;
+  const int turn = attempt % 8;
   const float octaves = turn % 2 == 0 ? 0 : (turn < 4 ? 0.415F : 0.83F) * (turn % 4 == 1 ? -1.0F : 1.0F);
   SearchPlan plan{true, state.pose.scaled(exp2f(octaves), exp2f(octaves)), {}, 0, 0};
   const RandomWords random = state.random(0, 1);
-  const bool nearby = state.weak_frames % 3 != 2;
+  const bool nearby = attempt % 3 != 2;
   const auto cover = [&](int side, float extent, float place, std::uint32_t word, int most, float& corner) {
     const float spacing = extent / thumbnail_side;
     const float needed = static_cast<float>(side) / spacing + 1;
@@ -163,7 +165,11 @@ struct PickCandidates {
                             block / SearchResults::block_columns * SearchResults::block_side < plan.rows;
       const Find& find = finds[block];
       const Pose place = search_window(plan, find.column, find.row);
-      scratch.score[block] = searched && !held_by_another(job, place)
+      const Look& guess = state.looks[guessed_look];
+      const Vec2 offset = place.centre - guess.pose.centre;
+      const bool covered =
+          guess.active && fabsf(offset.x) < 0.2F * state.pose.width && fabsf(offset.y) < 0.2F * state.pose.height;
+      scratch.score[block] = searched && !covered && !held_by_another(job, place)
                                  ? find.score - recipe::search_distance * remoteness(state, place.centre)
                                  : -2;
     });
@@ -177,7 +183,7 @@ struct PickCandidates {
         if (greater(across * across, down * down) < thumbnail_side * thumbnail_side) scratch.score[block] = -2;
         if (block != best.index) return;
         const Pose pose = plan.target.at(search_window(plan, chosen.column, chosen.row).centre);
-        state.looks[look] = {true, pose, {pose, 0, 0, chosen.match}};
+        state.looks[look] = {true, pose, {pose, 0, 0, chosen.match * recipe::thumbnail_worth, 0}};
       });
     }
   }

@@ -28,6 +28,7 @@ struct DescribeShape {
     Band band;
     float votes[orientations][cells * cells];
     float energy[cells * cells];
+    float weight[cells * cells];
     BlockNorms<cells> norms;
   };
 
@@ -42,7 +43,8 @@ struct DescribeShape {
     // One level for all patches, so that they differ in shape alone and not in sharpness.
     const int level = Sampler::level_for(job.scene.pyramid, area, side, side);
     const int steps = patch - ShapeFilter::patches / 2;
-    const Sampler sampler(job.scene.pyramid, stepped(area, axis, static_cast<float>(steps)), side, side, level);
+    area = stepped(area, axis, static_cast<float>(steps));
+    const Sampler sampler(job.scene.pyramid, area, side, side, level);
 
     auto& grey = scratch.band.grey;
     team.for_grid(side, side, [&](int x, int y) { grey[y + Band::apron][x + 1] = sampler(x, y).grey; });
@@ -65,15 +67,28 @@ struct DescribeShape {
 
     float* features = job.target.shapes[axis].patch[patch];
     constexpr int half = orientations / 2;
+    const TargetState& state = job.target.state;
+    const MapProjection project = state.projection(state.found_look);
+    const Vec2 centre = project(area.centre);
+    const Vec2 across = project(area.point({1.0F / cells, 0})) - centre;
+    const Vec2 down = project(area.point({0, 1.0F / cells})) - centre;
+    team.for_grid(cells, cells, [&](int x, int y) {
+      const auto offset = [](int cell) { return static_cast<float>(cell) - 0.5F * (cells - 1); };
+      const float posterior =
+          posterior_at(job.target.windows[state.found_look], centre + across * offset(x) + down * offset(y));
+      features[(orientations + half) * cells * cells + y * cells + x] = recipe::shape_posterior * posterior;
+      scratch.weight[y * cells + x] = mix(1.0F, posterior, recipe::shape_masking);
+    });
     team.for_grid(cells, cells * half, [&](int x, int line) {
       const int bin = line / cells;
       const int y = line % cells;
       const int cell = y * cells + x;
       const float forward = scratch.votes[bin][cell];
       const float backward = scratch.votes[bin + half][cell];
-      features[bin * cells * cells + cell] = scratch.norms.normalise(forward, x, y);
-      features[(bin + half) * cells * cells + cell] = scratch.norms.normalise(backward, x, y);
-      features[(bin + orientations) * cells * cells + cell] = scratch.norms.normalise(forward + backward, x, y);
+      features[bin * cells * cells + cell] = scratch.weight[cell] * scratch.norms.normalise(forward, x, y);
+      features[(bin + half) * cells * cells + cell] = scratch.weight[cell] * scratch.norms.normalise(backward, x, y);
+      features[(bin + orientations) * cells * cells + cell] =
+          scratch.weight[cell] * scratch.norms.normalise(forward + backward, x, y);
     });
   }
 };
@@ -162,7 +177,7 @@ SACCADE_HD float shape_likelihood(const ShapeFilter& filter, float steps) {
 /// Learns from the same patches, labelled with the step that the target took.
 struct LearnShape {
   static constexpr const char* name = "learn shape";
-  static constexpr int slices = 3;
+  static constexpr int slices = 7;
   static constexpr int parts = shape_axes * slices;
   static constexpr int threads = 256;
 
@@ -178,9 +193,8 @@ struct LearnShape {
     ShapeFilter& filter = job.target.shapes[axis];
     const float rate = state.rate(recipe::shape_rate);
     team.for_each_in_turn(ShapeFilter::frequencies, [&](int k) {
-      constexpr float label_width = 1.2F;
-      scratch.label[k] =
-          direction(shape_phase(k, state.shape_step[axis])) * expf(-square(shape_phase(k, label_width)) / 2);
+      scratch.label[k] = direction(shape_phase(k, state.shape_step[axis])) *
+                         expf(-square(shape_phase(k, recipe::shape_label_width)) / 2);
       if (job.part % slices == 0) filter.denominator[k] = mix(filter.denominator[k], filter.patch_energy[k], rate);
     });
     constexpr int count = ShapeFilter::features / slices;

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "core/tracking/appearance.hpp"
+
+#include "core/tracking/choice.hpp"
+#include "core/tracking/conclusion.hpp"
+#include "core/tracking/cuts.hpp"
+#include "core/tracking/prediction.hpp"
 #include "core/tracking/refinement.hpp"
-#include "core/tracking/target_state.hpp"
 
 // The order of the stages: the whole algorithm.
 //
@@ -22,7 +26,7 @@ void map_windows(Runner& run, Alongside... alongside) {
 /// Must end for every target before any goes on, since they read each other's claims.
 template <class Runner>
 void open_frame(Runner& run) {
-  run(Serial<Predict>{});
+  run(Predict{});
 }
 
 /// Ends with the target's track in the scene.
@@ -35,8 +39,8 @@ void find_target(Runner& run) {
   run(PickCandidates{});
   map_windows<Round::second>(run);
 
-  run(Serial<ChooseSighting>{});
-  run(Refine{}, TraceSilhouette{}, DescribeShape{});
+  run(ChooseSighting{});
+  run(Refine{}, MeasureMargin{}, CompareFrames{}, DescribeShape{});
   run(WeighShape{});
   run(Conclude{});
 }
@@ -45,7 +49,7 @@ template <class Runner>
 void learn_target(Runner& run) {
   run(DescribeWindow<Round::learning, Runner::band_rows>{}, ResampleParticles{});
   run(TransformWindow<Round::learning>{}, LearnColours{}, LearnShape{}, LearnViews{});
-  run(FitFilter{});
+  run(FitFilter{}, LearnPalette{});
   run(ConfineFilter{});
 }
 
@@ -55,7 +59,8 @@ void start_target(Runner& run) {
   // The window is described again once the colours are known, since their posterior is one of its channels.
   run(DescribeWindow<Round::learning, Runner::band_rows>{});
   run(LearnColours{});
-  run(DescribeShape{});
+  run(DescribeWindow<Round::first, Runner::band_rows>{});
+  run(DescribeShape{}, CompareFrames{});
   run(WeighShape{});
   learn_target(run);
   for (int iteration = 1; iteration < 8; ++iteration) {

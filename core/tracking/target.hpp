@@ -32,31 +32,39 @@ struct Window {
   float likelihood[map_side][map_side];
 };
 
+/// The posterior at a place in a window, in entries of its maps.
+SACCADE_HD float posterior_at(const Window& window, Vec2 place) {
+  const float x = clamp(place.x - 0.5F, 0.0F, map_side - 1.001F);
+  const float y = clamp(place.y - 0.5F, 0.0F, map_side - 1.001F);
+  const int left = static_cast<int>(x);
+  const int top = static_cast<int>(y);
+  const auto in_row = [&](int row) {
+    return mix(window.posterior[row][left], window.posterior[row][left + 1], x - static_cast<float>(left));
+  };
+  return mix(in_row(top), in_row(top + 1), y - static_cast<float>(top));
+}
+
 /// A peak of a window's likelihood.
 struct Sighting {
   Pose pose;
   float response;  ///< Of the correlation filter.
   float contrast;  ///< Of the colour posterior, between the box and a ring round it.
   float match;     ///< The correlation with a stored view; 0 if not measured.
+  float likeness;  ///< To the palette; 0 if not measured.
 };
 
-/// The places where a frame opens windows: the prediction, its peak if that is off centre, and the search's finds.
+/// The places where a frame opens windows: the prediction, its peak if that is off centre, the last frame's best guess
+/// at a lost target, and the search's finds.
 inline constexpr int predicted_look = 0;
 inline constexpr int recentred_look = 1;
-inline constexpr int first_candidate = 2;
+inline constexpr int guessed_look = 2;
+inline constexpr int first_candidate = 3;
 inline constexpr int look_count = 6;
 
 struct Look {
   bool active;
   Pose pose;
   Sighting sighting;
-};
-
-/// The outline of the target's colours against a sighting's box, in shares of that box.
-struct Silhouette {
-  Vec2 shift;
-  Vec2 growth;
-  float margin;  ///< The sighting's contrast less the best one elsewhere in its window.
 };
 
 struct CorrelationFilter {
@@ -82,15 +90,20 @@ struct ColourModel {
   }
 };
 
+struct Palette {
+  static constexpr int bins = 8 * 8 * 8;
+  float shares[2 * bins];  ///< Of the upper half, then the lower.
+};
+
 enum ShapeAxis : std::uint8_t { scale_axis, aspect_axis, angle_axis, shape_axes };
 
 /// A one-dimensional correlation filter over patches that differ along one ShapeAxis.
 struct ShapeFilter {
-  static constexpr int patches = 11;
+  static constexpr int patches = 7;
   static constexpr int frequencies = patches / 2 + 1;
   static constexpr int cells = 8;
-  static constexpr int features = cells * cells * (orientations + orientations / 2);
-  static constexpr int curve_reach = 4;    ///< Steps to either side.
+  static constexpr int features = cells * cells * (orientations + orientations / 2 + 1);
+  static constexpr int curve_reach = 3;    ///< Steps to either side.
   static constexpr int curve_density = 4;  ///< Entries a step.
   static constexpr int curve_size = 2 * curve_reach * curve_density + 1;
 
@@ -111,6 +124,7 @@ struct Template {
 
 inline constexpr int view_side = 32;
 inline constexpr int thumbnail_side = 12;
+inline constexpr int overview_side = 16;
 inline constexpr int refinement_reach = 4;
 inline constexpr int refinement_shifts = 2 * refinement_reach + 1;
 /// Across, down, width, height and angle.
@@ -169,22 +183,44 @@ struct SearchResults {
   std::uint8_t kept[max_columns * max_rows];
 };
 
+struct MapProjection {
+  Vec2 centre;
+  Vec2 unturn;
+  Vec2 scale;
+
+  SACCADE_HD Vec2 operator()(Vec2 point) const {
+    const Vec2 offset = times(point - centre, unturn);
+    return {0.5F * map_side + offset.x * scale.x, 0.5F * map_side + offset.y * scale.y};
+  }
+};
+
+/// Where a target is heading. While it crosses another, this is dead reckoning, which settles who is who.
+struct Course {
+  Vec2 place;
+  Vec2 velocity;
+};
+
 /// The small part of a target, from which every decision is made.
 struct TargetState {
   std::uint64_t key;  ///< Of its random numbers.
   Pose first;
-  Vec2 cells;  ///< The target's extent in a window.
-  int age;     ///< Frames since its box was given.
-  int updates;
+  Vec2 cells;   ///< The target's extent in a window.
+  int age;      ///< Frames since its box was given.
+  int updates;  ///< Those of them in which it was followed.
 
   Pose pose;
+  Pose usual;  ///< A slow mean of the size and the angle.
   Vec2 velocity;
+  Course course;
   Track track;
-  int weak_frames;
+  int weak_frames;  ///< In a row; two make the target lost.
 
   float typical_response;
   float typical_contrast;
   float typical_margin;
+  float typical_likeness;
+  Pose guess;      ///< At a lost target.
+  float evidence;  ///< For the guess, gathered over frames.
   bool scattered;  ///< Whether the particles are stale, and start again from `pose`.
 
   // Of the current frame.
@@ -193,8 +229,8 @@ struct TargetState {
   Vec2 mode_velocity;
   Sighting found;
   int found_look;
-  Silhouette silhouette;
-  int guess_look;
+  float margin;      ///< The contrast of `found` less the best one elsewhere in its window.
+  float continuity;  ///< The correlation of the whole frame with the last one.
   Pose refined;
   float refined_trust;
   float match;  ///< With the best view.
@@ -204,16 +240,26 @@ struct TargetState {
   float learning;  ///< Scales every model's rate.
 
   /// The rate for a model in this frame. The first frame is taken whole.
-  [[nodiscard]] SACCADE_HD float rate(float usual) const { return age == 0 ? 1 : lesser(usual * learning, 1.0F); }
-  [[nodiscard]] SACCADE_HD float early(float usual, float boost) const {
-    return rate(greater(usual, boost / (1 + 0.25F * static_cast<float>(updates))));
+  [[nodiscard]] SACCADE_HD float rate(float base) const { return age == 0 ? 1 : lesser(base * learning, 1.0F); }
+  /// The same for a slow mean, which starts as the plain mean of the first frames.
+  [[nodiscard]] SACCADE_HD float lasting_rate(float base) const {
+    return rate(greater(base, recipe::lasting_start / static_cast<float>(updates + 5)));
   }
   /// From 0 to 1: how far the target's colours have lately set it apart from all round it.
   [[nodiscard]] SACCADE_HD float colour_trust() const {
     return ramp(typical_margin, recipe::margin_low, recipe::margin_low + recipe::margin_span);
   }
-  [[nodiscard]] SACCADE_HD bool redetected() const { return found_look >= first_candidate; }
+  [[nodiscard]] SACCADE_HD int nearby_look() const {
+    return looks[recentred_look].active ? recentred_look : predicted_look;
+  }
+  [[nodiscard]] SACCADE_HD bool redetected() const { return found_look >= guessed_look; }
   [[nodiscard]] SACCADE_HD bool learns() const { return learning > 0; }
+
+  /// Where a point of the frame lies in the maps of a look's window.
+  [[nodiscard]] SACCADE_HD MapProjection projection(int look) const {
+    const Pose area = window_round(looks[look].pose);
+    return {area.centre, direction(-area.angle), {map_side / area.width, map_side / area.height}};
+  }
 
   /// The area of the window round a target at `centre`.
   [[nodiscard]] SACCADE_HD Pose window_round(const Pose& centre) const {
@@ -230,16 +276,18 @@ struct Target {
   Window windows[look_count];
   CorrelationFilter filter;
   ColourModel colours;
+  Palette palette;
   ShapeFilter shapes[shape_axes];
   ViewBank bank;
   SearchResults search;
+  Template<overview_side> overview;  ///< Of the last frame.
 };
 
 /// Where a target expects to be in this frame, for the others to keep off.
 struct Claim {
   bool held;
   Pose pose;
-  Vec2 velocity;
+  Course course;
 };
 
 /// What the stages of all targets share. The pointers lie in the backend's memory.

@@ -35,6 +35,7 @@ struct DescribeWindow {
   struct Scratch {
     Band band;
     Pixel colour[rows][window_samples];
+    std::uint32_t count[rows][window_samples];
   };
 
   template <class Team>
@@ -48,7 +49,7 @@ struct DescribeWindow {
                           window_samples, window_samples);
     sample(team, sampler, first_row * cell_side, scratch);
     sum_gradients(team, scratch.band, first_row, window);
-    sum_colours(team, job.target.colours, scratch, first_row, window);
+    sum_colours(team, sampler, job.target.colours, scratch, first_row, window);
     if constexpr (round == Round::learning) count_colours(team, sampler, scratch, first_row * cell_side, job.target);
   }
 
@@ -82,14 +83,15 @@ struct DescribeWindow {
   }
 
   template <class Team>
-  SACCADE_HD static void sum_colours(Team& team, const ColourModel& colours, const Scratch& scratch, int first_row,
-                                     Window& window) {
+  SACCADE_HD static void sum_colours(Team& team, const Sampler& sampler, const ColourModel& colours,
+                                     const Scratch& scratch, int first_row, Window& window) {
     team.for_grid(map_side, 2 * band_rows, [&](int x, int y) {
       float sum = 0;
       unrolled<4>([&](int at) {
         sum += colours.posterior[ColourModel::bin_of(scratch.colour[2 * y + at / 2][2 * x + at % 2])];
       });
-      window.posterior[2 * first_row + y][x] = sum / 4;
+      window.posterior[2 * first_row + y][x] =
+          sum / 4 * (sampler.in_frame(2 * x, first_row * cell_side + 2 * y) ? 1 : recipe::outside_posterior);
     });
     team.for_grid(window_cells, band_rows, [&](int x, int y) {
       Pixel red_blue = 0;
@@ -118,34 +120,32 @@ struct DescribeWindow {
   }
 
   template <class Team>
-  SACCADE_HD static void count_colours(Team& team, const Sampler& sampler, const Scratch& scratch, int top,
-                                       Target& target) {
+  SACCADE_HD static void count_colours(Team& team, const Sampler& sampler, Scratch& scratch, int top, Target& target) {
     const Vec2 half = target.state.cells * (0.5F * cell_side);
     const float ring = recipe::background_width * cell_side * sqrtf(target.state.cells.x * target.state.cells.y);
-    constexpr std::uint32_t foreground = 1;
-    constexpr std::uint32_t background = 1 << 16;
-    const auto count_at = [&](int x, int y) -> std::uint32_t {
+    // The foreground counts fall off towards an ellipse, since a box's corners are seldom the target.
+    const auto count_at = [&](int x, int y) {
       constexpr float middle = 0.5F * (window_samples - 1);
       const float across = fabsf(static_cast<float>(x) - middle);
       const float down = fabsf(static_cast<float>(top + y) - middle);
       const float beyond = greater(across - half.x, down - half.y);
-      if (beyond > ring || !sampler.in_frame(x, top + y)) return 0;
-      if (beyond > 0) return background;
-      return across < half.x * recipe::foreground_extent && down < half.y * recipe::foreground_extent ? foreground : 0;
+      const float inside = 1 - (square(across / half.x) + square(down / half.y)) / square(recipe::foreground_extent);
+      const int count = beyond > 0 ? 1 << 16 : static_cast<int>(clamp(recipe::foreground_peak * inside, 0.0F, 8.0F));
+      return (beyond <= ring) & sampler.in_frame(x, top + y) ? static_cast<std::uint32_t>(count) : 0;
     };
     const auto totals = team.sum_grid(window_samples, rows, [&](int x, int y) {
-      const std::uint32_t count = count_at(x, y);
-      return Sums<2>{count == foreground ? 1.0F : 0.0F, count == background ? 1.0F : 0.0F};
+      const int count = static_cast<int>(scratch.count[y][x] = count_at(x, y));
+      return Sums<2>{static_cast<float>(count & 0xFFFF), static_cast<float>(count >> 16)};
     });
     team.for_each_in_turn(rows * window_samples, [&](int index) {
       const int x = index % window_samples;
       const int y = index / window_samples;
-      const std::uint32_t count = count_at(x, y);
+      const std::uint32_t count = scratch.count[y][x];
       if (count != 0) Team::add(target.colours.counts[ColourModel::bin_of(scratch.colour[y][x])], count);
     });
     team.once([&] {
       target.colours.band_counts[top / cell_side] =
-          static_cast<std::uint32_t>(totals[0]) * foreground + static_cast<std::uint32_t>(totals[1]) * background;
+          static_cast<std::uint32_t>(totals[0]) + (static_cast<std::uint32_t>(totals[1]) << 16);
     });
   }
 };
@@ -179,7 +179,8 @@ struct TransformWindow {
     fft(team, Transform::forward, &scratch.plane);
 
     CorrelationFilter& filter = job.target.filter;
-    const float lasting_share = job.target.state.weak_frames > 0 ? recipe::lost_share : recipe::lasting_share;
+    const float lasting_share =
+        job.target.state.weak_frames > 0 ? recipe::doubtful_lasting_share : recipe::lasting_share;
     team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
       const int frequency = y * fft_side + x;
       const auto [first, second] = unpack_pair(scratch.plane, x, y);
@@ -197,6 +198,13 @@ struct TransformWindow {
   }
 
  private:
+  SACCADE_HD static float mask_at(const Window& window, int x, int y) {
+    // At the window's sides the neighbours wrap round, where the taper leaves nothing anyway.
+    const float* cell = window.cells[posterior] + clamp(y, 1, window_cells - 2) * window_cells + x;
+    const float around = (cell[-1] + cell[1] + cell[-window_cells] + cell[window_cells]) / 4;
+    return lesser(mix(cell[0], around, recipe::mask_blur) / (recipe::posterior_gain * recipe::mask_knee), 1.0F);
+  }
+
   template <class Team>
   SACCADE_HD static void load_features(Team& team, const Window& window, int channel, Scratch& scratch) {
     team.for_each(window_cells, [&](int x) {
@@ -213,8 +221,7 @@ struct TransformWindow {
       scratch.norms.compute(team, window.cell_energy);
       load([&](Vec2 votes, int x, int y) {
         // Edges count for less where the colours are the background's.
-        const float weight =
-            mix(1.0F, window.cells[posterior][y * window_cells + x] / recipe::posterior_gain, recipe::feature_masking);
+        const float weight = mix(1.0F, mask_at(window, x, y), recipe::feature_masking);
         return Vec2{scratch.norms.normalise(votes.x, x, y), scratch.norms.normalise(votes.y, x, y)} * weight;
       });
       return;
@@ -229,7 +236,9 @@ struct TransformWindow {
       mean = sums[0] / count;
       gain = recipe::brightness_gain / (sqrtf(greater(sums[1] / count - square(mean), 0.0F)) + 10);
     }
-    load([&](Vec2 value, int, int) { return Vec2{(value.x - mean) * gain, value.y}; });
+    load([&](Vec2 value, int x, int y) {
+      return Vec2{(value.x - mean) * gain, value.y} * mix(1.0F, mask_at(window, x, y), recipe::colour_masking);
+    });
   }
 };
 

@@ -9,6 +9,7 @@
 
 #include "core/primitives/grid.hpp"
 #include "support/backends.hpp"
+#include "support/storage.hpp"
 
 namespace saccade::test {
 
@@ -47,20 +48,6 @@ void paste(const Picture& part, int left, int top, Picture& picture);
 /// `tight` has no spare byte, so that a sanitizer sees any stray read. The others have guards round every row.
 enum class Layout { tight, aligned, odd };
 inline constexpr std::array layouts{Layout::tight, Layout::aligned, Layout::odd};
-
-/// Bytes in the memory of one backend.
-class Storage {
- public:
-  Storage(std::vector<std::uint8_t> bytes, Memory memory);
-  [[nodiscard]] std::uint8_t* data() const { return data_.get(); }
-  /// Waits for the device.
-  [[nodiscard]] std::vector<std::uint8_t> read() const;
-
- private:
-  std::shared_ptr<std::uint8_t> data_;
-  std::size_t size_;
-  Memory memory_;
-};
 
 /// A table in the memory of one backend.
 template <class T>
