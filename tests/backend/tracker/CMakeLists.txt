@@ -1,0 +1,1 @@
+saccade_tests(tracker saccade_library)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "core/cpu/cpu_engine.hpp"
+#include "core/tracking/stages.hpp"
+#include "fixture.hpp"
+
+#if SACCADE_HAS_CUDA
+#include "cuda/tracking/cuda_engine.hpp"
+#endif
+
+namespace saccade::test {
+
+/// Runs a backend's stages, and reads what they left in its memory.
+class EngineTest : public TrackerTest {
+ protected:
+  void SetUp() override {
+    TrackerTest::SetUp();
+    if (IsSkipped() || HasFatalFailure()) return;
+    engine = cpu::make_engine(2);
+#if SACCADE_HAS_CUDA
+    if (GetParam() == Backend::cuda) engine = cuda::make_engine();
+#endif
+  }
+
+  void start(const Image& image, const Box& box) { engine->start(0, image, tracking::first_state(box, 0), {}); }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> read(const T* first, std::size_t count = 1) {
+    engine->settled_scene();
+    std::vector<T> copy(count);
+    engine->read(copy.data(), first, count * sizeof(T));
+    return copy;
+  }
+
+  /// Lasts until the next call, as does pyramid().
+  [[nodiscard]] const tracking::Target& target() {
+    target_ = read(engine->settled_scene().targets);
+    return target_[0];
+  }
+
+  [[nodiscard]] tracking::Pyramid pyramid() {
+    tracking::Pyramid copy = engine->settled_scene().pyramid;
+    pixels_ = read(copy.pixels, copy.pixels_before(copy.levels));
+    copy.pixels = pixels_.data();
+    return copy;
+  }
+
+  std::unique_ptr<tracking::Engine> engine;
+
+ private:
+  std::vector<tracking::Target> target_;
+  std::vector<Pixel> pixels_;
+};
+
+}  // namespace saccade::test
