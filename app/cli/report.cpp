@@ -45,7 +45,7 @@ Report::Report(const Source& source, Backend asked, Backend obtained, std::int64
   announce_fallback(asked, obtained);
   if (const SourceInfo info = source.info(); live_) {
     print_message(fmt::format("'{}' gives {}x{} {} at {:.4g} fps; Ctrl-C stops", info.name, info.width, info.height,
-                              info.format.empty() ? "video" : info.format, info.fps));
+                              info.format, info.fps));
   }
   if (!rows_on_terminal) bar_.emplace("frames");
 }

@@ -27,6 +27,7 @@ class LiveSource final : public Source {
     shape_ = *first;
     const CameraMode mode = capture->mode();
     info_ = {.name = name, .format = mode.format, .width = shape_.width, .height = shape_.height};
+    if (info_.format.empty()) info_.format = "video";  // OpenCV cannot name the codec of a transport stream
     info_.fps = mode.fps > 0 ? mode.fps : 30;
     info_.pixel_aspect = capture->pixel_aspect();
     info_.live = true;
