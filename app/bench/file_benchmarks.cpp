@@ -174,10 +174,11 @@ std::vector<Row> whole_process(const std::optional<Footage>& given) {
   verify(frames.all > 0 && (given || frames.lost == 0), "the target must be followed");
   std::vector<double> times;
   const auto time_process = [&] { times.push_back(track().cpu_ms / static_cast<double>(frames.all)); };
-  Row row{.figure = {}, .note = fmt::format("{} frames", frames.all)};
-  // The two take turns, so that both meet the same load. The generated clip repeats itself, so CSRT is spared most of
-  // it.
-  add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, given ? frames.all : 2 * Scene::period, time_process); });
+  // CSRT's cost a frame hardly varies, so it is spared the rest of a clip. The generated one repeats itself anyway.
+  const std::int64_t peer_frames = std::min<std::int64_t>(frames.all, given ? 300 : 2 * Scene::period);
+  Row row{.figure = {}, .note = fmt::format("{} frames, and the first {} for the peer", frames.all, peer_frames)};
+  // The two take turns, so that both meet the same load.
+  add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, peer_frames, time_process); });
   while (times.size() < process_runs) time_process();
   row.figure = summarise(times);
   return {row};
