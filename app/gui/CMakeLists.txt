@@ -18,7 +18,7 @@ target_link_libraries(saccade_gui PUBLIC saccade_engine ${imgui} PkgConfig::WIND
 target_include_directories(saccade_gui SYSTEM PRIVATE ${IMGUI_BACKENDS})
 target_compile_definitions(saccade_gui INTERFACE SACCADE_HAS_WINDOW)
 if(SACCADE_HAS_CUDA)
-  target_sources(saccade_gui PRIVATE ${PROJECT_SOURCE_DIR}/cuda/interop/gl_buffer.cpp)
+  target_sources(saccade_gui PRIVATE ${PROJECT_SOURCE_DIR}/cuda/interop/gl_objects.cpp)
 endif()
 
 # Each file in shaders/ becomes a constant of shaders.hpp: quad.vert is shaders::quad_vert.

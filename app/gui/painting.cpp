@@ -15,6 +15,17 @@ Point measure(std::string_view text, Font font, float wrap_width) {
   return font_of(font)->CalcTextSizeA(size_of(font), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
 }
 
+/// Dear ImGui puts lines on whole points, which at a scale such as 1.25 lie between pixels and would blur them.
+void draw_text(std::string_view text, Point corner, ImU32 colour, Font font, float wrap_width = 0) {
+  if (text.empty()) return;
+  ImVector<ImDrawVert>& vertices = canvas().VtxBuffer;
+  const int first = vertices.Size;
+  canvas().AddText(font_of(font), size_of(font), corner, colour, text.data(), text.data() + text.size(), wrap_width);
+  const float scale = ImGui::GetIO().DisplayFramebufferScale.y;
+  // The odd offset keeps a glyph's top and bottom from rounding apart.
+  for (int i = first; i < vertices.Size; ++i) vertices[i].pos.y = std::floor(vertices[i].pos.y * scale + 0.43F) / scale;
+}
+
 std::string shortened(std::string_view line, float width, Font font) {
   if (line.empty() || text_width(line, font) <= width + 0.5F) return std::string(line);
   const std::string ellipsis = "…";
@@ -93,15 +104,14 @@ void text(const Rect& rect, std::string_view line, ImU32 colour, Font font, Alig
   const std::string shown = shortened(line.substr(0, line.find('\n')), rect.width(), font);
   const float slack = rect.width() - text_width(shown, font);
   const Point corner{rect.min.x + slack * 0.5F * static_cast<float>(align), rect.centre().y - size_of(font) / 2};
-  canvas().AddText(font_of(font), size_of(font), corner, colour, shown.c_str());
+  draw_text(shown, corner, colour, font);
 }
 
 float paragraph_height(std::string_view words, float width, Font font) { return measure(words, font, width).y; }
 
 void paragraph(Rect& space, std::string_view words, ImU32 colour, Font font) {
   const Rect rect = space.cut_top(paragraph_height(words, space.width(), font));
-  canvas().AddText(font_of(font), size_of(font), rect.min, colour, words.data(), words.data() + words.size(),
-                   rect.width());
+  draw_text(words, rect.min, colour, font, rect.width());
 }
 
 void draw_icon(Icon icon, Point centre, ImU32 colour, float scale) {

@@ -71,7 +71,8 @@ struct PlayTimes {
   Figure tracked;  ///< The mean for a frame of the clip, all of which are tracked.
 };
 
-PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames, bool interop) {
+/// Plays the first `frames` at `fps`, or with 0 as fast as it can.
+PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames, double fps, bool interop) {
   workbench::Open request{.name = clip, .settings = {.backend = Backend::cuda, .tuning = {}}};
   for (int target = 0; target < scene.targets(); ++target)
     request.targets.push_back({{}, scene.box(target, 0), false, {}});
@@ -80,8 +81,9 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
   workbench::Workbench bench(request);
   std::string complaint;
   gui::Application application(window, bench, request, interop, [&](const auto& notice) { complaint = notice.text; });
-  application.state().playback.speed = 0;
+  application.state().playback.speed = fps / clip_fps;
   application.turn();
+  bench.send(project::SetRange{{0, frames - 1}});
   bench.send(workbench::Play{});
 
   std::vector<double> intervals;
@@ -91,11 +93,12 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
     const int previous = std::exchange(shown, application.shown()->frame());
     const Clock::time_point now = Clock::now();
     const std::chrono::duration<double, std::milli> interval = now - std::exchange(before, now);
-    if (previous < 2 * clip_unit) continue;
+    if (previous < clip_unit / 2) continue;
     intervals.push_back(interval.count());
     timed_frames += shown - previous;
   }
   bench.send(workbench::Close{.discard = true});
+  verify(interop == (application.display().route == "OpenGL interop"), "the route must last");
   verify(shown == frames - 1 && timed_frames > 0, complaint.empty() ? "the clip must play to its end" : complaint);
   for (int frame = 0; frame < frames; ++frame) {
     const std::vector<NamedTrack> named = application.shown()->document.tracks_at(frame);
@@ -105,22 +108,26 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
 }
 
 std::vector<Row> time_playing() {
-  constexpr int units = 10;
+  constexpr int units = 5;
   const Scene scene({.size = {3840, 2160}, .targets = 16});
   const ScratchFolder folder;
   write_clip(scene, units, folder / "clip.mp4");
-  const PlayTimes ours = play_in_window(scene, folder / "clip.mp4", units * clip_unit, true);
-  const PlayTimes peer = play_in_window(scene, folder / "clip.mp4", units * clip_unit, false);
-  return {{.figure = ours.shown, .peers = {{"host copy", peer.shown}}, .part = "shown"},
-          {.figure = ours.tracked, .peers = {{"host copy", peer.tracked}}, .part = "tracked"}};
+  const auto shown = [&](bool interop) {
+    return play_in_window(scene, folder / "clip.mp4", units * clip_unit / 2, 60, interop).shown;
+  };
+  const auto tracked = [&](bool interop) {
+    return play_in_window(scene, folder / "clip.mp4", units * clip_unit, 0, interop).tracked;
+  };
+  return {{.figure = shown(true), .peers = {{"host copy", shown(false)}}, .part = "shown"},
+          {.figure = tracked(true), .peers = {{"host copy", tracked(false)}}, .part = "tracked"}};
 }
 
 }  // namespace
 
 Benchmarks cuda_window_benchmarks() {
   return {{"cuda/window/interop", "A 1080p NV12 frame from CUDA into OpenGL's textures", time_pictures},
-          {"cuda/window/4k", "A frame of 4K H.264 with 16 targets and their particles, in the window at full speed",
-           time_playing}};
+          {"cuda/window/4k",
+           "A frame of 4K H.264 with 16 targets in the window: shown at 60 fps, tracked at full speed", time_playing}};
 }
 
 }  // namespace saccade::bench

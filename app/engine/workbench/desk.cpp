@@ -233,7 +233,11 @@ void Desk::advance(const Frame& next) {
 }
 
 Clock::duration Desk::play_on() {
-  if (jobs_.behind(shown() + 1) || (take_ && !take_->in_background() && take_->due())) return {};
+  if (jobs_.behind(shown() + 1)) {
+    advanced_ = Clock::now();  // Catching up is no part of the frame rate.
+    return {};
+  }
+  if (take_ && !take_->in_background() && take_->due()) return {};
   const std::optional<Frame> next = shown() < document().range.last ? frames_.at(shown() + 1) : std::nullopt;
   if (!next) {
     if (take_) take_->end_at(shown());

@@ -25,8 +25,7 @@ std::shared_ptr<const void> SnapshotMemory::copy(const void* data, std::size_t b
   const std::shared_ptr<void> result = buffer(bytes);
   if (!stream_) std::memcpy(result.get(), data, bytes);
 #if SACCADE_HAS_CUDA
-  if (stream_)
-    cuda::check(cudaMemcpyAsync(result.get(), data, bytes, cudaMemcpyDeviceToDevice, cuda::native(stream())));
+  if (stream_) cuda::check(cudaMemcpyAsync(result.get(), data, bytes, cudaMemcpyDefault, cuda::native(stream())));
 #endif
   wait();
   return result;

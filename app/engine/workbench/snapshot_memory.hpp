@@ -18,7 +18,7 @@ class SnapshotMemory {
   /// Uninitialised.
   [[nodiscard]] std::shared_ptr<void> buffer(std::size_t bytes);
 
-  /// `data` lies in this kind of memory too.
+  /// `data` lies in this kind of memory, or on the host.
   [[nodiscard]] std::shared_ptr<const void> copy(const void* data, std::size_t bytes);
 
   /// The frame in this kind of memory: itself, if it lies there already.

@@ -2,6 +2,7 @@
 
 #include <saccade/errors.hpp>
 #include <string>
+#include <utility>
 
 namespace saccade::gui::gl {
 namespace {
@@ -21,24 +22,33 @@ std::string attach(GLuint program, GLenum stage, const std::string& source) {
 
 }  // namespace
 
-void Texture::fill(int width, int height, const TexelFormat& format, std::size_t offset) {
+void Texture::prepare(int width, int height, const TexelFormat& format) {
+  has_mipmaps_ = false;
+  if (width == width_ && height == height_ && format.internal == format_.internal) return;
+  hold.reset();
+  width_ = width;
+  height_ = height;
+  format_ = format;
+  uses_mipmaps_ = false;
+  glBindTexture(GL_TEXTURE_2D, name_);
+  glTexImage2D(GL_TEXTURE_2D, 0, format.internal, width, height, 0, format.channels, format.type, nullptr);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+void Texture::fill(std::size_t offset) {
   glBindTexture(GL_TEXTURE_2D, name_);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-  if (const std::array shape{width, height, format.internal}; shape != shape_) {
-    shape_ = shape;
-    glTexImage2D(GL_TEXTURE_2D, 0, format.internal, width, height, 0, format.channels, format.type, as_pointer(offset));
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  } else {
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, format.channels, format.type, as_pointer(offset));
-  }
-  has_mipmaps_ = false;
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width_, height_, format_.channels, format_.type, as_pointer(offset));
 }
 
 void Texture::bind(int unit, GLint filter) {
   glActiveTexture(GL_TEXTURE0 + unit);
   glBindTexture(GL_TEXTURE_2D, name_);
-  if (filter == GL_LINEAR_MIPMAP_LINEAR && !has_mipmaps_) {
+  const bool mipmaps = filter == GL_LINEAR_MIPMAP_LINEAR;
+  if (std::exchange(uses_mipmaps_, mipmaps) != mipmaps) hold.reset();
+  if (mipmaps && !has_mipmaps_) {
     glGenerateMipmap(GL_TEXTURE_2D);
     has_mipmaps_ = true;
   }

@@ -3,7 +3,12 @@
 #include <epoxy/gl.h>
 
 #include <array>
+#include <memory>
 #include <string_view>
+
+namespace saccade::cuda {
+class GlObject;
+}
 
 // Owners of OpenGL's objects. The context must be current for as long as they exist.
 namespace saccade::gui::gl {
@@ -41,16 +46,27 @@ struct TexelFormat {
 class Texture : public Object {
  public:
   Texture() { glGenTextures(1, &name_); }
-  ~Texture() { glDeleteTextures(1, &name_); }
+  ~Texture() {
+    hold.reset();
+    glDeleteTextures(1, &name_);
+  }
+
+  /// Makes room for new contents. No buffer may be bound to GL_PIXEL_UNPACK_BUFFER.
+  void prepare(int width, int height, const TexelFormat& format);
 
   /// Takes packed rows from `offset` in the buffer bound to GL_PIXEL_UNPACK_BUFFER.
-  void fill(int width, int height, const TexelFormat& format, std::size_t offset);
+  void fill(std::size_t offset);
 
   /// `filter` is GL_NEAREST, GL_LINEAR or GL_LINEAR_MIPMAP_LINEAR.
   void bind(int unit, GLint filter);
 
+  std::shared_ptr<cuda::GlObject> hold;  ///< CUDA's, which is let go before the storage changes.
+
  private:
-  std::array<int, 3> shape_{};
+  int width_ = 0;
+  int height_ = 0;
+  TexelFormat format_;
+  bool uses_mipmaps_ = false;
   bool has_mipmaps_ = false;
 };
 

@@ -47,12 +47,9 @@ void SceneRenderer::load(const std::shared_ptr<const workbench::Snapshot>& snaps
   if (!snapshot) return;
   const bool new_picture = !before || before->picture->captured != snapshot->picture->captured;
   if (new_picture || before->insight != snapshot->insight) {
-    fills_.clear();
     if (new_picture) queue_picture(*snapshot->picture);
     queue_insight(*snapshot->insight);
     uploader_.upload();
-    for (const Fill& fill : fills_) fill.texture->fill(fill.width, fill.height, fill.format, fill.offset);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   }
   loaded_ = snapshot;
 }
@@ -92,8 +89,9 @@ void SceneRenderer::queue_picture(const workbench::Picture& picture) {
     const int channels = image.format == PixelFormat::bgr ? 3 : (image.format == PixelFormat::nv12 ? 1 + plane : 1);
     const TexelFormat format = std::array{one_byte, two_bytes, three_bytes}.at(channels - 1);
     const auto [data, pitch] = image.planes[plane];
-    fills_.push_back({&planes_[plane], row_bytes / channels, rows, format,
-                      uploader_.add(data, pitch, row_bytes, rows, image.memory)});
+    planes_[plane].prepare(row_bytes / channels, rows, format);
+    const auto size = [](auto count) { return static_cast<std::size_t>(count); };
+    uploader_.add({data, size(pitch), size(row_bytes), size(rows), image.memory}, planes_[plane], channels != 3);
   }
 }
 
@@ -107,7 +105,7 @@ void SceneRenderer::queue_insight(const workbench::Insight& insight) {
   cloud_offsets_.clear();
   for (const workbench::ParticleCloud& cloud : insight.clouds) {
     const std::size_t bytes = cloud.count * sizeof(ParticleDot);
-    cloud_offsets_.push_back(uploader_.add(cloud.dots, bytes, bytes, 1, maps.memory));
+    cloud_offsets_.push_back(uploader_.add({cloud.dots, bytes, bytes, 1, maps.memory}));
   }
 }
 
@@ -115,8 +113,8 @@ template <class T>
 void SceneRenderer::queue_map(const MapView<T>& map, Memory memory, Texture& texture, const TexelFormat& format) {
   if (map.width == 0) return;
   const std::size_t row_bytes = map.width * sizeof(T);
-  fills_.push_back(
-      {&texture, map.width, map.height, format, uploader_.add(map.data, row_bytes, row_bytes, map.height, memory)});
+  texture.prepare(map.width, map.height, format);
+  uploader_.add({map.data, row_bytes, row_bytes, static_cast<std::size_t>(map.height), memory}, texture, false);
 }
 
 void SceneRenderer::draw_picture(const Transform& to_clip, float magnification) {

@@ -22,12 +22,6 @@ class SceneRenderer {
 
  private:
   using Transform = std::array<float, 4>;
-  struct Fill {
-    Texture* texture;
-    int width, height;
-    TexelFormat format;
-    std::size_t offset;
-  };
 
   void queue_picture(const workbench::Picture& picture);
   void queue_insight(const workbench::Insight& insight);
@@ -41,7 +35,6 @@ class SceneRenderer {
   Program& picture_program(PixelFormat format);
 
   Uploader uploader_;
-  std::vector<Fill> fills_;
   std::shared_ptr<const workbench::Snapshot> loaded_;
   std::vector<std::size_t> cloud_offsets_;
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #if SACCADE_HAS_CUDA
-#include "cuda/interop/gl_buffer.hpp"
+#include "cuda/interop/gl_objects.hpp"
 #endif
 
 namespace saccade::gui::gl {
@@ -30,36 +30,55 @@ bool Uploader::has_interop() {
   return obstacle_.empty();
 }
 
-std::size_t Uploader::add(const void* data, std::size_t pitch, std::size_t row_bytes, std::size_t rows, Memory memory) {
+std::size_t Uploader::add(const Rows& rows) {
   constexpr std::size_t alignment = 256;
-  pieces_.push_back({data, pitch, row_bytes, rows, size_, memory});
-  size_ += (row_bytes * rows + alignment - 1) / alignment * alignment;
+  pieces_.push_back({rows, size_});
+  size_ += (rows.row_bytes * rows.count + alignment - 1) / alignment * alignment;
   return pieces_.back().offset;
+}
+
+void Uploader::add(const Rows& rows, Texture& texture, bool direct) {
+  add(rows);
+  pieces_.back().texture = &texture;
+  pieces_.back().direct = direct;
 }
 
 void Uploader::upload() {
   const std::vector<Piece> pieces = std::exchange(pieces_, {});
   const std::size_t size = std::exchange(size_, 0);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.name());
   if (size == 0) return;
-  const bool on_device = std::ranges::all_of(pieces, [](const Piece& piece) { return piece.memory == Memory::device; });
-  if (!on_device || !has_interop() || !upload_by_interop(pieces, size)) upload_by_host(pieces, size);
+  const auto unbind = [](Buffer*) { glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0); };
+  const std::unique_ptr<Buffer, decltype(unbind)> bound(&buffer_, unbind);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.name());
+  const bool on_device =
+      std::ranges::all_of(pieces, [](const Piece& piece) { return piece.rows.memory == Memory::device; });
+  const bool by_interop = on_device && has_interop() && upload_by_interop(pieces, size);
+  if (!by_interop) upload_by_host(pieces, size);
+  for (const Piece& piece : pieces) {
+    if (piece.texture && !(by_interop && piece.direct)) piece.texture->fill(piece.offset);
+  }
 }
 
 bool Uploader::upload_by_interop([[maybe_unused]] const std::vector<Piece>& pieces, [[maybe_unused]] std::size_t size) {
 #if SACCADE_HAS_CUDA
+  using cuda::GlObject;
   try {
+    if (!writer_) writer_ = std::make_shared<cuda::GlWriter>();
     if (!shared_ || size > shared_size_) {
       shared_.reset();
       shared_size_ = std::bit_ceil(size);
       glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(shared_size_), nullptr, GL_DYNAMIC_COPY);
-      shared_ = std::make_shared<cuda::GlBuffer>(buffer_.name());
+      shared_ = std::make_shared<GlObject>(GlObject::Kind::buffer, buffer_.name());
     }
-    std::vector<cuda::RowCopy> copies;
+    std::vector<cuda::GlCopy> copies;
     copies.reserve(pieces.size());
-    for (const Piece& piece : pieces)
-      copies.push_back({piece.data, piece.pitch, piece.row_bytes, piece.rows, piece.offset});
-    shared_->fill(copies);
+    for (const auto& [rows, offset, texture, direct] : pieces) {
+      if (direct && !texture->hold)
+        texture->hold = std::make_shared<GlObject>(GlObject::Kind::texture, texture->name());
+      copies.push_back(
+          {{rows.data, rows.pitch, rows.row_bytes, rows.count, offset}, (direct ? texture->hold : shared_).get()});
+    }
+    writer_->write(copies);
     return true;
   } catch (const DeviceError& error) {
     obstacle_ = fmt::format("interop failed: {}", error.what());
@@ -75,16 +94,17 @@ void Uploader::upload_by_host(const std::vector<Piece>& pieces, std::size_t size
   const auto unmap = [](void*) { glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER); };
   const std::unique_ptr<void, decltype(unmap)> mapped(glMapBuffer(GL_PIXEL_UNPACK_BUFFER, GL_WRITE_ONLY), unmap);
   if (!mapped) throw Error("OpenGL has too little memory for the picture");
-  for (const Piece& piece : pieces) {
+  for (const auto& [rows, offset, texture, direct] : pieces) {
+    if (texture) texture->hold.reset();
 #if SACCADE_HAS_CUDA
-    if (piece.memory == Memory::device) {
-      cuda::download({piece.data, piece.pitch, piece.row_bytes, piece.rows, piece.offset}, mapped.get());
+    if (rows.memory == Memory::device) {
+      cuda::download({rows.data, rows.pitch, rows.row_bytes, rows.count, offset}, mapped.get());
       continue;
     }
 #endif
-    for (std::size_t row = 0; row < piece.rows; ++row) {
-      std::memcpy(static_cast<std::byte*>(mapped.get()) + piece.offset + row * piece.row_bytes,
-                  static_cast<const std::byte*>(piece.data) + row * piece.pitch, piece.row_bytes);
+    for (std::size_t row = 0; row < rows.count; ++row) {
+      std::memcpy(static_cast<std::byte*>(mapped.get()) + offset + row * rows.row_bytes,
+                  static_cast<const std::byte*>(rows.data) + row * rows.pitch, rows.row_bytes);
     }
   }
 }

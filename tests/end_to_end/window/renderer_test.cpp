@@ -32,8 +32,8 @@ class RendererTest : public test::BackendTest {
   }
 
   /// Of noise, with padded rows.
-  std::shared_ptr<Snapshot> picture(PixelFormat format) {
-    std::mt19937 random(4);
+  std::shared_ptr<Snapshot> picture(PixelFormat format, unsigned seed = 4) {
+    std::mt19937 random(seed);
     std::ranges::generate(pixels, random);
     Frame frame{{width, height, format, {}, Memory::host, ColourMatrix::bt709}, 0, 0, {}};
     for (int plane = 0; plane < plane_count(format); ++plane) frame.image.planes[plane] = {&pixels[plane * 4096], 107};
@@ -50,9 +50,9 @@ class RendererTest : public test::BackendTest {
     return {static_cast<const T*>(insight.storage.back().get()), static_cast<int>(values.size()), 1, area};
   }
 
-  static void draw(gl::SceneRenderer& renderer, std::shared_ptr<const Snapshot> snapshot) {
-    const Rect whole{{}, {zoom * width, zoom * height}};
-    glViewport(0, 0, zoom * width, zoom * height);
+  static void draw(gl::SceneRenderer& renderer, std::shared_ptr<const Snapshot> snapshot, float scale = zoom) {
+    const Rect whole{{}, {std::round(scale * width), std::round(scale * height)}};
+    glViewport(0, 0, static_cast<int>(whole.width()), static_cast<int>(whole.height()));
     renderer.draw({std::move(snapshot), whole, whole, {}, {}}, whole.size(), 1);
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
   }
@@ -86,6 +86,25 @@ TEST_P(RendererTest, ShowsEveryFormatAsTheTrackerSeesIt) {
   }
 }
 
+TEST_P(RendererTest, BothRoutesShowEachNewPictureAtEveryZoom) {
+  using Corner = std::array<Pixel, 25>;
+  gl::SceneRenderer interop(true), host_copy(false);
+  unsigned seed = 0;
+  Corner before{};
+  for (const float scale : {1.0F, 0.25F, 0.25F, 0.25F, 8.0F, 8.0F, 0.25F, 0.25F}) {
+    const std::shared_ptr<Snapshot> snapshot = picture(PixelFormat::i420, ++seed);
+    const auto corner_by = [&](gl::SceneRenderer& renderer) {
+      draw(renderer, snapshot, scale);
+      Corner corner{};
+      glReadPixels(0, 0, 5, 5, GL_RGBA, GL_UNSIGNED_BYTE, corner.data());
+      return corner;
+    };
+    const Corner shown = corner_by(interop);
+    EXPECT_EQ(shown, corner_by(host_copy)) << seed;
+    EXPECT_NE(shown, std::exchange(before, shown)) << seed;
+  }
+}
+
 TEST_P(RendererTest, DrawsEachViewInItsPlace) {
   for (const bool interop : {true, false}) {
     gl::SceneRenderer renderer(interop);
@@ -114,7 +133,7 @@ TEST_P(RendererTest, DrawsEachViewInItsPlace) {
 
 TEST_P(RendererTest, SaysHowPicturesTravelAndWhy) {
   gl::SceneRenderer allowed(true), forbidden(false);
-  draw(allowed, picture(PixelFormat::nv12));
+  for (const float scale : {0.25F, 0.25F, 1.0F}) draw(allowed, picture(PixelFormat::nv12), scale);
   if (GetParam() == Backend::cpu) {
     EXPECT_EQ(allowed.route(GetParam()), "host copy");
     return;
