@@ -66,10 +66,11 @@ struct Conclude {
     Sighting& found = state.found;
     found.match = state.match;
     if (state.updates == 0) {
-      // The first sighting sets the standard, unless the target has already gone.
-      state.typical_response = greater(found.response, state.age == 1 ? 0 : 0.4F);
-      state.typical_contrast = found.contrast;
-      state.typical_likeness = greater(found.likeness, 0.8F);
+      // The first sighting sets the standard, unless it is unlike the first view: the target may already have gone.
+      const float doubt = 1 - ramp(state.match, 0.55F, 0.75F);
+      state.typical_response = greater(found.response, 0.5F * doubt);
+      state.typical_contrast = greater(found.contrast, 0.4F * doubt);
+      state.typical_likeness = greater(found.likeness, 0.95F * doubt);
       state.typical_margin = state.margin;
     }
     if (state.continuity < recipe::cut_continuity && quality_of(state, found) < recipe::cut_drop * state.quality) {
@@ -105,8 +106,9 @@ struct Conclude {
     state.velocity = crossing ? state.course.velocity : state.velocity * recipe::coast_damping;
     state.learning = 0;
     state.scattered = true;
-    state.guess = bounded(state.found.pose, state.first, job.scene.pyramid);
-    state.track.box = box_of(state.quality > recipe::guess_quality ? state.guess : state.pose);
+    state.guess =
+        bounded(mix_poses(state.found.pose, state.refined, state.refined_trust), state.first, job.scene.pyramid);
+    state.track.box = box_of(state.quality > recipe::guess_quality ? state.pose.at(state.guess.centre) : state.pose);
   }
 
   SACCADE_HD static void follow(const Job& job, TargetState& state, const Sums<shape_axes>& shape, bool was_lost) {
@@ -146,10 +148,9 @@ struct Conclude {
 
   /// A change smaller than the measurement's own noise is not reported, so that a still target has a still box.
   SACCADE_HD static void report(const Box& measured, Box& reported) {
-    const float moved =
-        greater(greater(fabsf(measured.x - reported.x), fabsf(measured.y - reported.y)),
-                greater(fabsf(measured.width - reported.width), fabsf(measured.height - reported.height)) / 2);
-    if (moved > 0.05F) reported = measured;
+    const Vec2 growth{measured.width - reported.width, measured.height - reported.height};
+    const Vec2 shift = Vec2{measured.x - reported.x, measured.y - reported.y} + growth * 0.5F;
+    if (length(shift) > 0.08F || length(growth) > 0.3F) reported = measured;
   }
 };
 

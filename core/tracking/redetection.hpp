@@ -165,10 +165,10 @@ struct PickCandidates {
                             block / SearchResults::block_columns * SearchResults::block_side < plan.rows;
       const Find& find = finds[block];
       const Pose place = search_window(plan, find.column, find.row);
+      // The last guess has a look of its own, at its own scale.
       const Look& guess = state.looks[guessed_look];
-      const Vec2 offset = place.centre - guess.pose.centre;
-      const bool covered =
-          guess.active && fabsf(offset.x) < 0.2F * state.pose.width && fabsf(offset.y) < 0.2F * state.pose.height;
+      const bool covered = guess.active && length(place.centre - guess.pose.centre) < 0.2F * place.size() &&
+                           fabsf(place.size() / guess.pose.size() - 1) < 0.1F;
       scratch.score[block] = searched && !covered && !held_by_another(job, place)
                                  ? find.score - recipe::search_distance * remoteness(state, place.centre)
                                  : -2;
