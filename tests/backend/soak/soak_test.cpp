@@ -71,6 +71,7 @@ class Soak : public BackendTest {
 SACCADE_TEST_ON_BOTH_BACKENDS(Soak);
 
 TEST_P(Soak, MemoryStaysFlat) {
+  constexpr int report_interval = 10'000;
   const char* wanted = std::getenv("SACCADE_SOAK_FRAMES");
   const int frames = wanted != nullptr ? number<int>(wanted).value() : 800;
   WorkbenchDriver driver({.name = write_sliding_clip(folder_, "clip.mp4"),
@@ -87,6 +88,10 @@ TEST_P(Soak, MemoryStaysFlat) {
     done += tracked;
     const Footprint now = measure(GetParam());
     peak = {std::max(peak.heap, now.heap), std::max(peak.resident, now.resident), std::max(peak.device, now.device)};
+    if (done % report_interval >= tracked) continue;
+    std::cout << fmt::format("MiB after {} frames: heap {:.1f}, resident {:.1f}, device {}\n", done, now.heap,
+                             now.resident, now.device)
+              << std::flush;
   }
   const auto& [first, second] = peaks;
   fmt::print("peak MiB in the two halves of {} frames: heap {:.1f}, {:.1f}; resident {:.1f}, {:.1f}; device {}, {}\n",
