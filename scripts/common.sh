@@ -8,6 +8,9 @@ build_packages=(g++ cmake ninja-build pkgconf libfmt-dev libcli11-dev nlohmann-j
   libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev libimgui-dev libglfw3-dev libepoxy-dev
   libcairo2-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev)
 test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
+packaging_packages=(dpkg-dev file git desktop-file-utils man-db)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
@@ -54,7 +57,7 @@ compile() {
 # configure_sanitized FOLDER SANITIZERS [COMPILER_FLAGS]
 # Clang instruments three times as fast as GCC. With its older ABI, it names templates as the system's libfmt does.
 configure_sanitized() {
-  install_packages "${build_packages[@]}" "${test_packages[@]}" clang-19 libclang-rt-19-dev llvm-19
+  install_packages "${build_packages[@]}" "${test_packages[@]}" "${sanitizer_packages[@]}"
   configure "$1" "${unity[@]}" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_CXX_FLAGS="-g1 -w -fclang-abi-compat=17 ${3:-}" -DSACCADE_CUDA=OFF -DSACCADE_GUI=OFF -DSACCADE_SANITIZE="$2"
 }

@@ -12,7 +12,7 @@
 namespace saccade::cli {
 namespace {
 
-constexpr const char* examples =
+constexpr const char* window_examples =
     R"(  saccade                              the start screen
   saccade demo --play                  watch the demo being tracked
   saccade clip.mp4 --out tracks.csv    drag a box, press Space, and quit with Ctrl+Q
@@ -75,7 +75,7 @@ void add_window_command(const Command& program) {
   group.flag("--play", options->play, "Start playing, in a loop; the demo then brings its own targets");
   group.option("--scale", "FACTOR", options->scale, "The size of the interface, 0.5 to 4 (the display's)");
   group.flag("--no-interop", options->no_interop, "Copy pictures through the host, as without CUDA-OpenGL interop");
-  program.examples(examples);
+  program.examples(window_examples);
   program.on_run([options] { return run_window(*options); });
 }
 

@@ -15,3 +15,8 @@ foreach(plugin IN ITEMS saccade_capture_plugin saccade_highgui_plugin)
   target_include_directories(${plugin} PRIVATE $<TARGET_PROPERTY:saccade_media,INCLUDE_DIRECTORIES>)
   add_dependencies(saccade_media ${plugin})
 endforeach()
+
+if(SACCADE_SANITIZE)
+  # Unoptimised, painting the demo's landscape takes seconds at every start.
+  set_source_files_properties(demo_art.cpp demo_scene.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()

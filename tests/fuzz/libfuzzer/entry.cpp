@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <saccade/errors.hpp>
 
+#include "../parser_checks.hpp"
 #include "common/text_file.hpp"
-#include "parser_checks.hpp"
 
 using saccade::test::parser_checks;
 
