@@ -53,7 +53,7 @@ enum class Transform : std::uint8_t { forward, inverse };
 template <class Team>
 SACCADE_HD void fft(Team& team, Transform transform, ComplexPlane* planes, int count = 1) {
   using Lanes = typename Team::Lanes;
-  constexpr int lanes = sizeof(Lanes) / sizeof(float);
+  constexpr int lanes = Team::lanes;
   constexpr int groups = fft_side / lanes;
   for (int pass = 0; pass < 2; ++pass) {
     const int between_lines = pass == 0 ? 1 : ComplexPlane::stride;

@@ -140,6 +140,7 @@ class Sampler {
   Vec2 down_{};
 };
 
+// NOLINTNEXTLINE(bugprone-incorrect-roundings): a grey level is never negative, and lround does not vectorise.
 SACCADE_HD std::uint8_t to_byte(float grey) { return static_cast<std::uint8_t>(static_cast<int>(grey + 0.5F)); }
 
 }  // namespace saccade::tracking

@@ -10,6 +10,7 @@ namespace saccade::cuda {
 template <int threads>
 class BlockTeam {
  public:
+  static constexpr int lanes = 1;
   using Lanes = float;
   static constexpr int warps = threads / 32;
   static constexpr int max_sums = 18;

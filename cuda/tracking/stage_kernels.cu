@@ -18,7 +18,7 @@ __global__ void __launch_bounds__(block_threads<Stages...>)
     run_stages(const __grid_constant__ Scene scene, int first_slot) {
   using Team = BlockTeam<block_threads<Stages...>>;
   __shared__ typename Team::Exchange exchange;
-  __shared__ alignas(16) std::byte scratch[std::max({sizeof(typename Stages::Scratch)...})];
+  alignas(16) __shared__ std::byte scratch[std::max({sizeof(typename Stages::Scratch)...})];
   Team team(exchange);
   const int slot = first_slot + blockIdx.x;
   int part = blockIdx.y;
