@@ -64,10 +64,10 @@ void top_bar(Ui& ui, const Rect& area) {
   const std::string name = short_name(ui.now);
   text(row.cut_left(std::min(text_width(name, Font::strong) + 14, row.width() * 0.6F)), name, colour::text,
        Font::strong);
-  text(row,
-       fmt::format("{}×{}  ·  {:.4g} fps  ·  {}{}", source.width, source.height, source.fps, source.format,
-                   ui.now.unsaved ? "  ·  not saved" : ""),
-       colour::dim, Font::small);
+  std::string facts = fmt::format("{}×{}  ·  {:.4g} fps", source.width, source.height, source.fps);
+  if (!source.format.empty()) facts += "  ·  " + source.format;
+  if (ui.now.unsaved) facts += "  ·  not saved";
+  text(row, facts, colour::dim, Font::small);
 }
 
 void status_bar(Ui& ui, const Rect& area) {

@@ -60,7 +60,8 @@ void camera_entry(Ui& ui, const Camera& camera, Rect& space) {
   for (const CameraMode& mode : camera.modes) {
     const std::string size = fmt::format("{}×{}", mode.width, mode.height);
     const std::string detail = fmt::format("{:.4g} fps  ·  {}", mode.fps, mode.format);
-    if (entry(space.cut_top(28), Icon::none, size, detail, id + size + detail)) open_camera(ui, camera, &mode);
+    const std::string mode_id = fmt::format("{} {} {}", id, size, detail);
+    if (entry(space.cut_top(28), Icon::none, size, detail, mode_id)) open_camera(ui, camera, &mode);
   }
 }
 
