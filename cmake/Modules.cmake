@@ -5,7 +5,9 @@ function(saccade_compile_options target)
     list(APPEND warnings -Wno-restrict)  # it misfires inside std::string
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
-    list(APPEND warnings -Wno-subobject-linkage)  # it takes the sources for headers
+    # It takes the sources for headers, and each file's private names for globals of the next.
+    list(TRANSFORM warnings REPLACE "^-Wshadow$" -Wshadow=local)
+    list(APPEND warnings -Wno-subobject-linkage)
   endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
