@@ -1,6 +1,6 @@
 #include "bench/catalogue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <saccade/cuda_status.hpp>

@@ -1,6 +1,6 @@
 #include "bench/matching.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/timing.hpp"
 

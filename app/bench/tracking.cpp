@@ -1,6 +1,6 @@
 #include "bench/tracking.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 #include "common/plugin.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <saccade/errors.hpp>

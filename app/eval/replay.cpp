@@ -1,6 +1,6 @@
 #include "eval/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <opencv2/video/tracking.hpp>

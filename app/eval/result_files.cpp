@@ -1,6 +1,6 @@
 #include "eval/result_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <saccade/errors.hpp>

@@ -1,6 +1,6 @@
 #include "formats/ground_truth.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

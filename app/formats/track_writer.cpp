@@ -1,6 +1,6 @@
 #include "formats/track_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <saccade/errors.hpp>

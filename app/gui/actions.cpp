@@ -1,6 +1,6 @@
 #include "gui/actions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gui/departure.hpp"
 #include "gui/dialogs/dialogs.hpp"

@@ -1,6 +1,6 @@
 #include "gui/interface.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/workbench/user_state.hpp"
 #include "gui/actions.hpp"

@@ -1,6 +1,6 @@
 #include "gui/painting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

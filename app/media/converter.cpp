@@ -1,6 +1,6 @@
 #include "media/converter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "media/libav/libav.hpp"
 

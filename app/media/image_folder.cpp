@@ -1,6 +1,6 @@
 #include "media/image_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <saccade/errors.hpp>

@@ -1,6 +1,6 @@
 #include "media/video_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cmath>

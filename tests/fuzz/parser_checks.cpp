@@ -1,6 +1,6 @@
 #include "parser_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <saccade/errors.hpp>

@@ -4,7 +4,7 @@
 
 #if __has_include(<npp.h>)
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <npp.h>
 
 #include "cuda/check.hpp"

@@ -1,6 +1,6 @@
 #include "engine/workbench/desk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace saccade::workbench {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/workbench/editor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <saccade/errors.hpp>
 

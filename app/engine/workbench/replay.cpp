@@ -1,6 +1,6 @@
 #include "engine/workbench/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/workbench/session.hpp"
 #include "engine/workbench/source_link.hpp"

@@ -1,6 +1,6 @@
 #include "engine/workbench/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

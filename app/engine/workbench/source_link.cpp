@@ -1,6 +1,7 @@
 #include "engine/workbench/source_link.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 #include <saccade/errors.hpp>

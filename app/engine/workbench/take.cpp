@@ -1,6 +1,6 @@
 #include "engine/workbench/take.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace saccade::workbench {
 

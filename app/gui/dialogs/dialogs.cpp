@@ -1,6 +1,6 @@
 #include "gui/dialogs/dialogs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.hpp"
 #include "gui/actions.hpp"

@@ -1,6 +1,6 @@
 #include "gui/gl/scene_renderer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/colour.hpp"
 #include "core/image_layout.hpp"

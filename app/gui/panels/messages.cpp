@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/workbench/user_state.hpp"
 #include "gui/departure.hpp"

@@ -1,6 +1,6 @@
 #include "gui/panels/plots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gui/widgets.hpp"
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gui/panels/panels.hpp"
 #include "gui/panels/pointer_tools.hpp"

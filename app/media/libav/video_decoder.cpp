@@ -1,6 +1,6 @@
 #include "media/libav/video_decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <saccade/errors.hpp>
 

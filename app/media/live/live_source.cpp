@@ -1,6 +1,6 @@
 #include "media/live/live_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <condition_variable>

@@ -1,6 +1,6 @@
 #include "media/recording/muxer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <saccade/errors.hpp>
 

@@ -1,6 +1,6 @@
 #include "screen.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <saccade/errors.hpp>
 #include <utility>
