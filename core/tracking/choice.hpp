@@ -30,7 +30,7 @@ struct ChooseSighting {
     const int nearby = state.nearby_look();
     const Sighting& near = state.looks[nearby].sighting;
     const auto excess = [&](const Sighting& sighting) {
-      return stranger_quality(state, sighting) - evidence_bar(state, sighting.pose.centre);
+      return stranger_quality(state, sighting) - evidence_bar(state, sighting.pose);
     };
     const bool lost = state.track.state == TrackState::lost;
     const float least_quality = recipe::accept_margin * stranger_quality(state, near);

@@ -84,7 +84,7 @@ struct Conclude {
     const float quality = state.quality = taken ? 0 : own_quality;
     const bool same_guess = was_lost && length(found.pose.centre - state.guess.centre) < found.pose.size();
     const float kept = same_guess ? state.evidence * (1 - recipe::evidence_decay) : 0;
-    state.evidence = greater(kept + quality - evidence_bar(state, found.pose.centre), 0.0F);
+    state.evidence = greater(kept + quality - evidence_bar(state, found.pose), 0.0F);
     const bool weak = was_lost ? state.evidence < recipe::resume_evidence : quality < recipe::lost_quality;
     state.weak_frames = weak ? state.weak_frames + 1 : 0;
     state.track.confidence = clamp(quality, 0.0F, 1.0F);

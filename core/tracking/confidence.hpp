@@ -30,15 +30,19 @@ SACCADE_HD float stranger_quality(const TargetState& state, const Sighting& sigh
          lesser(usual / recipe::stranger_floor, 1.0F);
 }
 
-/// From 0 to 1: how far a place is beyond where the target could have gone since it was last seen.
+/// The distance to a place, where 1 is twice as far as the target could have gone since it was last seen.
 SACCADE_HD float remoteness(const TargetState& state, Vec2 place) {
   const float reach = state.pose.size() * (2 + recipe::accept_patience * static_cast<float>(state.weak_frames));
-  return lesser(length(place - state.pose.centre) / (2 * reach), 1.0F);
+  return length(place - state.pose.centre) / (2 * reach);
 }
 
-/// The quality that a place must exceed to count as evidence for a target in doubt.
-SACCADE_HD float evidence_bar(const TargetState& state, Vec2 place) {
-  return recipe::resume_quality + recipe::accept_distance * remoteness(state, place);
+/// The quality that a sighting must exceed to count as evidence for a target in doubt. It is higher far away, and
+/// out of reach if the size differs too: that is a double, not the target.
+SACCADE_HD float evidence_bar(const TargetState& state, const Pose& seen) {
+  const float remote = remoteness(state, seen.centre);
+  const float octaves = fabsf(log2f(seen.size() / state.pose.size()));
+  return recipe::resume_quality + recipe::accept_distance * lesser(remote, 1.0F) +
+         recipe::accept_resize * greater(octaves - 0.3F, 0.0F) * greater(remote - 0.6F, 0.0F);
 }
 
 }  // namespace saccade::tracking

@@ -130,6 +130,7 @@ inline constexpr float stranger_floor = 0.3F;
 inline constexpr float accept_margin = 1.37F;  // Times the quality of the nearby sighting.
 inline constexpr float accept_distance = 0.29F;
 inline constexpr float accept_patience = 0.091F;  // Sizes a frame.
+inline constexpr float accept_resize = 1.5F;
 inline constexpr float resume_quality = 0.42F;
 inline constexpr float resume_evidence = 0.37F;
 inline constexpr float evidence_decay = 0.12F;

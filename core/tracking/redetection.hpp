@@ -170,7 +170,7 @@ struct PickCandidates {
       const bool covered = guess.active && length(place.centre - guess.pose.centre) < 0.2F * place.size() &&
                            fabsf(place.size() / guess.pose.size() - 1) < 0.1F;
       scratch.score[block] = searched && !covered && !held_by_another(job, place)
-                                 ? find.score - recipe::search_distance * remoteness(state, place.centre)
+                                 ? find.score - recipe::search_distance * lesser(remoteness(state, place.centre), 1.0F)
                                  : -2;
     });
     for (int look = first_candidate; look < look_count; ++look) {

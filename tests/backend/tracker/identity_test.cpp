@@ -42,6 +42,20 @@ TEST_P(Identity, ALostTargetLeavesItsTrackedTwinAlone) {
   EXPECT_TRUE(on_track(tracker.update(both(115))[1], vanishing));
 }
 
+TEST_P(Identity, AHiddenTargetIsNotTakenForASmallDoubleFarAway) {
+  scenery = Scenery(1, 720, 160);
+  const Sprite twin{{680, 100, 28, 28}};
+  Tracker tracker = make_tracker();
+  tracker.add(scenery.draw({twin, {walker(0)}}), walker(0));
+  for (int frame = 1; frame < 15; ++frame) tracker.update(scenery.draw({twin, {walker(frame)}}));
+  for (int frame = 15; frame < 35; ++frame) {
+    const Track track = tracker.update(scenery.draw({twin}))[0];
+    ASSERT_TRUE(frame < 20 || track.state == TrackState::lost) << frame << ": " << track;
+  }
+  for (int frame = 35; frame < 40; ++frame) tracker.update(scenery.draw({twin, {walker(frame)}}));
+  EXPECT_TRUE(on_track(tracker.update(scenery.draw({twin, {walker(40)}}))[0], walker(40)));
+}
+
 TEST_P(Identity, TwoBoxesOnOneThingBothFollowIt) {
   Tracker tracker = make_tracker();
   for (int copy = 0; copy < 2; ++copy) tracker.add(scenery.draw({{walker(0)}}), walker(0));
