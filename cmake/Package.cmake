@@ -34,7 +34,10 @@ where there is one, and else on the CPU. This package has the program and the C+
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+# CPack can write this file too, but then warns of each plugin.
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/package/shlibs)
+file(GENERATE OUTPUT ${CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA}
+  CONTENT "libsaccade $<TARGET_PROPERTY:saccade_shared,SOVERSION> saccade (>= ${PROJECT_VERSION})\n")
 if(TARGET saccade_gui)
   # OpenGL is loaded at run time, where dpkg-shlibdeps cannot see it.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)
