@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <csignal>
@@ -13,6 +14,8 @@
 #include <sstream>
 
 #include "cli/terminal.hpp"
+#include "cli/typos.hpp"
+#include "media/demo_source.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -38,6 +41,44 @@ CLI::callback_t callback(const std::string& names, Command::Parser parse) {
   };
 }
 
+/// The first argument may be a source, so a mistyped command parses as one. A plain word that names nothing is taken
+/// for a command if it is like one, or if `crowded` says that the real source found no place after it.
+void refuse_unknown_command(const CLI::App& app, const std::string& word, bool crowded) {
+  std::error_code unknown;
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char c) { return std::isalpha(c) != 0; });
+  if (!plain || word == demo_source_name || std::filesystem::exists(word, unknown)) return;
+  std::vector<std::string> commands;
+  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+  const std::string meant = likely_meant(word, commands);
+  if (meant == word) return;
+  if (!meant.empty())
+    throw InputError(fmt::format("'{}' is neither a command nor a file; did you mean '{}'?", word, meant));
+  if (crowded)
+    throw InputError(fmt::format("'{}' is neither a command ({}) nor a file", word, fmt::join(commands, ", ")));
+}
+
+/// An unknown option leaves its value over too, so it is the one to blame.
+[[noreturn]] void refuse_leftovers(const CLI::App& app, const std::string& first_argument) {
+  std::vector<std::string> leftovers = app.remaining(true);
+  std::erase(leftovers, "--");
+  const auto option =
+      std::ranges::find_if(leftovers, [](const std::string& word) { return word.size() > 1 && word.starts_with('-'); });
+  refuse_unknown_command(app, first_argument, option != leftovers.begin());
+  if (option == leftovers.end())
+    throw InputError(fmt::format("unexpected '{}' (see --help)", fmt::join(leftovers, " ")));
+
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  std::vector<std::string> names;
+  for (const CLI::Option* known : command.get_options()) {
+    for (const std::string& name : known->get_lnames()) names.push_back("--" + name);
+  }
+  const std::string typed = option->substr(0, option->find('='));
+  const std::string meant = likely_meant(typed, names);
+  if (meant == typed) throw InputError(fmt::format("'{}' belongs after '{}'", typed, command.get_name()));
+  throw InputError(
+      fmt::format("unknown option '{}'{}", typed, meant.empty() ? " (see --help)" : "; did you mean '" + meant + "'?"));
+}
+
 int parse_and_run(int argc, const char* const* argv, const std::function<void(const Command&)>& declare) {
   CLI::App app("Saccade, a real-time visual tracker", "saccade");
   app.set_version_flag("--version", "saccade " SACCADE_VERSION);
@@ -45,6 +86,8 @@ int parse_and_run(int argc, const char* const* argv, const std::function<void(co
   app.get_formatter()->column_width(34);
   Command::Action chosen;
   declare(Command(app, chosen));
+  const std::string first_argument = argc > 1 ? argv[1] : "";
+  refuse_unknown_command(app, first_argument, false);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -52,6 +95,8 @@ int parse_and_run(int argc, const char* const* argv, const std::function<void(co
     app.exit(request, text);
     print_output(text.str());
     return 0;
+  } catch (const CLI::ExtrasError&) {
+    refuse_leftovers(app, first_argument);
   } catch (const CLI::ParseError& error) {
     throw InputError(std::string(error.what()) + " (see --help)");
   }

@@ -33,8 +33,8 @@ void add_output_options(const Command& command, JobOptions& options) {
   command.option("-o,--out", "FILE", options.out.path, "Write the tracks here");
   command.choice("--format", options.out.format,
                  {{"csv", csv}, {"mot", mot}, {"otb", otb}, {"cvat", cvat}, {"mlt", mlt}},
-                 "Of the tracks (by extension: .txt mot, .otb, .xml cvat, .mlt, else csv)");
-  command.option("--save", "PROJECT", options.save, "Write a .saccade project");
+                 "Of the tracks (by extension: .csv, .txt mot, .otb, .xml cvat, .mlt)");
+  command.option("--save", "PROJECT", options.save, "Write a project; its name ends in .saccade");
 }
 
 void add_record_options(const Command& command, JobOptions& options) {
@@ -44,7 +44,7 @@ void add_record_options(const Command& command, JobOptions& options) {
   command.choice("--style", record.style,
                  {{"boxes", boxes}, {"clean", clean}, {"blur", blur}, {"pixelate", pixelate}, {"follow", follow}},
                  "What the video shows (boxes)");
-  command.option("--follow", "ID", record.follow, "The target that the follow style keeps in view (0)");
+  command.option("--follow", "NAME|ID", options.follow, "The target that the follow style keeps in view (0)");
   command.parsed(
       "--aspect", "W:H",
       [&](const std::string& text) {

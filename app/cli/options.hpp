@@ -24,6 +24,7 @@ struct JobOptions {
   Settings settings;
   TrackFileOptions out;
   RecordOptions record;  ///< Its path is empty without --record.
+  std::string follow;    ///< As typed: a name or an id.
   bool aspect_given = false;
   std::filesystem::path save;
 };

@@ -1,11 +1,14 @@
 #include "cli/projects.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <saccade/errors.hpp>
 
+#include "cli/output_names.hpp"
 #include "cli/report.hpp"
 #include "common/outputs.hpp"
+#include "common/text.hpp"
 #include "engine/clip.hpp"
 #include "engine/workbench/export.hpp"
 #include "engine/workbench/opening.hpp"
@@ -51,6 +54,34 @@ bool add_frames(const project::Document& document, workbench::FrameStore& frames
 }
 
 }  // namespace
+
+workbench::Open open_request(const JobOptions& options) {
+  check_output_names(options);
+  return {options.source, options.source_options, options.settings, options.targets, options.start, options.end,
+          options.out,    options.save,           options.record};
+}
+
+TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets) {
+  if (options.follow.empty()) return options.record.follow;
+  std::vector<TargetId> named;
+  if (project::is_project(options.source)) {
+    const project::Project project = project::load(options.source);
+    for (const auto& [id, target] : project.document.targets) {
+      if (target.name == options.follow) named.push_back(id);
+    }
+  } else {
+    for (TargetId id = 0; id < std::ssize(targets); ++id) {
+      if (targets[id].name == options.follow) named.push_back(id);
+    }
+  }
+  if (named.size() == 1) return named.front();
+  if (!named.empty()) {
+    throw InputError(fmt::format("--follow: targets {} are all named '{}'; give one of those ids",
+                                 fmt::join(named, ", "), options.follow));
+  }
+  if (const std::optional<TargetId> id = number<TargetId>(options.follow); id >= 0) return *id;
+  throw InputError(fmt::format("--follow: no target is named '{}'; give a name, or an id from 0", options.follow));
+}
 
 int replay_project(const JobOptions& options) {
   workbench::Opened opened = open_project(options);

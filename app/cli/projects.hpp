@@ -5,10 +5,12 @@
 
 namespace saccade::cli {
 
-[[nodiscard]] inline workbench::Open open_request(const JobOptions& options) {
-  return {options.source, options.source_options, options.settings, options.targets, options.start, options.end,
-          options.out,    options.save,           options.record};
-}
+/// Throws InputError if an output's name belongs to another option.
+[[nodiscard]] workbench::Open open_request(const JobOptions& options);
+
+/// The target that --follow means: one of the project's if SOURCE is a project, or else one of `targets`.
+/// Throws InputError unless it is an id, or the name of exactly one.
+[[nodiscard]] TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets);
 
 /// `saccade track PROJECT`: runs the stored commands again, and writes the outputs. Returns the exit status.
 int replay_project(const JobOptions& options);

@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "cli/output_names.hpp"
 #include "cli/preview.hpp"
 #include "cli/projects.hpp"
 #include "cli/report.hpp"
@@ -35,9 +36,10 @@ struct TrackOptions : JobOptions {
 
 void check_usage(const TrackOptions& options) {
   if (options.source.empty()) throw InputError("track needs a SOURCE (see 'saccade track --help')");
+  check_output_names(options);
   const RecordOptions& record = options.record;
   const RecordOptions usual;
-  if (record.style != RecordStyle::follow && (options.aspect_given || record.follow != usual.follow)) {
+  if (record.style != RecordStyle::follow && (options.aspect_given || !options.follow.empty())) {
     throw InputError("--aspect and --follow need --style follow");
   }
   if (record.path.empty() &&
@@ -66,10 +68,20 @@ std::vector<TargetRequest> gather_targets(const TrackOptions& options, Clip& cli
   return targets;
 }
 
+project::Range range_to_save(const Clip& clip) {
+  const auto within_limit = [](std::int64_t frame) {
+    return static_cast<int>(std::min<std::int64_t>(frame, project::last_frame));
+  };
+  return {within_limit(clip.first_frame().value_or(0)), within_limit(clip.last_frame().value_or(project::last_frame))};
+}
+
 int run_track(TrackOptions options) {
   check_usage(options);
   options.source_options.warn = options.record.warn = print_warning;
-  if (project::is_project(options.source)) return replay_project(options);
+  if (project::is_project(options.source)) {
+    options.record.follow = followed_target(options, {});
+    return replay_project(options);
+  }
   Tracker tracker(options.settings);
   const std::unique_ptr<Source> source =
       open_source(options.source, suited_to(tracker.backend(), options.settings.threads, options.source_options));
@@ -85,6 +97,8 @@ int run_track(TrackOptions options) {
   const auto targets = gather_targets(options, clip, window, [&] { return !stop.requested(); });
   if (!options.preview) window.reset();
   Batch batch(clip, targets, print_warning);
+  options.record.follow = followed_target(options, targets);
+  const project::Range range = range_to_save(clip);
   if (options.record.path.empty()) batch.skip_lead_in();
   options.out.targets.resize(targets.size());
   std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
@@ -92,7 +106,7 @@ int run_track(TrackOptions options) {
 
   const bool rows_on_terminal = is_standard_output(options.out.path) && isatty(STDOUT_FILENO) != 0;
   Report report(*source, options.settings.backend, tracker.backend(), clip.expected_frames(), rows_on_terminal);
-  workbench::RunLog log(options.save, *source, options.settings, tracker.backend());
+  workbench::RunLog log(options.save, *source, options.settings, tracker.backend(), range);
   const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
     log.add(frame, tracks);
     results.add(frame, tracks);

@@ -39,6 +39,7 @@ workbench::Open first_request(const WindowCommand& options) {
   if (options.play && options.targets.empty() && !options.start && options.source == demo_source_name) {
     request.targets = demo_targets(0);
   }
+  request.record.follow = followed_target(options, request.targets);
   return request;
 }
 

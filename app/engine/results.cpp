@@ -6,29 +6,18 @@
 #include <exception>
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
 #include "common/output_file.hpp"
 #include "common/outputs.hpp"
 
 namespace saccade {
-namespace {
-
-bool is_video_name(const std::filesystem::path& path) {
-  constexpr std::array extensions{".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm"};
-  return std::ranges::count(extensions, extension_of(path)) > 0;
-}
-
-}  // namespace
 
 Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std::filesystem::path& other_output,
-                 const SourceInfo& source) {
+                 const SourceInfo& source)
+    : targets_(tracks.targets) {
   std::vector<std::filesystem::path> outputs = track_files(tracks);
   outputs.insert(outputs.end(), {record.path, other_output});
   if (is_standard_output(tracks.path)) check_standard_output(outputs, source.name);
   check_outputs(outputs, source.name);
-  if (!tracks.format && is_video_name(tracks.path)) {
-    throw InputError(fmt::format("--out takes the tracks; for a video, give --record '{}'", tracks.path.string()));
-  }
   if (record.style == RecordStyle::follow && std::ranges::count(tracks.targets, record.follow) == 0) {
     throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.follow));
   }
@@ -67,7 +56,7 @@ void Results::fill(const std::function<bool()>& work) {
   bool video_goes_on = false;
   attempt([&] { video_goes_on = work(); });
   const bool tracks_kept = attempt([&] { writer_->finish(video_goes_on); });
-  const bool recording_kept = recorder_ && attempt([&] { summary_.recording = recorder_->finish(); });
+  const bool recording_kept = recorder_ && attempt([&] { summary_.recording = recorder_->finish(targets_); });
   if (!failure) return;
   try {
     std::rethrow_exception(failure);

@@ -40,6 +40,7 @@ class Results {
   [[nodiscard]] const Summary& summary() const { return summary_; }
 
  private:
+  std::vector<TargetId> targets_;
   std::optional<Recorder> recorder_;
   std::unique_ptr<TrackWriter> writer_;
   Summary summary_;

@@ -14,12 +14,7 @@ namespace saccade {
 namespace {
 
 TrackFormat format_of(const TrackFileOptions& options) {
-  if (options.format) return *options.format;
-  const std::string extension = extension_of(options.path);
-  if (extension == ".txt" || extension == ".mot") return TrackFormat::mot;
-  if (extension == ".otb") return TrackFormat::otb;
-  if (extension == ".xml") return TrackFormat::cvat;
-  return extension == ".mlt" ? TrackFormat::mlt : TrackFormat::csv;
+  return options.format.value_or(format_named_by(options.path).value_or(TrackFormat::csv));
 }
 
 class MotWriter final : public TrackWriter {
@@ -109,6 +104,16 @@ class MltWriter final : public TargetFiles {
 };
 
 }  // namespace
+
+std::optional<TrackFormat> format_named_by(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".csv") return TrackFormat::csv;
+  if (extension == ".txt" || extension == ".mot") return TrackFormat::mot;
+  if (extension == ".otb") return TrackFormat::otb;
+  if (extension == ".xml") return TrackFormat::cvat;
+  if (extension == ".mlt") return TrackFormat::mlt;
+  return std::nullopt;
+}
 
 std::vector<std::filesystem::path> track_files(const TrackFileOptions& options) {
   const TrackFormat format = format_of(options);

@@ -43,6 +43,9 @@ class TrackWriter {
   virtual void finish(bool video_goes_on = false) = 0;
 };
 
+/// The format that the extension stands for, if any does.
+[[nodiscard]] std::optional<TrackFormat> format_named_by(const std::filesystem::path& path);
+
 /// The files that open_track_writer would create: none for standard output, and NAME.ID.EXT for a file a target.
 /// Throws InputError if several would have to share standard output.
 [[nodiscard]] std::vector<std::filesystem::path> track_files(const TrackFileOptions& options);

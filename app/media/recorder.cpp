@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <exception>
 #include <saccade/errors.hpp>
+#include <set>
 #include <thread>
 
 #include "common/channel.hpp"
@@ -39,6 +40,37 @@ std::size_t queue_length(const SourceInfo& source) {
   return static_cast<std::size_t>(std::clamp(source.fps * (source.live ? 0.5 : 0.15), 1.0, 16.0));
 }
 
+/// Which frames lack a sure cover for some target. That is known only at the end, since a target may start at any time.
+class CoverLog {
+ public:
+  void add(std::int64_t frame, std::span<const NamedTrack> tracks) {
+    for (const Track& track : tracks) targets_.insert(track.id);
+    const std::ptrdiff_t sure = std::ranges::count(tracks, TrackState::tracking, &Track::state);
+    if (runs_.empty() || runs_.back().sure != sure || runs_.back().last + 1 != frame)
+      runs_.push_back({frame, frame, sure});
+    runs_.back().last = frame;
+  }
+
+  [[nodiscard]] FrameRanges to_check(std::span<const TargetId> expected) const {
+    std::set<TargetId> all = targets_;
+    all.insert(expected.begin(), expected.end());
+    FrameRanges frames;
+    for (const Run& run : runs_) {
+      if (run.sure > 0 && run.sure == std::ssize(all)) continue;
+      for (std::int64_t frame = run.first; frame <= run.last; ++frame) frames.add(frame);
+    }
+    return frames;
+  }
+
+ private:
+  struct Run {
+    std::int64_t first, last;
+    std::ptrdiff_t sure;
+  };
+  std::set<TargetId> targets_;
+  std::vector<Run> runs_;
+};
+
 }  // namespace
 
 class Recorder::Worker {
@@ -60,14 +92,15 @@ class Recorder::Worker {
 
   void write(const Frame& frame, std::span<const NamedTrack> tracks) {
     if (queue_.push({frame, {tracks.begin(), tracks.end()}})) return;
-    finish();
+    finish({});
     throw Error("the recording has ended");
   }
 
-  RecordSummary finish() {
+  RecordSummary finish(std::span<const TargetId> targets) {
     join();
     if (failure_) std::rethrow_exception(failure_);
     summary_.dropped = queue_.dropped();
+    summary_.to_check = cover_log_.to_check(targets);
     return summary_;
   }
 
@@ -105,11 +138,11 @@ class Recorder::Worker {
     if (painter_) painter_->paint(canvas, tracks);
     writer_.write(follower_ ? follower_->crop(canvas, tracks) : canvas);
     ++summary_.frames;
-    const auto doubtful = [](const Track& track) { return track.state != TrackState::tracking; };
-    if (covers_ && (tracks.empty() || std::ranges::any_of(tracks, doubtful))) summary_.to_check.add(frame.index);
+    if (covers_) cover_log_.add(frame.index, tracks);
   }
 
   bool covers_;
+  CoverLog cover_log_;
   CanvasMaker canvases_;
   std::unique_ptr<Painter> painter_;
   std::optional<Follower> follower_;
@@ -127,6 +160,6 @@ Recorder::~Recorder() = default;
 
 void Recorder::write(const Frame& frame, std::span<const NamedTrack> tracks) { worker_->write(frame, tracks); }
 
-RecordSummary Recorder::finish() { return worker_->finish(); }
+RecordSummary Recorder::finish(std::span<const TargetId> targets) { return worker_->finish(targets); }
 
 }  // namespace saccade

@@ -28,7 +28,7 @@ inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";
 struct RecordSummary {
   std::int64_t frames = 0;
   std::int64_t dropped = 0;  ///< Only ever of a live source, when the encoder cannot keep up.
-  FrameRanges to_check;      ///< For `blur` and `pixelate`: frames with a doubtful target, or with none.
+  FrameRanges to_check;      ///< For `blur` and `pixelate`: frames on which any target is doubtful or missing.
 };
 
 /// Draws and encodes on a thread of its own, and adds the source's sound. The file plays even if finish() never runs.
@@ -44,7 +44,8 @@ class Recorder {
   void write(const Frame& frame, std::span<const NamedTrack> tracks);
 
   /// Encodes what is queued and closes the file. Throws Error if any write failed.
-  RecordSummary finish();
+  /// Those of `targets` that no frame had count as missing from all.
+  RecordSummary finish(std::span<const TargetId> targets = {});
 
  private:
   class Worker;

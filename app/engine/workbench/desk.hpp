@@ -38,6 +38,9 @@ class Desk {
   [[nodiscard]] bool take_changes() { return std::exchange(changed_, false); }
   void describe(Snapshot& snapshot);
 
+  /// Before a sudden stop: gives the recording the frames up to the one shown, which it otherwise lags behind.
+  void record_last_frames();
+
   /// After an error: stops playing and all background work, and completes the recording.
   void halt();
 

@@ -112,6 +112,15 @@ bool Desk::wind_down() {
   return !take_ && (jobs_.empty() || (out_.path.empty() && save_on_close_.empty()));
 }
 
+void Desk::record_last_frames() {
+  if (!take_ || take_->in_background()) return;
+  take_->end_at(shown());
+  const auto at_hand = [&](std::optional<int> due) {
+    return due && std::abs(shown() - *due) <= 1 && !jobs_.behind(*due);
+  };
+  while (take_ && at_hand(take_->due())) record_on();
+}
+
 void Desk::close(bool discard) {
   std::string failures = write_failed_ ? "a recording failed" : "";
   const auto attempt = [&](const fs::path& path, const auto& write) {
@@ -157,7 +166,7 @@ void Desk::record_on() {
 void Desk::finish_take() {
   changed_ = true;
   try {
-    notify_({Notice::Kind::done, take_->finish()});
+    notify_({Notice::Kind::done, take_->finish(document())});
   } catch (const std::exception& error) {
     write_failed_ = true;
     notify_({Notice::Kind::error, error.what()});

@@ -44,10 +44,13 @@ project::Project replay(const project::Project& project, FrameStore& frames, Bac
   return session.project();
 }
 
-RunLog::RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend)
+RunLog::RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend,
+               project::Range range)
     : file_(std::move(file)), source_(source) {
   project_.settings = settings;
   project_.settings.backend = backend;
+  project_.document.range = range;
+  if (range != project::Range{}) project_.commands.emplace_back(project::SetRange{range});
 }
 
 void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {

@@ -19,7 +19,8 @@ using ReplayProgress = std::function<bool(std::int64_t done, std::int64_t total)
 class RunLog {
  public:
   /// With no `file`, it keeps nothing. `backend` is the one that runs.
-  RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend);
+  RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend,
+         project::Range range = {});
 
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);

@@ -43,8 +43,11 @@ void Take::write_due(Session& session, FrameStore& frames) {
   recorder_.write(*frame, session.document().tracks_at(index));
 }
 
-std::string Take::finish() {
-  const RecordSummary summary = recorder_.finish();
+std::string Take::finish(const project::Document& document) {
+  std::vector<TargetId> targets;
+  targets.reserve(document.targets.size());
+  for (const auto& [id, target] : document.targets) targets.push_back(id);
+  const RecordSummary summary = recorder_.finish(targets);
   std::string text = fmt::format("Recorded {} frames to {}", summary.frames, path_.string());
   if (summary.dropped > 0) text += fmt::format("; the encoder missed {}", summary.dropped);
   if (!summary.to_check.empty()) text += fmt::format(". Check the cover on frames {}", summary.to_check.text());

@@ -30,7 +30,7 @@ class Take {
   void write_due(Session& session, FrameStore& frames);
 
   /// Closes the file, and says what it holds.
-  [[nodiscard]] std::string finish();
+  [[nodiscard]] std::string finish(const project::Document& document);
 
  private:
   Recorder recorder_;

@@ -75,6 +75,7 @@ void Workbench::run() {
     rest -= Clock::now() - now;
     if (rest > 0s) requests_.wait(std::chrono::ceil<std::chrono::milliseconds>(rest));
   }
+  if (desk_) guarded([&] { desk_->record_last_frames(); }, false);
   if (desk_) guarded([&] { desk_->halt(); }, false);
   close(false);
 }

@@ -8,6 +8,8 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
+bool has_window() { return run({SACCADE_PROGRAM, "--help"}).out.find("--play") != std::string::npos; }
+
 class Outputs : public TrackTest {
  protected:
   Outputs() { write_sliding_clip(folder, "a.mp4", "-frames:v 10"); }
@@ -53,14 +55,43 @@ TEST_F(Outputs, AreAllCheckedBeforeAnyIsTouched) {
                                          {"--out no/b.csv --record old.mp4", "folder does not exist"},
                                          {"--out old.csv --record old.mp4 --encoder none", "no video encoder"},
                                          {"--out . --record old.mp4", "is a folder"},
-                                         {"--out old.mp4 --record ./old.mp4", "same file"},
-                                         {"--out old.mp4", "--record 'old.mp4'"},
                                          {"--out link.csv --record new.mp4", "same file"}}) {
     expect_refusal(track(std::string("a.mp4 --box 1,1,9,9 ") + arguments), {cause});
   }
   expect_refusal(track_in_shell("\"$@\" >> old.mp4", "a.mp4 --box 1,1,9,9 --record old.mp4"), {"same file"});
   EXPECT_EQ(read_bytes(folder / "old.csv"), "precious");
   EXPECT_EQ(read_bytes(folder / "old.mp4"), "precious");
+}
+
+TEST_F(Outputs, NamedForAnotherOptionAreRefusedByTheWindowToo) {
+  const Words names{"k.saccade", "b.MP4", "b.webm", "a.json", "a.csv", "run"};
+  for (const std::string& name : names) write_bytes(folder / name, "precious");
+  for (const auto& [arguments, advice] : {std::pair("--out k.saccade", "--save 'k.saccade'"),
+                                          {"--out k.saccade --format csv", "--save 'k.saccade'"},
+                                          {"--out b.MP4", "--record 'b.MP4'"},
+                                          {"--out b.webm --format mot", "--record"},
+                                          {"--out a.json", "--format"},
+                                          {"--record k.saccade", "--save 'k.saccade'"},
+                                          {"--record a.csv", "--out 'a.csv'"},
+                                          {"--save b.MP4", "--record 'b.MP4'"},
+                                          {"--save a.csv", "--out 'a.csv'"},
+                                          {"--save run", "--save 'run.saccade'"}}) {
+    const Words job = words(std::string("a.mp4 --box 1,1,9,9 ") + arguments);
+    expect_refusal(track(job), {advice});
+    if (has_window()) expect_refusal(run(Words{SACCADE_PROGRAM} + job, {"DISPLAY"}, folder.path()), {advice});
+  }
+  for (const std::string& name : names) EXPECT_EQ(read_bytes(folder / name), "precious") << name;
+  EXPECT_EQ(track("a.mp4 --box 1,1,9,9 --out a.dat --format csv").status, 0);
+  EXPECT_EQ(track("a.mp4 --box 1,1,9,9 --out rows").status, 0);
+}
+
+TEST_F(Outputs, OfAProjectKeepToTheRangeThatMadeIt) {
+  for (const auto& [range, frames] :
+       {std::pair("--start 2 --end 6", 5), {"--start 0.1s --end 0.2s", 3}, {"--start 3 --end 999", 7}}) {
+    const Outcome first = track(std::string("a.mp4 --box 28,96,48,48@4 --save k.saccade ") + range);
+    EXPECT_EQ(track("k.saccade --record b.mp4").out, first.out);
+    EXPECT_EQ(frame_times("b.mp4").size(), frames) << range;
+  }
 }
 
 TEST_F(Outputs, ThatCannotBeWrittenFailTheRun) {

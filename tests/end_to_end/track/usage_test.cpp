@@ -59,23 +59,56 @@ TEST_F(Usage, TargetsAreNumberedAsGivenAndStartOnTheirOwnFrames) {
 }
 
 TEST_F(Usage, MistakesGetOneLine) {
-  for (const auto& [arguments, part] : {std::pair("", "SOURCE"),
-                                        {"a.mp4", "--box"},
-                                        {"demo --bogus", "--bogus"},
-                                        {"demo --threads -1", "threads"},
-                                        {"demo --seed -1", "--seed"},
-                                        {"demo --particles 5", "256"},
-                                        {"demo --motion nan", "--motion"},
-                                        {"demo --fps -3", "-3"},
-                                        {"demo --backend gpu", "auto, cuda, cpu"},
-                                        {"demo --style blur", "--record"},
-                                        {"demo --encoder mpeg4", "--record"},
-                                        {"demo --record b.mp4 --aspect 9:16", "--style follow"},
-                                        {"demo --format otb", "--out"},
-                                        {"demo --backend cpu --decoder nvdec", "CUDA"},
-                                        {"demo --record b.mp4 --style follow --follow 3", "no target 3"}}) {
+  for (const auto& [arguments, part] :
+       {std::pair("", "SOURCE"),
+        {"a.mp4", "--box"},
+        {"demo --bogus", "--bogus"},
+        {"demo --output a.csv", "unknown option '--output'; did you mean '--out'?"},
+        {"--recrod=b.mp4 demo", "'--recrod'; did you mean '--record'?"},
+        {"demo b.mp4 c.mp4", "unexpected 'b.mp4 c.mp4'"},
+        {"demo --record b.mp4 --style follow --follow cat", "no target is named 'cat'"},
+        {"demo -b a=1,1,9,9 -b a=9,9,9,9 --record b.mp4 --style follow --follow a", "targets 0, 1"},
+        {"demo --threads -1", "threads"},
+        {"demo --seed -1", "--seed"},
+        {"demo --particles 5", "256"},
+        {"demo --motion nan", "--motion"},
+        {"demo --fps -3", "-3"},
+        {"demo --backend gpu", "auto, cuda, cpu"},
+        {"demo --style blur", "--record"},
+        {"demo --encoder mpeg4", "--record"},
+        {"demo --record b.mp4 --aspect 9:16", "--style follow"},
+        {"demo --format otb", "--out"},
+        {"demo --backend cpu --decoder nvdec", "CUDA"},
+        {"demo --record b.mp4 --style follow --follow 3", "no target 3"}}) {
     expect_refusal(track(std::string(arguments)), {part});
   }
+}
+
+TEST_F(Usage, AMistypedCommandIsBlamedAndNotWhatFollowsIt) {
+  for (const auto& [arguments, part] :
+       {std::pair("trak a.mp4", "'trak' is neither a command nor a file; did you mean 'track'?"),
+        {"tarck a.mp4 --box 1,1,9,9 --select", "did you mean 'track'?"},
+        {"inof", "did you mean 'info'?"},
+        {"follow a.mp4", "'follow' is neither a command (track, "}}) {
+    expect_refusal(run(Words{SACCADE_PROGRAM} + words(arguments), {"DISPLAY"}, folder.path()), {part});
+  }
+}
+
+TEST_F(Usage, ATargetIsFollowedByItsNameOrItsId) {
+  const auto recorded = [&](const std::string& job, const std::string& target) {
+    EXPECT_EQ(track(job + " --style follow --record b.mkv --encoder ffv1 --follow " + target).status, 0);
+    return ffmpeg(folder, "-i b.mkv -f md5 -");
+  };
+  const std::string job = "a.mp4 --box ball=20,96,48,48 --box 007=260,96,48,48 --end 3 --save k.saccade";
+  const std::string second = recorded(job, "1");
+  EXPECT_NE(recorded(job, "ball"), second);
+  EXPECT_EQ(recorded(job, "007"), second);
+  EXPECT_EQ(recorded("k.saccade", "007"), second);
+}
+
+TEST_F(Usage, TheFramesBeforeAnyTargetStartsAreToBeChecked) {
+  const Outcome outcome = track("a.mp4 --box 20,96,48,48 --box 76,96,48,48@28 --style pixelate --record b.mp4");
+  EXPECT_THAT(outcome.err, HasSubstr("may be uncovered: 0-27\n"));
 }
 
 TEST_F(Usage, FallingBackToTheCpuIsSaidOrRefused) {

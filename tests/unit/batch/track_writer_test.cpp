@@ -112,8 +112,15 @@ TEST_F(TrackFiles, HoldTheirRowsBeforeTheyAreFinished) {
 TEST_F(TrackFiles, KeepANameAsText) {
   EXPECT_THAT(with_name("a.csv", "say \"hi\", 视频"), EndsWith(",\"say \"\"hi\"\", 视频\"\n"));
   EXPECT_THAT(with_name("a.csv", "a;=1\nb"), EndsWith(",\"a;=1\nb\"\n"));
-  for (const std::string formula : {"=1+1", "+1", "-1", "@A1", " =1"}) {
+  for (const std::string formula : {"=1+1", "+1", "-1", "@A1", " =1", "'quoted"}) {
     EXPECT_THAT(with_name("a.csv", formula), EndsWith(",'" + formula + "\n"));
+  }
+  for (const std::string value : {"007", "1-2", "3/4", "1.50", "1E5", "50%", "(5)", "€5", "12:30", "5 pm", "SEPT2",
+                                  "3 March", "2020-01-02T03:04", "True"}) {
+    EXPECT_THAT(with_name("a.csv", value), EndsWith(",'" + value + "\n"));
+  }
+  for (const std::string text : {"car 7", "P1", "e5", "May", "2nd", "球1", "marker 3"}) {
+    EXPECT_THAT(with_name("a.csv", text), EndsWith("," + text + "\n"));
   }
   EXPECT_THAT(
       with_name("a.xml", "<a b=\"c\">&'é\n\x01\xC0\xAF\xED\xA0\x80\xE8"),

@@ -198,6 +198,19 @@ TEST_F(Recording, FollowsATargetSmoothlyAtTheChosenShape) {
   }
 }
 
+TEST_F(Recording, KeepsFramesThatShareATime) {
+  write_sliding_clip(folder, "in.mp4", "-frames:v 9");
+  for (const char* name : {"out.mp4", "out.mkv"}) {
+    Recorder recorder({.path = folder / name}, open("in.mp4")->info());
+    for (Frame frame : frames_of("in.mp4")) {
+      frame.time_s = std::floor(static_cast<double>(frame.index) / 3) / 10;
+      recorder.write(frame, {});
+    }
+    recorder.finish();
+    EXPECT_EQ(frames_of(name).size(), 9) << name;
+  }
+}
+
 TEST_F(Recording, UsesAnotherEncoderByName) {
   write_sliding_clip(folder, "in.mp4", "-frames:v 10");
   for (const char* encoder : {"mpeg4", "ffv1", "ffvhuff", "mjpeg", "prores_ks"}) {

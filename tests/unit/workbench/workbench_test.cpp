@@ -203,6 +203,28 @@ TEST_F(WorkbenchTest, AnExportTracksWhatIsMissing) {
   EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the cover")));
 }
 
+TEST_F(WorkbenchTest, AnExportListsTheFramesOnWhichAnyTargetHasNoCover) {
+  bench.emplace(sliding_clip());
+  const Record blurred{{.path = folder / "video.mp4", .style = RecordStyle::blur}, true};
+  send(project::SetRange{{0, 19}});
+  send(project::Place{1, 5, SlidingClip::box(5)});
+  complete(TrackClip{});
+  send(project::End{1, 6});
+  complete(blurred);
+  EXPECT_THAT(notices(), HasSubstr("Check the cover on frames 0-4, 7-19"));
+  send(project::SetRange{{0, 3}});
+  complete(blurred);
+  EXPECT_THAT(notices(), HasSubstr("Check the cover on frames 0-3"));
+}
+
+TEST_F(WorkbenchTest, ASuddenStopRecordsTheLastFrameToo) {
+  bench.emplace(sliding_clip());
+  send(Record{{folder / "video.mp4"}});
+  for (int i = 0; i < 3; ++i) send(Step{1});
+  bench->finish();
+  EXPECT_EQ(frames_in("video.mp4"), 4);
+}
+
 TEST_F(WorkbenchTest, OffersUnsavedWorkBackOnlyOnceItIsAbandoned) {
   bench.emplace(sliding_clip());
   EXPECT_TRUE(send(Step{1}).unsaved);

@@ -1,0 +1,62 @@
+#include "cli/output_names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <saccade/errors.hpp>
+
+#include "common/file_names.hpp"
+#include "common/outputs.hpp"
+#include "formats/project/project.hpp"
+
+namespace saccade::cli {
+namespace {
+
+struct OutputKind {
+  const char* option;
+  const char* content;
+};
+
+constexpr OutputKind tracks_output{"--out", "the tracks"};
+constexpr OutputKind video_output{"--record", "a video"};
+constexpr OutputKind project_output{"--save", "a project"};
+
+const OutputKind* kind_by_name(const std::filesystem::path& path) {
+  constexpr std::array videos{".mp4", ".m4v", ".mov",  ".mkv", ".avi", ".webm", ".mpg", ".mpeg",
+                              ".ts",  ".mts", ".m2ts", ".wmv", ".flv", ".ogv",  ".3gp", ".mxf"};
+  if (project::is_project(path)) return &project_output;
+  if (std::ranges::count(videos, extension_of(path)) > 0) return &video_output;
+  return format_named_by(path) ? &tracks_output : nullptr;
+}
+
+}  // namespace
+
+void check_output_names(const JobOptions& options) {
+  const auto refuse = [&](const std::filesystem::path& path, const std::string& message) {
+    // No other option would take the source either.
+    if (!project::is_project(options.source)) check_outputs({&path, 1}, options.source);
+    throw InputError(message);
+  };
+  const auto check = [&](const OutputKind& kind, const std::filesystem::path& path) {
+    const OutputKind* named = kind_by_name(path);
+    if (named == nullptr || named == &kind) return;
+    refuse(path, fmt::format("{} writes {}; for {}, give {} '{}'", kind.option, kind.content, named->content,
+                             named->option, path.string()));
+  };
+  const std::filesystem::path& out = options.out.path;
+  check(tracks_output, out);
+  check(video_output, options.record.path);
+  check(project_output, options.save);
+  if (!options.out.format && out.has_extension() && !format_named_by(out)) {
+    refuse(out,
+           fmt::format("--out '{}': no track format ends in {}; use .csv, .txt, .otb, .xml or .mlt, give --format, "
+                       "or write a project with --save",
+                       out.string(), extension_of(out)));
+  }
+  if (!options.save.empty() && !project::is_project(options.save)) {
+    refuse(options.save, fmt::format("a project opens only if its name ends in .saccade; give --save '{}.saccade'",
+                                     options.save.string()));
+  }
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace saccade::cli {
+
+/// Throws InputError, naming the right option, if the extension after --out, --record or --save promises another kind
+/// of file than that option writes.
+void check_output_names(const JobOptions& options);
+
+}  // namespace saccade::cli
