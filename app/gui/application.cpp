@@ -34,11 +34,17 @@ Application::Toolkit::~Toolkit() {
 }
 
 void Application::Toolkit::prepare_frame(Point framebuffer, float pixels_per_point) {
-  if (!fonts_->is_loaded(pixels_per_point)) {
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    fonts_->load(pixels_per_point);
-  }
+  const bool reload = !fonts_->is_loaded(pixels_per_point);
+  if (reload) fonts_->load(pixels_per_point);
   ImGui_ImplOpenGL3_NewFrame();
+#if IMGUI_VERSION_NUM < 19200
+  // The texture alone: once its buffers are destroyed, the backend of 1.86 does not size the new ones and draws
+  // nothing.
+  if (reload) {
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+  }
+#endif
   ImGui_ImplGlfw_NewFrame();
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = framebuffer * (1 / pixels_per_point);

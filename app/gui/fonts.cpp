@@ -1,6 +1,7 @@
 #include "gui/fonts.hpp"
 
 #include <fontconfig/fontconfig.h>
+#include <unistd.h>
 
 #include <array>
 #include <limits>
@@ -48,8 +49,11 @@ std::string font_file(FcConfig* config, const char* name, FcChar32 character = '
   FcDefaultSubstitute(wanted.get());
   FcResult result = FcResultNoMatch;
   const Pattern match(FcFontMatch(config, wanted.get(), &result), FcPatternDestroy);
+  FcCharSet* present = nullptr;
+  if (!match || FcPatternGetCharSet(match.get(), FC_CHARSET, 0, &present) != FcResultMatch) return {};
+  if (FcCharSetHasChar(present, character) == FcFalse) return {};
   FcChar8* file = nullptr;
-  if (!match || FcPatternGetString(match.get(), FC_FILE, 0, &file) != FcResultMatch) return {};
+  if (FcPatternGetString(match.get(), FC_FILE, 0, &file) != FcResultMatch) return {};
   const auto is = [&](const char* property) {
     FcBool value = FcFalse;
     return FcPatternGetBool(match.get(), property, 0, &value) == FcResultMatch && value != FcFalse;
@@ -58,7 +62,35 @@ std::string font_file(FcConfig* config, const char* name, FcChar32 character = '
   const std::string extension = extension_of(path);
   const bool readable = extension == ".ttf" || extension == ".otf" ||
                         (extension == ".ttc" && path.find("-VF") == std::string::npos);  // Those hold CFF2 outlines.
-  return readable && !is(FC_COLOR) && std::filesystem::exists(path) ? path : "";
+  return readable && !is(FC_COLOR) && ::access(path.c_str(), R_OK) == 0 ? path : "";
+}
+
+/// False if the atlas cannot be used. With no `system`, it holds Dear ImGui's own font.
+bool fill_atlas(FcConfig* system, float pixels_per_point, const std::map<std::string, std::vector<ImWchar>>& others) {
+  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+  atlas.Clear();
+  for (const Face& face : faces) {
+    ImFontConfig config;
+    config.SizePixels = face.size * pixels_per_point;
+    config.OversampleH = 2;
+    const bool is_title = &face == &faces.back();
+    const std::string file = font_file(system, face.pattern);
+    const ImWchar* glyphs = is_title ? title_glyphs.data() : text_glyphs.data();
+    if (file.empty() || !atlas.AddFontFromFileTTF(file.c_str(), config.SizePixels, &config, glyphs)) {
+      atlas.AddFontDefault(&config);
+    }
+    if (is_title) continue;
+    config.MergeMode = true;
+    for (const auto& [other, ranges] : others) {
+      atlas.AddFontFromFileTTF(other.c_str(), config.SizePixels, &config, ranges.data());
+    }
+  }
+#if IMGUI_VERSION_NUM < 19200
+  constexpr int tallest_texture = 8192;
+  return atlas.Build() && atlas.TexHeight <= tallest_texture;
+#else
+  return true;  // It rasterises each glyph on first use.
+#endif
 }
 
 }  // namespace
@@ -82,13 +114,11 @@ void Fonts::meet(std::string_view text) {
 void Fonts::load(float pixels_per_point) {
   scale_ = pixels_per_point;
   met_more_ = false;
-  ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM >= 19200
   pixels_per_point = 1;  // It rasterises for the framebuffer's scale by itself.
 #else
-  io.FontGlobalScale = 1 / pixels_per_point;
+  ImGui::GetIO().FontGlobalScale = 1 / pixels_per_point;
 #endif
-  io.Fonts->Clear();
   const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> system(FcInitLoadConfigAndFonts(), FcConfigDestroy);
   ranges_by_file_.clear();
   for (const ImWchar character : met_) {
@@ -98,22 +128,9 @@ void Fonts::load(float pixels_per_point) {
   ranges_by_file_.erase("");
   for (auto& [file, ranges] : ranges_by_file_) ranges.push_back(0);
 
-  for (const Face& face : faces) {
-    ImFontConfig config;
-    config.SizePixels = face.size * pixels_per_point;
-    config.OversampleH = 2;
-    const bool is_title = &face == &faces.back();
-    const std::string file = font_file(system.get(), face.pattern);
-    const ImWchar* glyphs = is_title ? title_glyphs.data() : text_glyphs.data();
-    if (file.empty() || !io.Fonts->AddFontFromFileTTF(file.c_str(), config.SizePixels, &config, glyphs)) {
-      io.Fonts->AddFontDefault(&config);
-    }
-    if (is_title) continue;
-    config.MergeMode = true;
-    for (const auto& [other, ranges] : ranges_by_file_) {
-      io.Fonts->AddFontFromFileTTF(other.c_str(), config.SizePixels, &config, ranges.data());
-    }
-  }
+  // A font that cannot be read, or too large an atlas, costs the other scripts first and then the system's fonts.
+  if (fill_atlas(system.get(), pixels_per_point, ranges_by_file_)) return;
+  if (!fill_atlas(system.get(), pixels_per_point, {})) fill_atlas(nullptr, pixels_per_point, {});
 }
 
 }  // namespace saccade::gui

@@ -60,6 +60,11 @@ gui::Rect Screen::find_magenta() const {
   return gui::Rect::of(found);
 }
 
+bool Screen::shows_top_bar() const {
+  const std::string bar = rgb_pixels().substr(0, std::size_t{3} * width * 40);
+  return std::ranges::count_if(bar, [](unsigned char value) { return value > 180; }) > 300;
+}
+
 std::string Screen::rgb_pixels() const {
   return ffmpeg(
       folder_,

@@ -30,6 +30,9 @@ class Screen {
   /// The bounds of the magenta pixels, once there are some and they have stopped changing.
   [[nodiscard]] gui::Rect find_magenta() const;
 
+  /// Whether there is light lettering along the top, where no picture reaches.
+  [[nodiscard]] bool shows_top_bar() const;
+
  private:
   [[nodiscard]] std::string rgb_pixels() const;
 

@@ -180,6 +180,17 @@ TEST_F(WindowTest, WorksAndKeepsRecordingWhileACameraIsUnplugged) {
   EXPECT_GE(frames_in("live-tracked.mp4"), 10);
 }
 
+TEST_F(WindowTest, NoCharacterOrLackOfFontsBlanksTheInterface) {
+  fs::rename(folder / "clip.mkv", folder / "€视.mkv");
+  write_bytes(folder / "no-fonts.conf", "<fontconfig/>");
+  for (const Words& environment : {Words{}, Words{"FONTCONFIG_FILE=" + folder / "no-fonts.conf"}}) {
+    start("€视.mkv", environment);
+    find_picture();
+    EXPECT_TRUE(screen.shows_top_bar());
+    quit();
+  }
+}
+
 TEST_F(WindowTest, LeavesAnAutosaveWhenKilled) {
   start("clip.mkv");
   find_picture();
