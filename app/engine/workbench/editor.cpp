@@ -56,10 +56,15 @@ void Editor::apply(const project::End& edit) {
 
 void Editor::apply(const project::RemoveKeyframe& edit) {
   Target target = copy_of(edit.target);
-  if (target.keyframes.erase(edit.frame) == 0) {
+  const auto keyframe = target.keyframes.find(edit.frame);
+  if (keyframe == target.keyframes.end()) {
     throw InputError(fmt::format("{} has no keyframe on frame {}", label_of(edit.target, target), edit.frame));
   }
-  forget_stretch(target, edit.frame);
+  // A box has been followed backwards too, so the rows before it may owe themselves to it.
+  const int after_previous = keyframe == target.keyframes.begin() ? 0 : std::prev(keyframe)->first + 1;
+  const int first = keyframe->second == Keyframe::box ? after_previous : edit.frame;
+  target.keyframes.erase(keyframe);
+  forget_stretch(target, first);
   commit({edit.target, std::move(target)});
 }
 

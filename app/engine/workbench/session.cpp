@@ -22,9 +22,16 @@ bool agree(const Box& a, const Box& b) {
   return close(a.x, a.width, b.x, b.width) && close(a.y, a.height, b.y, b.height);
 }
 
-/// A mend has nothing to add once it agrees with a sure row, or has itself lost a target of which that row is sure.
-bool mend_ends(const Row& old, const Track& track) {
-  return old.state == TrackState::tracking && (track.state == TrackState::lost || agree(old.box, track.box));
+/// Whether what the boxes share is at least half of what they cover.
+bool coincide(const Box& a, const Box& b) {
+  const float width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
+  const float height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
+  return width > 0 && height > 0 && 3 * width * height >= a.width * a.height + b.width * b.height;
+}
+
+bool has_keyframe_beyond(const project::Target& target, const Follow& step) {
+  if (target.keyframes.empty()) return false;
+  return step.direction() < 0 ? target.keyframes.begin()->first < step.to : target.keyframes.rbegin()->first > step.to;
 }
 
 /// Joins a command to the one before it where one says as much as both.
@@ -191,6 +198,7 @@ Crew& Session::crew_for(const Follow& step) {
 void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
   const auto carries = [&](const Crew& crew) { return crew.holds(id) && crew.stands_at(step.from, step.direction()); };
   if (std::ranges::any_of(crews_, carries)) return;
+  if (step.mend) proposals_.erase(id);
   // A doubtful box may hold background, so the target is learned where it was last seen.
   const project::Target& target = document().targets.at(id);
   const std::optional<int> seen = target.last_seen(step.from, step.direction());
@@ -202,10 +210,37 @@ void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
 }
 
 bool Session::store(const Track& track, const Follow& step, const Frame& frame) {
-  project::FrameMap<Row>& rows = project_.document.targets.at(track.id).rows;
-  if (step.mend && mend_ends(*rows.find(step.to), track)) return false;
-  rows.set(step.to, {frame.time_s, track.box, track.confidence, track.state});
+  const Row row{frame.time_s, track.box, track.confidence, track.state};
+  if (step.mend) return mend(track.id, step, row);
+  project_.document.targets.at(track.id).rows.set(step.to, row);
   return true;
+}
+
+// A box on a half-hidden target may lead back along whatever hides it. So the sure rows that came from another
+// keyframe give way only to a track that joins theirs or arrives at that keyframe.
+bool Session::mend(TargetId id, const Follow& step, const Row& row) {
+  project::Target& target = project_.document.targets.at(id);
+  std::map<int, Row>& proposal = proposals_[id];
+  const Row old = *target.rows.find(step.to);
+  const bool sure = old.state == TrackState::tracking;
+  const bool lost = sure && row.state == TrackState::lost;
+  const bool joins = sure && !lost && agree(old.box, row.box);
+  if (!lost && !joins) proposal[step.to] = row;
+
+  const int beyond = step.to + step.direction();
+  const Row* keyframe = target.keyframes.contains(beyond) ? target.rows.find(beyond) : nullptr;
+  const bool arrives = keyframe && row.state != TrackState::lost && coincide(keyframe->box, row.box);
+  const bool only_doubtful = !sure && proposal.size() == 1;
+  if (joins || arrives || only_doubtful || !has_keyframe_beyond(target, step)) {
+    for (const auto& [frame, proposed] : std::exchange(proposal, {})) target.rows.set(frame, proposed);
+  } else if ((lost || keyframe) && !proposal.empty()) {
+    warn_(
+        fmt::format("the new box of {} does not lead back to its earlier track, which stays as it was up to frame {}; "
+                    "the later frames follow the new box, so check it",
+                    label_of(id, target), proposal.rbegin()->first));
+    proposal.clear();
+  }
+  return !lost && !joins;
 }
 
 void Session::release(std::optional<TargetId> id) {

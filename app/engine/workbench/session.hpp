@@ -25,7 +25,7 @@ class Session {
   /// The first step of `run` that has work.
   [[nodiscard]] std::optional<project::Follow> first_work(const project::Follow& run) const;
 
-  /// Tracks into `next`, the frame `step.to`. False if there was nothing to do, or a mend has met the old track.
+  /// Tracks into `next`, the frame `step.to`. False if there was nothing to do, or a mend has ended.
   bool step(const project::Follow& step, const Frame& next, FrameStore& frames);
 
   /// Goes on with new trackers on another backend. Makes no call to the old ones, which may have failed.
@@ -64,6 +64,7 @@ class Session {
   Crew& crew_for(const project::Follow& step);
   void enlist(TargetId id, const project::Follow& step, FrameStore& frames);
   bool store(const Track& track, const project::Follow& step, const Frame& frame);
+  bool mend(TargetId id, const project::Follow& step, const project::Row& row);
   void release(std::optional<TargetId> id);
   void log(const project::Command& command);
 
@@ -74,6 +75,8 @@ class Session {
   /// Several, so that re-tracking one stretch does not cost the other targets what they have learned. The one used
   /// last stands last.
   std::vector<Crew> crews_;
+  /// The rows with which each target's mend would replace sure ones, held back until it has proved itself.
+  std::map<TargetId, std::map<int, project::Row>> proposals_;
   TargetId next_id_ = 0;
   std::uint64_t revision_ = 0;
 };

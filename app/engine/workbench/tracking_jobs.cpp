@@ -13,9 +13,12 @@ bool TrackingJobs::add(const Follow& run) {
 void TrackingJobs::retrack(TargetId id, int frame, const project::Target& before) {
   const project::Target& target = session_.document().targets.at(id);
   if (const Follow back{frame, frame - 1, id, true}; session_.has_work(back)) add({frame, 0, id, true});
-  const int start = target.rows.find(frame) ? frame : frame - 1;
+  const std::optional<int> start = target.rows.last_until(frame);
   const std::optional<int> reach = before.rows.last_until(target.stretch_end(frame));
-  if (reach > start && start >= 0) add({start, *reach});
+  if (start && reach > start) add({*start, *reach});
+  // With the first keyframe gone, what had been tracked before it now comes from the next one.
+  const std::optional<int> earliest = before.rows.first_from(0);
+  if (!start && earliest && *earliest < frame) add({target.stretch_end(frame) + 1, *earliest, id});
 }
 
 void TrackingJobs::step(FrameStore& frames) {

@@ -13,7 +13,8 @@ class TrackingJobs {
   bool add(const project::Follow& run);
 
   /// Re-tracks round a keyframe that has just been made or removed on `frame`: forwards as far as `before` had rows,
-  /// and backwards until the new track meets the old one, but never past the neighbouring keyframes.
+  /// and backwards until the new track meets the old one, but never past the neighbouring keyframes. Where a box was
+  /// removed, the whole span between its neighbours is tracked afresh.
   void retrack(TargetId id, int frame, const project::Target& before);
 
   void step(FrameStore& frames);

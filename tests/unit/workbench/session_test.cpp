@@ -30,7 +30,9 @@ class SessionTest : public test::BackendTest {
     open(project);
   }
 
-  void open(const Project& project) { session.emplace(project, GetParam(), 1, ignore_warning); }
+  void open(const Project& project) {
+    session.emplace(project, GetParam(), 1, [this](const std::string& text) { warnings += text; });
+  }
   void apply(const Command& command) { session->apply(command, frames); }
   void place(TargetId id, int frame) { apply(Place{id, frame, SquareSource::box(id, frame)}); }
   [[nodiscard]] Rows rows(TargetId id, int first = 0, int last = last_frame) const {
@@ -38,9 +40,11 @@ class SessionTest : public test::BackendTest {
   }
 
   /// As the window does it.
-  void correct(TargetId id, int frame, const Box& box) {
+  void correct(TargetId id, int frame, const Box& box) { edit_keyframe(id, frame, Place{id, frame, box}); }
+
+  void edit_keyframe(TargetId id, int frame, const Command& edit) {
     const Target before = session->document().targets.at(id);
-    apply(Place{id, frame, box});
+    apply(edit);
     TrackingJobs jobs(*session);
     jobs.retrack(id, frame, before);
     while (!jobs.empty()) jobs.step(frames);
@@ -57,6 +61,7 @@ class SessionTest : public test::BackendTest {
   }
 
   FrameStore frames{std::make_unique<SquareSource>()};
+  std::string warnings;
   std::optional<Session> session;
 };
 
@@ -72,12 +77,60 @@ TEST_P(SessionTest, ACorrectionReachesOnlyToTheNeighbouringKeyframes) {
   for (const int frame : {0, 10, 30}) place(0, frame);
   place(1, 0);
   apply(Follow{0, 38});
-  const Rows early = rows(0, 0, 10), late = rows(0, 30), other = rows(1);
+  const Rows early = rows(0, 0, 19), late = rows(0, 30), other = rows(1);
   correct(0, 20, SquareSource::box(1, 20));
-  expect_on_square(0, 1, 11, 29);
-  EXPECT_EQ(rows(0, 0, 10), early);
+  expect_on_square(0, 1, 20, 29);
+  EXPECT_EQ(rows(0, 0, 19), early);
+  EXPECT_THAT(warnings, testing::HasSubstr("stays as it was up to frame 19"));
   EXPECT_EQ(rows(0, 30), late);
   EXPECT_EQ(rows(1), other);
+}
+
+TEST_P(SessionTest, ACorrectionThatLeadsBackReplacesSureRows) {
+  place(1, 0);
+  apply(Follow{0, 30});
+  const Rows good = rows(1);
+  // The track has gone over to the other square from frame 1, and then from frame 10.
+  for (const int astray : {1, 10}) {
+    Project project = session->project();
+    Target& target = project.document.targets.at(1);
+    target.keyframes.erase(20);
+    for (const auto& [frame, row] : good) {
+      target.rows.set(frame, frame < astray ? row : Row{row.time_s, SquareSource::box(0, frame)});
+    }
+    open(project);
+    correct(1, 20, SquareSource::box(1, 20));
+    expect_on_square(1, 1, 0, 30);
+  }
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_P(SessionTest, AStrayCorrectionReplacesOnlyTheDoubtfulStretchBesideIt) {
+  place(0, 20);
+  apply(Follow{20, 45});
+  const Rows sure = rows(0, 0, 39);
+  correct(0, 45, SquareSource::box(1, 45));
+  expect_on_square(0, 1, 40, 45);
+  EXPECT_EQ(rows(0, 0, 39), sure);
+}
+
+TEST_P(SessionTest, RemovingAKeyframeTracksItsWholeSpanAgainEvenAfterReopening) {
+  place(0, 20);
+  apply(Follow{20, 60});
+  correct(0, 45, SquareSource::box(1, 45));
+  open(parse(to_text(session->project())));
+  edit_keyframe(0, 45, RemoveKeyframe{0, 45});
+  EXPECT_EQ(rows(0).at(42).state, TrackState::lost);
+  expect_on_square(0, 0, 20, 39);
+  expect_on_square(0, 0, 58, 60);
+
+  apply(Follow{20, 5, 0});
+  correct(0, 10, SquareSource::box(1, 10));
+  edit_keyframe(0, 10, RemoveKeyframe{0, 10});
+  expect_on_square(0, 0, 5, 39);
+  const Project again =
+      replay(session->project(), frames, GetParam(), 1, ignore_warning, [](auto, auto) { return true; });
+  EXPECT_EQ(rows_of(again.document, 0), rows(0));
 }
 
 TEST_P(SessionTest, ACorrectionKeepsTheEarlierRowsThatItAgreesWithAndGoesNoFurtherThanBefore) {
