@@ -123,7 +123,7 @@ const Action fit{"Fit picture and timeline", {'F'}, has_source, [](Ui& ui) {
                    ui.state.source.time = {};
                  }};
 
-const Action track_forwards{"Track the whole clip", {'T'}, can_track, [](Ui& ui) { ui.send(TrackClip{}); }};
+const Action track_forwards{"Track all targets forwards", {'T'}, can_track, [](Ui& ui) { ui.send(TrackClip{}); }};
 const Action track_backwards{
     "Track the target backwards", {'T', plain, shift}, can_track, [](Ui& ui) { ui.send(TrackClip{-1, selected(ui)}); }};
 const Action cancel{"Cancel a drag or a job", {key::escape}, has_source, back_out};

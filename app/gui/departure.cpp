@@ -8,8 +8,7 @@ void depart(Ui& ui, Departure departure) {
   ui.state.departure = std::move(departure);
   if (ui.now.picture && ui.now.unsaved && !ui.now.kept_on_close) return ui.show(UnsavedDialog{});
   ui.state.dialog = {};
-  ui.send(workbench::Close{});
-  complete_departure(ui);
+  complete_departure(ui, false);
 }
 
 void depart_for(Ui& ui, const std::string& name) {
@@ -18,9 +17,14 @@ void depart_for(Ui& ui, const std::string& name) {
   depart(ui, {.open = open});
 }
 
-void complete_departure(Ui& ui) {
-  const Departure departure = *std::exchange(ui.state.departure, std::nullopt);
-  if (departure.open) ui.send(*departure.open);
+void complete_departure(Ui& ui, bool discard) {
+  Departure departure = *std::exchange(ui.state.departure, std::nullopt);
+  if (departure.open) {
+    departure.open->discard = discard;
+    ui.send(*departure.open);
+  } else {
+    ui.send(workbench::Close{discard});
+  }
   ui.state.quitting = departure.quit;
 }
 
@@ -28,8 +32,7 @@ void follow_departure(Ui& ui) {
   const std::optional<Departure>& departure = ui.state.departure;
   if (!departure || ui.has_dialog() || !ui.settled || !ui.requests.empty()) return;
   if (!departure->saves_before || ui.now.saves == departure->saves_before) return ui.state.departure.reset();
-  ui.send(workbench::Close{.discard = true});
-  complete_departure(ui);
+  complete_departure(ui, true);
 }
 
 }  // namespace saccade::gui

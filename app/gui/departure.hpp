@@ -12,7 +12,7 @@ void depart(Ui& ui, Departure departure);
 void depart_for(Ui& ui, const std::string& name);
 
 /// Carries out the departure that has been waiting for an answer.
-void complete_departure(Ui& ui);
+void complete_departure(Ui& ui, bool discard);
 
 /// Call every frame: completes a departure whose save has worked, and drops one whose save has not.
 void follow_departure(Ui& ui);

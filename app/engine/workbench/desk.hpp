@@ -50,7 +50,8 @@ class Desk {
   /// Stops playing. True once the outputs lack nothing more; until then, call work().
   [[nodiscard]] bool wind_down();
 
-  /// Writes the outputs. Throws Error if one fails, after trying the others and autosaving.
+  /// Writes the outputs, but replaces no file if there are no targets. Throws Error if one fails, after trying the
+  /// others and autosaving.
   void close(bool discard);
 
  private:
@@ -60,6 +61,7 @@ class Desk {
   [[nodiscard]] Warn warnings() const;
   void require_pictures() const;
   void start_at(const Open& request);
+  void choose_project_file(const std::string& opened);
   void check_output(const std::filesystem::path& path) const;
   FrameStore& job_frames();
 

@@ -22,6 +22,11 @@ project::Range range_of(const Open& request, project::Range range, Source& sourc
   return range;
 }
 
+bool holds_something(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::is_regular_file(path, unreachable) && fs::file_size(path, unreachable) > 0;
+}
+
 }  // namespace
 
 void Desk::start_at(const Open& request) {
@@ -43,7 +48,7 @@ void Desk::start_at(const Open& request) {
     session_.apply(project::Place{session_.next_id(), frame, target.box, target.name}, frames_);
   }
 
-  project_file_ = is_project && !is_autosave(request.name) ? fs::path(request.name) : save_on_close_;
+  choose_project_file(request.name);
   // What the command line gave can be given again, so it is not unsaved work.
   saved_revision_ = is_autosave(request.name) ? std::nullopt : std::optional(session_.revision());
   only_watched_ = request.name == demo_source_name;
@@ -51,6 +56,20 @@ void Desk::start_at(const Open& request) {
   handle(Play{request.play});
   if (!is_autosave(request.name) && (is_project || link_.kind == project::SourceKind::file))
     remember_file(request.name);
+}
+
+void Desk::choose_project_file(const std::string& opened) {
+  if (project::is_project(opened)) project_file_ = is_autosave(opened) ? autosave_project(opened) : fs::path(opened);
+  std::error_code unreachable;
+  if (holds_something(save_on_close_) && !fs::equivalent(save_on_close_, project_file_, unreachable)) {
+    warnings()(
+        fmt::format("{0} exists, and closing with any target will replace it; to go on with that project, open "
+                    "{0} itself",
+                    save_on_close_.string()));
+  } else if (project_file_.empty()) {
+    project_file_ = save_on_close_;
+  }
+  autosave_.belong_to(project_file_);
 }
 
 void Desk::handle(const Relink& relink) {
@@ -88,7 +107,12 @@ void Desk::handle(const ExportTracks& request) {
   if (!project_file_.empty()) check_outputs(files, project_file_);
   export_tracks(project, options);
   const std::string others = files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "";
-  notify_({Notice::Kind::done, fmt::format("Wrote {}{}", files.empty() ? "the tracks" : files[0].string(), others)});
+  const std::string wrote = fmt::format("Wrote {}{}", files.empty() ? "the tracks" : files[0].string(), others);
+  const bool live = link_.kind == project::SourceKind::live;
+  const std::string gaps = live ? "" : untracked_text(document(), project.source.frames - 1, Gaps::all);
+  if (gaps.empty()) return notify_({Notice::Kind::done, wrote});
+  warnings()(
+      fmt::format("{}, without what is not tracked yet: {}. T tracks forwards, and Shift+T backwards", wrote, gaps));
 }
 
 void Desk::handle(const Record& request) {
@@ -124,6 +148,9 @@ void Desk::record_last_frames() {
 void Desk::close(bool discard) {
   std::string failures = write_failed_ ? "a recording failed" : "";
   const auto attempt = [&](const fs::path& path, const auto& write) {
+    if (document().targets.empty() && holds_something(path)) {
+      return warnings()(fmt::format("there are no targets, so {} is left as it was", path.string()));
+    }
     try {
       if (!path.empty()) write();
     } catch (const std::exception& error) {
@@ -132,7 +159,8 @@ void Desk::close(bool discard) {
   };
   attempt(out_.path, [&] { export_tracks(project_to_save(), out_); });
   attempt(save_on_close_, [&] { write_project(save_on_close_); });
-  const bool kept = discard || (failures.empty() && !out_.path.empty()) || !unsaved();
+  const bool has_output = !out_.path.empty() || !save_on_close_.empty();
+  const bool kept = discard || (failures.empty() && has_output) || !unsaved();
   if (kept) {
     autosave_.discard();
   } else {
@@ -180,6 +208,7 @@ void Desk::write_project(const fs::path& path) {
   saved_revision_ = session_.revision();
   ++saves_;
   autosave_.discard();
+  autosave_.belong_to(path);
   remember_file(path);
 }
 

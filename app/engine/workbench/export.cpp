@@ -1,8 +1,52 @@
 #include "engine/workbench/export.hpp"
 
+#include <fmt/format.h>
+
 #include "common/outputs.hpp"
 
 namespace saccade::workbench {
+namespace {
+
+/// The first and last frame of each run.
+std::vector<project::Range> gaps_of(const project::Target& target, project::Range range) {
+  std::vector<project::Range> gaps;
+  int next = range.first;
+  const auto reach = [&](int frame) {
+    if (next < frame && !target.absent_at(next)) gaps.push_back({next, std::min(frame - 1, target.stretch_end(next))});
+    next = frame + 1;
+  };
+  target.rows.for_each(range.first, range.last, [&](int frame, const project::Row&) { reach(frame); });
+  reach(range.last + 1);
+  return gaps;
+}
+
+std::string first_few(std::vector<std::string> items, std::string_view separator) {
+  constexpr std::size_t most = 3;
+  if (items.size() > most) {
+    const std::size_t others = items.size() - most;
+    items.resize(most);
+    items.push_back(fmt::format("and {} more", others));
+  }
+  return fmt::to_string(fmt::join(items, separator));
+}
+
+}  // namespace
+
+std::string untracked_text(const project::Document& document, int last_frame, Gaps gaps) {
+  std::vector<std::string> targets;
+  for (const auto& [id, target] : document.targets) {
+    project::Range range{document.range.first, std::min(document.range.last, last_frame)};
+    if (gaps == Gaps::before_start) range.last = std::min(range.last, target.rows.first_from(0).value_or(0) - 1);
+    std::vector<std::string> runs;
+    for (const auto& [first, last] : gaps_of(target, range)) {
+      runs.push_back(first == last ? fmt::to_string(first) : fmt::format("{}-{}", first, last));
+    }
+    if (runs.empty()) continue;
+    const bool single = runs.size() == 1 && runs[0].find('-') == std::string::npos;
+    targets.push_back(fmt::format("{} on frame{} {}", label_of(id, target), single ? "" : "s", first_few(runs, ", ")));
+  }
+  return first_few(targets, "; ");
+}
 
 TrackFileOptions track_options(const project::Project& project, TrackFileOptions options) {
   options.targets.clear();

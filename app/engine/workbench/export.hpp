@@ -13,6 +13,15 @@ namespace saccade::workbench {
 void for_each_tracked_frame(const project::Document& document,
                             const std::function<void(int frame, double time_s, std::span<const NamedTrack>)>& visit);
 
+enum class Gaps : std::uint8_t {
+  all,
+  before_start,  ///< Those that tracking forwards leaves.
+};
+
+/// The frames between the in and out points on which targets have no row and are not marked absent, such as
+/// "ball on frames 0-170, 200-306; bat on frame 0". Empty if there are none.
+[[nodiscard]] std::string untracked_text(const project::Document& document, int last_frame, Gaps gaps);
+
 /// Writes the rows between the in and out points. Throws InputError if a file would be the project's source.
 void export_tracks(const project::Project& project, const TrackFileOptions& options);
 

@@ -7,7 +7,7 @@
 // What can be asked of the workbench. Unlike a project's commands, requests are not saved.
 namespace saccade::workbench {
 
-/// Closes what is open, and opens a source or a project.
+/// Opens a source or a project in place of what is open, which stays if that fails.
 struct Open {
   std::string name;
   SourceOptions source_options{};
@@ -19,6 +19,7 @@ struct Open {
   std::filesystem::path save{};  ///< Likewise.
   RecordOptions record{};        ///< Started at once, if it has a path.
   bool play = false;
+  bool discard = false;  ///< As for Close.
 };
 
 /// Waits for the tracking under way if there are outputs to write, writes them, and goes back to having no source.

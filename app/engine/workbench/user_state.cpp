@@ -26,6 +26,9 @@ fs::path state_folder() {
 /// Each autosave has a folder of its own in this one, and is named after its source.
 fs::path autosave_folder() { return state_folder() / "autosave"; }
 
+/// A symbolic link to the autosave's project.
+fs::path project_link(const fs::path& autosave) { return autosave.parent_path() / "project"; }
+
 /// A descriptor that holds the lock, or -1.
 int lock_folder(const fs::path& folder) {
   const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -82,7 +85,16 @@ std::vector<fs::path> abandoned_autosaves() {
 
 bool is_autosave(const fs::path& file) { return file.parent_path().parent_path() == autosave_folder(); }
 
-std::string autosave_subject(const fs::path& autosave) { return autosave.stem().string(); }
+fs::path autosave_project(const fs::path& autosave) {
+  std::error_code missing;
+  const fs::path project = fs::read_symlink(project_link(autosave), missing);
+  return fs::last_write_time(project, missing) > fs::last_write_time(autosave, missing) ? fs::path() : project;
+}
+
+std::string autosave_subject(const fs::path& autosave) {
+  const fs::path project = autosave_project(autosave);
+  return (project.empty() ? autosave.stem() : project.filename()).string();
+}
 
 void discard_autosave(const fs::path& autosave) {
   std::error_code ignored;
@@ -97,6 +109,11 @@ Autosave::Autosave(const std::string& source_name, const fs::path& adopted, Warn
 Autosave::~Autosave() {
   wait();
   if (lock_ >= 0) ::close(lock_);
+}
+
+void Autosave::belong_to(const fs::path& project_file) {
+  wait();
+  project_file_ = project_file.empty() ? fs::path() : fs::absolute(project_file);
 }
 
 bool Autosave::due(std::uint64_t revision) {
@@ -127,6 +144,10 @@ void Autosave::write(const project::Project& project) {
   try {
     fs::create_directories(file_.parent_path());
     if (lock_ < 0) lock_ = lock_folder(file_.parent_path());
+    if (std::error_code ignored; fs::read_symlink(project_link(file_), ignored) != project_file_) {
+      fs::remove(project_link(file_), ignored);
+      if (!project_file_.empty()) fs::create_symlink(project_file_, project_link(file_), ignored);
+    }
     project::save(project, file_);
     failed_ = false;
   } catch (const std::exception& error) {

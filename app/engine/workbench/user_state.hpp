@@ -20,7 +20,10 @@ void remember_file(const std::filesystem::path& file);
 
 [[nodiscard]] bool is_autosave(const std::filesystem::path& file);
 
-/// The name of the source that an autosave is about.
+/// The project whose edits an autosave holds. Empty if it has none, or if that has been saved again since.
+[[nodiscard]] std::filesystem::path autosave_project(const std::filesystem::path& autosave);
+
+/// The name of the project, or else the source, that an autosave is about.
 [[nodiscard]] std::string autosave_subject(const std::filesystem::path& autosave);
 
 void discard_autosave(const std::filesystem::path& autosave);
@@ -33,6 +36,9 @@ class Autosave {
   ~Autosave();
   Autosave(const Autosave&) = delete;
   Autosave& operator=(const Autosave&) = delete;
+
+  /// Names the project in which the work belongs, if any, for the writes that follow.
+  void belong_to(const std::filesystem::path& project_file);
 
   /// Whether `revision` is new, and the last write is some seconds past.
   [[nodiscard]] bool due(std::uint64_t revision);
@@ -47,6 +53,7 @@ class Autosave {
   void wait();
 
   std::filesystem::path file_;
+  std::filesystem::path project_file_;
   Warn warn_;
   int lock_ = -1;
   bool failed_ = false;

@@ -91,6 +91,7 @@ void Workbench::take_requests() {
     const auto is_seek = [&](std::size_t at) { return at < batch.size() && std::holds_alternative<Seek>(batch[at]); };
     // Scrubbing sends seeks faster than they can be served; only the last matters.
     if (!is_seek(i) || !is_seek(i + 1)) guarded([&] { handle(batch[i]); }, false);
+    if (!next_open_) opening_.clear();
     ++handled_;
   }
 }
@@ -99,8 +100,7 @@ void Workbench::handle(const Request& request) {
   std::visit(
       [&]<class Kind>(const Kind& details) {
         if constexpr (std::is_same_v<Kind, Open>) {
-          next_open_ = details;
-          closing_ = closing_.value_or(Close{});
+          prepare(details);
         } else if constexpr (std::is_same_v<Kind, Close>) {
           closing_ = details;
         } else if (desk_) {
@@ -110,13 +110,29 @@ void Workbench::handle(const Request& request) {
       request);
 }
 
-void Workbench::open(const Open& request) {
+Opened Workbench::reach(const Open& request) {
   opening_ = without_password(request.name);
   publish();
   Open completed = request;
   completed.source_options.index_ahead = true;
   completed.source_options.warn = [this](const std::string& text) { notify({Notice::Kind::warning, text}); };
-  desk_ = std::make_unique<Desk>(completed, opener_(completed), [this](Notice notice) { notify(std::move(notice)); });
+  return opener_(completed);
+}
+
+void Workbench::prepare(const Open& request) {
+  // A camera that is to change its mode must be let go first.
+  const bool may_be_in_use =
+      snapshot()->source.live && (request.name.starts_with("camera:") || request.name.starts_with("/dev/"));
+  next_opened_ = desk_ && !may_be_in_use ? std::optional(reach(request)) : std::nullopt;
+  // Closing may yet write the project, so that is read again.
+  if (project::is_project(request.name)) next_opened_.reset();
+  next_open_ = request;
+  closing_ = Close{request.discard || (closing_ && closing_->discard)};
+}
+
+void Workbench::open(const Open& request) {
+  Opened opened = next_opened_ ? *std::exchange(next_opened_, std::nullopt) : reach(request);
+  desk_ = std::make_unique<Desk>(request, std::move(opened), [this](Notice notice) { notify(std::move(notice)); });
   opening_.clear();
   ++opened_;
 }

@@ -40,6 +40,8 @@ class Workbench {
   void run();
   void take_requests();
   void handle(const Request& request);
+  [[nodiscard]] Opened reach(const Open& request);
+  void prepare(const Open& request);
   void open(const Open& request);
   void close(bool discard);
   void publish();
@@ -62,6 +64,7 @@ class Workbench {
   std::unique_ptr<Desk> desk_;
   std::optional<Close> closing_;
   std::optional<Open> next_open_;
+  std::optional<Opened> next_opened_;  ///< Of `next_open_`, if it could be opened ahead.
   std::string opening_;
   std::uint64_t handled_ = 0;
   std::uint64_t opened_ = 0;

@@ -55,8 +55,7 @@ void draw_dialog(Ui& ui, UnsavedDialog&) {
     ui.send(workbench::Save{ui.now.project_file});
     modal.close();
   } else if (button_left(modal.buttons, {.label = "Don't save", .tip = "D"}) || ui.input.pressed('D')) {
-    ui.send(workbench::Close{.discard = true});
-    complete_departure(ui);
+    complete_departure(ui, true);
     modal.close();
   }
 }

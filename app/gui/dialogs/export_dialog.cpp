@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/workbench/export.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/widgets.hpp"
 
@@ -49,7 +50,27 @@ std::string scope_of(const Snapshot& now, bool tracks) {
   const project::Range range = now.document.range;
   const std::string frames = fmt::format("Frames {} to {}", range.first, std::min(range.last, now.last_frame()));
   if (tracks) return frames + ", as far as they have been tracked.";
-  return frames + (now.source.soundtrack ? ", with sound" : "") + ". What is not tracked yet will be.";
+  return frames + (now.source.soundtrack ? ", with sound" : "") + ". Each target is tracked on from where it starts.";
+}
+
+/// What the export would lack, and what to do about it.
+std::string shortfall_of(const Ui& ui) {
+  using workbench::Gaps;
+  const bool tracks = ui.state.export_tracks;
+  const RecordStyle style = ui.state.record.style;
+  if (ui.now.source.live || !ui.now.offline.empty() || (!tracks && style == RecordStyle::clean)) return "";
+  const std::string gaps =
+      untracked_text(ui.now.document, ui.now.last_frame(), tracks ? Gaps::all : Gaps::before_start);
+  if (gaps.empty()) return "";
+  if (tracks) {
+    return fmt::format(
+        "Not tracked yet, so left out: {}. Cancel, and press T to track forwards or Shift+T to track "
+        "the selected target backwards.",
+        gaps);
+  }
+  const bool hides = style == RecordStyle::blur || style == RecordStyle::pixelate;
+  return fmt::format("{}: {}. If it is in view there, cancel, select it and press Shift+T to track it backwards.",
+                     hides ? "Will NOT be hidden" : "Will have no box", gaps);
 }
 
 }  // namespace
@@ -62,7 +83,9 @@ RecordOptions record_options(const Ui& ui, const std::filesystem::path& path) {
 }
 
 void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
-  Modal modal(ui, "Export", {500, 404});
+  const std::string shortfall = shortfall_of(ui);
+  const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
+  Modal modal(ui, "Export", {500, 404 + shortfall_height});
   UiState& state = ui.state;
   int page = static_cast<int>(state.export_tracks);
   if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
@@ -77,6 +100,9 @@ void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
   }
   const bool ready = (!follows && !state.export_tracks) || ui.selected();
   const bool confirmed = modal.confirm("Export…", ready);
+  Rect caution = modal.space.cut_bottom(shortfall_height);
+  caution.cut_top(gap);
+  paragraph(caution, shortfall, colour::warning, Font::body);
   text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, state.export_tracks) : "Draw a target first.", colour::dim,
        Font::small);
   if (!confirmed) return;

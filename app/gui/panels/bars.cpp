@@ -115,7 +115,7 @@ void transport(Ui& ui, const Rect& area) {
   if (ui.now.job) {
     job_progress(ui, row);
   } else {
-    action_button(ui, actions::track_forwards, row, {"Track all"}, button_right);
+    action_button(ui, actions::track_forwards, row, {"Track to end"}, button_right);
     action_button(ui, actions::next_doubt, row, {"Next doubt"}, button_right);
   }
   if (row.width() >= 230) playback_controls(ui, row);

@@ -153,12 +153,12 @@ std::string target_hint(const Ui& ui) {
   const std::string name = label_of(*ui.state.source.selected, target);
   const project::Row* row = target.rows.find(frame);
   if (row && row->state != TrackState::tracking) {
-    return fmt::format("Drag the box back onto {}, or press A if it is out of sight", name);
+    return fmt::format("Drag the box onto {} where it is in plain view, or press A if it is out of sight", name);
   }
   if (row) {
     const bool more = frame < std::min(ui.now.last_frame(), ui.now.document.range.last);
     if (!more) return "Press N to check the doubtful stretches, then Export";
-    return target.rows.find(frame + 1) ? "" : "Press Space to track as it plays, or T to track the whole clip";
+    return target.rows.find(frame + 1) ? "" : "Press Space to track as it plays, or T to track to the end";
   }
   if (target.absent_at(frame)) return fmt::format("Hold Shift and draw a box where {} is back", name);
   return target.rows.last_until(frame) ? "Not tracked this far yet: press Space or T"
@@ -168,6 +168,7 @@ std::string target_hint(const Ui& ui) {
 std::string hint(const Ui& ui) {
   const SourceState& state = ui.state.source;
   if (ui.state.quitting) return "Finishing the outputs; Esc stops here";
+  if (!ui.now.opening.empty()) return fmt::format("Opening {}…", ui.now.opening);
   if (ui.now.live.stalled) return "The source has stalled; reconnecting…";
   if (state.measuring) return "Drag along something whose length you know";
   if (state.drag || !ui.now.offline.empty()) return "";

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/workbench/export.hpp"
 #include "engine/workbench/playback_clock.hpp"
 #include "engine/workbench/user_state.hpp"
 #include "square_source.hpp"
@@ -182,6 +183,72 @@ TEST_F(WorkbenchTest, ChangesSourceAndSurvivesOneThatFails) {
   EXPECT_EQ(until([](const Snapshot& snapshot) { return snapshot.picture.has_value(); }).source.width,
             SlidingClip::width);
   EXPECT_THAT(recent_files(), testing::ElementsAre(fs::canonical(request.name)));
+}
+
+TEST_F(WorkbenchTest, ASourceThatFailsLeavesTheOpenOneAndItsWork) {
+  bench.emplace(sliding_clip());
+  send(Step{1});
+  for (const char* name : {"text.mp4", "text.saccade"}) {
+    test::write_bytes(folder / name, "words");
+    Open request = opening(folder / name);
+    request.discard = true;
+    EXPECT_TRUE(send(request).document.row(0, 1));
+    EXPECT_EQ(now->opening, "");
+    EXPECT_THAT(notices(), HasSubstr(name));
+  }
+  Open request = opening("demo", quick);
+  request.discard = true;
+  EXPECT_TRUE(send(request).document.targets.empty());
+  until([](const Snapshot& snapshot) { return snapshot.opened == 2; });
+  EXPECT_THAT(abandoned_autosaves(), testing::IsEmpty());
+}
+
+TEST_F(WorkbenchTest, SaysWhichFramesOfWhichTargetAnExportLacks) {
+  bench.emplace(sliding_clip());
+  send(project::Place{1, 50, SlidingClip::box(50), "late"});
+  send(project::End{1, 59});
+  EXPECT_EQ(untracked_text(now->document, 119, Gaps::before_start), "late on frames 0-49");
+  send(ExportTracks{folder / "a.csv"});
+  EXPECT_THAT(notices(), HasSubstr("not tracked yet: square on frames 1-119; late on frames 0-49, 51-59."));
+  send(project::SetRange{{49, 60}});
+  EXPECT_EQ(untracked_text(complete(TrackClip{}).document, 119, Gaps::all), "late on frame 49");
+  complete(TrackClip{-1, 1});
+  send(ExportTracks{folder / "a.csv"});
+  EXPECT_THAT(notices(), testing::EndsWith("a.csv\n"));
+}
+
+TEST_F(WorkbenchTest, ClosingWithNoTargetsReplacesNoFile) {
+  Open request = sliding_clip();
+  request.out.path = folder / "keep.csv";
+  request.save = folder / "keep.saccade";
+  bench.emplace(request).finish();
+  EXPECT_EQ(notices(), "");
+  const std::string tracks = test::read_bytes(request.out.path), saved = test::read_bytes(request.save);
+  request.targets.clear();
+  bench.emplace(request);
+  EXPECT_THAT(notices(), HasSubstr("keep.saccade itself"));
+  EXPECT_EQ(bench->snapshot()->project_file, "");
+  bench->finish();
+  EXPECT_THAT(notices(), AllOf(HasSubstr("keep.csv is left as it was"), HasSubstr("keep.saccade is left as it was")));
+  EXPECT_EQ(test::read_bytes(request.out.path), tracks);
+  EXPECT_EQ(test::read_bytes(request.save), saved);
+}
+
+TEST_F(WorkbenchTest, RestoredWorkKeepsItsProjectUnlessThatIsNewer) {
+  const fs::path file = folder / "a.saccade";
+  bench.emplace(sliding_clip());
+  send(Save{file});
+  send(Step{1});
+  bench.reset();
+  const fs::path kept = abandoned_autosaves().at(0);
+  EXPECT_EQ(autosave_subject(kept), "a.saccade");
+  EXPECT_EQ(bench.emplace(opening(kept)).snapshot()->project_file, file);
+  bench.reset();
+  fs::last_write_time(file, fs::last_write_time(kept) + 1s);
+  EXPECT_EQ(bench.emplace(opening(kept)).snapshot()->project_file, "");
+  send(Close{.discard = true});
+  bench.reset();
+  EXPECT_TRUE(fs::exists(file));
 }
 
 TEST_F(WorkbenchTest, RecordsEachFramePlayedOnceWhereverThePlayheadGoes) {
