@@ -138,6 +138,7 @@ TEST_F(WindowTest, DoesAWholeJob) {
 
 TEST_F(WindowTest, ABoxLandsWithinAPixelAtAnyScaleAndZoom) {
   for (const auto& [scale, wheel_clicks] : {std::pair{"1", 5}, {"1.5", 0}, {"2", 3}}) {
+    fs::remove(folder / "run.saccade");  // The warning about replacing it would cover the mark.
     start(fmt::format("clip.mkv --save run.saccade --scale {}", scale));
     find_picture();
     const float unzoomed = shown_mark.width();
