@@ -73,7 +73,9 @@ struct PlayTimes {
 
 /// Plays the first `frames` at `fps`, or with 0 as fast as it can.
 PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames, double fps, bool interop) {
-  workbench::Open request{.name = clip, .settings = {.backend = Backend::cuda, .tuning = {}}};
+  workbench::Open request;
+  request.name = clip;
+  request.settings.backend = Backend::cuda;
   for (int target = 0; target < scene.targets(); ++target)
     request.targets.push_back({{}, scene.box(target, 0), false, {}});
   gui::Window window = open_window();
