@@ -2,7 +2,7 @@
 function(saccade_compile_options target)
   set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${SACCADE_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    list(APPEND warnings -Wno-restrict)  # it misfires inside std::string
+    list(APPEND warnings -Wno-restrict -Wno-maybe-uninitialized)  # they misfire inside std::string and std::function
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
     # It takes the sources for headers, and each file's private names for globals of the next.
