@@ -106,13 +106,28 @@ std::vector<Row> recording() {
   const int units = std::clamp(cv::getNumberOfCPUs() / 3, 1, 5);  // About as long a wait on any machine.
   const int frames = units * clip_unit;
   write_clip(scene, units, folder / "clip.mp4");
-  Tracker tracker;
-  const double total_ms =
-      milliseconds_of([&] { track_clip(tracker, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); });
-  Row row{.figure = {total_ms / frames},
+  const auto record = [&] {
+    Tracker tracker;
+    return milliseconds_of([&] { track_clip(tracker, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); });
+  };
+  record();  // Loads the fonts and the kernels.
+
+  // The two take turns, so that a change in the machine's load affects both alike.
+  constexpr int rounds = 3;
+  std::vector<double> ours;
+  Row row{.figure = {},
           .note = fmt::format("{} frames, tracked {}", frames,
-                              tracker.backend() == Backend::cuda ? "with CUDA" : "on the CPU")};
-  add_peer(row, "ffmpeg", [&] { return Figure{transcoding_ms(folder / "clip.mp4", folder / "theirs.mp4") / frames}; });
+                              Tracker().backend() == Backend::cuda ? "with CUDA" : "on the CPU")};
+  add_peer(row, "ffmpeg", [&] {
+    std::vector<double> theirs(rounds);
+    for (double& time : theirs) {
+      time = transcoding_ms(folder / "clip.mp4", folder / "theirs.mp4") / frames;
+      ours.push_back(record() / frames);
+    }
+    return summarise(theirs);
+  });
+  while (std::ssize(ours) < rounds) ours.push_back(record() / frames);
+  row.figure = summarise(ours);
   return {row};
 }
 
