@@ -90,7 +90,7 @@ std::vector<Row> long_file(Decoder decoder, int units) {
 
 /// ffmpeg's time to transcode with the recorder's settings, less the time that it takes to start.
 double transcoding_ms(const std::string& from, const std::string& to) {
-  std::vector<std::string> command{"ffmpeg", "-i", from, "-c:v", "libx264", "-g", std::to_string(2 * clip_fps)};
+  std::vector<std::string> command{"ffmpeg", "-y", "-i", from, "-c:v", "libx264", "-g", std::to_string(2 * clip_fps)};
   for (const std::string_view option : split(default_x264_options, ":")) {
     const auto name_and_value = split(option, "=");
     command.insert(command.end(), {fmt::format("-{}", name_and_value.front()), std::string(name_and_value.back())});
