@@ -106,9 +106,12 @@ std::vector<Row> recording() {
   const int units = std::clamp(cv::getNumberOfCPUs() / 3, 1, 5);  // About as long a wait on any machine.
   const int frames = units * clip_unit;
   write_clip(scene, units, folder / "clip.mp4");
+  Backend backend{};
   const auto record = [&] {
     Tracker tracker;
-    return milliseconds_of([&] { track_clip(tracker, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); });
+    backend = tracker.backend();
+    const auto whole_clip = [&] { track_clip(tracker, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); };
+    return milliseconds_of(whole_clip) / frames;
   };
   record();  // Loads the fonts and the kernels.
 
@@ -116,17 +119,16 @@ std::vector<Row> recording() {
   constexpr int rounds = 3;
   std::vector<double> ours;
   Row row{.figure = {},
-          .note = fmt::format("{} frames, tracked {}", frames,
-                              Tracker().backend() == Backend::cuda ? "with CUDA" : "on the CPU")};
+          .note = fmt::format("{} frames, tracked {}", frames, backend == Backend::cuda ? "with CUDA" : "on the CPU")};
   add_peer(row, "ffmpeg", [&] {
     std::vector<double> theirs(rounds);
     for (double& time : theirs) {
       time = transcoding_ms(folder / "clip.mp4", folder / "theirs.mp4") / frames;
-      ours.push_back(record() / frames);
+      ours.push_back(record());
     }
     return summarise(theirs);
   });
-  while (std::ssize(ours) < rounds) ours.push_back(record() / frames);
+  while (std::ssize(ours) < rounds) ours.push_back(record());  // Without ffmpeg there were no turns.
   row.figure = summarise(ours);
   return {row};
 }
