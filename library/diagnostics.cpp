@@ -1,7 +1,7 @@
 #include "library/diagnostics.hpp"
 
-#include "core/tracking/particle_filter.hpp"
-#include "library/tracker_parts.hpp"
+#include "core/tracking/search/redetection.hpp"
+#include "core/tracking/state/particles.hpp"
 
 namespace saccade {
 namespace {
@@ -11,7 +11,7 @@ using namespace tracking;
 template <class T>
 T fetch(Engine& engine, const T& in_backend) {
   T copy;
-  engine.read(&copy, &in_backend, sizeof(T));
+  engine.copy(&copy, &in_backend, sizeof(T));
   return copy;
 }
 
@@ -36,42 +36,40 @@ MapView<std::uint8_t> prefilter_map(const std::uint8_t* kept, const SearchPlan& 
 }  // namespace
 
 Inspection Diagnostics::inspect(TargetId id) const {
-  const int slot = parts_.slot_of(id);
-  Engine& engine = *parts_.engine;
-  const Scene& scene = engine.settled_scene();
-  const Target& target = scene.targets[slot];
+  const int slot = tracker_.slot_of(id);
+  Engine& engine = tracker_.engine();
+  const Workspace& workspace = engine.settled();
+  const Target& target = workspace.targets[slot];
   const TargetState state = fetch(engine, target.state);
+  const Findings found = fetch(engine, target.found);
 
   Inspection inspection;
-  inspection.memory = parts_.settings.backend == Backend::cuda ? Memory::device : Memory::host;
+  inspection.memory = tracker_.settings().backend == Backend::cuda ? Memory::device : Memory::host;
   inspection.templates = {target.bank.pictures[0], view_side, view_side * fetch(engine, target.bank.count), {}, 0};
   if (state.age == 0) return inspection;
 
-  inspection.particles = Particles(scene, slot).dots();
-  inspection.particle_count = scene.tuning.particles;
+  inspection.particles = Particles(workspace, slot).dots();
+  inspection.particle_count = workspace.tuning.particles;
   // The map's centre entry, which stands for no shift, lies half an entry past its middle.
-  const Pose window = state.window_round(state.looks[predicted_look].pose);
+  const Pose window = state.window_round(found.looks[predicted_look].pose);
   inspection.likelihood = map_over(target.windows[predicted_look].likelihood[0], map_side, map_side,
                                    window.at(window.point(Vec2{-0.5F, -0.5F} * (1.0F / map_side))));
   constexpr float reach = static_cast<float>(refinement_shifts) / view_side;
-  inspection.ssd =
-      map_over(target.bank.surface, refinement_shifts, refinement_shifts, state.found.pose.scaled(reach, reach));
-  if (state.search.active) inspection.prefilter = prefilter_map(target.search.kept, state.search);
+  inspection.ssd = map_over(target.bank.surface, refinement_shifts, refinement_shifts,
+                            found.choice.sighting.pose.scaled(reach, reach));
+  if (found.weighing.search.active) inspection.prefilter = prefilter_map(target.search.kept, found.weighing.search);
   return inspection;
 }
 
-void Diagnostics::time_stages(bool on) const { parts_.engine->time_stages(on); }
+void Diagnostics::time_stages(bool on) const { tracker_.engine().time_stages(on); }
 
-std::span<const StageTime> Diagnostics::stage_times() const { return parts_.engine->stage_times(); }
+std::span<const StageTime> Diagnostics::stage_times() const { return tracker_.engine().stage_times(); }
 
-void Diagnostics::ablate(const Ablation& ablation) const {
-  parts_.engine->configure(parts_.settings.tuning, ablation);
-  parts_.ablation = ablation;
-}
+void Diagnostics::ablate(const Ablation& ablation) const { tracker_.configure(tracker_.settings().tuning, ablation); }
 
 bool Diagnostics::lacks_texture(TargetId id) const {
-  const Target& target = parts_.engine->settled_scene().targets[parts_.slot_of(id)];
-  return variance_of(fetch(*parts_.engine, target.bank.views[0].picture)) < 2;
+  const Target& target = tracker_.engine().settled().targets[tracker_.slot_of(id)];
+  return variance_of(fetch(tracker_.engine(), target.bank.views[0].picture)) < 2;
 }
 
 }  // namespace saccade

@@ -3,14 +3,15 @@
 #include <saccade/tracker.hpp>
 #include <span>
 
-#include "core/tracking/inspection.hpp"
+#include "library/fast_tracker.hpp"
 
 namespace saccade {
 
 /// A look inside a tracker, for the program's own views, benchmarks and ablations. It is not installed.
 class Diagnostics {
  public:
-  explicit Diagnostics(Tracker& tracker) : parts_(*tracker.parts_) {}
+  explicit Diagnostics(Tracker& tracker);
+  explicit Diagnostics(FastTracker& tracker) : tracker_(tracker) {}
 
   /// Waits for the tracker's queued work, so that any stream may read the result.
   [[nodiscard]] Inspection inspect(TargetId id) const;
@@ -25,7 +26,7 @@ class Diagnostics {
   [[nodiscard]] bool lacks_texture(TargetId id) const;
 
  private:
-  Tracker::Parts& parts_;
+  FastTracker& tracker_;
 };
 
 }  // namespace saccade

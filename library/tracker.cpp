@@ -1,99 +1,50 @@
-#include <algorithm>
-#include <saccade/cuda_status.hpp>
-#include <string>
+#include <saccade/tracker.hpp>
 
-#include "core/checks.hpp"
-#include "core/cpu/cpu_engine.hpp"
 #include "core/image_layout.hpp"
-#include "core/tracking/prediction.hpp"
-#include "library/tracker_parts.hpp"
-
-#if SACCADE_HAS_CUDA
-#include "cuda/tracking/cuda_engine.hpp"
-#endif
+#include "library/diagnostics.hpp"
 
 namespace saccade {
-namespace {
 
-Backend choose_backend(Backend wanted) {
-  if (wanted == Backend::cpu) return wanted;
-  const CudaStatus status = cuda_status();
-  if (!status.available && wanted == Backend::cuda) throw DeviceError("CUDA is not available: " + status.detail);
-  return status.available ? Backend::cuda : Backend::cpu;
-}
+struct Tracker::Parts {
+  FastTracker fast;
+  TargetId next_id = 0;
 
-std::unique_ptr<tracking::Engine> make_engine(const Settings& settings) {
-#if SACCADE_HAS_CUDA
-  if (settings.backend == Backend::cuda) return cuda::make_engine();
-#endif
-  return cpu::make_engine(settings.threads);
-}
+  /// Checks first, so that a refusal leaves no upload reading the caller's image.
+  void start(const TargetBox& target, const Image& image, Stream stream) {
+    check_image(image);
+    fast.check_start({&target, 1}, image.width, image.height);
+    fast.load(image, stream);
+    fast.start({&target, 1});
+  }
+};
 
-}  // namespace
-
-int Tracker::Parts::slot_of(TargetId id) const {
-  const auto found = std::ranges::find(ids, id);
-  if (found == ids.end()) throw InputError("there is no target " + std::to_string(id));
-  return static_cast<int>(found - ids.begin());
-}
-
-void Tracker::Parts::start(int slot, const Image& image, const Box& box, Stream stream) {
-  check_image(image);
-  check_box(box, image.width, image.height);
-  engine->start(slot, image, tracking::first_state(box, settings.seed), stream);
-}
-
-Tracker::Tracker(const Settings& settings) : parts_(std::make_unique<Parts>()) {
-  check_settings(settings);
-  parts_->settings = settings;
-  parts_->settings.backend = choose_backend(settings.backend);
-  parts_->engine = make_engine(parts_->settings);
-  parts_->ids.reserve(max_targets);
-  parts_->tracks.reserve(max_targets);
-  tune(settings.tuning);
-}
-
+Tracker::Tracker(const Settings& settings) : parts_(std::make_unique<Parts>(Parts{FastTracker(settings)})) {}
 Tracker::~Tracker() = default;
 Tracker::Tracker(Tracker&&) noexcept = default;
 Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 
 TargetId Tracker::add(const Image& image, const Box& box, Stream stream) {
-  const int slot = static_cast<int>(parts_->ids.size());
-  if (slot == max_targets)
-    throw InputError("at most " + std::to_string(max_targets) + " targets can be tracked at once");
-  parts_->start(slot, image, box, stream);
-  parts_->ids.push_back(parts_->next_id);
+  parts_->start({parts_->next_id, box}, image, stream);
   return parts_->next_id++;
 }
 
 void Tracker::correct(TargetId id, const Image& image, const Box& box, Stream stream) {
-  parts_->start(parts_->slot_of(id), image, box, stream);
+  static_cast<void>(parts_->fast.slot_of(id));
+  parts_->start({id, box}, image, stream);
 }
 
-void Tracker::remove(TargetId id) {
-  const int slot = parts_->slot_of(id);
-  parts_->engine->remove(slot);
-  parts_->ids[slot] = parts_->ids.back();
-  parts_->ids.pop_back();
-}
+void Tracker::remove(TargetId id) { parts_->fast.remove(id); }
 
 std::span<const Track> Tracker::update(const Image& image, Stream stream) {
   check_image(image);
-  if (parts_->ids.empty()) return {};
-  const std::span<const Track> by_slot = parts_->engine->update(image, stream);
-  std::vector<Track>& tracks = parts_->tracks;
-  tracks.assign(by_slot.begin(), by_slot.end());
-  for (std::size_t slot = 0; slot < tracks.size(); ++slot) tracks[slot].id = parts_->ids[slot];
-  std::ranges::sort(tracks, {}, &Track::id);
-  return tracks;
+  if (!parts_->fast.ids().empty()) parts_->fast.load(image, stream);
+  return parts_->fast.update();
 }
 
-void Tracker::tune(const Tuning& tuning) {
-  check_tuning(tuning);
-  parts_->engine->configure(tuning, parts_->ablation);
-  parts_->settings.tuning = tuning;
-}
+void Tracker::tune(const Tuning& tuning) { parts_->fast.configure(tuning, parts_->fast.ablation()); }
 
-Backend Tracker::backend() const { return parts_->settings.backend; }
+Backend Tracker::backend() const { return parts_->fast.settings().backend; }
+
+Diagnostics::Diagnostics(Tracker& tracker) : tracker_(tracker.parts_->fast) {}
 
 }  // namespace saccade

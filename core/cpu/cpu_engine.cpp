@@ -7,7 +7,7 @@
 #include "core/cpu/dispatch.hpp"
 #include "core/cpu/pyramid_builder.hpp"
 #include "core/cpu/serial_team.hpp"
-#include "core/tracking/stage_times.hpp"
+#include "core/tracking/backend/stage_times.hpp"
 #include "core/tracking/stages.hpp"
 
 namespace saccade::cpu {
@@ -16,17 +16,17 @@ namespace {
 using namespace tracking;
 
 /// Room for any stage's Scratch, which is too large for the stack of a small thread.
-struct alignas(64) Workspace {
+struct alignas(64) ScratchBuffer {
   std::array<std::byte, std::size_t{192} * 1024> bytes;
 };
 
 template <class Stage>
-SACCADE_VECTORISED void run_stage(const Scene& scene, int slot, Workspace& workspace) {
-  static_assert(sizeof(typename Stage::Scratch) <= sizeof(Workspace));
-  auto& scratch = *new (workspace.bytes.data()) typename Stage::Scratch;
+SACCADE_VECTORISED void run_stage(const Workspace& workspace, int slot, ScratchBuffer& buffer) {
+  static_assert(sizeof(typename Stage::Scratch) <= sizeof(ScratchBuffer));
+  auto& scratch = *new (buffer.bytes.data()) typename Stage::Scratch;
   SerialTeam team;
   for (int part = 0; part < Stage::parts; ++part)
-    Stage::run(team, Job{scene, scene.targets[slot], slot, part}, scratch);
+    Stage::run(team, Job{workspace, workspace.targets[slot], slot, part}, scratch);
 }
 
 /// Does the work, and adds its duration to `times` if there are any.
@@ -42,106 +42,123 @@ void timed(std::vector<StageTime>* times, std::string_view name, const Work& wor
 struct Runner {
   static constexpr int band_rows = 8;
 
-  const Scene& scene;
+  const Workspace& workspace;
   int slot;
-  Workspace& workspace;
+  ScratchBuffer& buffer;
   std::vector<StageTime>* times;
 
   template <class... Stages>
   void operator()(Stages...) const {
-    (timed(times, Stages::name, [&] { run_stage<Stages>(scene, slot, workspace); }), ...);
+    (timed(times, Stages::name, [&] { run_stage<Stages>(workspace, slot, buffer); }), ...);
   }
 };
 
 class CpuEngine final : public Engine {
  public:
   explicit CpuEngine(int threads) : pool_(threads) {
-    scene_.claims = claims_.data();
-    scene_.tracks = tracks_.data();
+    workspace_.claims = claims_.data();
+    workspace_.tracks = tracks_.data();
+    workspace_.starts = starts_.data();
   }
 
-  void start(int slot, const Image& image, const TargetState& first, Stream) override {
-    load(image);
-    resize(std::max(slot + 1, scene_.target_count));
-    std::memset(static_cast<void*>(&targets_[slot]), 0, sizeof(Target));
-    targets_[slot].state = first;
-    Runner run{scene_, slot, workspaces_[0], nullptr};
-    start_target(run);
-  }
-
-  void remove(int slot) override {
-    const int last = scene_.target_count - 1;
-    if (slot != last) {
-      targets_[slot] = targets_[last];
-      std::copy_n(Particles(scene_, last).resting(0), Particles::floats(scene_.tuning.particles),
-                  Particles(scene_, slot).resting(0));
-    }
-    resize(last);
-  }
-
-  std::span<const Track> update(const Image& image, Stream) override {
-    times_.clear();
-    std::vector<StageTime>* times = timing_ ? &times_ : nullptr;
-    timed(times, "pyramid", [&] { load(image); });
-    for (int slot = 0; slot < scene_.target_count; ++slot) {
-      Runner run{scene_, slot, workspaces_[0], times};
-      open_frame(run);
-    }
-    const auto track = [&](int slot, int worker) {
-      Runner run{scene_, slot, workspaces_[worker], times};
-      find_target(run);
-      learn_target(run);
-    };
-    if (timing_) {
-      for (int slot = 0; slot < scene_.target_count; ++slot) track(slot, 0);
-    } else {
-      pool_.for_each(scene_.target_count, track);
-    }
-    return {tracks_.data(), targets_.size()};
-  }
-
-  void configure(const Tuning& tuning, const Ablation& ablation) override {
-    if (tuning.particles != scene_.tuning.particles) {
-      particles_ = std::vector<float>(targets_.size() * Particles::floats(tuning.particles));
-      scene_.particles = particles_.data();
-      for (Target& target : targets_) target.state.scattered = true;
-    }
-    scene_.tuning = tuning;
-    scene_.ablation = ablation;
-  }
-
-  const Scene& settled_scene() override { return scene_; }
-  void read(void* host, const void* backend, std::size_t bytes) override { std::memcpy(host, backend, bytes); }
-  void time_stages(bool on) override { timing_ = on; }
-  [[nodiscard]] std::span<const StageTime> stage_times() const override { return times_; }
-
- private:
-  void load(const Image& image) {
+  void load(const Image& image, Stream) override {
     if (image.memory == Memory::device) throw InputError("the CPU backend cannot read an image in device memory");
     Pyramid pyramid = Pyramid::for_size(image.width, image.height);
     pixels_.resize(pyramid.pixels_before(pyramid.levels));
     pyramid.pixels = pixels_.data();
-    scene_.pyramid = pyramid;
-    build_pyramid(image, pyramid, pool_);
+    workspace_.pyramid = pyramid;
+    times_.clear();
+    timed(times(), "pyramid", [&] { build_pyramid(image, pyramid, pool_); });
   }
 
+  void start(int slot, std::span<const TargetState> targets) override {
+    const int count = static_cast<int>(targets.size());
+    resize(std::max(slot + count, workspace_.target_count));
+    std::ranges::copy(targets, starts_.begin() + slot);
+    pool_.for_each(count, [&](int index, int worker) {
+      std::memset(static_cast<void*>(&targets_[slot + index]), 0, sizeof(Target));
+      Runner run{workspace_, slot + index, buffers_[worker], nullptr};
+      start_target(run);
+    });
+  }
+
+  void submit() override {
+    for (int slot = 0; slot < workspace_.target_count; ++slot) {
+      Runner run{workspace_, slot, buffers_[0], times()};
+      open_frame(run);
+    }
+    const auto track = [&](int slot, int worker) {
+      Runner run{workspace_, slot, buffers_[worker], times()};
+      find_target(run);
+      learn_target(run);
+    };
+    if (timing_) {
+      for (int slot = 0; slot < workspace_.target_count; ++slot) track(slot, 0);
+    } else {
+      pool_.for_each(workspace_.target_count, track);
+    }
+  }
+
+  std::span<const Track> collect() override { return {tracks_.data(), targets_.size()}; }
+  LoadedFrame frame() override { return {workspace_.pyramid, {}}; }
+
+  void remove(int slot) override {
+    const int last = workspace_.target_count - 1;
+    if (slot != last) {
+      targets_[slot] = targets_[last];
+      std::copy_n(Particles(workspace_, last).resting(0), Particles::floats(workspace_.tuning.particles),
+                  Particles(workspace_, slot).resting(0));
+    }
+    resize(last);
+  }
+
+  void configure(const Tuning& tuning, const Ablation& ablation) override {
+    if (tuning.particles != workspace_.tuning.particles) {
+      particles_ = std::vector<float>(targets_.size() * Particles::floats(tuning.particles));
+      workspace_.particles = particles_.data();
+      for (Target& target : targets_) target.state.scattered = true;
+    }
+    workspace_.tuning = tuning;
+    workspace_.ablation = ablation;
+  }
+
+  const Workspace& settled() override { return workspace_; }
+  void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+
+  std::string_view run_step(int step) override {
+    std::string_view name;
+    for (int slot = 0; slot < workspace_.target_count; ++slot) {
+      SingleStep<Runner> run{{workspace_, slot, buffers_[0], nullptr}, step};
+      track_target(run);
+      name = run.name;
+    }
+    return name;
+  }
+
+  void time_stages(bool on) override { timing_ = on; }
+  [[nodiscard]] std::span<const StageTime> stage_times() const override { return times_; }
+
+ private:
+  std::vector<StageTime>* times() { return timing_ ? &times_ : nullptr; }
+
   void resize(int count) {
-    workspaces_.resize(std::min(count, pool_.threads()));
-    particles_.resize(count * Particles::floats(scene_.tuning.particles));
-    scene_.particles = particles_.data();
+    buffers_.resize(std::min(count, pool_.threads()));
+    particles_.resize(count * Particles::floats(workspace_.tuning.particles));
+    workspace_.particles = particles_.data();
     targets_.resize(count);
-    scene_.targets = targets_.data();
-    scene_.target_count = count;
+    workspace_.targets = targets_.data();
+    workspace_.target_count = count;
   }
 
   ThreadPool pool_;
-  Scene scene_;
+  Workspace workspace_;
   std::vector<Pixel> pixels_;
   std::vector<Target> targets_;
   std::vector<float> particles_;
-  std::vector<Workspace> workspaces_;
+  std::vector<ScratchBuffer> buffers_;
   std::array<Claim, max_targets> claims_{};
   std::array<Track, max_targets> tracks_{};
+  std::array<TargetState, max_targets> starts_{};
   bool timing_ = false;
   std::vector<StageTime> times_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/thread_pool.hpp"
-#include "core/tracking/pyramid.hpp"
+#include "core/tracking/frame/pyramid.hpp"
 
 namespace saccade::cpu {
 

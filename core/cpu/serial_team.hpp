@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/tracking/maths.hpp"
+#include "core/tracking/maths/vectors.hpp"
 
 namespace saccade::cpu {
 

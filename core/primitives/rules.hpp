@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/primitives/grid.hpp"
-#include "core/tracking/variance_filter.hpp"
+#include "core/tracking/frame/variance_filter.hpp"
 
 // What the results of the primitives mean. Both backends take every such decision here.
 namespace saccade {

@@ -1,12 +1,16 @@
 #pragma once
 
-#include "core/tracking/appearance.hpp"
-
-#include "core/tracking/choice.hpp"
-#include "core/tracking/conclusion.hpp"
-#include "core/tracking/cuts.hpp"
-#include "core/tracking/prediction.hpp"
-#include "core/tracking/refinement.hpp"
+#include "core/tracking/decide/choice.hpp"
+#include "core/tracking/decide/conclusion.hpp"
+#include "core/tracking/frame/cuts.hpp"
+#include "core/tracking/frame/window_features.hpp"
+#include "core/tracking/models/colours.hpp"
+#include "core/tracking/models/correlation_filter.hpp"
+#include "core/tracking/models/views.hpp"
+#include "core/tracking/search/particle_motion.hpp"
+#include "core/tracking/search/prediction.hpp"
+#include "core/tracking/search/refinement.hpp"
+#include "core/tracking/search/resampling.hpp"
 
 // The order of the stages: the whole algorithm.
 //
@@ -29,7 +33,7 @@ void open_frame(Runner& run) {
   run(Predict{});
 }
 
-/// Ends with the target's track in the scene.
+/// Ends with the target's track in the workspace.
 template <class Runner>
 void find_target(Runner& run) {
   map_windows<Round::first>(run, MoveParticles{});
@@ -53,9 +57,18 @@ void learn_target(Runner& run) {
   run(ConfineFilter{});
 }
 
-/// Learns a target whose memory is zero but for its first_state().
+/// A whole frame.
+template <class Runner>
+void track_target(Runner& run) {
+  open_frame(run);
+  find_target(run);
+  learn_target(run);
+}
+
+/// Learns a target whose memory is zero, from its entry in the workspace's `starts`.
 template <class Runner>
 void start_target(Runner& run) {
+  run(Begin{});
   // The window is described again once the colours are known, since their posterior is one of its channels.
   run(DescribeWindow<Round::learning, Runner::band_rows>{});
   run(LearnColours{});
@@ -63,7 +76,7 @@ void start_target(Runner& run) {
   run(DescribeShape{}, CompareFrames{});
   run(WeighShape{});
   learn_target(run);
-  for (int iteration = 1; iteration < 8; ++iteration) {
+  for (int iteration = 1; iteration < recipe::first_filter_steps; ++iteration) {
     run(FitFilter{});
     run(ConfineFilter{});
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tracking/pyramid.hpp"
+#include "core/tracking/frame/pyramid.hpp"
 #include "cuda/check.hpp"
 
 namespace saccade::cuda {

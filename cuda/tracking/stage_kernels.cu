@@ -15,7 +15,7 @@ constexpr int block_threads = std::max({Stages::threads...});
 /// A block does one part of one of the stages for one target.
 template <class... Stages>
 __global__ void __launch_bounds__(block_threads<Stages...>)
-    run_stages(const __grid_constant__ Scene scene, int first_slot) {
+    run_stages(const __grid_constant__ Workspace workspace, int first_slot) {
   using Team = BlockTeam<block_threads<Stages...>>;
   __shared__ typename Team::Exchange exchange;
   alignas(16) __shared__ std::byte scratch[std::max({sizeof(typename Stages::Scratch)...})];
@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(block_threads<Stages...>)
   int part = blockIdx.y;
   const auto run_if_mine = [&]<class Stage>(Stage) {
     if (part >= 0 && part < Stage::parts) {
-      Stage::run(team, Job{scene, scene.targets[slot], slot, part},
+      Stage::run(team, Job{workspace, workspace.targets[slot], slot, part},
                  reinterpret_cast<typename Stage::Scratch&>(scratch));
     }
     part -= Stage::parts;
@@ -41,7 +41,7 @@ struct Runner {
   void operator()(First, Others...) const {
     const dim3 blocks(launch.targets, (First::parts + ... + Others::parts));
     run_stages<First, Others...>
-        <<<blocks, block_threads<First, Others...>, 0, launch.stream>>>(launch.scene, launch.first_slot);
+        <<<blocks, block_threads<First, Others...>, 0, launch.stream>>>(launch.workspace, launch.first_slot);
     check(cudaGetLastError());
     if (launch.clock != nullptr) launch.clock->mark(First::name, launch.stream);
   }
@@ -63,6 +63,12 @@ void queue_finding(const Launch& launch) {
 void queue_learning(const Launch& launch) {
   Runner run{launch};
   learn_target(run);
+}
+
+std::string_view queue_step(const Launch& launch, int step) {
+  SingleStep<Runner> run{{launch}, step};
+  track_target(run);
+  return run.name;
 }
 
 }  // namespace saccade::cuda

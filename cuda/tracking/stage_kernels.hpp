@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/tracking/target.hpp"
+#include "core/tracking/backend/engine.hpp"
 #include "cuda/tracking/stage_clock.hpp"
 
 // Each function queues the kernels of one sequence in core/tracking/stages.hpp.
 namespace saccade::cuda {
 
 struct Launch {
-  const tracking::Scene& scene;
+  const tracking::Workspace& workspace;
   int first_slot;
   int targets;
   cudaStream_t stream;
@@ -17,5 +17,8 @@ struct Launch {
 void queue_start(const Launch& launch);
 void queue_finding(const Launch& launch);
 void queue_learning(const Launch& launch);
+
+/// As Engine::run_step.
+std::string_view queue_step(const Launch& launch, int step);
 
 }  // namespace saccade::cuda

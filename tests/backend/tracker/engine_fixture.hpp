@@ -24,24 +24,33 @@ class EngineTest : public TrackerTest {
 #endif
   }
 
-  void start(const Image& image, const Box& box) { engine->start(0, image, tracking::first_state(box, 0), {}); }
+  void start(const Image& image, const Box& box) {
+    engine->load(image, {});
+    engine->start(0, std::array{tracking::first_state(box, 0)});
+  }
+
+  void update(const Image& image) {
+    engine->load(image, {});
+    engine->submit();
+    engine->collect();
+  }
 
   template <class T>
   [[nodiscard]] std::vector<T> read(const T* first, std::size_t count = 1) {
-    engine->settled_scene();
+    engine->settled();
     std::vector<T> copy(count);
-    engine->read(copy.data(), first, count * sizeof(T));
+    engine->copy(copy.data(), first, count * sizeof(T));
     return copy;
   }
 
   /// Lasts until the next call, as does pyramid().
   [[nodiscard]] const tracking::Target& target() {
-    target_ = read(engine->settled_scene().targets);
+    target_ = read(engine->settled().targets);
     return target_[0];
   }
 
   [[nodiscard]] tracking::Pyramid pyramid() {
-    tracking::Pyramid copy = engine->settled_scene().pyramid;
+    tracking::Pyramid copy = engine->settled().pyramid;
     pixels_ = read(copy.pixels, copy.pixels_before(copy.levels));
     copy.pixels = pixels_.data();
     return copy;

@@ -86,7 +86,7 @@ TEST_P(Pyramids, MatchTheOracleInEveryFormatSizeAndPitch) {
         const RandomPicture picture({width, height, format, {}, memory, matrix, static_cast<ColourRange>(turn / 3 % 2)},
                                     padded);
         if (turn == 1) start(picture.image, {0, 0, 1, 1});
-        engine->update(picture.image, {});
+        update(picture.image);
         expect_pyramid_of(picture, pyramid());
         for (std::size_t plane = 0; plane < picture.bytes.size(); ++plane) {
           EXPECT_EQ(picture.storage[plane].read(), picture.bytes[plane]) << "the input was written";

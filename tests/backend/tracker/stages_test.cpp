@@ -15,7 +15,7 @@ class Stages : public EngineTest {
  protected:
   void walk(int frames) {
     start(scenery.draw({{walker(0)}}), walker(0));
-    for (int frame = 1; frame <= frames; ++frame) engine->update(scenery.draw({{walker(frame)}}), {});
+    for (int frame = 1; frame <= frames; ++frame) update(scenery.draw({{walker(frame)}}));
   }
 };
 SACCADE_TEST_ON_BOTH_BACKENDS(Stages);
@@ -38,9 +38,9 @@ double covariance(const std::vector<double>& a, const std::vector<double>& b) {
 TEST_P(Stages, TheSsdSurfaceIsThatOfNormalisedPatches) {
   walk(3);
   const Target& seen = target();
-  const auto& view = seen.bank.views[seen.state.matched_view].picture.grey;
+  const auto& view = seen.bank.views[seen.found.refinement.view].picture.grey;
   const std::vector<double> stored(std::begin(view), std::end(view));
-  const Sampler sampler(pyramid(), seen.state.found.pose, view_side, view_side);
+  const Sampler sampler(pyramid(), seen.found.choice.sighting.pose, view_side, view_side);
   for (int shift = 0; shift < refinement_shifts * refinement_shifts; ++shift) {
     const auto patch = patch_of(sampler, shift % refinement_shifts - refinement_reach,
                                 shift / refinement_shifts - refinement_reach, view_side);
@@ -51,9 +51,9 @@ TEST_P(Stages, TheSsdSurfaceIsThatOfNormalisedPatches) {
 
 TEST_P(Stages, ThePrefilterKeepsTheWindowsWithVarianceAndOnlyThoseAreMatched) {
   walk(3);
-  for (int frame = 0; frame < 3; ++frame) engine->update(scenery.draw({}), {});
+  for (int frame = 0; frame < 3; ++frame) update(scenery.draw({}));
   const Target& seen = target();
-  const SearchPlan& plan = seen.state.search;
+  const SearchPlan& plan = seen.found.weighing.search;
   ASSERT_TRUE(plan.active);
   const Sampler sampler(pyramid(), search_window(plan, 0, 0), thumbnail_side, thumbnail_side);
   const double threshold = variance_threshold(seen.bank, {});
@@ -121,7 +121,7 @@ TEST_P(Stages, ResamplingGivesEachParticleItsShareOfOffspring) {
   for (const int count : {257, 3001}) {
     engine->configure({.particles = count}, {});
     walk(2);
-    const Particles particles(engine->settled_scene(), 0);
+    const Particles particles(engine->settled(), 0);
     const auto weights = read(particles.weights(), count);
     const auto places = [&](float* xs, float* ys) {
       std::vector<std::pair<float, float>> pairs;
@@ -148,8 +148,8 @@ TEST_P(Stages, ThePrefilterAlmostNeverRejectsTheTarget) {
     // The light flickers and fades, and the target turns.
     const auto time = static_cast<float>(frame);
     scenery.contrast = (1 - time / 200) * (frame % 10 < 5 ? 1 : 0.55F);
-    const float threshold = variance_threshold(read(&engine->settled_scene().targets->bank)[0], {});
-    engine->update(scenery.draw({{walker(frame), 1, time / 100}}), {});
+    const float threshold = variance_threshold(read(&engine->settled().targets->bank)[0], {});
+    update(scenery.draw({{walker(frame), 1, time / 100}}));
     const Sampler sampler(pyramid(), first_state(walker(frame), 0).pose, thumbnail_side, thumbnail_side);
     const auto patch = patch_of(sampler, 0, 0, thumbnail_side);
     rejected += covariance(patch, patch) < threshold ? 1 : 0;

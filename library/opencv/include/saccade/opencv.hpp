@@ -34,7 +34,7 @@ template <class T, class Matrix>
           std::is_same_v<Matrix, cv::cuda::GpuMat> ? Memory::device : Memory::host};
 }
 
-/// Follows one target, in place of cv::TrackerCSRT. A cv::cuda::GpuMat is read where it lies, after the work that is
+/// Follows one target, in place of cv::TrackerCSRT. A cv::cuda::GpuMat is copied within the GPU, after the work that is
 /// queued on the default stream.
 class Tracker final : public cv::Tracker {
  public:

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "core/tracking/frame/rounds.hpp"
+#include "core/tracking/state/job.hpp"
+
+namespace saccade::tracking {
+
+/// Normalises and tapers two channels of a window and transforms them. The spectra are stored while learning;
+/// otherwise only their product with the filter is.
+template <Round round>
+struct TransformWindow {
+  static constexpr const char* name = "transform";
+  static constexpr int parts = RoundWindows<round>::count * channel_pairs;
+  static constexpr int threads = 256;
+
+  struct Scratch {
+    ComplexPlane plane;
+    BlockNorms<window_cells> norms;
+    float taper[window_cells];
+  };
+
+  template <class Team>
+  SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
+    const int index = job.part / channel_pairs;
+    if (!RoundWindows<round>::active(job.target, index)) return;
+    Window& window = job.target.windows[RoundWindows<round>::look(index)];
+    const int pair = job.part % channel_pairs;
+    load_features(team, window, 2 * pair, scratch);
+    const auto energy = team.sum_grid(window_cells, window_cells, [&](int x, int y) {
+      const Vec2 value = scratch.plane.get(x, y);
+      return Sums<1>{dot(value, value)};
+    });
+    team.once([&] { window.pair_energy[pair] = energy[0]; });
+    fft(team, Transform::forward, &scratch.plane);
+
+    CorrelationFilter& filter = job.target.filter;
+    const float lasting_share =
+        job.target.state.standing.weak_frames > 0 ? recipe::doubtful_lasting_share : recipe::lasting_share;
+    team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
+      const int frequency = y * fft_side + x;
+      const auto [first, second] = unpack_pair(scratch.plane, x, y);
+      if constexpr (round == Round::learning) {
+        filter.sample[2 * pair].set(frequency, first);
+        filter.sample[2 * pair + 1].set(frequency, second);
+      } else {
+        const auto weight = [&](int channel) {
+          return conjugate(
+              mix(filter.recent[channel].get(frequency), filter.lasting[channel].get(frequency), lasting_share));
+        };
+        window.pair_response[pair].set(frequency, times(first, weight(2 * pair)) + times(second, weight(2 * pair + 1)));
+      }
+    });
+  }
+
+ private:
+  SACCADE_HD static float mask_at(const Window& window, int x, int y) {
+    // At the window's sides the neighbours wrap round, where the taper leaves nothing anyway.
+    const float* cell = window.cells[posterior] + clamp(y, 1, window_cells - 2) * window_cells + x;
+    const float around = (cell[-1] + cell[1] + cell[-window_cells] + cell[window_cells]) / 4;
+    return lesser(mix(cell[0], around, recipe::mask_blur) / (recipe::posterior_gain * recipe::mask_knee), 1.0F);
+  }
+
+  template <class Team>
+  SACCADE_HD static void load_features(Team& team, const Window& window, int channel, Scratch& scratch) {
+    team.for_each(window_cells, [&](int x) {
+      scratch.taper[x] = powf(sinf(pi * (static_cast<float>(x) + 0.5F) / window_cells), recipe::taper_power);
+    });
+    const auto load = [&](const auto& normalise) {
+      team.for_grid(window_cells, window_cells, [&](int x, int y) {
+        const int cell = y * window_cells + x;
+        const Vec2 value = normalise(Vec2{window.cells[channel][cell], window.cells[channel + 1][cell]}, x, y);
+        scratch.plane.set(x, y, value * (scratch.taper[x] * scratch.taper[y]));
+      });
+    };
+    if (channel < orientations) {
+      scratch.norms.compute(team, window.cell_energy);
+      load([&](Vec2 votes, int x, int y) {
+        // Edges count for less where the colours are the background's.
+        const float weight = mix(1.0F, mask_at(window, x, y), recipe::feature_masking);
+        return Vec2{scratch.norms.normalise(votes.x, x, y), scratch.norms.normalise(votes.y, x, y)} * weight;
+      });
+      return;
+    }
+    float mean = 0;
+    float gain = 1;
+    if (channel == brightness) {
+      constexpr int count = window_cells * window_cells;
+      const auto sums = team.sum(count, [&](int cell) {
+        return Sums<2>{window.cells[brightness][cell], square(window.cells[brightness][cell])};
+      });
+      mean = sums[0] / count;
+      gain =
+          recipe::brightness_gain / (sqrtf(greater(sums[1] / count - square(mean), 0.0F)) + recipe::brightness_noise);
+    }
+    load([&](Vec2 value, int x, int y) {
+      return Vec2{(value.x - mean) * gain, value.y} * mix(1.0F, mask_at(window, x, y), recipe::colour_masking);
+    });
+  }
+};
+
+/// The factor that gives a window's features unit energy.
+SACCADE_HD float unit_scale(const Window& window) {
+  float energy = 1e-3F;
+  for (const float part : window.pair_energy) energy += part;
+  return 1 / sqrtf(energy);
+}
+
+}  // namespace saccade::tracking

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/tracking/maths/pose.hpp"
+#include "core/tracking/maths/random.hpp"
+#include "core/tracking/state/recipe.hpp"
+#include "core/tracking/state/standing.hpp"
+#include "core/tracking/state/window.hpp"
+
+namespace saccade::tracking {
+
+/// Where a target is heading. While it crosses another, this is dead reckoning, which settles who is who.
+struct Course {
+  Vec2 place;
+  Vec2 velocity;
+};
+
+/// What a sighting of the target is usually like: running means, against which a new one is judged.
+struct Typical {
+  float response;
+  float contrast;
+  float margin;
+  float likeness;
+};
+
+/// The best guess at a target that is not being followed.
+struct Guess {
+  Pose pose;
+  float match;  ///< With the best view.
+};
+
+/// What lasts from frame to frame, beside the models and the particles. Predict moves `age` and `course` on; all else
+/// is written by Conclude alone.
+struct TargetState {
+  // Given with the box.
+  std::uint64_t key;  ///< Of its random numbers.
+  Pose first;
+  Vec2 cells;  ///< The target's extent in a window.
+
+  int age;      ///< Frames since its box was given.
+  int updates;  ///< Those of them in which it was followed.
+
+  Pose pose;
+  Pose usual;  ///< A slow mean of the size and the angle.
+  Vec2 velocity;
+  Course course;
+  bool scattered;  ///< Whether the particles are stale, and start again from `pose`.
+
+  Standing standing;
+  float quality;  ///< Of the last sighting.
+  Typical typical;
+  Guess guess;
+  Box reported;
+
+  [[nodiscard]] SACCADE_HD bool lost() const { return standing.state == TrackState::lost; }
+
+  /// From 0 to 1: how far the target's colours have lately set it apart from all round it.
+  [[nodiscard]] SACCADE_HD float colour_trust() const {
+    return ramp(typical.margin, recipe::margin_low, recipe::margin_low + recipe::margin_span);
+  }
+
+  /// The area of the window round a target at `centre`.
+  [[nodiscard]] SACCADE_HD Pose window_round(const Pose& centre) const {
+    return centre.scaled(window_cells / cells.x, window_cells / cells.y);
+  }
+
+  [[nodiscard]] SACCADE_HD RandomWords random(int index, std::uint32_t purpose) const {
+    return philox(key, {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(age), purpose, 0});
+  }
+};
+
+/// The state of a target in the frame where its box is given. Its random numbers depend on the seed and the box alone.
+inline TargetState first_state(const Box& box, std::uint64_t seed) {
+  TargetState state{};
+  const auto word = [](float value) { return static_cast<std::uint32_t>(std::lround(value * 16)); };
+  const RandomWords key = philox(seed, {word(box.x), word(box.y), word(box.width), word(box.height)});
+  state.key = std::uint64_t{key.a} << 32 | key.b;
+  state.first = state.pose = state.usual = {{box.x + box.width / 2, box.y + box.height / 2}, box.width, box.height, 0};
+  const float elongation =
+      clamp(std::sqrt(box.width / box.height), 1 / recipe::window_elongation, recipe::window_elongation);
+  state.cells = {recipe::target_cells * elongation, recipe::target_cells / elongation};
+  state.course.place = state.pose.centre;
+  state.reported = box;
+  state.typical.response = recipe::first_response;
+  state.scattered = true;
+  state.quality = 1;
+  return state;
+}
+
+}  // namespace saccade::tracking

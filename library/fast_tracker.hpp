@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/tracking/backend/engine.hpp"
+
+namespace saccade {
+
+struct TargetBox {
+  TargetId id = 0;
+  Box box;
+};
+
+/// `cuda` or `cpu`. Throws DeviceError if CUDA is demanded and unavailable.
+[[nodiscard]] Backend resolve_backend(Backend wanted);
+
+/// The particle-filter tracker on a backend, with ids of the caller's choosing. It checks every argument. The public
+/// Tracker and the program's driver both stand on it; it is not installed.
+class FastTracker {
+ public:
+  explicit FastTracker(const Settings& settings);
+
+  /// Makes `image` the frame that start() and update() work on. It must last until one of them has returned.
+  void load(const Image& image, Stream stream);
+
+  /// Throws InputError if start() would refuse these targets on an image of this size.
+  void check_start(std::span<const TargetBox> targets, int width, int height) const;
+
+  /// Starts each target afresh, or adds it if its id is new. No id may stand twice.
+  void start(std::span<const TargetBox> targets);
+
+  void remove(TargetId id);
+
+  /// The tracks are in order of id, and last until the next call.
+  std::span<const Track> update();
+
+  void configure(const Tuning& tuning, const Ablation& ablation);
+
+  /// Throws InputError if there is no such target.
+  [[nodiscard]] int slot_of(TargetId id) const;
+  [[nodiscard]] bool holds(TargetId id) const;
+  /// By slot.
+  [[nodiscard]] const std::vector<TargetId>& ids() const { return ids_; }
+  /// With the backend that is in use.
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const Ablation& ablation() const { return ablation_; }
+  [[nodiscard]] tracking::Engine& engine() const { return *engine_; }
+
+ private:
+  Settings settings_;
+  Ablation ablation_;
+  std::unique_ptr<tracking::Engine> engine_;
+  std::vector<TargetId> ids_;
+  std::vector<Track> tracks_;
+  int width_ = 0;  ///< Of the loaded frame.
+  int height_ = 0;
+};
+
+}  // namespace saccade
