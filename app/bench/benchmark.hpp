@@ -20,12 +20,20 @@ struct Peer {
   Figure figure;
 };
 
+/// Saccade's own cost for a part of a row's work. It shows how the cost grows, and is no peer.
+struct Growth {
+  std::string name;
+  Figure figure;
+  int work = 1;  ///< How many times as much the row does.
+};
+
 struct Row {
   Figure figure;
   std::vector<Peer> peers{};
   std::string note{};
   std::string unit = "ms";
   std::string part{};  ///< Tells the rows of one benchmark apart.
+  std::optional<Growth> growth{};
 };
 
 /// This machine or this build lacks something that a benchmark or a peer needs.

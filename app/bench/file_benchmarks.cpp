@@ -10,8 +10,8 @@
 #include "common/scratch_folder.hpp"
 #include "common/text.hpp"
 #include "engine/backend.hpp"
-#include "engine/batch.hpp"
-#include "engine/results.hpp"
+#include "engine/batch/batch.hpp"
+#include "engine/batch/results.hpp"
 #include "media/converter.hpp"
 #include "media/plane_mat.hpp"
 
@@ -42,10 +42,10 @@ class Pace {
 };
 
 /// The work of `saccade track` on a clip of the scene, once its tracker exists.
-Pace track_clip(Tracker& tracker, const Scene& scene, const std::string& path, Decoder decoder,
+Pace track_clip(Driver& driver, const Scene& scene, const std::string& path, Decoder decoder,
                 const std::filesystem::path& recording) {
   const ScratchFolder folder;
-  const auto source = open_source(path, suited_to(tracker.backend(), 0, {.decoder = decoder}));
+  const auto source = open_source(path, suited_to(driver.backend(), 0, {.decoder = decoder}));
   Clip clip(*source, {}, std::nullopt);
   Batch batch(clip, {{{}, scene.box(0, 0), false, {}}}, ignore_warning);
   Results results({.path = folder / "tracks.csv", .targets = {0}}, {.path = recording}, {}, source->info());
@@ -56,7 +56,7 @@ Pace track_clip(Tracker& tracker, const Scene& scene, const std::string& path, D
     pace.count_frame();
   };
   results.fill([&] {
-    batch.run(tracker, sink, [] { return true; });
+    batch.run(driver, sink, [] { return true; });
     return false;
   });
   const Summary& summary = results.summary();
@@ -81,9 +81,9 @@ std::vector<Row> long_file(Decoder decoder, int units) {
   write_clip(scene, units, path);
   const int frames = units * clip_unit;
   const Figure decoding = decode_clip(path, decoder).figure(frames);
-  Tracker tracker({.backend = Backend::cuda, .tuning = {}});
+  Driver driver({.backend = Backend::cuda, .tuning = {}});
   const double megabits = 8e-6 * static_cast<double>(std::filesystem::file_size(path));
-  return {{track_clip(tracker, scene, path, decoder, {}).figure(frames),
+  return {{track_clip(driver, scene, path, decoder, {}).figure(frames),
            {{"decoding alone", decoding}},
            fmt::format("{} frames at {:.1f} Mbit/s", frames, megabits * clip_fps / frames)}};
 }
@@ -108,9 +108,9 @@ std::vector<Row> recording() {
   write_clip(scene, units, folder / "clip.mp4");
   Backend backend{};
   const auto record = [&] {
-    Tracker tracker;
-    backend = tracker.backend();
-    const auto whole_clip = [&] { track_clip(tracker, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); };
+    Driver driver({});
+    backend = driver.backend();
+    const auto whole_clip = [&] { track_clip(driver, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); };
     return milliseconds_of(whole_clip) / frames;
   };
   record();  // Loads the fonts and the kernels.

@@ -54,6 +54,10 @@ std::string row_lines(const std::string& name, const Row& row) {
     text += fmt::format("{}  {:>7}x {}  {}\n", start, rounded(ratio(row, peer)), figure_cells(peer.figure), peer.name);
     start.assign(start.size(), ' ');
   }
+  if (const auto& growth = row.growth) {
+    text += fmt::format("    {} times the work of {} ({} {}) takes {} times as long\n", growth->work, growth->name,
+                        rounded(growth->figure.median), row.unit, rounded(row.figure.median / growth->figure.median));
+  }
   return row.note.empty() ? text : fmt::format("{}    {}\n", text, row.note);
 }
 
@@ -68,6 +72,7 @@ Json row_json(const Outcome& outcome, const Row& row) {
   for (const Peer& peer : row.peers) {
     json["peers"].emplace_back(named_figure(peer.name, peer.figure))["ratio"] = ratio(row, peer);
   }
+  if (row.growth) (json["growth"] = named_figure(row.growth->name, row.growth->figure))["work"] = row.growth->work;
   return json;
 }
 

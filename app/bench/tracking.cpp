@@ -49,14 +49,14 @@ Trial searching(const Search& search, const Settings& settings) {
                  [](std::span<const Track> tracks, int) { verify_lost(tracks); });
 }
 
-/// The time for a scene, beside `factor` times that for a smaller one.
+/// The time for a scene, beside that for one with `factor` times less to do.
 Row time_growth(const Settings& settings, Scene::Options large, Scene::Options small, int factor,
                 std::string_view small_name) {
   large.storage = small.storage = storage_for(settings.backend);
   const Scene large_scene(large);
   const Scene small_scene(small);
   const auto [figure, base] = time_in_turns(following(large_scene, settings), following(small_scene, settings));
-  return {figure, {{fmt::format("{} x the time of {}", factor, small_name), {factor * base.median}}}};
+  return {.figure = figure, .growth = Growth{std::string(small_name), base, factor}};
 }
 
 std::vector<Row> stage_rows(Tracker& tracker, const std::function<void(int)>& update) {
@@ -114,7 +114,8 @@ Trial following(const Scene& scene, const Settings& settings) {
 
 Row time_more_targets(const Settings& settings, int targets, int fewer, int side) {
   return time_growth(settings, {.targets = targets, .target_size = {side, side}},
-                     {.targets = fewer, .target_size = {side, side}}, targets / fewer, std::to_string(fewer));
+                     {.targets = fewer, .target_size = {side, side}}, targets / fewer,
+                     fmt::format("{} target{}", fewer, fewer == 1 ? "" : "s"));
 }
 
 Row time_more_pixels(const Settings& settings) {

@@ -18,10 +18,10 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
 /// A new tracker's updates, in which it must follow every target. The scene must outlast the trial.
 [[nodiscard]] Trial following(const Scene& scene, const Settings& settings);
 
-/// The time of an update of `targets` squares, beside the straight line from the origin through `fewer`.
+/// The time of an update of `targets` squares, beside that of `fewer`.
 [[nodiscard]] Row time_more_targets(const Settings& settings, int targets, int fewer, int side);
 
-/// The time of an update with ten times the pixels in the frame and in the target, beside ten times the usual.
+/// The time of an update with ten times the pixels in the frame and in the target, beside the usual.
 [[nodiscard]] Row time_more_pixels(const Settings& settings);
 
 /// The time of an update while the target is nowhere to be found, beside the same without the pre-filter.

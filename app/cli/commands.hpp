@@ -2,13 +2,21 @@
 
 #include "cli/command.hpp"
 
-// Each is defined in the file named after its command, and called from main.
 namespace saccade::cli {
 
-void add_bench_command(const Command& program);
-void add_track_command(const Command& program);
-void add_eval_command(const Command& program);
-void add_info_command(const Command& program);
-void add_window_command(const Command& program);
+/// Each is defined in the file named after its command.
+using AddCommand = void(const Command& program);
+AddCommand add_track_command, add_eval_command, add_bench_command, add_info_command, add_window_command;
+
+/// In the order of the help.
+inline void add_commands(const Command& program) {
+  add_track_command(program);
+  add_eval_command(program);
+  add_bench_command(program);
+  add_info_command(program);
+#ifdef SACCADE_HAS_WINDOW
+  add_window_command(program);
+#endif
+}
 
 }  // namespace saccade::cli

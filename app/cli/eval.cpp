@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include <saccade/tracker.hpp>
-
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/report.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
+#include "engine/driver.hpp"
 #include "eval/report.hpp"
 #include "eval/result_files.hpp"
 
@@ -56,13 +55,13 @@ void leave_out(std::string_view parts, EvalOptions& options) {
   }
 }
 
-std::vector<eval::Clip> clips_to_run(const EvalOptions& options) {
+std::vector<eval::AnnotatedClip> clips_to_run(const EvalOptions& options) {
   if (options.folders.empty()) throw InputError("eval needs a folder of annotated clips, or demo (see --help)");
-  std::vector<eval::Clip> all = eval::find_clips(options.folders), chosen;
+  std::vector<eval::AnnotatedClip> all = eval::find_clips(options.folders), chosen;
   for (std::size_t index = 0; index < all.size(); ++index) {
     if (index % options.shard.count == options.shard.index - 1) chosen.push_back(std::move(all[index]));
   }
-  for (const eval::Clip& clip : chosen) {
+  for (const eval::AnnotatedClip& clip : chosen) {
     if (!clip.is_excerpt) continue;
     print_message(fmt::format("{}: using images {} to {}, the ones that OTB annotates", clip.name, clip.first_frame + 1,
                               clip.first_frame + std::ssize(clip.truth)));
@@ -76,7 +75,7 @@ eval::Plan plan_of(const EvalOptions& options) {
   eval::Plan plan{.contenders = {options.ours}, .out = options.out, .jobs = options.jobs, .warn = print_warning};
   Settings& settings = plan.contenders.front().settings;
   if (options.no_prefilter) settings.tuning.prefilter = 0;
-  settings.backend = Tracker(settings).backend();
+  settings.backend = Driver(settings).backend();
   announce_fallback(options.ours.settings.backend, settings.backend);
   if (options.with_csrt) {
     plan.contenders.push_back({eval::Contender::Kind::csrt, {.backend = Backend::cpu, .threads = 1, .tuning = {}}});
@@ -84,7 +83,7 @@ eval::Plan plan_of(const EvalOptions& options) {
   return plan;
 }
 
-eval::Evaluation evaluate_with_progress(std::vector<eval::Clip> clips, eval::Plan plan) {
+eval::Evaluation evaluate_with_progress(std::vector<eval::AnnotatedClip> clips, eval::Plan plan) {
   ProgressBar bar("frames");
   plan.progress = [&bar](std::int64_t done, std::int64_t total) { bar.update(done, total); };
   return eval::evaluate(std::move(clips), plan);
@@ -98,14 +97,15 @@ void write_summaries(eval::Evaluation& evaluation, const eval::Plan& plan) {
 }
 
 int run_eval(const EvalOptions& options) {
-  std::vector<eval::Clip> clips = clips_to_run(options);
+  std::vector<eval::AnnotatedClip> clips = clips_to_run(options);
   const eval::Plan plan = plan_of(options);
   if (!plan.out.empty()) eval::prepare_folders(plan.out, plan.contenders);
   eval::Evaluation evaluation = evaluate_with_progress(std::move(clips), plan);
 
   if (!evaluation.results.empty()) print_output(eval::text_table(evaluation));
   if (evaluation.reused > 0) print_message(fmt::format("reused {} finished results", evaluation.reused));
-  for (const eval::Clip& clip : evaluation.failed) print_message(fmt::format("{}: {}", clip.name, clip.problem));
+  for (const eval::AnnotatedClip& clip : evaluation.failed)
+    print_message(fmt::format("{}: {}", clip.name, clip.problem));
   if (!plan.out.empty() && options.shard.count == 1) write_summaries(evaluation, plan);
   if (!evaluation.failed.empty()) return bad_input;
   const double auc = eval::figures_of(evaluation.results, 0).scores.auc();

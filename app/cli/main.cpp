@@ -15,13 +15,5 @@ void stop_idle_blas_threads() {
 int main(int argc, char** argv) {
   using namespace saccade::cli;
   stop_idle_blas_threads();
-  return run_command_line(argc, argv, [](const Command& program) {
-    add_track_command(program);
-    add_eval_command(program);
-    add_bench_command(program);
-    add_info_command(program);
-#ifdef SACCADE_HAS_WINDOW
-    add_window_command(program);
-#endif
-  });
+  return run_command_line(argc, argv, add_commands);
 }

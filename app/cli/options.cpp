@@ -4,8 +4,19 @@
 
 #include <saccade/errors.hpp>
 
+#include "formats/track_formats.hpp"
+
 namespace saccade::cli {
 namespace {
+
+/// The names in a table that is in the order of `Enum`.
+template <class Value, class Enum = Value>
+std::vector<std::pair<std::string, Value>> choices_of(const auto& table) {
+  std::vector<std::pair<std::string, Value>> choices;
+  choices.reserve(table.size());
+  for (const auto& entry : table) choices.emplace_back(entry.name, static_cast<Enum>(choices.size()));
+  return choices;
+}
 
 void add_source_options(const Command& command, JobOptions& options) {
   SourceOptions& source = options.source_options;
@@ -29,21 +40,16 @@ void add_source_options(const Command& command, JobOptions& options) {
 }
 
 void add_output_options(const Command& command, JobOptions& options) {
-  using enum TrackFormat;
   command.option("-o,--out", "FILE", options.out.path, "Write the tracks here");
-  command.choice("--format", options.out.format,
-                 {{"csv", csv}, {"mot", mot}, {"otb", otb}, {"cvat", cvat}, {"mlt", mlt}},
-                 "Of the tracks (by extension: .csv, .txt mot, .otb, .xml cvat, .mlt)");
+  command.choice("--format", options.out.format, choices_of<std::optional<TrackFormat>, TrackFormat>(track_formats),
+                 "Of the tracks (by the extension, and else csv)");
   command.option("--save", "PROJECT", options.save, "Write a project; its name ends in .saccade");
 }
 
 void add_record_options(const Command& command, JobOptions& options) {
-  using enum RecordStyle;
   RecordOptions& record = options.record;
   command.option("--record", "FILE", record.path, "Write a video: .mp4, .mov or .mkv");
-  command.choice("--style", record.style,
-                 {{"boxes", boxes}, {"clean", clean}, {"blur", blur}, {"pixelate", pixelate}, {"follow", follow}},
-                 "What the video shows (boxes)");
+  command.choice("--style", record.style, choices_of<RecordStyle>(record_styles), "What the video shows (boxes)");
   command.option("--follow", "NAME|ID", options.follow, "The target that the follow style keeps in view (0)");
   command.parsed(
       "--aspect", "W:H",

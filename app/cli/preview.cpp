@@ -8,7 +8,7 @@ constexpr std::chrono::milliseconds refresh{30};
 }  // namespace
 
 Preview::Preview(const SourceInfo& source)
-    : source_(source), window_(open_plain_window()), painter_(make_box_painter(source.pixel_aspect)) {}
+    : source_(source), window_(open_plain_window()), painter_(make_box_painter(source)) {}
 
 void Preview::display(const Frame& frame) { window_->show(converter_.to_bgr(frame).image, source_.pixel_aspect); }
 

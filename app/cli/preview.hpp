@@ -3,7 +3,7 @@
 #include <chrono>
 #include <vector>
 
-#include "engine/clip.hpp"
+#include "engine/batch/clip.hpp"
 #include "media/plain_window.hpp"
 #include "media/recording/canvas.hpp"
 #include "media/recording/painter.hpp"

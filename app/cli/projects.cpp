@@ -9,33 +9,34 @@
 #include "cli/report.hpp"
 #include "common/outputs.hpp"
 #include "common/text.hpp"
-#include "engine/clip.hpp"
-#include "engine/workbench/export.hpp"
-#include "engine/workbench/opening.hpp"
-#include "engine/workbench/replay.hpp"
+#include "engine/batch/clip.hpp"
+#include "engine/project/export.hpp"
+#include "engine/project/loading.hpp"
+#include "engine/project/replay.hpp"
 
 namespace saccade::cli {
 namespace {
 
-workbench::Opened open_project(const JobOptions& options) {
+project::LoadedProject open_project(const JobOptions& options) {
   if (!options.targets.empty() || options.start || options.end) {
     throw InputError("a project has its own boxes and range; change them in the window");
   }
   check_outputs(std::array{options.out.path, options.record.path}, options.source);
-  workbench::Opened opened = workbench::open_work(open_request(options));
-  if (!opened.offline.empty()) {
-    const char* remedy = opened.project.source.kind == project::SourceKind::live ? "export its results" : "relink it";
+  check_output_names(options);
+  project::LoadedProject loaded = project::load_work(options.source, options.source_options, options.settings);
+  if (!loaded.offline.empty()) {
+    const char* remedy = loaded.project.source.kind == project::SourceKind::live ? "export its results" : "relink it";
     throw InputError(
-        fmt::format("cannot run {}: {}; open the project in the window to {}", options.source, opened.offline, remedy));
+        fmt::format("cannot run {}: {}; open the project in the window to {}", options.source, loaded.offline, remedy));
   }
-  if (opened.project.settings.backend != opened.backend) {
+  if (loaded.project.settings.backend != loaded.backend) {
     print_warning("the project was tracked on the other backend, so the rows may differ");
   }
-  return opened;
+  return loaded;
 }
 
 /// A recording takes every frame of the range; track files need only the frames with rows, and no pixels.
-bool add_frames(const project::Document& document, workbench::FrameStore& frames, bool recording, Results& results,
+bool add_frames(const project::Document& document, project::FrameStore& frames, bool recording, Results& results,
                 const KeepGoing& keep_going) {
   int last = document.range.first - 1;
   if (recording) {
@@ -45,7 +46,7 @@ bool add_frames(const project::Document& document, workbench::FrameStore& frames
       results.add(*frame, document.tracks_at(last + 1));
     }
   } else {
-    workbench::for_each_tracked_frame(document, [&](int frame, double time_s, std::span<const NamedTrack> tracks) {
+    project::for_each_tracked_frame(document, [&](int frame, double time_s, std::span<const NamedTrack> tracks) {
       results.add({{}, frame, time_s, {}}, tracks);
       last = frame;
     });
@@ -54,12 +55,6 @@ bool add_frames(const project::Document& document, workbench::FrameStore& frames
 }
 
 }  // namespace
-
-workbench::Open open_request(const JobOptions& options) {
-  check_output_names(options);
-  return {options.source, options.source_options, options.settings, options.targets, options.start, options.end,
-          options.out,    options.save,           options.record};
-}
 
 TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets) {
   if (options.follow.empty()) return options.record.follow;
@@ -84,11 +79,11 @@ TargetId followed_target(const JobOptions& options, std::span<const TargetReques
 }
 
 int replay_project(const JobOptions& options) {
-  workbench::Opened opened = open_project(options);
-  workbench::FrameStore frames(std::move(opened.source));
-  Results results(workbench::track_options(opened.project, options.out), options.record, options.save,
+  project::LoadedProject loaded = open_project(options);
+  project::FrameStore frames(std::move(loaded.source));
+  Results results(project::track_options(loaded.project, options.out), options.record, options.save,
                   frames.source().info());
-  Report report(frames.source(), opened.backend, opened.backend, 0, true);
+  Report report(frames.source(), loaded.backend, loaded.backend, 0, true);
   const StopSignals stop;
   results.fill([&] {
     ProgressBar bar("frames");
@@ -97,7 +92,7 @@ int replay_project(const JobOptions& options) {
       return !stop.requested();
     };
     const project::Project again =
-        workbench::replay(opened.project, frames, opened.backend, options.settings.threads, print_warning, keep_going);
+        project::replay(loaded.project, frames, loaded.backend, options.settings.threads, print_warning, keep_going);
     if (!options.save.empty() && !stop.requested()) project::save(again, options.save);
     return add_frames(again.document, frames, !options.record.path.empty(), results,
                       [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });

@@ -1,12 +1,8 @@
 #pragma once
 
 #include "cli/options.hpp"
-#include "engine/workbench/requests.hpp"
 
 namespace saccade::cli {
-
-/// Throws InputError if an output's name belongs to another option.
-[[nodiscard]] workbench::Open open_request(const JobOptions& options);
 
 /// The target that --follow means: one of the project's if SOURCE is a project, or else one of `targets`.
 /// Throws InputError unless it is an id, or the name of exactly one.

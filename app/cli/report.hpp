@@ -4,7 +4,7 @@
 #include <saccade/settings.hpp>
 
 #include "cli/terminal.hpp"
-#include "engine/results.hpp"
+#include "engine/batch/results.hpp"
 
 namespace saccade::cli {
 

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <numeric>
-#include <saccade/tracker.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
@@ -14,8 +13,8 @@
 #include "common/output_file.hpp"
 #include "common/outputs.hpp"
 #include "engine/backend.hpp"
-#include "engine/batch.hpp"
-#include "engine/workbench/replay.hpp"
+#include "engine/batch/batch.hpp"
+#include "engine/project/run_log.hpp"
 #include "media/demo_source.hpp"
 
 namespace saccade::cli {
@@ -82,9 +81,9 @@ int run_track(TrackOptions options) {
     options.record.follow = followed_target(options, {});
     return replay_project(options);
   }
-  Tracker tracker(options.settings);
+  Driver driver(options.settings);
   const std::unique_ptr<Source> source =
-      open_source(options.source, suited_to(tracker.backend(), options.settings.threads, options.source_options));
+      open_source(options.source, suited_to(driver.backend(), options.settings.threads, options.source_options));
   const SourceInfo info = source->info();
   Clip clip(*source, options.start.value_or(Position{}), options.end);
   // Results checks the outputs in full once the targets are known, but by then they may have been drawn.
@@ -105,8 +104,8 @@ int run_track(TrackOptions options) {
   Results results(options.out, options.record, options.save, info);
 
   const bool rows_on_terminal = is_standard_output(options.out.path) && isatty(STDOUT_FILENO) != 0;
-  Report report(*source, options.settings.backend, tracker.backend(), clip.expected_frames(), rows_on_terminal);
-  workbench::RunLog log(options.save, *source, options.settings, tracker.backend(), range);
+  Report report(*source, options.settings.backend, driver.backend(), clip.expected_frames(), rows_on_terminal);
+  project::RunLog log(options.save, *source, options.settings, driver.backend(), range);
   const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
     log.add(frame, tracks);
     results.add(frame, tracks);
@@ -117,7 +116,7 @@ int run_track(TrackOptions options) {
     return !stop.requested() && (!window || window->keep_going());
   };
   results.fill([&] {
-    log.save_after([&] { batch.run(tracker, sink, keep_going); });
+    log.save_after([&] { batch.run(driver, sink, keep_going); });
     return !clip.source_ended() && !info.live;
   });
   report.close(results.summary(), options.record);

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/output_names.hpp"
 #include "cli/projects.hpp"
 #include "cli/terminal.hpp"
 #include "core/checks.hpp"
-#include "engine/batch.hpp"
-#include "engine/workbench/opening.hpp"
+#include "engine/batch/batch.hpp"
 #include "gui/application.hpp"
 #include "media/demo_source.hpp"
 
@@ -34,8 +34,10 @@ workbench::Open first_request(const WindowCommand& options) {
                             !options.record.path.empty() || options.start || options.end || options.play;
   if (options.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
   check_settings(options.settings);
-  workbench::Open request = open_request(options);
-  request.play = options.play;
+  check_output_names(options);
+  workbench::Open request{
+      options.source, options.source_options, options.settings, options.targets, options.start, options.end,
+      options.out,    options.save,           options.record,   options.play};
   if (options.play && options.targets.empty() && !options.start && options.source == demo_source_name) {
     request.targets = demo_targets(0);
   }

@@ -15,11 +15,8 @@ inline constexpr std::string_view blanks = " \t\r\n";
 /// Keeps empty fields, so that a missing one is noticed.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
-/// Valid UTF-8, with U+FFFD for each stray byte and for each control code but tabs and line ends.
+/// Valid UTF-8, with U+FFFD for each broken sequence and for each control code but tabs and line ends.
 [[nodiscard]] std::string printable(std::string_view text);
-
-/// The printable text, fit to stand in an element or a quoted attribute of XML or HTML.
-[[nodiscard]] std::string escape_markup(std::string_view text);
 
 /// The number that `text` holds and nothing but blanks besides, whatever the locale.
 template <class Number>

@@ -2,36 +2,38 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <fstream>
-#include <memory>
+#include <optional>
 #include <saccade/errors.hpp>
 
 namespace saccade {
 namespace {
 
-/// The name that iconv has for the text's kind of UTF-16, or null. Without a mark, an ASCII first letter tells.
-const char* utf16_encoding(std::string_view bytes) {
-  if (bytes.size() < 2) return nullptr;
-  if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0)) return "UTF-16BE";
-  return nullptr;
-}
+/// Text in a wide encoding, as ICU's detector names it. Other bytes stay as they are: the files that we read are UTF-8
+/// by their formats, and a guess at a narrow encoding could change a name unnoticed.
+std::optional<std::string> from_wide_text(std::string_view bytes) {
+  constexpr std::size_t sample = 64;
+  constexpr int unsure = 10;  // What the detector gives to any text.
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(std::min(bytes.size(), sample)), &status);
+  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+  if (match == nullptr || ucsdet_getConfidence(match, &status) <= unsure) return std::nullopt;
+  const std::string encoding = ucsdet_getName(match, &status);
+  if (!encoding.starts_with("UTF-16")) return std::nullopt;
 
-std::string to_utf8(std::string bytes, const char* encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) throw Error("this system cannot decode UTF-16");
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string text(2 * bytes.size(), '\0');
-  char *from = bytes.data(), *to = text.data();
-  std::size_t unread = bytes.size(), room = text.size();
-  iconv(converter.get(), &from, &unread, &to, &room);
-  if (unread != 0) throw InputError("it is neither UTF-8 nor UTF-16 text");
-  text.resize(text.size() - room);
-  return text;
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  const icu::UnicodeString letters(bytes.data(), static_cast<int>(bytes.size()), converter.getAlias(), status);
+  if (U_FAILURE(status) != 0) throw InputError("it is neither UTF-8 nor UTF-16 text");
+  std::string text;
+  return letters.toUTF8String(text);
 }
 
 /// Otherwise a power cut could leave the new name on an empty file.
@@ -45,9 +47,8 @@ bool reach_disk(const std::filesystem::path& path) {
 }  // namespace
 
 std::string normalised_text(std::string_view bytes) {
-  const char* encoding = utf16_encoding(bytes);
-  const std::string decoded = encoding != nullptr ? to_utf8(std::string(bytes), encoding) : "";
-  if (encoding != nullptr) bytes = decoded;
+  const std::optional<std::string> decoded = from_wide_text(bytes);
+  if (decoded) bytes = *decoded;
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
   std::string text;

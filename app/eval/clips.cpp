@@ -139,7 +139,7 @@ GroundTruth read_truth(const Annotation& annotation) {
 }
 
 /// Five of OTB's clips have more frames than lines. Each is known by its name and its number of lines.
-void mark_excerpt(const Annotation& annotation, Clip& clip) {
+void mark_excerpt(const Annotation& annotation, AnnotatedClip& clip) {
   struct Excerpt {
     std::string_view name;
     std::size_t lines;
@@ -157,8 +157,8 @@ void mark_excerpt(const Annotation& annotation, Clip& clip) {
   }
 }
 
-Clip load(const Annotation& annotation) {
-  Clip clip;
+AnnotatedClip load(const Annotation& annotation) {
+  AnnotatedClip clip;
   clip.name = annotation.name;
   try {
     clip.source = source_in(annotation.home);
@@ -170,11 +170,11 @@ Clip load(const Annotation& annotation) {
   return clip;
 }
 
-void add_demo_clips(std::vector<Clip>& clips) {
+void add_demo_clips(std::vector<AnnotatedClip>& clips) {
   constexpr float least_visible_share = 0.25F;
   const DemoScene scene(DemoScene::default_height / 4);
   for (int target = 0; target < DemoScene::target_count; ++target) {
-    Clip& clip = clips.emplace_back();
+    AnnotatedClip& clip = clips.emplace_back();
     clip.name = DemoScene::target_names.at(target);
     clip.source = "demo";
     clip.truth.resize(DemoScene::frame_count);
@@ -188,7 +188,7 @@ void add_demo_clips(std::vector<Clip>& clips) {
 
 }  // namespace
 
-std::vector<Clip> find_clips(std::span<const fs::path> folders) {
+std::vector<AnnotatedClip> find_clips(std::span<const fs::path> folders) {
   std::vector<Annotation> annotations;
   std::set<fs::path> visited;
   for (const fs::path& folder : folders) {
@@ -202,11 +202,11 @@ std::vector<Clip> find_clips(std::span<const fs::path> folders) {
                                  folder.string()));
   }
   make_names_unique(annotations);
-  std::vector<Clip> clips;
+  std::vector<AnnotatedClip> clips;
   std::ranges::transform(annotations, std::back_inserter(clips), load);
   if (std::ranges::find(folders, "demo") != folders.end()) add_demo_clips(clips);
-  std::ranges::sort(clips, {}, &Clip::name);
-  const auto twin = std::ranges::adjacent_find(clips, {}, &Clip::name);
+  std::ranges::sort(clips, {}, &AnnotatedClip::name);
+  const auto twin = std::ranges::adjacent_find(clips, {}, &AnnotatedClip::name);
   if (twin != clips.end()) throw InputError(fmt::format("two clips are named {}", twin->name));
   return clips;
 }

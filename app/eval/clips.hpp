@@ -10,7 +10,7 @@
 namespace saccade::eval {
 
 /// One target in one annotated video.
-struct Clip {
+struct AnnotatedClip {
   std::string name;              ///< Unique among the clips found, and fit to name a file.
   std::string source;            ///< For open_source.
   GroundTruth truth;             ///< The target is present in at least one frame.
@@ -21,6 +21,6 @@ struct Clip {
 
 /// The clips in and below the folders, by name. The folder "demo" stands for the targets of the demo scene.
 /// Throws InputError if a folder is missing or has no clips.
-[[nodiscard]] std::vector<Clip> find_clips(std::span<const std::filesystem::path> folders);
+[[nodiscard]] std::vector<AnnotatedClip> find_clips(std::span<const std::filesystem::path> folders);
 
 }  // namespace saccade::eval

@@ -51,17 +51,17 @@ class Tally {
 
 }  // namespace
 
-Evaluation evaluate(std::vector<Clip> clips, const Plan& plan) {
+Evaluation evaluate(std::vector<AnnotatedClip> clips, const Plan& plan) {
   Evaluation evaluation{plan.contenders, {}, {}};
   std::vector<ClipResult> results;
   std::int64_t frames = 0;
-  for (Clip& clip : clips) {
+  for (AnnotatedClip& clip : clips) {
     frames += std::ssize(clip.truth) * std::ssize(plan.contenders);
     results.push_back({std::move(clip), {}, {}});
   }
   Tally tally(plan, frames);
   std::atomic<int> reused = 0;
-  const auto obtain = [&](const Clip& clip, const Contender& contender) {
+  const auto obtain = [&](const AnnotatedClip& clip, const Contender& contender) {
     if (auto kept = plan.out.empty() ? std::nullopt : load_replay(plan.out, clip, contender)) {
       ++reused;
       tally.add(0, std::ssize(clip.truth));

@@ -27,7 +27,7 @@ struct Still {
 };
 
 struct ClipResult {
-  Clip clip;
+  AnnotatedClip clip;
   std::vector<Outcome> outcomes;  ///< One a contender.
   std::vector<Still> stills;
 };
@@ -42,13 +42,13 @@ struct Figures {
 struct Evaluation {
   std::vector<Contender> contenders;
   std::vector<ClipResult> results;
-  std::vector<Clip> failed;  ///< Each has a problem.
-  int reused = 0;            ///< Replays that an earlier run had left in Plan::out.
+  std::vector<AnnotatedClip> failed;  ///< Each has a problem.
+  int reused = 0;                     ///< Replays that an earlier run had left in Plan::out.
 };
 
 /// Runs every contender on every clip. A clip with bad input is listed as failed; any other error is thrown once the
 /// running clips have ended.
-[[nodiscard]] Evaluation evaluate(std::vector<Clip> clips, const Plan& plan);
+[[nodiscard]] Evaluation evaluate(std::vector<AnnotatedClip> clips, const Plan& plan);
 
 /// Fills in the stills, which takes another look at each source.
 void take_stills(Evaluation& evaluation, const Plan& plan);

@@ -4,11 +4,10 @@
 
 #include <chrono>
 #include <opencv2/video/tracking.hpp>
-#include <saccade/tracker.hpp>
 
 #include "common/plugin.hpp"
 #include "engine/backend.hpp"
-#include "library/diagnostics.hpp"
+#include "engine/driver.hpp"
 #include "media/converter.hpp"
 #include "media/plane_mat.hpp"
 
@@ -16,13 +15,13 @@ namespace saccade::eval {
 namespace {
 
 /// Finds one target in the next frame.
-using Follower = std::function<Track(const Image&)>;
+using Follower = std::function<Track(const Frame&)>;
 
-Follower start_saccade(const Contender& contender, const Image& first, const Box& box) {
-  const auto tracker = std::make_shared<Tracker>(contender.settings);
-  Diagnostics(*tracker).ablate(contender.ablation);
-  tracker->add(first, box);
-  return [tracker](const Image& image) { return tracker->update(image).front(); };
+Follower start_saccade(const Contender& contender, const Frame& first, const Box& box) {
+  const auto driver = std::make_shared<Driver>(contender.settings);
+  driver->diagnostics().ablate(contender.ablation);
+  driver->start(first, std::array{TargetBox{0, box}});
+  return [driver](const Frame& frame) { return driver->step(frame).front(); };
 }
 
 /// It takes BGR. A frame that CSRT gives up on is lost, with the last box that it found.
@@ -35,11 +34,11 @@ Follower start_csrt(const Image& first, const Box& box) {
   } catch (const cv::Exception& error) {
     throw InputError("CSRT refuses the first box: " + error.err);
   }
-  return [tracker, last](const Image& image) mutable {
+  return [tracker, last](const Frame& frame) mutable {
     bool found = false;
     try {
       cv::Rect next;
-      found = tracker->update(plane_mat(image, 0), next);
+      found = tracker->update(plane_mat(frame.image, 0), next);
       if (found) last = next;
     } catch (const cv::Exception&) {
       found = false;  // It fails an assertion when its box leaves the picture.
@@ -52,7 +51,7 @@ Follower start_csrt(const Image& first, const Box& box) {
   };
 }
 
-void check_count(const Clip& clip, std::int64_t frames) {
+void check_count(const AnnotatedClip& clip, std::int64_t frames) {
   const std::int64_t lines = std::ssize(clip.truth);
   if (clip.is_excerpt ? frames >= clip.first_frame + lines : frames == lines) return;
   throw InputError(fmt::format("{} has {} frames, but its ground truth has {} lines", clip.source, frames, lines));
@@ -65,7 +64,8 @@ Box box_of(const Region& region) {
 
 }  // namespace
 
-Replay replay(const Clip& clip, const Contender& contender, const Warn& warn, const std::function<void()>& frame_done) {
+Replay replay(const AnnotatedClip& clip, const Contender& contender, const Warn& warn,
+              const std::function<void()>& frame_done) {
   using Clock = std::chrono::steady_clock;
   const Settings& settings = contender.settings;
   const auto source = open_source(clip.source, suited_to(settings.backend, settings.threads, {.warn = warn}));
@@ -86,11 +86,11 @@ Replay replay(const Clip& clip, const Contender& contender, const Warn& warn, co
     result.times_s.push_back(frame->time_s);
     if (follow) {
       const Clock::time_point start = Clock::now();
-      track = follow(frame->image);
+      track = follow(*frame);
       result.tracking_s += std::chrono::duration<double>(Clock::now() - start).count();
     } else if (truth) {
       track = {.box = box_of(*truth), .confidence = 1};
-      follow = is_csrt ? start_csrt(frame->image, track->box) : start_saccade(contender, frame->image, track->box);
+      follow = is_csrt ? start_csrt(frame->image, track->box) : start_saccade(contender, *frame, track->box);
     }
     frame_done();
   }

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "common/warn.hpp"
-#include "core/tracking/inspection.hpp"
+#include "core/tracking/backend/inspection.hpp"
 #include "eval/clips.hpp"
 #include "eval/scores.hpp"
 
@@ -29,7 +29,7 @@ struct Replay {
 
 /// Runs a tracker through a clip, from the target's first box and with no other sight of the ground truth.
 /// Throws InputError if the source is unreadable, or has another number of frames than the ground truth.
-[[nodiscard]] Replay replay(const Clip& clip, const Contender& contender, const Warn& warn,
+[[nodiscard]] Replay replay(const AnnotatedClip& clip, const Contender& contender, const Warn& warn,
                             const std::function<void()>& frame_done);
 
 }  // namespace saccade::eval

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "common/markup.hpp"
 #include "common/named_track.hpp"
-#include "common/text.hpp"
 #include "eval/charts.hpp"
 #include "eval/result_files.hpp"
 
@@ -109,7 +109,7 @@ std::string overview(const Evaluation& evaluation) {
 std::string failures(const Evaluation& evaluation) {
   if (evaluation.failed.empty()) return "";
   std::string html = "<h2>Not scored</h2><section><ul>";
-  for (const Clip& clip : evaluation.failed) {
+  for (const AnnotatedClip& clip : evaluation.failed) {
     html += fmt::format("<li><b>{}</b>: {}", escape_markup(clip.name), escape_markup(clip.problem));
   }
   return html + "</ul></section>\n";

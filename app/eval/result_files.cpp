@@ -20,11 +20,11 @@ fs::path folder_of(const fs::path& out, const Contender& contender) {
   return contender.kind == Contender::Kind::saccade ? out : out / contender.name();
 }
 
-fs::path track_file(const fs::path& out, const Clip& clip, const Contender& contender) {
+fs::path track_file(const fs::path& out, const AnnotatedClip& clip, const Contender& contender) {
   return folder_of(out, contender) / (clip.name + ".csv");
 }
 
-fs::path record_file(const fs::path& out, const Clip& clip, const Contender& contender) {
+fs::path record_file(const fs::path& out, const AnnotatedClip& clip, const Contender& contender) {
   return folder_of(out, contender) / ".finished" / (clip.name + ".json");
 }
 
@@ -55,7 +55,7 @@ std::size_t stamp_of(const fs::path& path) {
 }
 
 /// Everything that a track file follows from, and the file itself.
-Json fingerprint(const fs::path& out, const Clip& clip, const Contender& contender) {
+Json fingerprint(const fs::path& out, const AnnotatedClip& clip, const Contender& contender) {
   const auto first = std::ranges::find_if(clip.truth, &std::optional<Region>::has_value);
   const Region& box = **first;
   const bool ours = contender.kind == Contender::Kind::saccade;
@@ -92,7 +92,7 @@ void prepare_folders(const fs::path& out, std::span<const Contender> contenders)
   }
 }
 
-void save_replay(const fs::path& out, const Clip& clip, const Contender& contender, const Replay& replay) {
+void save_replay(const fs::path& out, const AnnotatedClip& clip, const Contender& contender, const Replay& replay) {
   const auto writer = open_track_writer({.path = track_file(out, clip, contender), .targets = {0}});
   Json rows = Json::array();
   for (std::size_t frame = 0; frame < replay.trajectory.size(); ++frame) {
@@ -108,7 +108,7 @@ void save_replay(const fs::path& out, const Clip& clip, const Contender& contend
   replace_file(record_file(out, clip, contender), text_of(record, -1));
 }
 
-std::optional<Replay> load_replay(const fs::path& out, const Clip& clip, const Contender& contender) {
+std::optional<Replay> load_replay(const fs::path& out, const AnnotatedClip& clip, const Contender& contender) {
   const fs::path file = record_file(out, clip, contender);
   if (!fs::exists(file)) return std::nullopt;
   try {
@@ -133,7 +133,7 @@ std::string json_summary(const Evaluation& evaluation) {
   for (const ClipResult& result : evaluation.results) {
     summary["clips"][result.clip.name] = json_of({&result, 1}, evaluation.contenders);
   }
-  for (const Clip& clip : evaluation.failed) summary["failed"][clip.name] = clip.problem;
+  for (const AnnotatedClip& clip : evaluation.failed) summary["failed"][clip.name] = clip.problem;
   return text_of(summary, 2);
 }
 

@@ -8,10 +8,11 @@ namespace saccade::eval {
 void prepare_folders(const std::filesystem::path& out, std::span<const Contender> contenders);
 
 /// Writes the track file, and after it the record that lets a later run skip the clip.
-void save_replay(const std::filesystem::path& out, const Clip& clip, const Contender& contender, const Replay& replay);
+void save_replay(const std::filesystem::path& out, const AnnotatedClip& clip, const Contender& contender,
+                 const Replay& replay);
 
 /// What save_replay left, if it came from the same build, settings, source and first box.
-[[nodiscard]] std::optional<Replay> load_replay(const std::filesystem::path& out, const Clip& clip,
+[[nodiscard]] std::optional<Replay> load_replay(const std::filesystem::path& out, const AnnotatedClip& clip,
                                                 const Contender& contender);
 
 [[nodiscard]] std::string json_summary(const Evaluation& evaluation);

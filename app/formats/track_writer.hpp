@@ -11,7 +11,7 @@
 
 namespace saccade {
 
-enum class TrackFormat : std::uint8_t { csv, mot, otb, cvat, mlt };
+enum class TrackFormat : std::uint8_t;  // In track_formats.hpp.
 
 /// The scale of the scene, from a line of known length.
 struct Calibration {
@@ -23,7 +23,7 @@ struct Calibration {
 
 struct TrackFileOptions {
   std::filesystem::path path;           ///< Empty or "-" is standard output.
-  std::optional<TrackFormat> format{};  ///< By the extension if empty: .txt is mot, .xml cvat, .otb, .mlt; else CSV.
+  std::optional<TrackFormat> format{};  ///< By the extension if empty, and else CSV.
   std::vector<TargetId> targets{};      ///< All that will come. otb and mlt need a file each, if there are several.
   std::optional<Calibration> calibration{};  ///< Adds the centre, size and speed in real units to CSV.
   double pixel_aspect = 1;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "gui/departure.hpp"
+#include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
 
 namespace saccade::gui {
@@ -169,8 +169,8 @@ const Action save_as{"Save under a new name", {'S', ctrl, shift}, has_source, []
 const Action export_video{"Export a video", {'E', ctrl}, has_source, [](Ui& ui) { show_export(ui, false); }};
 const Action export_tracks{"Export the tracks", {'E', ctrl, shift}, has_source, [](Ui& ui) { show_export(ui, true); }};
 const Action record{"Record what plays, or stop", {'R', ctrl}, has_pictures, toggle_recording};
-const Action close{"Back to the start screen", {'W', ctrl}, has_source, [](Ui& ui) { depart(ui, {}); }};
-const Action quit{"Quit", {'Q', ctrl}, always, [](Ui& ui) { depart(ui, {.quit = true}); }};
+const Action close{"Back to the start screen", {'W', ctrl}, has_source, [](Ui& ui) { request_close(ui, {}); }};
+const Action quit{"Quit", {'Q', ctrl}, always, [](Ui& ui) { request_close(ui, {.quit = true}); }};
 const Action help{"Show the shortcuts", {key::f1}, always, [](Ui& ui) { ui.show(HelpDialog{}); }};
 
 }  // namespace actions

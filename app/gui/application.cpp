@@ -120,7 +120,7 @@ void Application::draw(Point framebuffer) {
   frames_to_settle_ =
       had_events || !toolkit_.fonts().is_loaded(scale.pixels_per_point) ? 2 : std::max(frames_to_settle_ - 1, 0);
 
-  draw_scene(result.scene, framebuffer, scale.pixels_per_point);
+  draw_scene(result.layers, framebuffer, scale.pixels_per_point);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(window_.handle());
   window_.set_title(window_title(*shown_));
@@ -130,14 +130,14 @@ void Application::draw(Point framebuffer) {
   }
 }
 
-void Application::draw_scene(const Scene& scene, Point framebuffer, float pixels_per_point) {
+void Application::draw_scene(const Layers& layers, Point framebuffer, float pixels_per_point) {
   glViewport(0, 0, static_cast<int>(framebuffer.x), static_cast<int>(framebuffer.y));
   glDisable(GL_SCISSOR_TEST);
   const ImVec4 stage = ImGui::ColorConvertU32ToFloat4(colour::stage);
   glClearColor(stage.x, stage.y, stage.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   try {
-    renderer_.draw(scene, ImGui::GetIO().DisplaySize, pixels_per_point);
+    renderer_.draw(layers, ImGui::GetIO().DisplaySize, pixels_per_point);
   } catch (const Error& error) {
     state().notify({workbench::Notice::Kind::error, error.what()});
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/workbench/workbench.hpp"
 #include "gui/fonts.hpp"
-#include "gui/gl/scene_renderer.hpp"
+#include "gui/gl/layer_renderer.hpp"
 #include "gui/interface.hpp"
 #include "gui/platform/event_queue.hpp"
+#include "workbench/workbench.hpp"
 
 namespace saccade::gui {
 
@@ -41,14 +41,14 @@ class Application {
   [[nodiscard]] bool wants_frame() const;
   void take_notices();
   void draw(Point framebuffer);
-  void draw_scene(const Scene& scene, Point framebuffer, float pixels_per_point);
+  void draw_scene(const Layers& layers, Point framebuffer, float pixels_per_point);
 
   workbench::Workbench& workbench_;
   workbench::Notify report_;
   Window& window_;
   Toolkit toolkit_;
   EventQueue events_;
-  gl::SceneRenderer renderer_;
+  gl::LayerRenderer renderer_;
   Interface interface_;
   DisplayFacts display_;
   std::shared_ptr<const Snapshot> shown_;

@@ -1,13 +1,14 @@
 #include "gui/fonts.hpp"
 
 #include <fontconfig/fontconfig.h>
-#include <unistd.h>
+
+#if IMGUI_VERSION_NUM < 19200
+#include <imgui_freetype.h>
+#endif
 
 #include <array>
 #include <limits>
 #include <memory>
-
-#include "common/file_names.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -37,7 +38,7 @@ bool is_text_glyph(FcChar32 character) {
   return false;
 }
 
-/// The best match that has `character`. Empty if that is not a file of plain outlines, which Dear ImGui can read.
+/// The best font of plain outlines that has `character`, if there is one.
 std::string font_file(FcConfig* config, const char* name, FcChar32 character = 'a') {
   using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
   const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>(name)), FcPatternDestroy);
@@ -45,6 +46,8 @@ std::string font_file(FcConfig* config, const char* name, FcChar32 character = '
   if (!config || !wanted || !needed) return {};
   FcCharSetAddChar(needed.get(), character);
   FcPatternAddCharSet(wanted.get(), FC_CHARSET, needed.get());
+  FcPatternAddBool(wanted.get(), FC_OUTLINE, FcTrue);
+  FcPatternAddBool(wanted.get(), FC_COLOR, FcFalse);
   FcConfigSubstitute(config, wanted.get(), FcMatchPattern);
   FcDefaultSubstitute(wanted.get());
   FcResult result = FcResultNoMatch;
@@ -54,25 +57,20 @@ std::string font_file(FcConfig* config, const char* name, FcChar32 character = '
   if (FcCharSetHasChar(present, character) == FcFalse) return {};
   FcChar8* file = nullptr;
   if (FcPatternGetString(match.get(), FC_FILE, 0, &file) != FcResultMatch) return {};
-  const auto is = [&](const char* property) {
-    FcBool value = FcFalse;
-    return FcPatternGetBool(match.get(), property, 0, &value) == FcResultMatch && value != FcFalse;
-  };
-  const std::string path = reinterpret_cast<const char*>(file);
-  const std::string extension = extension_of(path);
-  const bool readable = extension == ".ttf" || extension == ".otf" ||
-                        (extension == ".ttc" && path.find("-VF") == std::string::npos);  // Those hold CFF2 outlines.
-  return readable && !is(FC_COLOR) && ::access(path.c_str(), R_OK) == 0 ? path : "";
+  return reinterpret_cast<const char*>(file);
 }
 
 /// False if the atlas cannot be used. With no `system`, it holds Dear ImGui's own font.
 bool fill_atlas(FcConfig* system, float pixels_per_point, const std::map<std::string, std::vector<ImWchar>>& others) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
+#if IMGUI_VERSION_NUM < 19200
+  atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
+  atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
+#endif
   for (const Face& face : faces) {
     ImFontConfig config;
     config.SizePixels = face.size * pixels_per_point;
-    config.OversampleH = 2;
     const bool is_title = &face == &faces.back();
     const std::string file = font_file(system, face.pattern);
     const ImWchar* glyphs = is_title ? title_glyphs.data() : text_glyphs.data();

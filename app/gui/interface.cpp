@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "engine/workbench/user_state.hpp"
 #include "gui/actions.hpp"
-#include "gui/departure.hpp"
+#include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/panels/panels.hpp"
+#include "workbench/user_state.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -38,7 +38,7 @@ Interface::Result Interface::frame(const std::shared_ptr<const Snapshot>& snapsh
   const bool had_dialog = ui.has_dialog();
   run_shortcuts(ui);
   if (input.close_requested) actions::quit.run(ui);
-  if (!input.dropped_files.empty()) depart_for(ui, input.dropped_files.front());
+  if (!input.dropped_files.empty()) request_open(ui, input.dropped_files.front());
   const bool renaming = state_.source.renaming;
 
   Rect screen{{}, ImGui::GetIO().DisplaySize};
@@ -61,9 +61,9 @@ Interface::Result Interface::frame(const std::shared_ptr<const Snapshot>& snapsh
   ImGui::End();
 
   frames_to_focus_ = renaming || (ui.has_dialog() && state_.dialog_is_new) ? 4 : std::max(frames_to_focus_ - 1, 0);
-  follow_departure(ui);
+  close_once_saved(ui);
   if (snapshot->picture) send_changed_settings(ui);
-  return {std::move(ui.requests), std::move(ui.scene)};
+  return {std::move(ui.requests), std::move(ui.layers)};
 }
 
 bool Interface::animating() const { return !state_.toasts.empty() || ImGui::GetIO().WantTextInput; }

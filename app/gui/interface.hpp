@@ -12,7 +12,7 @@ class Interface {
 
   struct Result {
     std::vector<workbench::Request> requests;
-    Scene scene;
+    Layers layers;
   };
 
   /// Call between ImGui::NewFrame and ImGui::Render. `settled` says that the snapshot reflects every request so far.

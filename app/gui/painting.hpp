@@ -19,12 +19,12 @@ void disc(Point centre, float radius, ImU32 colour);
 void diamond(Point centre, float radius, ImU32 colour);
 
 /// Limits drawing to a rectangle while it exists.
-class Clip {
+class DrawingLimit {
  public:
-  explicit Clip(const Rect& rect) { ImGui::PushClipRect(rect.min, rect.max, true); }
-  ~Clip() { ImGui::PopClipRect(); }
-  Clip(const Clip&) = delete;
-  Clip& operator=(const Clip&) = delete;
+  explicit DrawingLimit(const Rect& rect) { ImGui::PushClipRect(rect.min, rect.max, true); }
+  ~DrawingLimit() { ImGui::PopClipRect(); }
+  DrawingLimit(const DrawingLimit&) = delete;
+  DrawingLimit& operator=(const DrawingLimit&) = delete;
 };
 
 enum class Align : std::uint8_t { left, centre, right };

@@ -3,11 +3,11 @@
 #include <deque>
 #include <variant>
 
-#include "engine/workbench/requests.hpp"
 #include "gui/input.hpp"
-#include "gui/scene.hpp"
+#include "gui/layers.hpp"
 #include "gui/view.hpp"
 #include "media/cameras.hpp"
+#include "workbench/requests.hpp"
 
 namespace saccade::gui {
 
@@ -64,7 +64,7 @@ struct LengthDialog {
 using Dialog = std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, UnsavedDialog, LengthDialog>;
 
 /// Where the person wants to go once the open work has been dealt with.
-struct Departure {
+struct CloseIntent {
   bool quit = false;
   std::optional<workbench::Open> open{};        ///< With neither, the start screen.
   std::optional<std::uint64_t> saves_before{};  ///< Set while waiting for a save.
@@ -112,7 +112,7 @@ struct UiState {
 
   Dialog dialog;
   bool dialog_is_new = false;
-  std::optional<Departure> departure;
+  std::optional<CloseIntent> close_intent;
   bool quitting = false;
   std::deque<Toast> toasts;
   std::optional<StartLists> start_lists;
@@ -132,7 +132,7 @@ struct DisplayFacts {
   float latency_ms = 0;
 };
 
-/// What a panel works with during one frame: it reads the snapshot, and adds to the requests and the scene.
+/// What a panel works with during one frame: it reads the snapshot, and adds to the requests and the layers.
 struct Ui {
   std::shared_ptr<const Snapshot> snapshot;
   const Snapshot& now;
@@ -141,7 +141,7 @@ struct Ui {
   const DisplayFacts& display;
   UiState& state;
   std::vector<workbench::Request> requests{};
-  Scene scene{};
+  Layers layers{};
 
   void send(workbench::Request request) { requests.push_back(std::move(request)); }
   void edit(project::Command command) { send(std::move(command)); }

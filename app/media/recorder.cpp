@@ -18,10 +18,8 @@ namespace saccade {
 namespace {
 
 std::unique_ptr<Painter> painter_for(RecordStyle style, const SourceInfo& source) {
-  if (style == RecordStyle::boxes) return make_box_painter(source.pixel_aspect);
-  if (style == RecordStyle::blur) return make_cover_painter(Cover::blur);
-  if (style == RecordStyle::pixelate) return make_cover_painter(Cover::pixelate);
-  return nullptr;
+  MakePainter* make = entry_of(style).painter;
+  return make != nullptr ? make(source) : nullptr;
 }
 
 std::optional<Follower> follower_for(const RecordOptions& options, const SourceInfo& source) {
@@ -76,7 +74,7 @@ class CoverLog {
 class Recorder::Worker {
  public:
   Worker(const RecordOptions& options, const SourceInfo& source)
-      : covers_(options.style == RecordStyle::blur || options.style == RecordStyle::pixelate),
+      : covers_(entry_of(options.style).hides),
         painter_(painter_for(options.style, source)),
         follower_(follower_for(options, source)),
         writer_(options, as_recorded(source, follower_)),

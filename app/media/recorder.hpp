@@ -7,11 +7,10 @@
 
 #include "common/frame_ranges.hpp"
 #include "common/named_track.hpp"
+#include "media/recording/styles.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
-
-enum class RecordStyle : std::uint8_t { boxes, clean, blur, pixelate, follow };
 
 struct RecordOptions {
   std::filesystem::path path;  ///< .mp4, .mov or .mkv.

@@ -61,7 +61,7 @@ class InterfaceTest : public testing::Test {
     Interface::Result result =
         panels->frame(std::make_shared<Snapshot>(now), true, {pointer, std::move(chords), std::move(dropped)}, {});
     ImGui::Render();
-    scene = result.scene;
+    layers = result.layers;
     std::ranges::move(result.requests, std::back_inserter(requests));
   }
 
@@ -79,7 +79,7 @@ class InterfaceTest : public testing::Test {
   }
 
   [[nodiscard]] Point on_screen(Point source) const {
-    return scene.picture.min + source * scene.picture.size() / Point(320, 240);
+    return layers.picture.min + source * layers.picture.size() / Point(320, 240);
   }
 
   void drag(Point from, Point to) {
@@ -116,7 +116,7 @@ class InterfaceTest : public testing::Test {
   std::optional<Fonts> fonts;
   std::optional<Interface> panels;
   std::vector<Request> requests;
-  Scene scene;
+  Layers layers;
   Point pointer;
   bool down = false;
 };
@@ -157,7 +157,7 @@ TEST_F(InterfaceTest, TheBoxLandsOnTheSourceWhenZoomed) {
 TEST_F(InterfaceTest, ShowsWidePixelsInProportionAndDrawsInStoredOnes) {
   now.source.pixel_aspect = 1.5;
   frame();
-  EXPECT_NEAR(scene.picture.width() / scene.picture.height(), 2, 1e-4);
+  EXPECT_NEAR(layers.picture.width() / layers.picture.height(), 2, 1e-4);
   drag({20, 96}, {68, 144});
   expect_drawn(0, {20, 96, 48, 48});
 }
@@ -175,16 +175,16 @@ TEST_F(InterfaceTest, ALiveDragHoldsThePictureAndAppliesToIt) {
   mouse(on_screen({20, 20}), true);
   show_frame(40);
   mouse(on_screen({60, 60}), true);
-  EXPECT_EQ(scene.snapshot->frame(), 10);
+  EXPECT_EQ(layers.snapshot->frame(), 10);
   mouse(pointer, false);
   EXPECT_EQ(sent<Draw>().at(0).seen.index, 10);
   EXPECT_TRUE(sent<Play>().empty());
   frame();
-  EXPECT_EQ(scene.snapshot->frame(), 40);
+  EXPECT_EQ(layers.snapshot->frame(), 40);
 }
 
 TEST_F(InterfaceTest, TheTimelineScrubsBothWaysToItsEnds) {
-  const float y = scene.viewport.max.y + 56;
+  const float y = layers.viewport.max.y + 56;
   mouse({500, y}, true);
   mouse({5000, y}, true);
   EXPECT_EQ(sent<Seek>().back().frame, 99);
@@ -305,7 +305,7 @@ TEST_F(InterfaceTest, EveryTabLeavesRoomForThePictureWithTheMostTargets) {
   for (const Tab tab : {Tab::correct, Tab::inspect, Tab::tune, Tab::measure}) {
     panels->state().tab = tab;
     frame();
-    EXPECT_GT(scene.picture.height(), 300);
+    EXPECT_GT(layers.picture.height(), 300);
   }
 }
 

@@ -3,8 +3,8 @@
 #include <condition_variable>
 #include <cstdlib>
 
-#include "engine/workbench/workbench.hpp"
 #include "support/scratch_folder.hpp"
+#include "workbench/workbench.hpp"
 
 namespace saccade::test {
 

@@ -8,6 +8,7 @@
 #include "bench/tracking.hpp"
 #include "core/image_layout.hpp"
 #include "cuda/tracking/stage_clock.hpp"
+#include "library/fast_tracker.hpp"
 
 namespace saccade::bench {
 namespace {
@@ -37,6 +38,29 @@ std::vector<Row> one_target() {
 
 std::vector<Row> many_targets(int targets, int fewer, int side) {
   return {time_more_targets(on_gpu, targets, fewer, side)};
+}
+
+std::vector<Row> start_targets() {
+  const Scene scene({.targets = max_targets, .target_size = {64, 64}, .storage = Storage::pinned});
+  std::vector<TargetBox> targets(max_targets);
+  for (TargetId id = 0; id < max_targets; ++id) targets[id] = {id, scene.box(id, 0)};
+  FastTracker tracker(on_gpu);
+  const auto start = [&](std::span<const TargetBox> some) {
+    tracker.load(scene.image(0), {});
+    tracker.start(some);
+  };
+  const auto follow_and_remove = [&](int) {
+    tracker.load(scene.image(1), {});
+    verify_tracks(tracker.update(), scene, 1);
+    while (!tracker.ids().empty()) tracker.remove(tracker.ids().back());
+    tracker.engine().settled();
+  };
+  const auto start_singly = [&](int) {
+    for (const TargetBox& target : targets) start({&target, 1});
+  };
+  const auto [together, singly] =
+      time_in_turns({[&](int) { start(targets); }, follow_and_remove}, {start_singly, follow_and_remove});
+  return {{together, {{"one at a time, with an upload each", singly}}}};
 }
 
 std::vector<Row> stages(int targets) {
@@ -130,6 +154,7 @@ Benchmarks cuda_tracker_benchmarks() {
       {"cuda/tracker/10", "Ten 128x128 targets", [] { return many_targets(10, 1, 128); }},
       {"cuda/tracker/64", "64 targets of 128x128", [] { return many_targets(64, 1, 128); }},
       {"cuda/tracker/256", "256 targets of 64x64", [] { return many_targets(256, 64, 64); }},
+      {"cuda/tracker/start", "Starting 256 targets on one frame", start_targets},
       {"cuda/tracker/pixels", "Ten times the pixels, in the frame and in the target",
        [] { return std::vector{time_more_pixels(on_gpu)}; }},
       {"cuda/stages/one", "Each stage of an update of one target, launched singly", [] { return stages(1); }},

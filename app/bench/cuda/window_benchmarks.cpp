@@ -28,7 +28,7 @@ void require_interop() {
   if (!uploader.has_interop()) throw Unavailable(uploader.obstacle());
 }
 
-std::vector<std::uint8_t> screen_pixels(gui::gl::SceneRenderer& renderer, std::shared_ptr<const Snapshot> snapshot) {
+std::vector<std::uint8_t> screen_pixels(gui::gl::LayerRenderer& renderer, std::shared_ptr<const Snapshot> snapshot) {
   constexpr int side = 256;
   const gui::Rect whole{{}, {side, side}};
   glViewport(0, 0, side, side);
@@ -51,8 +51,8 @@ std::vector<Row> time_pictures() {
     snapshots[i] = std::make_shared<Snapshot>();
     snapshots[i]->picture = {frame, device.copy(frame), Clock::now()};
   }
-  gui::gl::SceneRenderer interop(true), host_copy(false);
-  const auto time = [&](gui::gl::SceneRenderer& renderer) {
+  gui::gl::LayerRenderer interop(true), host_copy(false);
+  const auto time = [&](gui::gl::LayerRenderer& renderer) {
     return time_steps({[&](int step) {
       renderer.load(snapshots[step % 2]);
       glFinish();

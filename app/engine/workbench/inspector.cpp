@@ -1,4 +1,4 @@
-#include "engine/workbench/inspector.hpp"
+#include "workbench/inspector.hpp"
 
 #include "core/colour.hpp"
 
@@ -51,12 +51,12 @@ Image shrink(const Image& image, int factor, std::vector<std::uint8_t>& pixels) 
 
 }  // namespace
 
-Inspector::Inspector(Session& session, SnapshotMemory& memory)
+Inspector::Inspector(project::Session& session, SnapshotMemory& memory)
     : session_(session), memory_(memory), spare_(session.settings()) {}
 
-Insight Inspector::inspect(const Inspect& wanted, const Picture& picture, FrameStore& frames) {
+Insight Inspector::inspect(const Inspect& wanted, const Picture& picture, project::FrameStore& frames) {
   const Frame& frame = picture.on_device ? *picture.on_device : picture.frame;
-  const int index = number_of(frame);
+  const int index = project::number_of(frame);
   const bool maps = wanted.likelihood || wanted.ssd || wanted.prefilter || wanted.templates || wanted.stages;
   Insight insight;
   insight.inspection.memory = memory_.memory();
@@ -64,8 +64,8 @@ Insight Inspector::inspect(const Inspect& wanted, const Picture& picture, FrameS
   std::vector<TargetId> earlier;
   for (const auto& [id, target] : session_.document().targets) {
     if (!target.rows.find(index) || !(wanted.particles || (maps && id == wanted.target))) continue;
-    if (Crew* crew = session_.crew_at(id, index)) {
-      collect(*crew, id, wanted, insight);
+    if (project::TargetGroup* group = session_.group_at(id, index)) {
+      collect(*group, id, wanted, insight);
     } else {
       earlier.push_back(id);
     }
@@ -86,8 +86,8 @@ Insight Inspector::inspect(const Inspect& wanted, const Picture& picture, FrameS
   return insight;
 }
 
-void Inspector::look_again(const std::vector<TargetId>& targets, const Frame& frame, FrameStore& frames) {
-  const int index = number_of(frame);
+void Inspector::look_again(const std::vector<TargetId>& targets, const Frame& frame, project::FrameStore& frames) {
+  const int index = project::number_of(frame);
   if (index < spare_.frame() || index > spare_.frame() + longest_skip) reset();
   spare_.drop_if([&](TargetId id) { return std::ranges::find(targets, id) == targets.end(); });
   spare_.tune(session_.document().tuning);
@@ -96,22 +96,25 @@ void Inspector::look_again(const std::vector<TargetId>& targets, const Frame& fr
     const project::Target& target = session_.document().targets.at(id);
     const std::optional<int> seen = frame_to_learn(target, index);
     const std::optional<Frame> first = seen == index ? frame : (seen ? frames.at(*seen) : std::nullopt);
-    if (first) spare_.add(id, first->image, target.rows.find(*seen)->box);
+    if (first) spare_.add(id, *first, target.rows.find(*seen)->box);
   }
-  if (!spare_.empty()) spare_.update(frame.image, index);
+  if (!spare_.empty()) spare_.update(frame);
 }
 
 void Inspector::search_again(TargetId target, const Frame& frame) {
-  const project::Row* row = session_.document().row(target, number_of(frame));
+  const project::Row* row = session_.document().row(target, project::number_of(frame));
   if (!spare_.holds(target) || !row || row->state != TrackState::lost) return;
-  for (int i = 0; i < frames_to_give_up && spare_.inspect(target).prefilter.width == 0; ++i) {
-    spare_.update(frame.image, number_of(frame));
+  for (int i = 0; i < frames_to_give_up && spare_.diagnostics().inspect(target).prefilter.width == 0; ++i) {
+    spare_.update(frame);
   }
 }
 
-void Inspector::collect(Crew& crew, TargetId target, const Inspect& wanted, Insight& insight) {
-  if (wanted.stages && insight.stages.empty()) insight.stages = crew.stage_times();
-  const Inspection seen = crew.inspect(target);
+void Inspector::collect(project::TargetGroup& group, TargetId target, const Inspect& wanted, Insight& insight) {
+  const Diagnostics diagnostics = group.diagnostics();
+  if (wanted.stages && insight.stages.empty()) {
+    insight.stages.assign(diagnostics.stage_times().begin(), diagnostics.stage_times().end());
+  }
+  const Inspection seen = diagnostics.inspect(target);
   if (wanted.particles && seen.particle_count > 0) {
     const MapView<ParticleDot> dots = keep<ParticleDot>({seen.particles, seen.particle_count, 1, {}}, memory_, insight);
     insight.clouds.push_back({target, dots.data, dots.width});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/workbench/snapshot.hpp"
+#include "workbench/snapshot.hpp"
 
 namespace saccade::workbench {
 

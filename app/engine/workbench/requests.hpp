@@ -1,7 +1,9 @@
 #pragma once
 
+#include "engine/project/loading.hpp"
 #include "formats/arguments.hpp"
 #include "formats/project/commands.hpp"
+#include "formats/track_formats.hpp"
 #include "media/recorder.hpp"
 
 // What can be asked of the workbench. Unlike a project's commands, requests are not saved.
@@ -21,6 +23,11 @@ struct Open {
   bool play = false;
   bool discard = false;  ///< As for Close.
 };
+
+/// What a request opens. Throws as project::load_work does.
+[[nodiscard]] inline project::LoadedProject open_work(const Open& request) {
+  return project::load_work(request.name, request.source_options, request.settings);
+}
 
 /// Waits for the tracking under way if there are outputs to write, writes them, and goes back to having no source.
 struct Close {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <saccade/primitive_types.hpp>
 
-#include "core/tracking/inspection.hpp"
+#include "core/tracking/backend/inspection.hpp"
 #include "formats/project/document.hpp"
 #include "media/source.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/workbench/snapshot_memory.hpp"
+#include "workbench/snapshot_memory.hpp"
 
 #include <bit>
 #include <cstring>

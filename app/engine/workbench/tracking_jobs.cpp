@@ -1,4 +1,4 @@
-#include "engine/workbench/tracking_jobs.hpp"
+#include "workbench/tracking_jobs.hpp"
 
 namespace saccade::workbench {
 
@@ -21,7 +21,7 @@ void TrackingJobs::retrack(TargetId id, int frame, const project::Target& before
   if (!start && earliest && *earliest < frame) add({target.stretch_end(frame) + 1, *earliest, id});
 }
 
-void TrackingJobs::step(FrameStore& frames) {
+void TrackingJobs::step(project::FrameStore& frames) {
   Follow& rest = jobs_.front().rest;
   const std::optional<Follow> work =
       rest.mend ? Follow{rest.from, rest.from + rest.direction(), rest.target, true} : session_.first_work(rest);

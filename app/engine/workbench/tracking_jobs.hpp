@@ -1,13 +1,13 @@
 #pragma once
 
-#include "engine/workbench/session.hpp"
+#include "engine/project/session.hpp"
 
 namespace saccade::workbench {
 
 /// Runs of tracking that wait their turn, and are done a frame at a time between other work.
 class TrackingJobs {
  public:
-  explicit TrackingJobs(Session& session) : session_(session) {}
+  explicit TrackingJobs(project::Session& session) : session_(session) {}
 
   /// False, with nothing queued, if the run has no work.
   bool add(const project::Follow& run);
@@ -17,7 +17,7 @@ class TrackingJobs {
   /// removed, the whole span between its neighbours is tracked afresh.
   void retrack(TargetId id, int frame, const project::Target& before);
 
-  void step(FrameStore& frames);
+  void step(project::FrameStore& frames);
   void cancel() { jobs_.clear(); }
 
   /// Ends the runs that replace rows, which would otherwise write over those that an undo has brought back.
@@ -39,7 +39,7 @@ class TrackingJobs {
     project::Follow rest;
   };
 
-  Session& session_;
+  project::Session& session_;
   std::deque<Job> jobs_;
 };
 

@@ -1,4 +1,4 @@
-#include "engine/workbench/user_state.hpp"
+#include "workbench/user_state.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

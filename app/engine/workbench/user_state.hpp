@@ -3,8 +3,8 @@
 #include <future>
 
 #include "common/warn.hpp"
-#include "engine/workbench/snapshot.hpp"
 #include "formats/project/project.hpp"
+#include "workbench/snapshot.hpp"
 
 // What Saccade keeps between runs, in $XDG_STATE_HOME/saccade.
 namespace saccade::workbench {

@@ -1,6 +1,6 @@
-#include "engine/workbench/workbench.hpp"
+#include "workbench/workbench.hpp"
 
-#include "engine/workbench/desk.hpp"
+#include "workbench/open_project.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -54,8 +54,8 @@ void Workbench::run() {
     const std::uint64_t handled_before = handled_;
     take_requests();
     Clock::duration rest = 1h;
-    if (desk_) guarded([&] { rest = desk_->work(); }, true);
-    if (closing_ && (!desk_ || desk_->wind_down())) {
+    if (project_) guarded([&] { rest = project_->work(); }, true);
+    if (closing_ && (!project_ || project_->wind_down())) {
       close(std::exchange(closing_, std::nullopt)->discard);
       if (next_open_) guarded([&] { open(*std::exchange(next_open_, std::nullopt)); }, false);
       opening_.clear();
@@ -64,7 +64,7 @@ void Workbench::run() {
     }
     if (closing_) rest = {};
 
-    changed |= desk_ && desk_->take_changes();
+    changed |= project_ && project_->take_changes();
     const Clock::time_point now = Clock::now();
     const Clock::duration interval = snapshot()->playing ? picture_interval : progress_interval;
     if (handled_ != handled_before || (changed && (rest > 0s || now >= published + interval))) {
@@ -75,8 +75,8 @@ void Workbench::run() {
     rest -= Clock::now() - now;
     if (rest > 0s) requests_.wait(std::chrono::ceil<std::chrono::milliseconds>(rest));
   }
-  if (desk_) guarded([&] { desk_->record_last_frames(); }, false);
-  if (desk_) guarded([&] { desk_->halt(); }, false);
+  if (project_) guarded([&] { project_->record_last_frames(); }, false);
+  if (project_) guarded([&] { project_->halt(); }, false);
   close(false);
 }
 
@@ -103,14 +103,14 @@ void Workbench::handle(const Request& request) {
           prepare(details);
         } else if constexpr (std::is_same_v<Kind, Close>) {
           closing_ = details;
-        } else if (desk_) {
-          desk_->handle(details);
+        } else if (project_) {
+          project_->handle(details);
         }
       },
       request);
 }
 
-Opened Workbench::reach(const Open& request) {
+project::LoadedProject Workbench::reach(const Open& request) {
   opening_ = without_password(request.name);
   publish();
   Open completed = request;
@@ -123,37 +123,38 @@ void Workbench::prepare(const Open& request) {
   // A camera that is to change its mode must be let go first.
   const bool may_be_in_use =
       snapshot()->source.live && (request.name.starts_with("camera:") || request.name.starts_with("/dev/"));
-  next_opened_ = desk_ && !may_be_in_use ? std::optional(reach(request)) : std::nullopt;
+  next_loaded_ = project_ && !may_be_in_use ? std::optional(reach(request)) : std::nullopt;
   // Closing may yet write the project, so that is read again.
-  if (project::is_project(request.name)) next_opened_.reset();
+  if (project::is_project(request.name)) next_loaded_.reset();
   next_open_ = request;
   closing_ = Close{request.discard || (closing_ && closing_->discard)};
 }
 
 void Workbench::open(const Open& request) {
-  Opened opened = next_opened_ ? *std::exchange(next_opened_, std::nullopt) : reach(request);
-  desk_ = std::make_unique<Desk>(request, std::move(opened), [this](Notice notice) { notify(std::move(notice)); });
+  project::LoadedProject loaded = next_loaded_ ? *std::exchange(next_loaded_, std::nullopt) : reach(request);
+  project_ =
+      std::make_unique<OpenProject>(request, std::move(loaded), [this](Notice notice) { notify(std::move(notice)); });
   opening_.clear();
   ++opened_;
 }
 
 void Workbench::close(bool discard) {
-  if (!desk_) return;
+  if (!project_) return;
   try {
-    desk_->close(discard);
+    project_->close(discard);
   } catch (const std::exception& error) {
     notify({Notice::Kind::error, error.what()});
     const std::lock_guard lock(mutex_);
     lost_output_ = true;
   }
-  desk_.reset();
+  project_.reset();
 }
 
 void Workbench::publish() {
   auto snapshot = std::make_shared<Snapshot>();
   // If a view fails, the second try leaves it out.
-  for (int tries = 0; tries < 2 && desk_ && !snapshot->picture; ++tries) {
-    guarded([&] { desk_->describe(*snapshot); }, true);
+  for (int tries = 0; tries < 2 && project_ && !snapshot->picture; ++tries) {
+    guarded([&] { project_->describe(*snapshot); }, true);
   }
   snapshot->requests_handled = handled_;
   snapshot->opening = opening_;
@@ -175,13 +176,13 @@ void Workbench::guarded(const std::function<void()>& action, bool halts) {
     try {
       action();
     } catch (const DeviceError& error) {
-      if (!desk_) throw;
+      if (!project_) throw;
       notify({Notice::Kind::error, std::string(error.what()) + ". The work so far is kept, and the CPU takes over"});
-      desk_->leave_gpu(error.what());
+      project_->leave_gpu(error.what());
     }
   } catch (const std::exception& error) {
     notify({Notice::Kind::error, error.what()});
-    if (desk_ && halts) desk_->halt();
+    if (project_ && halts) project_->halt();
   }
 }
 

@@ -3,18 +3,18 @@
 #include <thread>
 
 #include "common/channel.hpp"
-#include "engine/workbench/opening.hpp"
-#include "engine/workbench/snapshot.hpp"
+#include "workbench/requests.hpp"
+#include "workbench/snapshot.hpp"
 
 namespace saccade::workbench {
 
-class Desk;
+class OpenProject;
 
 /// The track thread: requests go in, and snapshots and notices come out. No call waits for its work, and any thread
 /// may make them. An error in a request or in the work becomes a notice, and the workbench goes on.
 class Workbench {
  public:
-  using Opener = std::function<Opened(const Open&)>;
+  using Opener = std::function<project::LoadedProject(const Open&)>;
 
   /// Opens `first` before it returns, unless that has no name, and throws if it cannot.
   explicit Workbench(const Open& first, Opener opener = open_work);
@@ -40,7 +40,7 @@ class Workbench {
   void run();
   void take_requests();
   void handle(const Request& request);
-  [[nodiscard]] Opened reach(const Open& request);
+  [[nodiscard]] project::LoadedProject reach(const Open& request);
   void prepare(const Open& request);
   void open(const Open& request);
   void close(bool discard);
@@ -61,10 +61,10 @@ class Workbench {
 
   // These belong to the thread.
   Opener opener_;
-  std::unique_ptr<Desk> desk_;
+  std::unique_ptr<OpenProject> project_;
   std::optional<Close> closing_;
   std::optional<Open> next_open_;
-  std::optional<Opened> next_opened_;  ///< Of `next_open_`, if it could be opened ahead.
+  std::optional<project::LoadedProject> next_loaded_;  ///< Of `next_open_`, if it could be opened ahead.
   std::string opening_;
   std::uint64_t handled_ = 0;
   std::uint64_t opened_ = 0;

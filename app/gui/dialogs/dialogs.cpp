@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 #include "gui/actions.hpp"
-#include "gui/departure.hpp"
+#include "gui/closing.hpp"
 #include "gui/panels/panels.hpp"
 
 namespace saccade::gui {
@@ -49,13 +49,13 @@ void draw_dialog(Ui& ui, UnsavedDialog&) {
   paragraph(modal.space, fmt::format("The targets and tracks on {} have not been saved.", short_name(ui.now)),
             colour::dim, Font::body);
   if (modal.confirm("Save")) {
-    ui.state.departure->saves_before = ui.now.saves;
+    ui.state.close_intent->saves_before = ui.now.saves;
     if (ui.now.project_file.empty())
       return modal.close(file_dialog(ui, workbench::Save{}, unused_path(ui, "", ".saccade")));
     ui.send(workbench::Save{ui.now.project_file});
     modal.close();
   } else if (button_left(modal.buttons, {.label = "Don't save", .tip = "D"}) || ui.input.pressed('D')) {
-    complete_departure(ui, true);
+    complete_close(ui, true);
     modal.close();
   }
 }

@@ -1,48 +1,30 @@
 #include <fmt/format.h>
 
-#include "engine/workbench/export.hpp"
+#include "engine/project/export.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
 namespace {
 
-struct Option {
-  const char* name;
-  const char* detail;
-  const char* extension;
-};
-
-// In the order of RecordStyle and of TrackFormat.
-constexpr std::array<Option, 5> styles{{{"Boxes", "Names, confidence and trails", ".mp4"},
-                                        {"Clean", "The picture alone", ".mp4"},
-                                        {"Blur", "Hides the targets, even while they are lost", ".mp4"},
-                                        {"Pixelate", "Likewise, in coarse blocks", ".mp4"},
-                                        {"Follow", "A smooth crop round the selected target", ".mp4"}}};
-constexpr std::array<Option, 5> formats{{{"CSV", "For spreadsheets and scripts", ".csv"},
-                                         {"MOT", "For TrackEval", ".txt"},
-                                         {"OTB", "For the GOT-10k toolkit; a file a target", ".otb"},
-                                         {"CVAT", "Annotations in XML", ".xml"},
-                                         {"MLT", "Keyframes for Kdenlive and Shotcut; a file a target", ".mlt"}}};
 constexpr std::array aspect_labels{"9:16", "4:5", "1:1", "4:3", "16:9"};
 constexpr std::array aspects{9.0 / 16, 0.8, 1.0, 4.0 / 3, 16.0 / 9};
 
-template <class Enum>
-const Option& choose(const Ui& ui, Rect& space, const std::array<Option, 5>& options, Enum& value) {
+template <class Table, class Enum>
+void choose(const Ui& ui, Rect& space, const Table& options, Enum& value) {
   const int step = static_cast<int>(ui.input.pressed(key::down)) - static_cast<int>(ui.input.pressed(key::up));
   int chosen = std::clamp<int>(static_cast<int>(value) + step, 0, std::ssize(options) - 1);
   for (int i = 0; i < std::ssize(options); ++i) {
     Rect row = space.cut_top(36);
-    if (list_row(row, options[i].name, i == chosen).clicked) chosen = i;
+    if (list_row(row, options[i].title, i == chosen).clicked) chosen = i;
     const Point mark = row.cut_left(36).centre();
     disc(mark, 7, i == chosen ? colour::accent : colour::faint);
     disc(mark, i == chosen ? 3 : 5.5F, colour::panel);
-    text(row.cut_left(76), options[i].name);
-    text(row, options[i].detail, colour::dim, Font::small);
+    text(row.cut_left(76), options[i].title);
+    text(row, options[i].summary, colour::dim, Font::small);
   }
   space.cut_top(gap);
   value = static_cast<Enum>(chosen);
-  return options[chosen];
 }
 
 std::string scope_of(const Snapshot& now, bool tracks) {
@@ -55,12 +37,12 @@ std::string scope_of(const Snapshot& now, bool tracks) {
 
 /// What the export would lack, and what to do about it.
 std::string shortfall_of(const Ui& ui) {
-  using workbench::Gaps;
+  using project::Gaps;
   const bool tracks = ui.state.export_tracks;
   const RecordStyle style = ui.state.record.style;
   if (ui.now.source.live || !ui.now.offline.empty() || (!tracks && style == RecordStyle::clean)) return "";
   const std::string gaps =
-      untracked_text(ui.now.document, ui.now.last_frame(), tracks ? Gaps::all : Gaps::before_start);
+      project::untracked_text(ui.now.document, ui.now.last_frame(), tracks ? Gaps::all : Gaps::before_start);
   if (gaps.empty()) return "";
   if (tracks) {
     return fmt::format(
@@ -68,7 +50,7 @@ std::string shortfall_of(const Ui& ui) {
         "the selected target backwards.",
         gaps);
   }
-  const bool hides = style == RecordStyle::blur || style == RecordStyle::pixelate;
+  const bool hides = entry_of(style).hides;
   return fmt::format("{}: {}. If it is in view there, cancel, select it and press Shift+T to track it backwards.",
                      hides ? "Will NOT be hidden" : "Will have no box", gaps);
 }
@@ -85,14 +67,18 @@ RecordOptions record_options(const Ui& ui, const std::filesystem::path& path) {
 void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
   const std::string shortfall = shortfall_of(ui);
   const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
-  Modal modal(ui, "Export", {500, 404 + shortfall_height});
+  Modal modal(ui, "Export",
+              {500, 224 + 36.0F * std::max(track_formats.size(), record_styles.size()) + shortfall_height});
   UiState& state = ui.state;
   int page = static_cast<int>(state.export_tracks);
   if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
   segments(next_row(modal.space), std::array{"Video", "Tracks"}, page);
   state.export_tracks = page == 1;
-  const Option& option = state.export_tracks ? choose(ui, modal.space, formats, state.track_format)
-                                             : choose(ui, modal.space, styles, state.record.style);
+  if (state.export_tracks) {
+    choose(ui, modal.space, track_formats, state.track_format);
+  } else {
+    choose(ui, modal.space, record_styles, state.record.style);
+  }
   const bool follows = !state.export_tracks && state.record.style == RecordStyle::follow;
   if (follows) {
     int aspect = static_cast<int>(std::ranges::find(aspects, state.record.aspect) - aspects.begin());
@@ -108,10 +94,10 @@ void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
   if (!confirmed) return;
   if (state.export_tracks) {
     modal.close(
-        file_dialog(ui, workbench::ExportTracks{{}, state.track_format}, unused_path(ui, "", option.extension)));
+        file_dialog(ui, workbench::ExportTracks{{}, state.track_format},
+                    unused_path(ui, "", track_formats.at(static_cast<std::size_t>(state.track_format)).extension)));
   } else {
-    modal.close(file_dialog(ui, workbench::Record{record_options(ui, {}), true},
-                            unused_path(ui, "-tracked", option.extension)));
+    modal.close(file_dialog(ui, workbench::Record{record_options(ui, {}), true}, unused_path(ui, "-tracked", ".mp4")));
   }
 }
 

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "common/file_names.hpp"
-#include "gui/departure.hpp"
+#include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/widgets.hpp"
 
@@ -120,7 +120,7 @@ fs::path chosen_path(FileDialog& dialog) {
 }
 
 void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
-  if (std::holds_alternative<workbench::Open>(purpose)) return depart_for(ui, path.string());
+  if (std::holds_alternative<workbench::Open>(purpose)) return request_open(ui, path.string());
   std::visit(
       [&](auto& request) {
         if constexpr (requires { request.video; }) request.video = path;

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "engine/workbench/user_state.hpp"
-#include "gui/departure.hpp"
+#include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
+#include "workbench/user_state.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -26,7 +26,7 @@ void offer_autosave(Ui& ui, Rect row) {
   const bool restore = button_right(row, {"Restore", Icon::none, Look::primary});
   text(row, fmt::format("Unsaved work on {} was kept from an earlier run.", workbench::autosave_subject(file)));
   if (discard) workbench::discard_autosave(file);
-  if (restore) depart_for(ui, file.string());
+  if (restore) request_open(ui, file.string());
   if (later || discard || restore) autosaves.erase(autosaves.begin());
 }
 

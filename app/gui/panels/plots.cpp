@@ -20,7 +20,7 @@ void plot(const Samples& samples, Quantity quantity, const Rect& area, const Tim
     high = std::max(high, (sample.*quantity).value_or(high));
   }
   if (low > high) return;
-  const Clip clip(area);
+  const DrawingLimit clip(area);
   std::vector<Point> run;
   for (const auto& [frame, sample] : samples) {
     if (const std::optional<double> value = sample.*quantity) {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "engine/workbench/user_state.hpp"
 #include "gui/actions.hpp"
-#include "gui/departure.hpp"
+#include "gui/closing.hpp"
 #include "gui/panels/panels.hpp"
 #include "media/demo_source.hpp"
+#include "workbench/user_state.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -43,7 +43,7 @@ void open_camera(Ui& ui, const Camera& camera, const CameraMode* mode) {
     open.source_options.camera_height = mode->height;
     open.source_options.fps = mode->fps;
   }
-  depart(ui, {.open = open});
+  request_close(ui, {.open = open});
 }
 
 void camera_entry(Ui& ui, const Camera& camera, Rect& space) {
@@ -81,7 +81,7 @@ void recent_files(Ui& ui, Rect area) {
   if (files.empty()) text(list.space.cut_top(row_height), "What you open will be listed here", colour::faint);
   for (const std::filesystem::path& file : files) {
     const Icon icon = project::is_project(file) ? Icon::target : Icon::film;
-    if (entry(list.space.cut_top(row_height), icon, file.filename(), file.parent_path(), file)) depart_for(ui, file);
+    if (entry(list.space.cut_top(row_height), icon, file.filename(), file.parent_path(), file)) request_open(ui, file);
   }
 }
 
@@ -110,7 +110,7 @@ void start_screen(Ui& ui, const Rect& area) {
     actions::open.run(ui);
   }
   if (card(page.cut_top(88), Icon::play, "Try the demo", "Balloons over a lake, ready to be tracked")) {
-    depart_for(ui, std::string(demo_source_name));
+    request_open(ui, std::string(demo_source_name));
   }
   left.cut_top(24);
   page.cut_top(24);

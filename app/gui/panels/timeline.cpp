@@ -64,7 +64,7 @@ void ruler(const Rect& area, const TimeAxis& axis) {
        static_cast<double>(step) * axis.width / axis.window.count < least_spacing && step < project::last_frame; ++i) {
     step = i % 3 == 1 ? step / 2 * 5 : step * 2;
   }
-  const Clip clip(area);
+  const DrawingLimit clip(area);
   for (std::int64_t frame = axis.first_frame() / step * step; frame <= axis.last_frame(); frame += step) {
     const float x = std::floor(axis.middle_of(static_cast<int>(frame)));
     fill({{x, area.min.y + 5}, {x + 1, area.max.y - 3}}, colour::hovered);
@@ -126,14 +126,14 @@ void lane(Ui& ui, TargetId id, const project::Target& target, const Rect& row, c
   label.cut_left(8);
   text(label, label_of(id, target), id == ui.state.source.selected ? colour::text : colour::dim, Font::small);
   fill(track, colour::well, 3);
-  const Clip clip(track.inset(-6, -3));
+  const DrawingLimit clip(track.inset(-6, -3));
   draw_rows(target, track, axis);
   draw_keyframes(target, track, axis);
 }
 
 /// Dims what lies outside the in and out points, and draws the playhead.
 void overlay(const Ui& ui, const Rect& area, const TimeAxis& axis) {
-  const Clip clip(area.inset(-6, 0));
+  const DrawingLimit clip(area.inset(-6, 0));
   const project::Range range = ui.now.document.range;
   const auto edge = [&](float x, float outer) {
     x = area.clamp({x, 0}).x;

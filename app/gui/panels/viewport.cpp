@@ -132,7 +132,7 @@ Rect inset_slot(Rect& space, Point size, const char* caption) {
 void lay_out_insets(Ui& ui, const Inspection& maps, const Rect& area) {
   constexpr float side = 108;
   Rect space = area.inset(12, 12);
-  if (maps.ssd.width > 0) ui.scene.ssd = inset_slot(space, {side, side}, "SSD surface");
+  if (maps.ssd.width > 0) ui.layers.ssd = inset_slot(space, {side, side}, "SSD surface");
   const int count = maps.templates.width > 0 ? maps.templates.height / maps.templates.width : 0;
   if (count == 0) return;
   const int columns = static_cast<int>(std::ceil(std::sqrt(count)));
@@ -143,7 +143,7 @@ void lay_out_insets(Ui& ui, const Inspection& maps, const Rect& area) {
     const auto [row, column] = std::div(i, columns);
     const Rect cell =
         Rect::at(bank.min + Point(static_cast<float>(column), static_cast<float>(row)) * tile, {tile, tile});
-    ui.scene.templates.push_back(cell);
+    ui.layers.templates.push_back(cell);
   }
 }
 
@@ -193,8 +193,8 @@ void viewport(Ui& ui, const Rect& area) {
   use_pointer(ui, area);
   const Mapping mapping = mapping_of(ui, area);
   const std::shared_ptr<const Snapshot> seen = snapshot_in_view(ui);
-  ui.scene = {seen, area, mapping.picture(), {}, {}};
-  const Clip clip(area);
+  ui.layers = {seen, area, mapping.picture(), {}, {}};
+  const DrawingLimit clip(area);
   draw_targets(ui, *seen, area, mapping);
   if (const std::optional<Drag>& drag = ui.state.source.drag; drag && drag->moved) draw_drag(ui, *drag, area, mapping);
   lay_out_insets(ui, seen->insight->inspection, area);

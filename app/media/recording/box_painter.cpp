@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 #include "media/recording/overlay.hpp"
-#include "media/recording/painter.hpp"
+#include "media/recording/styles.hpp"
 
 namespace saccade {
 namespace {
@@ -147,6 +147,8 @@ class BoxPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_box_painter(double pixel_aspect) { return std::make_unique<BoxPainter>(pixel_aspect); }
+std::unique_ptr<Painter> make_box_painter(const SourceInfo& source) {
+  return std::make_unique<BoxPainter>(source.pixel_aspect);
+}
 
 }  // namespace saccade

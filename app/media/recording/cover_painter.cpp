@@ -5,10 +5,12 @@
 #include <saccade/primitives.hpp>
 
 #include "media/plane_mat.hpp"
-#include "media/recording/painter.hpp"
+#include "media/recording/styles.hpp"
 
 namespace saccade {
 namespace {
+
+enum class Cover : std::uint8_t { blur, pixelate };
 
 // Margins on each side, as shares of the box's longer side.
 constexpr float sure_margin = 0.25F;
@@ -91,6 +93,12 @@ class CoverPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_cover_painter(Cover cover) { return std::make_unique<CoverPainter>(cover); }
+std::unique_ptr<Painter> make_blur_painter(const SourceInfo& /*source*/) {
+  return std::make_unique<CoverPainter>(Cover::blur);
+}
+
+std::unique_ptr<Painter> make_pixelate_painter(const SourceInfo& /*source*/) {
+  return std::make_unique<CoverPainter>(Cover::pixelate);
+}
 
 }  // namespace saccade

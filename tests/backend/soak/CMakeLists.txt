@@ -1,1 +1,1 @@
-saccade_tests(soak saccade_engine)
+saccade_tests(soak saccade_workbench)

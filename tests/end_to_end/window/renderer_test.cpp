@@ -4,11 +4,11 @@
 
 #include "core/colour.hpp"
 #include "core/image_layout.hpp"
-#include "engine/workbench/snapshot_memory.hpp"
-#include "gui/gl/scene_renderer.hpp"
+#include "gui/gl/layer_renderer.hpp"
 #include "gui/platform/window.hpp"
 #include "screen.hpp"
 #include "support/backends.hpp"
+#include "workbench/snapshot_memory.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -50,7 +50,7 @@ class RendererTest : public test::BackendTest {
     return {static_cast<const T*>(insight.storage.back().get()), static_cast<int>(values.size()), 1, area};
   }
 
-  static void draw(gl::SceneRenderer& renderer, std::shared_ptr<const Snapshot> snapshot, float scale = zoom) {
+  static void draw(gl::LayerRenderer& renderer, std::shared_ptr<const Snapshot> snapshot, float scale = zoom) {
     const Rect whole{{}, {std::round(scale * width), std::round(scale * height)}};
     glViewport(0, 0, static_cast<int>(whole.width()), static_cast<int>(whole.height()));
     renderer.draw({std::move(snapshot), whole, whole, {}, {}}, whole.size(), 1);
@@ -72,7 +72,7 @@ class RendererTest : public test::BackendTest {
 
 TEST_P(RendererTest, ShowsEveryFormatAsTheTrackerSeesIt) {
   for (const bool interop : {true, false}) {
-    gl::SceneRenderer renderer(interop);
+    gl::LayerRenderer renderer(interop);
     for (const PixelFormat format : {PixelFormat::grey, PixelFormat::bgr, PixelFormat::nv12, PixelFormat::i420}) {
       const std::shared_ptr<Snapshot> snapshot = picture(format);
       const Image& image = snapshot->picture->frame.image;
@@ -88,12 +88,12 @@ TEST_P(RendererTest, ShowsEveryFormatAsTheTrackerSeesIt) {
 
 TEST_P(RendererTest, BothRoutesShowEachNewPictureAtEveryZoom) {
   using Corner = std::array<Pixel, 25>;
-  gl::SceneRenderer interop(true), host_copy(false);
+  gl::LayerRenderer interop(true), host_copy(false);
   unsigned seed = 0;
   Corner before{};
   for (const float scale : {1.0F, 0.25F, 0.25F, 0.25F, 8.0F, 8.0F, 0.25F, 0.25F}) {
     const std::shared_ptr<Snapshot> snapshot = picture(PixelFormat::i420, ++seed);
-    const auto corner_by = [&](gl::SceneRenderer& renderer) {
+    const auto corner_by = [&](gl::LayerRenderer& renderer) {
       draw(renderer, snapshot, scale);
       Corner corner{};
       glReadPixels(0, 0, 5, 5, GL_RGBA, GL_UNSIGNED_BYTE, corner.data());
@@ -107,7 +107,7 @@ TEST_P(RendererTest, BothRoutesShowEachNewPictureAtEveryZoom) {
 
 TEST_P(RendererTest, DrawsEachViewInItsPlace) {
   for (const bool interop : {true, false}) {
-    gl::SceneRenderer renderer(interop);
+    gl::LayerRenderer renderer(interop);
     const std::shared_ptr<Snapshot> plain = picture(PixelFormat::grey);
     auto insight = std::make_shared<workbench::Insight>();
     insight->inspection.likelihood = map_of<float>({0, 0, 1, 1}, {0, 0, 4, 2}, *insight);
@@ -132,7 +132,7 @@ TEST_P(RendererTest, DrawsEachViewInItsPlace) {
 }
 
 TEST_P(RendererTest, SaysHowPicturesTravelAndWhy) {
-  gl::SceneRenderer allowed(true), forbidden(false);
+  gl::LayerRenderer allowed(true), forbidden(false);
   for (const float scale : {0.25F, 0.25F, 1.0F}) draw(allowed, picture(PixelFormat::nv12), scale);
   if (GetParam() == Backend::cpu) {
     EXPECT_EQ(allowed.route(GetParam()), "host copy");

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "engine/backend.hpp"
-#include "engine/batch.hpp"
-#include "engine/results.hpp"
+#include "engine/batch/batch.hpp"
+#include "engine/batch/results.hpp"
 #include "support/backends.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -19,7 +19,7 @@ using testing::HasSubstr;
 class FailingRun : public testing::Test {
  protected:
   std::string failure_of(Backend backend, const std::function<void()>& sabotage) {
-    Tracker tracker({.backend = backend, .tuning = {}});
+    Driver driver({.backend = backend, .tuning = {}});
     const auto source = open_source("demo", suited_to(backend, 0, {}));
     Clip clip(*source, {}, Position{.frame = 30});
     Batch batch(clip, demo_targets(0), ignore_warning);
@@ -30,7 +30,7 @@ class FailingRun : public testing::Test {
     };
     try {
       results.fill([&] {
-        batch.run(tracker, sink, [] { return true; });
+        batch.run(driver, sink, [] { return true; });
         return true;
       });
     } catch (const DeviceError& error) {

@@ -1,4 +1,4 @@
-#include "formats/track_writer.hpp"
+#include "formats/track_formats.hpp"
 
 #include <gmock/gmock.h>
 
@@ -122,9 +122,8 @@ TEST_F(TrackFiles, KeepANameAsText) {
   for (const std::string text : {"car 7", "P1", "e5", "May", "2nd", "球1", "marker 3"}) {
     EXPECT_THAT(with_name("a.csv", text), EndsWith("," + text + "\n"));
   }
-  EXPECT_THAT(
-      with_name("a.xml", "<a b=\"c\">&'é\n\x01\xC0\xAF\xED\xA0\x80\xE8"),
-      HasSubstr("label=\"&lt;a b=&quot;c&quot;&gt;&amp;&#39;é&#10;\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\""));
+  EXPECT_THAT(with_name("a.xml", "<a b=\"c\">&'é\n\x01\xC0\xAF\xED\xA0\x80\xE8"),
+              HasSubstr("label=\"&lt;a b=&quot;c&quot;&gt;&amp;'é&#10;\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\""));
 }
 
 TEST_F(TrackFiles, ReportAFailedWrite) {

@@ -39,6 +39,8 @@ TEST(GroundTruth, ReadsTheSameHoweverItWasSaved) {
       "\xFF\xFE" + as_utf16(clean, false),
       "\xFE\xFF" + as_utf16(clean, true),
       as_utf16(clean, false),
+      as_utf16(clean, true),
+      "# caf\xE9\n" + clean,
   };
   for (const std::string& text : spellings) EXPECT_EQ(read_truth(text), expected) << text;
 }

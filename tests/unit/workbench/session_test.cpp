@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "engine/workbench/replay.hpp"
-#include "engine/workbench/tracking_jobs.hpp"
+#include "engine/project/replay.hpp"
 #include "square_source.hpp"
 #include "support/backends.hpp"
+#include "workbench/tracking_jobs.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -60,9 +60,9 @@ class SessionTest : public test::BackendTest {
     }
   }
 
-  FrameStore frames{std::make_unique<SquareSource>()};
+  project::FrameStore frames{std::make_unique<SquareSource>()};
   std::string warnings;
-  std::optional<Session> session;
+  std::optional<project::Session> session;
 };
 
 TEST_P(SessionTest, TracksBothWaysFromAnyFrame) {
@@ -129,7 +129,7 @@ TEST_P(SessionTest, RemovingAKeyframeTracksItsWholeSpanAgainEvenAfterReopening) 
   edit_keyframe(0, 10, RemoveKeyframe{0, 10});
   expect_on_square(0, 0, 5, 39);
   const Project again =
-      replay(session->project(), frames, GetParam(), 1, ignore_warning, [](auto, auto) { return true; });
+      project::replay(session->project(), frames, GetParam(), 1, ignore_warning, [](auto, auto) { return true; });
   EXPECT_EQ(rows_of(again.document, 0), rows(0));
 }
 
@@ -248,7 +248,7 @@ TEST_P(SessionTest, AnyHistoryReplaysToTheSameRows) {
     if (round % 40 == 39) open(parse(to_text(session->project())));
   }
   const Project saved = parse(to_text(session->project()));
-  const Project again = replay(saved, frames, GetParam(), 2, ignore_warning, [](auto, auto) { return true; });
+  const Project again = project::replay(saved, frames, GetParam(), 2, ignore_warning, [](auto, auto) { return true; });
   EXPECT_GT(rows(0).size() + rows(1).size(), 20);
   EXPECT_EQ(to_text({{}, {}, {}, again.document}), to_text({{}, {}, {}, saved.document}));
 }
@@ -257,7 +257,7 @@ SACCADE_TEST_ON_BOTH_BACKENDS(SessionTest);
 
 TEST(FrameStore, GoesBackwardsWithFewSeeksAndKeepsFewFrames) {
   const auto controls = std::make_shared<SquareSource::Controls>();
-  FrameStore frames(std::make_unique<SquareSource>(controls));
+  project::FrameStore frames(std::make_unique<SquareSource>(controls));
   const std::weak_ptr<const void> last = frames.at(SquareSource::frames - 1)->pixels;
   for (int index = SquareSource::frames - 1; index >= 0; --index) EXPECT_EQ(frames.at(index)->index, index);
   EXPECT_LE(controls->seeks, 2);

@@ -1,13 +1,13 @@
-#include "engine/workbench/workbench.hpp"
+#include "workbench/workbench.hpp"
 
 #include <gmock/gmock.h>
 
-#include "engine/workbench/export.hpp"
-#include "engine/workbench/playback_clock.hpp"
-#include "engine/workbench/user_state.hpp"
+#include "engine/project/export.hpp"
 #include "square_source.hpp"
 #include "support/backends.hpp"
 #include "support/clips.hpp"
+#include "workbench/playback_clock.hpp"
+#include "workbench/user_state.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -34,7 +34,7 @@ class WorkbenchTest : public testing::Test {
 
   void open_squares(const Open& request = opening("squares", quick)) {
     bench.emplace(request, [this](const Open& open) {
-      Opened opened;
+      project::LoadedProject opened;
       opened.source = std::make_unique<SquareSource>(controls);
       opened.project.source = {project::SourceKind::live, open.name, {}, SquareSource::width, SquareSource::height};
       opened.project.document.tuning = open.settings.tuning;
@@ -207,11 +207,11 @@ TEST_F(WorkbenchTest, SaysWhichFramesOfWhichTargetAnExportLacks) {
   bench.emplace(sliding_clip());
   send(project::Place{1, 50, SlidingClip::box(50), "late"});
   send(project::End{1, 59});
-  EXPECT_EQ(untracked_text(now->document, 119, Gaps::before_start), "late on frames 0-49");
+  EXPECT_EQ(project::untracked_text(now->document, 119, project::Gaps::before_start), "late on frames 0-49");
   send(ExportTracks{folder / "a.csv"});
   EXPECT_THAT(notices(), HasSubstr("not tracked yet: square on frames 1-119; late on frames 0-49, 51-59."));
   send(project::SetRange{{49, 60}});
-  EXPECT_EQ(untracked_text(complete(TrackClip{}).document, 119, Gaps::all), "late on frame 49");
+  EXPECT_EQ(project::untracked_text(complete(TrackClip{}).document, 119, project::Gaps::all), "late on frame 49");
   complete(TrackClip{-1, 1});
   send(ExportTracks{folder / "a.csv"});
   EXPECT_THAT(notices(), testing::EndsWith("a.csv\n"));

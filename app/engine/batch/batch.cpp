@@ -1,0 +1,68 @@
+#include "engine/batch/batch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/checks.hpp"
+#include "media/demo_scene.hpp"
+
+namespace saccade {
+
+Batch::Batch(Clip& clip, std::vector<TargetRequest> targets, Warn warn)
+    : clip_(clip), targets_(std::move(targets)), warn_(std::move(warn)) {
+  const SourceInfo info = clip.source().info();
+  for (TargetId id = 0; id < std::ssize(targets_); ++id) {
+    check_box(targets_[id].box, info.width, info.height);
+    if (targets_[id].has_start) clip.check_inside(targets_[id].start, subject(id));
+    waiting_.push_back(id);
+  }
+}
+
+std::string Batch::subject(TargetId id) const {
+  const Box& box = targets_[id].box;
+  return fmt::format("box {},{},{},{}", box.x, box.y, box.width, box.height);
+}
+
+void Batch::skip_lead_in() {
+  std::vector<Position> starts(targets_.size());
+  std::ranges::transform(targets_, starts.begin(), &TargetRequest::start);
+  clip_.skip_to_first_of(starts);
+}
+
+void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going) {
+  while (const std::optional<Frame> frame = clip_.next(keep_going)) {
+    auto row = rows_.begin();
+    for (const Track& track : driver.step(*frame)) static_cast<Track&>(*row++) = track;
+    start_due(driver, *frame);
+    sink(*frame, rows_);
+  }
+  if (clip_.finished() && !waiting_.empty()) clip_.refuse_unreached(targets_[waiting_[0]].start, subject(waiting_[0]));
+}
+
+void Batch::start_due(Driver& driver, const Frame& frame) {
+  std::vector<TargetBox> due;
+  std::erase_if(waiting_, [&](TargetId id) {
+    if (!has_reached(frame, targets_[id].start)) return false;
+    due.push_back({id, targets_[id].box});
+    return true;
+  });
+  for (const TargetId id : driver.start(frame, due)) {
+    warn_(fmt::format("{} has no texture on frame {}, so it cannot be told from other flat places", subject(id),
+                      frame.index));
+  }
+  for (const auto& [id, box] : due) {
+    const NamedTrack row{{id, box, 1, TrackState::tracking}, targets_[id].name};
+    rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
+  }
+}
+
+std::vector<TargetRequest> demo_targets(std::int64_t frame) {
+  std::vector<TargetRequest> targets(DemoScene::target_count);
+  for (int i = 0; i < DemoScene::target_count; ++i) {
+    targets[i] = {DemoScene::target_names[i], DemoScene::true_box(i, static_cast<int>(frame)), true, {.frame = frame}};
+  }
+  return targets;
+}
+
+}  // namespace saccade

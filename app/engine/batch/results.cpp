@@ -1,0 +1,73 @@
+#include "engine/batch/results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <exception>
+#include <saccade/errors.hpp>
+
+#include "common/output_file.hpp"
+#include "common/outputs.hpp"
+
+namespace saccade {
+
+Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std::filesystem::path& other_output,
+                 const SourceInfo& source)
+    : targets_(tracks.targets) {
+  std::vector<std::filesystem::path> outputs = track_files(tracks);
+  outputs.insert(outputs.end(), {record.path, other_output});
+  if (is_standard_output(tracks.path)) check_standard_output(outputs, source.name);
+  check_outputs(outputs, source.name);
+  if (record.style == RecordStyle::follow && std::ranges::count(tracks.targets, record.follow) == 0) {
+    throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.follow));
+  }
+  // First, because it is the one that can still refuse, and then the track file is untouched.
+  if (!record.path.empty()) recorder_.emplace(record, source);
+  tracks.pixel_aspect = source.pixel_aspect;
+  tracks.frame_width = source.width;
+  tracks.frame_height = source.height;
+  writer_ = open_track_writer(tracks);
+}
+
+void Results::add(const Frame& frame, std::span<const NamedTrack> tracks) {
+  writer_->write(frame.index, frame.time_s, tracks);
+  if (recorder_) recorder_->write(frame, tracks);
+  ++summary_.frames;
+  summary_.last_frame = frame.index;
+  for (const NamedTrack& track : tracks) {
+    TargetSummary& target = summary_.targets[track.id];
+    if (target.frames++ == 0) target.label = label_of(track);
+    if (track.state == TrackState::uncertain) ++target.uncertain_frames;
+    if (track.state == TrackState::lost) target.lost.add(frame.index);
+  }
+}
+
+void Results::fill(const std::function<bool()>& work) {
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+      return true;
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+      return false;
+    }
+  };
+  bool video_goes_on = false;
+  attempt([&] { video_goes_on = work(); });
+  const bool tracks_kept = attempt([&] { writer_->finish(video_goes_on); });
+  const bool recording_kept = recorder_ && attempt([&] { summary_.recording = recorder_->finish(targets_); });
+  if (!failure) return;
+  try {
+    std::rethrow_exception(failure);
+  } catch (const DeviceError& error) {
+    std::string kept;
+    if (tracks_kept && summary_.frames > 0) {
+      kept = fmt::format("the tracks{} up to frame {} are kept; ", recording_kept ? " and the recording" : "",
+                         summary_.last_frame);
+    }
+    throw DeviceError(fmt::format("{}; {}--backend cpu needs no GPU", error.what(), kept));
+  }
+}
+
+}  // namespace saccade

@@ -1,0 +1,116 @@
+#include "engine/project/editor.hpp"
+
+#include <fmt/format.h>
+
+#include <saccade/errors.hpp>
+
+#include "formats/project/project.hpp"
+
+namespace saccade::project {
+namespace {
+
+void forget_stretch(Target& target, int frame) { target.rows.erase(frame, target.stretch_end(frame)); }
+
+void check_name(const std::string& name) {
+  if (name.size() > max_name_bytes) {
+    throw InputError(fmt::format("a name may have up to {} bytes", max_name_bytes));
+  }
+}
+
+bool has_box(const Target& target) {
+  return std::ranges::any_of(target.keyframes, [](const auto& entry) { return entry.second == Keyframe::box; });
+}
+
+}  // namespace
+
+void Editor::place(const Place& place, double time_s) {
+  check_name(place.name);
+  const Target* known = document_.find(place.target);
+  if (!known && (std::ssize(document_.targets) == max_targets || place.target > max_target_id)) {
+    throw InputError(fmt::format("the limit is {} targets", max_targets));
+  }
+  Target target = known ? *known : Target{place.name, {}, {}};
+  forget_stretch(target, place.frame);
+  target.keyframes[place.frame] = Keyframe::box;
+  target.rows.set(place.frame, {time_s, place.box});
+  commit({place.target, std::move(target)});
+}
+
+void Editor::apply(const MarkAbsent& edit) {
+  Target target = copy_of(edit.target);
+  forget_stretch(target, edit.frame);
+  target.keyframes[edit.frame] = Keyframe::absent;
+  commit({edit.target, std::move(target)});
+}
+
+void Editor::apply(const End& edit) {
+  Target target = copy_of(edit.target);
+  target.keyframes.erase(target.keyframes.upper_bound(edit.frame), target.keyframes.end());
+  forget_stretch(target, edit.frame + 1);
+  if (!target.absent_at(edit.frame)) target.keyframes[edit.frame + 1] = Keyframe::absent;
+  commit({edit.target, std::move(target)});
+}
+
+void Editor::apply(const RemoveKeyframe& edit) {
+  Target target = copy_of(edit.target);
+  const auto keyframe = target.keyframes.find(edit.frame);
+  if (keyframe == target.keyframes.end()) {
+    throw InputError(fmt::format("{} has no keyframe on frame {}", label_of(edit.target, target), edit.frame));
+  }
+  // A box has been followed backwards too, so the rows before it may owe themselves to it.
+  const int after_previous = keyframe == target.keyframes.begin() ? 0 : std::prev(keyframe)->first + 1;
+  const int first = keyframe->second == Keyframe::box ? after_previous : edit.frame;
+  target.keyframes.erase(keyframe);
+  forget_stretch(target, first);
+  commit({edit.target, std::move(target)});
+}
+
+void Editor::apply(const Rename& edit) {
+  check_name(edit.name);
+  Target target = copy_of(edit.target);
+  target.name = edit.name;
+  commit({edit.target, std::move(target), true});
+}
+
+void Editor::apply(const Delete& edit) {
+  if (document_.find(edit.target)) commit({edit.target, std::nullopt});
+}
+
+void Editor::forget_history() {
+  undo_.clear();
+  redo_.clear();
+}
+
+Target Editor::copy_of(TargetId id) const {
+  const Target* target = document_.find(id);
+  if (!target) throw InputError(fmt::format("there is no target {}", id));
+  return *target;
+}
+
+void Editor::commit(Change change) {
+  if (change.target && !change.name_only && !has_box(*change.target)) {
+    throw InputError(
+        fmt::format("that would leave {} with no box; delete it instead", label_of(change.id, *change.target)));
+  }
+  swap_in(change);
+  undo_.push_back(std::move(change));
+  if (undo_.size() > undo_depth) undo_.pop_front();
+  redo_.clear();
+}
+
+void Editor::swap_in(Change& change) {
+  if (change.name_only) return std::swap(document_.targets.at(change.id).name, change.target->name);
+  auto former = document_.targets.extract(change.id);
+  if (change.target) document_.targets.emplace(change.id, std::move(*change.target));
+  change.target = former ? std::optional(std::move(former.mapped())) : std::nullopt;
+}
+
+std::optional<TargetId> Editor::move_between(std::deque<Change>& from, std::deque<Change>& to) {
+  if (from.empty()) return std::nullopt;
+  Change& change = to.emplace_back(std::move(from.back()));
+  from.pop_back();
+  swap_in(change);
+  return change.name_only ? std::nullopt : std::optional(change.id);
+}
+
+}  // namespace saccade::project

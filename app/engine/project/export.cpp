@@ -1,0 +1,80 @@
+#include "engine/project/export.hpp"
+
+#include <fmt/format.h>
+
+#include "common/outputs.hpp"
+
+namespace saccade::project {
+namespace {
+
+/// The first and last frame of each run.
+std::vector<Range> gaps_of(const Target& target, Range range) {
+  std::vector<Range> gaps;
+  int next = range.first;
+  const auto reach = [&](int frame) {
+    if (next < frame && !target.absent_at(next)) gaps.push_back({next, std::min(frame - 1, target.stretch_end(next))});
+    next = frame + 1;
+  };
+  target.rows.for_each(range.first, range.last, [&](int frame, const Row&) { reach(frame); });
+  reach(range.last + 1);
+  return gaps;
+}
+
+std::string first_few(std::vector<std::string> items, std::string_view separator) {
+  constexpr std::size_t most = 3;
+  if (items.size() > most) {
+    const std::size_t others = items.size() - most;
+    items.resize(most);
+    items.push_back(fmt::format("and {} more", others));
+  }
+  return fmt::to_string(fmt::join(items, separator));
+}
+
+}  // namespace
+
+std::string untracked_text(const Document& document, int last_frame, Gaps gaps) {
+  std::vector<std::string> targets;
+  for (const auto& [id, target] : document.targets) {
+    Range range{document.range.first, std::min(document.range.last, last_frame)};
+    if (gaps == Gaps::before_start) range.last = std::min(range.last, target.rows.first_from(0).value_or(0) - 1);
+    std::vector<std::string> runs;
+    for (const auto& [first, last] : gaps_of(target, range)) {
+      runs.push_back(first == last ? fmt::to_string(first) : fmt::format("{}-{}", first, last));
+    }
+    if (runs.empty()) continue;
+    const bool single = runs.size() == 1 && runs[0].find('-') == std::string::npos;
+    targets.push_back(fmt::format("{} on frame{} {}", label_of(id, target), single ? "" : "s", first_few(runs, ", ")));
+  }
+  return first_few(targets, "; ");
+}
+
+TrackFileOptions track_options(const Project& project, TrackFileOptions options) {
+  options.targets.clear();
+  for (const auto& [id, target] : project.document.targets) options.targets.push_back(id);
+  options.calibration = project.document.calibration;
+  options.pixel_aspect = project.source.pixel_aspect;
+  return options;
+}
+
+void for_each_tracked_frame(const Document& document,
+                            const std::function<void(int, double, std::span<const NamedTrack>)>& visit) {
+  for (auto frame = document.first_row_from(document.range.first); frame && *frame <= document.range.last;
+       frame = document.first_row_from(*frame + 1)) {
+    const std::vector<NamedTrack> tracks = document.tracks_at(*frame);
+    visit(*frame, document.row(tracks.front().id, *frame)->time_s, tracks);
+  }
+}
+
+void export_tracks(const Project& project, const TrackFileOptions& options) {
+  const TrackFileOptions completed = track_options(project, options);
+  check_outputs(track_files(completed), project.source.name);
+  const std::unique_ptr<TrackWriter> writer = open_track_writer(completed);
+  int last = 0;
+  for_each_tracked_frame(project.document, [&](int frame, double time_s, std::span<const NamedTrack> tracks) {
+    writer->write(frame, time_s, tracks);
+    last = frame;
+  });
+  writer->finish(last + 1 < project.source.frames);
+}
+
+}  // namespace saccade::project

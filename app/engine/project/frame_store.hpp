@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+
+#include "media/source.hpp"
+
+namespace saccade::project {
+
+[[nodiscard]] inline int number_of(const Frame& frame) { return static_cast<int>(frame.index); }
+
+/// A source's frames by number. A bounded run of recent frames is kept, which makes going backwards as quick as going
+/// forwards, and lets a selection on a live source reach back to the frame that the person saw.
+class FrameStore {
+ public:
+  explicit FrameStore(std::unique_ptr<Source> source);
+
+  /// Empty past the end, and for a frame of a live source that is no longer or not yet kept.
+  [[nodiscard]] std::optional<Frame> at(int index);
+
+  /// The frame `to`, read in a way that keeps its neighbour `from` too.
+  [[nodiscard]] std::optional<Frame> step_to(int from, int to) { return at(from) ? at(to) : std::nullopt; }
+
+  /// Of a live source: the newest frame, if one comes within `timeout`.
+  [[nodiscard]] std::optional<Frame> capture(std::chrono::milliseconds timeout);
+
+  /// Of a live source: the first frame still kept that comes after `index`.
+  [[nodiscard]] std::optional<Frame> kept_after(int index) const;
+
+  /// Keeps one frame, however old, until the next call.
+  void pin(const Frame& frame) { pinned_ = frame; }
+
+  [[nodiscard]] Source& source() const { return *source_; }
+
+ private:
+  [[nodiscard]] const Frame* kept(int index) const;
+  void read_through(int last);
+  void keep(Frame frame);
+
+  std::unique_ptr<Source> source_;
+  SourceInfo info_;
+  int capacity_;
+  std::deque<Frame> recent_;  ///< Consecutive, and ending where the source stands.
+  std::optional<Frame> pinned_;
+  int next_ = 0;
+};
+
+}  // namespace saccade::project

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "formats/project/project.hpp"
+#include "media/source.hpp"
+
+namespace saccade::project {
+
+/// A project with its source. For a source alone, the project is new.
+struct LoadedProject {
+  Project project;
+  std::unique_ptr<Source> source;
+  SourceOptions source_options;  ///< With which to open the source again.
+  Backend backend = Backend::cpu;
+  std::string backend_detail;  ///< The GPU's name, or why there is none in use.
+  std::string offline;         ///< Why a project's source is out of reach, in which case `source` is blank.
+};
+
+/// A project runs on the backend that made it, where there is one and `settings` leave the choice open.
+/// Throws InputError if the name cannot be opened, and DeviceError if CUDA is demanded and unavailable.
+[[nodiscard]] LoadedProject load_work(const std::string& name, const SourceOptions& source_options,
+                                      const Settings& settings);
+
+}  // namespace saccade::project

@@ -1,0 +1,51 @@
+#include "engine/project/run_log.hpp"
+
+#include "engine/project/frame_store.hpp"
+#include "engine/project/source_link.hpp"
+
+namespace saccade::project {
+
+RunLog::RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range)
+    : file_(std::move(file)), source_(source) {
+  project_.settings = settings;
+  project_.settings.backend = backend;
+  project_.document.range = range;
+  if (range != Range{}) project_.commands.emplace_back(SetRange{range});
+}
+
+void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
+  if (file_.empty()) return;
+  const int index = number_of(frame);
+  for (const NamedTrack& track : tracks) {
+    const auto [entry, is_new] = project_.document.targets.try_emplace(track.id);
+    Target& target = entry->second;
+    if (is_new) {
+      target.name = track.name.substr(0, max_name_bytes);
+      target.keyframes[index] = Keyframe::box;
+      project_.commands.emplace_back(Place{track.id, index, track.box, target.name});
+    }
+    target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state});
+  }
+  if (!tracks.empty()) run_ = Follow{run_ ? run_->from : index, index};
+}
+
+void RunLog::save_after(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (...) {
+    if (run_) save();
+    throw;
+  }
+  if (!file_.empty()) save();
+}
+
+void RunLog::save() {
+  project_.source = link_to(source_.info());
+  if (run_) {
+    project_.source.frames = std::max(project_.source.frames, run_->to + 1);
+    project_.commands.emplace_back(*run_);
+  }
+  project::save(project_, file_);
+}
+
+}  // namespace saccade::project

@@ -1,0 +1,255 @@
+#include "engine/project/session.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/checks.hpp"
+
+namespace saccade::project {
+namespace {
+
+constexpr std::size_t group_count = 3;
+
+bool agree(const Box& a, const Box& b) {
+  const auto close = [](float start, float length, float other_start, float other_length) {
+    const float slack = 0.08F * length;
+    return std::abs(start - other_start) <= slack && std::abs(start + length - other_start - other_length) <= slack;
+  };
+  return close(a.x, a.width, b.x, b.width) && close(a.y, a.height, b.y, b.height);
+}
+
+/// Whether what the boxes share is at least half of what they cover.
+bool coincide(const Box& a, const Box& b) {
+  const float width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
+  const float height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
+  return width > 0 && height > 0 && 3 * width * height >= a.width * a.height + b.width * b.height;
+}
+
+bool has_keyframe_beyond(const Target& target, const Follow& step) {
+  if (target.keyframes.empty()) return false;
+  return step.direction() < 0 ? target.keyframes.begin()->first < step.to : target.keyframes.rbegin()->first > step.to;
+}
+
+/// Joins a command to the one before it where one says as much as both.
+bool merge(Command& last, const Command& next) {
+  if (last.index() != next.index()) return false;
+  if (auto* run = std::get_if<Follow>(&last)) {
+    const auto& step = std::get<Follow>(next);
+    const bool continues = run->to == step.from && run->direction() == step.direction() && run->target == step.target &&
+                           run->mend == step.mend;
+    if (continues) run->to = step.to;
+    return continues;
+  }
+  if (!std::holds_alternative<Tune>(next) && !std::holds_alternative<SetRange>(next)) return false;
+  last = next;
+  return true;
+}
+
+}  // namespace
+
+Session::Session(Project project, Backend backend, int threads, Warn warn)
+    : project_(std::move(project)),
+      settings_{backend, threads, project_.settings.seed, project_.document.tuning},
+      warn_(std::move(warn)) {
+  for (const Command& command : project_.commands) {
+    if (const auto* place = std::get_if<Place>(&command)) next_id_ = std::max(next_id_, place->target + 1);
+  }
+  if (!document().targets.empty()) next_id_ = std::max(next_id_, document().targets.rbegin()->first + 1);
+  run(Restart{});
+  if (!project_.commands.empty()) project_.commands.emplace_back(Restart{});
+}
+
+void Session::apply(const Command& command, FrameStore& frames) {
+  std::visit(
+      [&](const auto& alternative) {
+        if constexpr (requires { run(alternative, frames); }) {
+          run(alternative, frames);
+        } else {
+          run(alternative);
+        }
+      },
+      command);
+  if (!std::holds_alternative<Follow>(command)) log(command);
+}
+
+std::optional<Follow> Session::first_work(const Follow& run) const {
+  const int direction = run.direction();
+  for (int from = run.from; from != run.to; from += direction) {
+    const Follow step{from, from + direction, run.target, run.mend};
+    if (has_work(step)) return step;
+    // Only a row can be carried on, so frames without any are skipped at once.
+    std::optional<int> nearest;
+    for (const auto& [id, target] : document().targets) {
+      const auto row = direction > 0 ? target.rows.first_from(step.to) : target.rows.last_until(step.to);
+      if (row && (!nearest || (*row - *nearest) * direction < 0)) nearest = row;
+    }
+    if (!nearest || (*nearest - run.to) * direction >= 0) break;
+    from = *nearest - direction;
+  }
+  return std::nullopt;
+}
+
+bool Session::step(const Follow& step, const Frame& next, FrameStore& frames) {
+  const std::vector<TargetId> ids = takers(step);
+  if (ids.empty()) return false;
+  log(step);
+  const int direction = step.direction();
+  for (TargetGroup& group : groups_) {
+    if (group.stands_at(step.from, direction)) group.drop_if([&](TargetId id) { return !takes(id, step); });
+  }
+  for (const TargetId id : ids) enlist(id, step, frames);
+
+  bool stored = false;
+  const Follow onward{step.to, step.to + direction, step.target, step.mend};
+  for (TargetGroup& group : groups_) {
+    if (!group.stands_at(step.from, direction)) continue;
+    for (const Track& track : group.update(next)) stored |= store(track, step, next);
+    group.drop_if([&](TargetId id) { return !takes(id, onward) || !stored; });
+  }
+  return stored;
+}
+
+void Session::restart_on(Backend backend) {
+  settings_.backend = backend;
+  run(Restart{});
+  log(Restart{});
+}
+
+TargetGroup* Session::group_at(TargetId target, int frame) {
+  const auto found =
+      std::ranges::find_if(groups_, [&](TargetGroup& group) { return group.holds(target) && group.frame() == frame; });
+  return found == groups_.end() ? nullptr : &*found;
+}
+
+void Session::time_stages(bool on) {
+  for (TargetGroup& group : groups_) group.time_stages(on);
+}
+
+void Session::run(const Place& place, FrameStore& frames) {
+  const std::optional<Frame> frame = frames.at(place.frame);
+  const Box& box = place.box;
+  if (!frame) {
+    throw InputError(fmt::format("box {},{},{},{} starts on frame {}, but the source has {} frames", box.x, box.y,
+                                 box.width, box.height, place.frame, frames.source().info().frame_count));
+  }
+  check_box(box, frame->image.width, frame->image.height);
+  editor_.place(place, frame->time_s);
+  release(place.target);
+  next_id_ = std::max(next_id_, place.target + 1);
+}
+
+void Session::run(const Follow& follow, FrameStore& frames) {
+  Follow rest = follow;
+  while (const std::optional<Follow> work = first_work(rest)) {
+    rest.from = work->to;
+    const std::optional<Frame> next = frames.step_to(work->from, work->to);
+    if (!next) throw InputError(fmt::format("the source has no frame {}", work->to));
+    step(*work, *next, frames);
+  }
+}
+
+void Session::run(const Tune& tune) {
+  check_tuning(tune.tuning);
+  project_.document.tuning = settings_.tuning = tune.tuning;
+  for (TargetGroup& group : groups_) group.tune(tune.tuning);
+}
+
+void Session::run(const SetRange& command) {
+  if (command.range.first > command.range.last) throw InputError("the in point must not come after the out point");
+  project_.document.range = command.range;
+}
+
+void Session::run(Restart) {
+  editor_.forget_history();
+  groups_.clear();
+  while (groups_.size() < group_count) groups_.emplace_back(settings_);
+}
+
+bool Session::takes(TargetId id, const Follow& step) const {
+  const Target& target = document().targets.at(id);
+  return step.target.value_or(id) == id && (target.rows.find(step.to) != nullptr) == step.mend &&
+         target.can_step(step.from, step.to);
+}
+
+std::vector<TargetId> Session::takers(const Follow& step) const {
+  std::vector<TargetId> ids;
+  for (const auto& [id, target] : document().targets) {
+    if (takes(id, step)) ids.push_back(id);
+  }
+  return ids;
+}
+
+TargetGroup& Session::group_for(const Follow& step) {
+  auto group =
+      std::ranges::find_if(groups_, [&](const TargetGroup& one) { return one.stands_at(step.from, step.direction()); });
+  if (group == groups_.end()) {
+    // The last empty group is the likeliest to have its tracker already.
+    const auto idle = std::find_if(groups_.rbegin(), groups_.rend(), std::mem_fn(&TargetGroup::empty));
+    group = idle == groups_.rend() ? groups_.begin() : std::prev(idle.base());
+    group->move_to(step.from, step.direction());
+  }
+  std::rotate(group, std::next(group), groups_.end());
+  return groups_.back();
+}
+
+void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
+  const auto carries = [&](const TargetGroup& group) {
+    return group.holds(id) && group.stands_at(step.from, step.direction());
+  };
+  if (std::ranges::any_of(groups_, carries)) return;
+  if (step.mend) proposals_.erase(id);
+  // A doubtful box may hold background, so the target is learned where it was last seen.
+  const Target& target = document().targets.at(id);
+  const std::optional<int> seen = target.last_seen(step.from, step.direction());
+  const std::optional<Frame> frame = seen ? frames.at(*seen) : std::nullopt;
+  if (!frame) return;
+  if (!group_for(step).add(id, *frame, target.rows.find(*seen)->box) && target.keyframes.contains(*seen)) {
+    warn_(fmt::format("the box of {} has no texture to follow", label_of(id, target)));
+  }
+}
+
+bool Session::store(const Track& track, const Follow& step, const Frame& frame) {
+  const Row row{frame.time_s, track.box, track.confidence, track.state};
+  if (step.mend) return mend(track.id, step, row);
+  project_.document.targets.at(track.id).rows.set(step.to, row);
+  return true;
+}
+
+// A box on a half-hidden target may lead back along whatever hides it. So the sure rows that came from another
+// keyframe give way only to a track that joins theirs or arrives at that keyframe.
+bool Session::mend(TargetId id, const Follow& step, const Row& row) {
+  Target& target = project_.document.targets.at(id);
+  std::map<int, Row>& proposal = proposals_[id];
+  const Row old = *target.rows.find(step.to);
+  const bool sure = old.state == TrackState::tracking;
+  const bool lost = sure && row.state == TrackState::lost;
+  const bool joins = sure && !lost && agree(old.box, row.box);
+  if (!lost && !joins) proposal[step.to] = row;
+
+  const int beyond = step.to + step.direction();
+  const Row* keyframe = target.keyframes.contains(beyond) ? target.rows.find(beyond) : nullptr;
+  const bool arrives = keyframe && row.state != TrackState::lost && coincide(keyframe->box, row.box);
+  const bool only_doubtful = !sure && proposal.size() == 1;
+  if (joins || arrives || only_doubtful || !has_keyframe_beyond(target, step)) {
+    for (const auto& [frame, proposed] : std::exchange(proposal, {})) target.rows.set(frame, proposed);
+  } else if ((lost || keyframe) && !proposal.empty()) {
+    warn_(
+        fmt::format("the new box of {} does not lead back to its earlier track, which stays as it was up to frame {}; "
+                    "the later frames follow the new box, so check it",
+                    label_of(id, target), proposal.rbegin()->first));
+    proposal.clear();
+  }
+  return !lost && !joins;
+}
+
+void Session::release(std::optional<TargetId> id) {
+  for (TargetGroup& group : groups_) group.drop_if([&](TargetId member) { return member == id; });
+}
+
+void Session::log(const Command& command) {
+  ++revision_;
+  if (project_.commands.empty() || !merge(project_.commands.back(), command)) project_.commands.push_back(command);
+}
+
+}  // namespace saccade::project

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "formats/project/project.hpp"
+#include "media/source.hpp"
+
+namespace saccade::project {
+
+/// What a project keeps about an open source.
+[[nodiscard]] SourceLink link_to(const SourceInfo& source);
+
+/// A hash of a file's size and of its first and last megabyte, or of the names and sizes of a folder's images.
+/// Empty if there is nothing there to read again.
+[[nodiscard]] std::string fingerprint(const std::filesystem::path& path);
+
+/// Opens a project's source, where the link says or else beside the project, and updates the link and options. Throws
+/// InputError if it is missing, has changed or was live.
+[[nodiscard]] std::unique_ptr<Source> open_linked(SourceLink& link, const std::filesystem::path& project_file,
+                                                  SourceOptions& options);
+
+/// Plain frames of the link's size, on which to show the results of a project whose source is out of reach.
+[[nodiscard]] std::unique_ptr<Source> blank_source(const SourceLink& link);
+
+}  // namespace saccade::project

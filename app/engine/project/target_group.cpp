@@ -1,0 +1,34 @@
+#include "engine/project/target_group.hpp"
+
+#include "engine/project/frame_store.hpp"
+
+namespace saccade::project {
+
+void TargetGroup::move_to(int frame, int direction) {
+  drop_if([](TargetId) { return true; });
+  frame_ = frame;
+  direction_ = direction;
+}
+
+bool TargetGroup::add(TargetId target, const Frame& frame, const Box& box) {
+  if (!driver_) driver_.emplace(settings_);
+  return driver_->start(frame, std::array{TargetBox{target, box}}).empty();
+}
+
+void TargetGroup::drop_if(const std::function<bool(TargetId)>& leaves) {
+  if (driver_) driver_->drop_if(leaves);
+}
+
+std::span<const Track> TargetGroup::update(const Frame& frame) {
+  diagnostics().time_stages(timed_);
+  const std::span<const Track> tracks = driver_->step(frame);
+  frame_ = number_of(frame);
+  return tracks;
+}
+
+void TargetGroup::tune(const Tuning& tuning) {
+  settings_.tuning = tuning;
+  if (driver_) driver_->tune(tuning);
+}
+
+}  // namespace saccade::project

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/driver.hpp"
+
+namespace saccade::project {
+
+/// Targets of a document that one driver is carrying, all from the same frame in the same direction.
+class TargetGroup {
+ public:
+  /// The driver is made when the first target joins.
+  explicit TargetGroup(const Settings& settings) : settings_(settings) {}
+
+  [[nodiscard]] bool empty() const { return !driver_ || driver_->empty(); }
+  [[nodiscard]] bool holds(TargetId target) const { return driver_ && driver_->holds(target); }
+  [[nodiscard]] int frame() const { return frame_; }
+  [[nodiscard]] bool stands_at(int frame, int direction) const {
+    return !empty() && frame_ == frame && direction_ == direction;
+  }
+
+  /// Drops every member, and stands at `frame`.
+  void move_to(int frame, int direction);
+
+  /// False if the box has too little texture to follow.
+  bool add(TargetId target, const Frame& frame, const Box& box);
+  void drop_if(const std::function<bool(TargetId)>& leaves);
+
+  /// Moves on to `frame`. The tracks last until the group's next call.
+  std::span<const Track> update(const Frame& frame);
+
+  void tune(const Tuning& tuning);
+  void time_stages(bool on) { timed_ = on; }
+
+  /// Of a group that is not empty.
+  [[nodiscard]] Diagnostics diagnostics() { return driver_->diagnostics(); }
+
+ private:
+  Settings settings_;
+  std::optional<Driver> driver_;
+  int frame_ = 0;
+  int direction_ = 1;
+  bool timed_ = false;
+};
+
+}  // namespace saccade::project

@@ -1,0 +1,269 @@
+#include "workbench/open_project.hpp"
+
+#include <fmt/format.h>
+
+namespace saccade::workbench {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How often an idle project looks whether the frame count has improved or an autosave is due.
+constexpr Clock::duration idle_time = 500ms;
+
+void smooth(float& mean_ms, Clock::duration sample) {
+  const float sample_ms = std::chrono::duration<float, std::milli>(sample).count();
+  mean_ms = mean_ms == 0 ? sample_ms : mean_ms + 0.1F * (sample_ms - mean_ms);
+}
+
+/// The target and frame of a command that moves a keyframe.
+std::optional<std::pair<TargetId, int>> keyframe_of(const project::Command& command) {
+  if (const auto* place = std::get_if<project::Place>(&command)) return {{place->target, place->frame}};
+  if (const auto* remove = std::get_if<project::RemoveKeyframe>(&command)) return {{remove->target, remove->frame}};
+  return std::nullopt;
+}
+
+}  // namespace
+
+OpenProject::OpenProject(const Open& request, project::LoadedProject loaded, Notify notify)
+    : notify_(std::move(notify)),
+      source_options_(loaded.source_options),
+      backend_detail_(loaded.backend_detail),
+      offline_(loaded.offline),
+      out_(request.out),
+      save_on_close_(request.save),
+      link_(loaded.project.source),
+      session_(std::move(loaded.project), loaded.backend, request.settings.threads, warnings()),
+      frames_(std::move(loaded.source)),
+      source_(frames_.source().info()),
+      memory_(std::in_place, loaded.backend),
+      inspector_(std::in_place, session_, *memory_),
+      autosave_(link_.name, is_autosave(request.name) ? request.name : "", warnings()) {
+  start_at(request);
+}
+
+void OpenProject::handle(const project::Command& command) {
+  const auto keyframe = keyframe_of(command);
+  if (keyframe) require_pictures();
+  const project::Target* known = keyframe ? document().find(keyframe->first) : nullptr;
+  const std::optional<project::Target> before = known ? std::optional(*known) : std::nullopt;
+  session_.apply(command, frames_);
+  only_watched_ = false;
+  if (std::holds_alternative<project::Undo>(command)) jobs_.cancel_mends();
+  if (source_.live) {
+    catch_up();
+  } else if (before) {
+    jobs_.retrack(keyframe->first, keyframe->second, *before);
+  }
+  if (!std::holds_alternative<project::Tune>(command)) inspector_->reset();
+  insight_.reset();
+}
+
+void OpenProject::handle(const Draw& draw) {
+  if (source_.live) frames_.pin(draw.seen);
+  handle(project::Place{draw.target, project::number_of(draw.seen), draw.box});
+}
+
+void OpenProject::handle(const Play& play) {
+  playing_ = play.on || source_.live;
+  if (!play.on || source_.live) return;
+  const project::Range range = document().range;
+  if (shown() < range.first || shown() >= range.last || !frames_.at(shown() + 1)) handle(Seek{range.first});
+  if (offline_.empty() && !jobs_.behind(shown())) jobs_.add({0, shown()});
+  clock_.start(picture_.frame.time_s, playback_.speed, Clock::now());
+  frame_interval_ms_ = 0;
+  advanced_ = Clock::now();
+}
+
+void OpenProject::handle(const SetPlayback& playback) {
+  playback_ = playback;
+  clock_.start(picture_.frame.time_s, playback_.speed, Clock::now());
+}
+
+void OpenProject::handle(const Seek& seek) {
+  if (source_.live) return;
+  std::optional<Frame> frame = frames_.at(std::clamp(seek.frame, 0, project::last_frame));
+  // Looking past the end has taught the source its true length.
+  if (!frame) frame = frames_.at(static_cast<int>(frames_.source().info().frame_count) - 1);
+  if (frame && frame->index != shown()) show(*frame);
+  clock_.start(picture_.frame.time_s, playback_.speed, Clock::now());
+}
+
+void OpenProject::handle(const Step& step) {
+  if (source_.live) return;
+  playing_ = false;
+  if (step.frames != 1 || jobs_.behind(shown() + 1)) return handle(Seek{shown() + step.frames});
+  if (const std::optional<Frame> next = frames_.at(shown() + 1)) advance(*next);
+}
+
+void OpenProject::handle(const TrackClip& request) {
+  require_pictures();
+  if (source_.live) return;
+  const project::Range range = document().range;
+  const bool queued = request.direction > 0 ? jobs_.add({0, range.last})
+                                            : jobs_.add({project::last_frame, range.first, request.target});
+  if (!queued) notify_({Notice::Kind::done, "There is nothing left to track in that direction"});
+}
+
+void OpenProject::handle(const Cancel&) {
+  if (jobs_.behind(shown())) playing_ = false;
+  jobs_.cancel();
+  if (recording_ && (recording_->in_background() || !playing_) && recording_->due()) recording_->cut();
+}
+
+void OpenProject::handle(const Inspect& inspect) {
+  inspect_ = inspect;
+  session_.time_stages(inspect.stages);
+  insight_.reset();
+}
+
+Clock::duration OpenProject::work() {
+  Clock::duration rest = idle_time;
+  if (!jobs_.empty()) {
+    const bool had_work_here = jobs_.behind(shown());
+    jobs_.step(job_frames());
+    if (had_work_here && !jobs_.behind(shown())) insight_.reset();
+    changed_ = true;
+  }
+  if (recording_) record_on();
+  if (source_.live && playing_) {
+    capture();
+    rest = {};
+  } else if (playing_) {
+    rest = play_on();
+  }
+
+  const SourceInfo source = frames_.source().info();
+  const LiveStatus live = frames_.source().live_status();
+  changed_ |= source.frame_count != source_.frame_count || live.stalled != live_.stalled;
+  source_ = source;
+  live_ = live;
+  if (unsaved() && autosave_.due(session_.revision())) autosave_.write_later(project_to_save(), session_.revision());
+  const bool busy = !jobs_.empty() || (recording_ && (recording_->due() || recording_->complete()));
+  return busy ? Clock::duration() : std::min(rest, idle_time);
+}
+
+void OpenProject::describe(Snapshot& snapshot) {
+  if (!insight_) {
+    // Set first, so that a view that throws is not tried again on the same frame.
+    insight_ = std::make_shared<Insight>();
+    if (offline_.empty()) insight_ = std::make_shared<Insight>(inspector_->inspect(inspect_, picture_, frames_));
+  }
+  snapshot.picture = picture_;
+  snapshot.source = source_;
+  snapshot.live = live_;
+  snapshot.offline = offline_;
+  snapshot.can_relink = !offline_.empty() && link_.kind == project::SourceKind::file;
+  snapshot.document = document();
+  snapshot.next_id = session_.next_id();
+  snapshot.can_undo = session_.editor().can_undo();
+  snapshot.can_redo = session_.editor().can_redo();
+  snapshot.project_file = project_file_;
+  snapshot.saves = saves_;
+  snapshot.unsaved = unsaved();
+  snapshot.kept_on_close = !out_.path.empty() || !save_on_close_.empty();
+  snapshot.playing = playing_;
+  if (!jobs_.empty()) {
+    snapshot.job = {"Tracking", jobs_.share_done(snapshot.last_frame())};
+  } else if (recording_ && recording_->in_background()) {
+    snapshot.job = {"Exporting", recording_->share_done(snapshot.last_frame())};
+  }
+  if (recording_ && !recording_->in_background()) snapshot.recording = recording_->path();
+  snapshot.insight = insight_;
+  snapshot.backend = session_.settings().backend;
+  snapshot.backend_detail = backend_detail_;
+  snapshot.track_ms = track_ms_;
+  snapshot.frames_per_second = playing_ && frame_interval_ms_ > 0 && !live_.stalled ? 1000 / frame_interval_ms_ : 0;
+}
+
+void OpenProject::halt() {
+  playing_ = false;
+  changed_ = true;
+  jobs_.cancel();
+  if (recording_) finish_recording();
+}
+
+void OpenProject::leave_gpu(const std::string& reason) {
+  backend_detail_ = "CUDA failed: " + reason;
+  session_.restart_on(Backend::cpu);
+  memory_.emplace(Backend::cpu);
+  inspector_.emplace(session_, *memory_);
+  picture_.on_device.reset();
+  insight_.reset();
+  if (unsaved()) autosave_.write_now(project_to_save());
+  halt();
+  // The source may hand out pinned or device memory, which CUDA can no longer give.
+  source_options_.decoder = Decoder::cpu;
+  source_options_.pinned = false;
+  job_frames_.reset();
+  if (offline_.empty() && source_.seekable) frames_ = project::FrameStore(open_source(link_.name, source_options_));
+  if (picture_.frame.image.memory == Memory::device) show(frames_.at(shown()).value());
+}
+
+bool OpenProject::unsaved() const {
+  return saved_revision_ != session_.revision() && !only_watched_ &&
+         (!document().targets.empty() || !project_file_.empty());
+}
+
+Warn OpenProject::warnings() const {
+  return [notify = notify_](const std::string& text) { notify({Notice::Kind::warning, text}); };
+}
+
+void OpenProject::require_pictures() const {
+  if (!offline_.empty()) throw InputError("that needs the pictures, but " + offline_);
+}
+
+void OpenProject::show(const Frame& frame) {
+  const auto waited = std::chrono::duration<double>(frames_.source().live_status().latency_s);
+  const Clock::time_point captured = Clock::now() - std::chrono::duration_cast<Clock::duration>(waited);
+  const bool on_gpu = memory_->memory() == Memory::device;
+  picture_ = {frame, on_gpu ? std::optional(memory_->bring(frame)) : std::nullopt, captured};
+  insight_.reset();
+  changed_ = true;
+}
+
+void OpenProject::advance(const Frame& next) {
+  const Clock::time_point start = Clock::now();
+  const int from = shown();
+  if (recording_) recording_->played(from);
+  show(next);
+  if (offline_.empty() && session_.step({from, shown()}, picture_.on_device.value_or(next), frames_)) {
+    smooth(track_ms_, Clock::now() - start);
+  }
+  smooth(frame_interval_ms_, start - std::exchange(advanced_, start));
+}
+
+Clock::duration OpenProject::play_on() {
+  if (jobs_.behind(shown() + 1)) {
+    advanced_ = Clock::now();  // Catching up is no part of the frame rate.
+    return {};
+  }
+  if (recording_ && !recording_->in_background() && recording_->due()) return {};
+  const std::optional<Frame> next = shown() < document().range.last ? frames_.at(shown() + 1) : std::nullopt;
+  if (!next) {
+    if (recording_) recording_->end_at(shown());
+    playing_ = playback_.loop && shown() > document().range.first;
+    if (playing_) handle(Seek{document().range.first});
+    changed_ = true;
+    return {};
+  }
+  const Clock::duration wait = clock_.wait_for(next->time_s, Clock::now());
+  if (wait == Clock::duration::zero()) advance(*next);
+  return wait;
+}
+
+void OpenProject::capture() {
+  if (const std::optional<Frame> next = frames_.capture(10ms)) advance(*next);
+}
+
+void OpenProject::catch_up() {
+  for (const auto& [id, target] : document().targets) {
+    int from = *target.rows.last_until();
+    if (!frames_.at(from)) continue;
+    for (auto next = frames_.kept_after(from); next; next = frames_.kept_after(from)) {
+      if (!session_.step({from, project::number_of(*next)}, *next, frames_)) break;
+      from = project::number_of(*next);
+    }
+  }
+}
+
+}  // namespace saccade::workbench

@@ -1,0 +1,57 @@
+#include "workbench/recording.hpp"
+
+#include <fmt/format.h>
+
+namespace saccade::workbench {
+
+Recording::Recording(const Record& request, const SourceInfo& source, project::Range range)
+    : recorder_(request.options, source),
+      path_(request.options.path),
+      whole_range_(request.whole_range),
+      ends_(request.whole_range) {
+  if (!whole_range_) return;
+  next_ = first_ = range.first;
+  goal_ = range.last;
+}
+
+void Recording::played(int frame) {
+  if (ends_) return;
+  if (!next_) next_ = first_ = frame;
+  goal_ = std::max(goal_, frame);
+}
+
+void Recording::end_at(int frame) {
+  if (!next_ || frame == goal_ + 1) played(frame);
+  ends_ = true;
+}
+
+void Recording::cut() {
+  ends_ = true;
+  goal_ = -1;
+}
+
+float Recording::share_done(int last_frame) const {
+  const int count = std::max(std::min(goal_, last_frame) - first_ + 1, 1);
+  return static_cast<float>(next_.value_or(first_) - first_) / static_cast<float>(count);
+}
+
+void Recording::write_due(project::Session& session, project::FrameStore& frames) {
+  const int index = (*next_)++;
+  const std::optional<Frame> frame = frames.at(index);
+  if (!frame) return cut();
+  session.step({index - 1, index}, *frame, frames);
+  recorder_.write(*frame, session.document().tracks_at(index));
+}
+
+std::string Recording::finish(const project::Document& document) {
+  std::vector<TargetId> targets;
+  targets.reserve(document.targets.size());
+  for (const auto& [id, target] : document.targets) targets.push_back(id);
+  const RecordSummary summary = recorder_.finish(targets);
+  std::string text = fmt::format("Recorded {} frames to {}", summary.frames, path_.string());
+  if (summary.dropped > 0) text += fmt::format("; the encoder missed {}", summary.dropped);
+  if (!summary.to_check.empty()) text += fmt::format(". Check the cover on frames {}", summary.to_check.text());
+  return text;
+}
+
+}  // namespace saccade::workbench

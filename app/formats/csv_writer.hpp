@@ -1,9 +1,0 @@
-#pragma once
-
-#include "formats/track_writer.hpp"
-
-namespace saccade {
-
-[[nodiscard]] std::unique_ptr<TrackWriter> open_csv_writer(const TrackFileOptions& options);
-
-}  // namespace saccade

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gui/gl/uploader.hpp"
+#include "gui/layers.hpp"
+
+namespace saccade::gui::gl {
+
+/// Draws the picture and the views of the tracker's insides.
+class LayerRenderer {
+ public:
+  explicit LayerRenderer(bool allow_interop);
+
+  /// Brings the snapshot's picture and views into OpenGL, as far as they are new.
+  void load(const std::shared_ptr<const workbench::Snapshot>& snapshot);
+
+  /// Loads the layers and draws it into the bound framebuffer, which is `screen` points large.
+  void draw(const Layers& layers, Point screen, float pixels_per_point);
+
+  /// For the status bar: how pictures reach the screen, and why.
+  [[nodiscard]] std::string route(Backend backend);
+  [[nodiscard]] bool has_interop() { return uploader_.has_interop(); }
+
+ private:
+  using Transform = std::array<float, 4>;
+
+  void queue_picture(const workbench::Picture& picture);
+  void queue_insight(const workbench::Insight& insight);
+  template <class T>
+  void queue_map(const MapView<T>& map, Memory memory, Texture& texture, const TexelFormat& format);
+
+  void draw_picture(const Transform& to_clip, float magnification);
+  void draw_maps(const Transform& to_clip, Point shown_size, float pixels_per_point);
+  void draw_particles(const Transform& to_clip, float pixels_per_point);
+  void draw_insets(const Layers& layers, const Transform& to_clip);
+  Program& picture_program(PixelFormat format);
+
+  Uploader uploader_;
+  std::shared_ptr<const workbench::Snapshot> loaded_;
+  std::vector<std::size_t> cloud_offsets_;
+
+  std::array<Texture, 3> planes_;
+  Texture likelihood_, ssd_, prefilter_, templates_, motion_;
+  VertexArray no_vertices_, particle_vertices_;
+  std::array<std::optional<Program>, 4> picture_programs_;
+  Program heat_program_, prefilter_program_, motion_program_, particle_program_;
+};
+
+}  // namespace saccade::gui::gl

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "gui/geometry.hpp"
+#include "workbench/snapshot.hpp"
+
+namespace saccade::gui {
+
+/// What our shaders draw, under the interface, and where.
+struct Layers {
+  std::shared_ptr<const workbench::Snapshot> snapshot;  ///< Null if there is no picture to draw.
+  Rect viewport;
+  Rect picture;
+  std::optional<Rect> ssd;
+  std::vector<Rect> templates;  ///< One for each view of the bank, from the first on.
+};
+
+}  // namespace saccade::gui
