@@ -4,6 +4,10 @@ include(CMakePackageConfigHelpers)
 
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/saccade)
 install(TARGETS saccade_shared EXPORT saccade-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET saccade_fovea_shared)
+  install(TARGETS saccade_fovea_shared EXPORT saccade-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY library/fovea/include/ TYPE INCLUDE)
+endif()
 install(DIRECTORY core/include/ library/include/ library/opencv/include/ TYPE INCLUDE)
 install(EXPORT saccade-targets NAMESPACE saccade:: DESTINATION ${config_dir})
 configure_package_config_file(cmake/saccade-config.cmake.in package/saccade-config.cmake
@@ -37,7 +41,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # CPack can write this file too, but then warns of each plugin.
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/package/shlibs)
 file(GENERATE OUTPUT ${CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA}
-  CONTENT "libsaccade $<TARGET_PROPERTY:saccade_shared,SOVERSION> saccade (>= ${PROJECT_VERSION})\n")
+  CONTENT "libsaccade $<TARGET_PROPERTY:saccade_shared,SOVERSION> saccade (>= ${PROJECT_VERSION})
+libsaccade-fovea $<TARGET_PROPERTY:saccade_shared,SOVERSION> saccade (>= ${PROJECT_VERSION})\n")
 if(TARGET saccade_gui)
   # OpenGL is loaded at run time, where dpkg-shlibdeps cannot see it.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)

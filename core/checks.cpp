@@ -43,6 +43,23 @@ void check_box(const Box& box, int image_width, int image_height) {
                    fault + " (the frame is " + text(image_width) + "x" + text(image_height) + ")");
 }
 
+std::string click_text(const Click& click) { return "point " + text(click.x) + "," + text(click.y); }
+
+void check_clicks(std::span<const Click> clicks, int image_width, int image_height) {
+  check_number("the number of points", clicks.size(), std::size_t{1}, std::size_t{max_clicks});
+  if (!clicks.front().inside) throw InputError("the first point must be on the target");
+  const auto within = [](float place, int side) { return place >= 0 && place < static_cast<float>(side); };
+  for (const Click& click : clicks) {
+    if (within(click.x, image_width) && within(click.y, image_height)) continue;
+    throw InputError(click_text(click) + " lies outside the picture (the frame is " + text(image_width) + "x" +
+                     text(image_height) + ")");
+  }
+}
+
+void check_extent(Extent extent) {
+  check_range("the extent", static_cast<int>(extent), 0, static_cast<int>(Extent::whole));
+}
+
 void check_range(std::string_view name, int value, int least, int most) { check_number(name, value, least, most); }
 
 void check_tuning(const Tuning& tuning) {

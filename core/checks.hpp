@@ -1,7 +1,10 @@
 #pragma once
 
+#include <saccade/mask.hpp>
 #include <saccade/settings.hpp>
 #include <saccade/track.hpp>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace saccade {
@@ -10,8 +13,15 @@ namespace saccade {
 /// pixels on each side, and has at least a pixel of each side inside the picture.
 void check_box(const Box& box, int image_width, int image_height);
 
+/// Throws InputError unless there are 1 to max_clicks clicks, all in the picture, and the first is inside.
+void check_clicks(std::span<const Click> clicks, int image_width, int image_height);
+
+/// "point 12,34".
+[[nodiscard]] std::string click_text(const Click& click);
+
 /// Each throws InputError, naming the setting and its range.
 void check_range(std::string_view name, int value, int least, int most);
+void check_extent(Extent extent);
 void check_tuning(const Tuning& tuning);
 void check_settings(const Settings& settings);
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <saccade/image.hpp>
 #include <type_traits>
 
@@ -10,10 +11,21 @@
 // Move-only owners of CUDA's resources. A failure to release one is dropped: it only repeats an earlier error.
 namespace saccade::cuda {
 
+/// Freeing memory waits for the whole device, which CUDA forbids while any thread is capturing a graph. So captures,
+/// allocations and releases take turns by holding one of these.
+class CaptureLock {
+  static std::recursive_mutex& mutex() {
+    static std::recursive_mutex shared;
+    return shared;
+  }
+  std::scoped_lock<std::recursive_mutex> lock_{mutex()};
+};
+
 template <auto release>
 struct Releaser {
   template <class T>
   void operator()(T* resource) const {
+    const CaptureLock lock;
     release(resource);
   }
 };
@@ -31,6 +43,7 @@ using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
 /// The elements are not initialised.
 template <class T>
 [[nodiscard]] DeviceArray<T> make_device_array(std::size_t count) {
+  const CaptureLock lock;
   void* data = nullptr;
   check(cudaMalloc(&data, count * sizeof(T)));
   return DeviceArray<T>(static_cast<T*>(data));
@@ -39,6 +52,7 @@ template <class T>
 /// Page-locked host memory, which kernels can reach by the same pointer. The elements are not initialised.
 template <class T>
 [[nodiscard]] PinnedArray<T> make_pinned_array(std::size_t count) {
+  const CaptureLock lock;
   void* data = nullptr;
   check(cudaMallocHost(&data, count * sizeof(T)));
   return PinnedArray<T>(static_cast<T*>(data));

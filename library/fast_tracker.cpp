@@ -8,6 +8,7 @@
 #include "core/checks.hpp"
 #include "core/cpu/cpu_engine.hpp"
 #include "core/image_layout.hpp"
+#include "core/tracking/decide/redirection.hpp"
 
 #if SACCADE_HAS_CUDA
 #include "cuda/tracking/cuda_engine.hpp"
@@ -72,6 +73,14 @@ void FastTracker::start(std::span<const TargetBox> targets) {
   for (const TargetBox& target : targets) {
     if (!holds(target.id)) ids_.push_back(target.id);
   }
+}
+
+void FastTracker::redirect(TargetId id, const Box& box) {
+  tracking::TargetState* stored = &engine_->settled().targets[slot_of(id)].state;
+  tracking::TargetState state{};
+  engine_->copy(&state, stored, sizeof(state));
+  state = tracking::redirected(state, box, engine_->settled().pyramid);
+  engine_->copy(stored, &state, sizeof(state));
 }
 
 void FastTracker::remove(TargetId id) {

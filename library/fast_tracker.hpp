@@ -30,6 +30,9 @@ class FastTracker {
   /// Starts each target afresh, or adds it if its id is new. No id may stand twice.
   void start(std::span<const TargetBox> targets);
 
+  /// Puts a target at a box, as sure of it, and keeps all that it has learned.
+  void redirect(TargetId id, const Box& box);
+
   void remove(TargetId id);
 
   /// The tracks are in order of id, and last until the next call.

@@ -9,7 +9,8 @@ using OwnedGraph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
 /// Records what queue() puts on `stream` as a graph that is ready to launch.
 template <class Queue>
 [[nodiscard]] OwnedGraph capture_graph(cudaStream_t stream, const Queue& queue) {
-  // Relaxed, so that other threads, with their own trackers, may allocate meanwhile.
+  const CaptureLock lock;
+  // Relaxed, so that other threads, with their own trackers, may launch and wait meanwhile.
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
   cudaGraph_t graph = nullptr;
   try {

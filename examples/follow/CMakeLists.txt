@@ -18,3 +18,8 @@ if(TARGET saccade::opencv)
   add_executable(follow_in_video follow_in_video.cpp)
   target_link_libraries(follow_in_video PRIVATE saccade::opencv opencv_videoio)
 endif()
+
+if(TARGET saccade::fovea)
+  add_executable(outline_disc outline_disc.cpp)
+  target_link_libraries(outline_disc PRIVATE saccade::fovea)
+endif()

@@ -22,6 +22,8 @@ struct Sample {
 /// Reads a grid of points from one level, bilinearly, with the edges extended.
 class Sampler {
  public:
+  Sampler() = default;
+
   /// The coarsest level whose pixels are at most 4/3 of the grid's spacing.
   [[nodiscard]] SACCADE_HD static int level_for(const Pyramid& pyramid, const Pose& area, int columns, int rows) {
     const float spacing = sqrtf(area.width * area.height / static_cast<float>(columns * rows));
@@ -78,9 +80,9 @@ class Sampler {
     return origin_ + down_ * static_cast<float>(row) + across_ * static_cast<float>(column);
   }
 
-  const Pixel* pixels_;
-  int width_;
-  int height_;
+  const Pixel* pixels_ = nullptr;
+  int width_ = 0;
+  int height_ = 0;
   Vec2 origin_{};
   Vec2 across_{};
   Vec2 down_{};

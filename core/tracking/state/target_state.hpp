@@ -29,7 +29,7 @@ struct Guess {
 };
 
 /// What lasts from frame to frame, beside the models and the particles. Predict moves `age` and `course` on; all else
-/// is written by Conclude alone.
+/// in a frame is written by Conclude alone.
 struct TargetState {
   // Given with the box.
   std::uint64_t key;  ///< Of its random numbers.

@@ -1,0 +1,88 @@
+#include "core/cpu/fovea/cpu_device.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "core/cpu/dispatch.hpp"
+#include "core/cpu/fovea/kernels.hpp"
+
+namespace saccade::cpu {
+namespace {
+
+using namespace fovea;
+
+template <class Elementwise>
+SACCADE_VECTORISED void run_items(const Elementwise operation, int first, int end) {
+  for (int item = first; item < end; ++item) operation.template run<float>(item);
+}
+
+template <class Elementwise>
+void run_operation(const Elementwise& operation, ThreadPool& pool, std::span<FloatScratch> /*scratch*/) {
+  constexpr int piece = 4096;
+  const int items = operation.items();
+  pool.for_each((items + piece - 1) / piece, [&](int index, int /*worker*/) {
+    run_items(operation, index * piece, std::min(items, (index + 1) * piece));
+  });
+}
+
+class CpuProgram final : public Program {
+ public:
+  CpuProgram(std::vector<Operation> operations, ThreadPool& pool, std::vector<FloatScratch>& scratch)
+      : operations_(std::move(operations)), pool_(pool), scratch_(scratch) {
+    for (const Operation& operation : operations_) {
+      const auto* attention = std::get_if<Attention>(&operation);
+      if (attention == nullptr) continue;
+      for (FloatScratch& floats : scratch) floats.resize(std::max(floats.size(), scratch_floats(*attention)));
+    }
+  }
+
+  void run(const Progress& progress) override {
+    for (std::size_t index = 0; index < operations_.size(); ++index) {
+      if (progress) progress(static_cast<float>(index) / static_cast<float>(operations_.size()));
+      std::visit([&](const auto& operation) { run_operation(operation, pool_, scratch_); }, operations_[index]);
+    }
+  }
+
+ private:
+  std::vector<Operation> operations_;
+  ThreadPool& pool_;
+  std::vector<FloatScratch>& scratch_;
+};
+
+class CpuDevice final : public Device {
+ public:
+  explicit CpuDevice(int threads) : pool_(threads), scratch_(pool_.threads()) {}
+
+  [[nodiscard]] int number_bytes() const override { return sizeof(float); }
+  [[nodiscard]] int largest_batch() const override { return 1; }
+  [[nodiscard]] int memory_space() const override { return -1; }
+
+  Buffer allocate(std::size_t bytes) override {
+    static constexpr std::align_val_t alignment{64};
+    return {::operator new(bytes, alignment), [](void* data) { ::operator delete(data, alignment); }};
+  }
+
+  Buffer allocate_on_host(std::size_t bytes) override { return allocate(bytes); }
+
+  Buffer upload(const Matrix& matrix) override {
+    Buffer buffer = allocate(matrix.values.size() * sizeof(float));
+    std::ranges::copy(matrix.values, static_cast<float*>(buffer.get()));
+    return buffer;
+  }
+
+  std::unique_ptr<Program> compile(std::vector<Operation> operations) override {
+    return std::make_unique<CpuProgram>(std::move(operations), pool_, scratch_);
+  }
+
+  void wait() override {}
+
+ private:
+  ThreadPool pool_;
+  std::vector<FloatScratch> scratch_;  ///< For each worker.
+};
+
+}  // namespace
+
+std::unique_ptr<fovea::Device> make_fovea_device(int threads) { return std::make_unique<CpuDevice>(threads); }
+
+}  // namespace saccade::cpu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/cpu/thread_pool.hpp"
+#include "core/fovea/network/operations.hpp"
+
+// The operations that the CPU has its own way for. Work is cut into the same pieces for any number of threads.
+namespace saccade::cpu {
+
+using FloatScratch = std::vector<float>;
+
+/// How much each worker needs.
+[[nodiscard]] std::size_t scratch_floats(const fovea::Attention& attention);
+
+void run_operation(const fovea::Product& product, ThreadPool& pool, std::span<FloatScratch> scratch);
+void run_operation(const fovea::Norm& norm, ThreadPool& pool, std::span<FloatScratch> scratch);
+void run_operation(const fovea::Attention& attention, ThreadPool& pool, std::span<FloatScratch> scratch);
+
+}  // namespace saccade::cpu

@@ -1,0 +1,150 @@
+#include "core/fovea/fovea.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fovea/recipe.hpp"
+#include "core/regions.hpp"
+#include "core/tracking/decide/limits.hpp"
+
+namespace saccade::fovea {
+namespace {
+
+/// Whether most of a mask lies in another of a like size.
+bool lies_in(const Mask& mask, const Mask& other) {
+  const auto area = static_cast<float>(area_of(mask));
+  return static_cast<float>(shared_area(mask, other)) > recipe::taken_share * area &&
+         static_cast<float>(area_of(other)) < recipe::taken_area * area;
+}
+
+/// A box must be able to start a target again.
+Box at_least_a_pixel(const Box& box) {
+  return {std::floor(box.x), std::floor(box.y), std::ceil(box.width), std::ceil(box.height)};
+}
+
+}  // namespace
+
+Fovea::Fovea(std::unique_ptr<Device> device, std::shared_ptr<Parameters> parameters, int capacity)
+    : parameters_(std::move(parameters)),
+      device_(std::move(device)),
+      capacity_(capacity),
+      requests_(device_->largest_batch()) {
+  looked_at_.reserve(capacity);
+}
+
+Fovea::~Fovea() {
+  try {
+    device_->wait();                 // The memory encoder may still be at work on buffers that are about to go.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed device is at rest too.
+  }
+}
+
+void Fovea::load(const tracking::Pyramid& frame) {
+  frame_ = frame;
+  selector_.load(frame);
+}
+
+void Fovea::start(TargetId id, const Box& box, const Mask& mask) {
+  remove(id);
+  if (full()) return;
+  TargetMemory memory(*device_);
+  const Box outline = selector_.introduce(box, mask, memory);
+  Target target{std::move(memory), Gaze(box, outline), mask, crop_round(box, {frame_.width, frame_.height})};
+  for (const auto& [other_id, other] : targets_) {
+    if (std::isinf(other.strength) && (lies_in(mask, other.mask) || lies_in(other.mask, mask)))
+      target.companions.push_back(other_id);
+  }
+  targets_.emplace(id, std::move(target));
+}
+
+void Fovea::remove(TargetId id) {
+  if (!holds(id)) return;
+  device_->wait();
+  targets_.erase(id);
+}
+
+void Fovea::update(std::span<Track> tracks, const std::function<void(TargetId, const Box&)>& redirect) {
+  looked_at_.clear();
+  for (Track& track : tracks) {
+    if (holds(track.id)) looked_at_.push_back(&track);
+  }
+  for (std::span<Track* const> rest = looked_at_; !rest.empty();) {
+    const std::size_t batch = std::min(rest.size(), requests_.size());
+    look(rest.first(batch));
+    rest = rest.subspan(batch);
+  }
+  for (auto& [id, target] : targets_) {
+    if (const std::optional<Box> box = target.gaze.redirection()) redirect(id, *box);
+  }
+}
+
+LookInspection Fovea::inspect(TargetId id) const { return {targets_.at(id).crop, targets_.at(id).memory.pictures()}; }
+
+void Fovea::look(std::span<Track* const> tracks) {
+  const int batch = static_cast<int>(tracks.size());
+  for (int index = 0; index < batch; ++index) {
+    Target& target = targets_.at(tracks[index]->id);
+    target.crop = target.gaze.aim(*tracks[index], {frame_.width, frame_.height});
+    target.memory.recall(requests_[index]);
+    requests_[index].crop = sampler_for(frame_, target.crop, look_side);
+  }
+  Decoding& decoding = pass_for(batch).run(std::span(requests_).first(batch), progress_);
+  bool remembers = false;
+  for (int index = 0; index < batch; ++index) {
+    conclude(targets_.at(tracks[index]->id), *tracks[index], decoding.answer(index), decoding.memory_request(index));
+    remembers |= decoding.memory_request(index).entry != nullptr;
+  }
+  if (remembers) decoding.remember();
+}
+
+void Fovea::conclude(Target& target, Track& track, const Answer& answer, MemoryRequest& request) {
+  const Scores& scores = answer.scores;
+  std::array<float, candidates> merits{};
+  for (int candidate = 0; candidate < candidates; ++candidate) {
+    outlines_[candidate].assign(answer.candidate(candidate), answer.side, target.crop, {frame_.width, frame_.height});
+    merits[candidate] = target.gaze.merit(outlines_[candidate].box(), scores.quality[candidate]);
+  }
+  const auto best = static_cast<int>(std::ranges::max_element(merits) - merits.begin());
+  const Outline& outline = outlines_[best];
+  outline.draw(target.mask);
+  target.strength = scores.quality[best] * scores.visible;
+  const Sighting sighting{
+      outline.box(),      outline.area(), scores.quality[best], scores.visible, is_taken(track.id, target),
+      targets_.size() > 1};
+
+  const Verdict verdict = target.gaze.see(sighting);
+  request.entry = nullptr;
+  if (verdict.remember) {
+    std::ranges::copy(outline.logits(), request.logits);
+    request.candidate = best;
+    target.memory.keep(request, verdict.push);
+  }
+  if (verdict.seen) {
+    track = target.arbiter.seen(track, sighting, target.gaze.as_drawn(sighting.outline));
+    const Box visible = tracking::visible_part(track.box, frame_);
+    track.box = std::min(visible.width, visible.height) >= 1 ? visible : at_least_a_pixel(sighting.outline);
+  } else {
+    track = target.arbiter.unseen(track, sighting.taken);
+    target.mask.runs.clear();
+  }
+}
+
+/// Whether another target has this one's mask, and the better right to it.
+bool Fovea::is_taken(TargetId id, const Target& target) const {
+  return std::ranges::any_of(targets_, [&](const auto& entry) {
+    const auto& [other_id, other] = entry;
+    if (other_id == id || (!target.gaze.unseen() && other.strength <= target.strength)) return false;
+    return std::ranges::count(target.companions, other_id) + std::ranges::count(other.companions, id) == 0 &&
+           lies_in(target.mask, other.mask);
+  });
+}
+
+LookPass& Fovea::pass_for(int batch) {
+  if (const auto found = passes_.find(batch); found != passes_.end()) return found->second;
+  device_->wait();
+  const int largest = device_->largest_batch();
+  if (batch < largest) std::erase_if(passes_, [&](const auto& entry) { return entry.first != largest; });
+  return passes_.try_emplace(batch, *device_, *parameters_, batch).first->second;
+}
+
+}  // namespace saccade::fovea

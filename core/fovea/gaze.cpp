@@ -1,0 +1,113 @@
+#include "core/fovea/gaze.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fovea/recipe.hpp"
+#include "core/regions.hpp"
+
+namespace saccade::fovea {
+namespace {
+
+using tracking::Vec2;
+
+float side_for(const Box& box) {
+  return std::max({recipe::least_crop, recipe::context * std::sqrt(area_of(box)),
+                   recipe::long_context * std::max(box.width, box.height)});
+}
+
+/// A square, moved into the frame. Where that is too narrow, the crop is narrowed too, and so stretched.
+Box crop_at(Vec2 centre, float side, FrameSize frame) {
+  side = std::min(side, static_cast<float>(std::max(frame.width, frame.height)));
+  const auto fit = [&](float& middle, int limit) {
+    const auto room = static_cast<float>(limit);
+    const float length = std::clamp(room, side / recipe::stretch, side);
+    middle = length < room ? std::clamp(middle, length / 2, room - length / 2) : room / 2;
+    return length;
+  };
+  const float width = fit(centre.x, frame.width);
+  const float height = fit(centre.y, frame.height);
+  return box_at(centre, width, height);
+}
+
+}  // namespace
+
+Box crop_round(const Box& box, FrameSize frame) { return crop_at(centre_of(box), side_for(box), frame); }
+
+Gaze::Gaze(const Box& drawn, const Box& outline)
+    : outline_(outline),
+      fast_{0, drawn, 1},
+      crop_side_(side_for(drawn)),
+      usual_box_area_(area_of(outline)),
+      seen_at_(centre_of(outline)) {
+  const Vec2 offset = centre_of(drawn) - centre_of(outline);
+  fit_ = {offset.x / outline.width, offset.y / outline.height, drawn.width / outline.width,
+          drawn.height / outline.height};
+}
+
+Box Gaze::as_drawn(const Box& outline) const {
+  return box_at(centre_of(outline) + Vec2{fit_.x * outline.width, fit_.y * outline.height}, outline.width * fit_.width,
+                outline.height * fit_.height);
+}
+
+Box Gaze::aim(const Track& fast, FrameSize frame) {
+  const bool steered = together_ && !unseen() && fast.state != TrackState::lost && fast_.state != TrackState::lost;
+  if (!steered) velocity_ = velocity_ * recipe::coast_damping;
+  const Vec2 step = steered ? centre_of(fast.box) - centre_of(fast_.box) : velocity_;
+  outline_ = box_at(centre_of(outline_) + step, outline_.width, outline_.height);
+  fast_ = fast;
+  // While the target is not seen, every other look goes where the fast tracker claims it.
+  if (unseen_ % 2 == 1 && fast.state == TrackState::tracking) return crop_round(fast.box, frame);
+  const float widening = std::min(recipe::widest, std::pow(recipe::unseen_growth, static_cast<float>(unseen_)));
+  return crop_at(centre_of(outline_), crop_side_ * widening, frame);
+}
+
+float Gaze::merit(const Box& outline, float quality) const {
+  return unseen() ? quality : quality + recipe::nearness * overlap_of(outline, outline_);
+}
+
+bool Gaze::believes(const Sighting& sighting, float agreement) const {
+  if (sighting.taken || !(sighting.visible > 0) || sighting.outline.width <= 0) return false;
+  if (!unseen()) return true;
+  const float least_agreement = sighting.crowded ? recipe::crowded_back_agreement : recipe::back_agreement;
+  if (fast_.state == TrackState::tracking && agreement > least_agreement) return true;
+  const float least_visible = sighting.crowded ? recipe::crowded_back_visible : recipe::back_visible;
+  const bool proven = sighting.visible > least_visible && sighting.quality > recipe::back_quality;
+  return (proven || unseen_ <= recipe::back_after) &&
+         area_of(sighting.outline) < recipe::back_area * std::max(area_of(outline_), usual_box_area_);
+}
+
+Verdict Gaze::see(const Sighting& sighting) {
+  const Box drawn = as_drawn(sighting.outline);
+  const float agreement = overlap_of(drawn, fast_.box);
+  if (!believes(sighting, agreement)) {
+    ++unseen_;
+    astray_ = 0;
+    return {};
+  }
+  outline_ = sighting.outline;
+  velocity_ = unseen() ? Vec2{0, 0} : tracking::mix(velocity_, centre_of(outline_) - seen_at_, recipe::velocity_rate);
+  seen_at_ = centre_of(outline_);
+  unseen_ = 0;
+  crop_side_ *= std::pow(side_for(drawn) / crop_side_, recipe::zoom_rate);
+  usual_box_area_ = tracking::mix(usual_box_area_, area_of(outline_), recipe::box_area_rate);
+  together_ = agreement > recipe::together;
+  const bool fast_astray = fast_.state == TrackState::lost || (!together_ && fast_.confidence < recipe::sure_fast);
+  astray_ = fast_astray && sighting.quality > recipe::redirect_quality ? astray_ + 1 : 0;
+
+  if (usual_area_ == 0) usual_area_ = sighting.area;
+  const bool merged = sighting.area > recipe::keep_growth * usual_area_;
+  usual_area_ *= std::pow(sighting.area / usual_area_, recipe::area_rate);
+  if (merged || sighting.quality <= recipe::keep_quality) return {.seen = true};
+  return {.seen = true, .remember = true, .push = ++remembered_ % recipe::push_interval == 0};
+}
+
+std::optional<Box> Gaze::redirection() {
+  if (astray_ < recipe::redirect_after) return std::nullopt;
+  astray_ = 0;
+  together_ = true;
+  fast_ = {fast_.id, as_drawn(outline_), 1};
+  return fast_.box;
+}
+
+}  // namespace saccade::fovea

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "core/fovea/outline.hpp"
+#include "core/fovea/sighting.hpp"
+
+namespace saccade::fovea {
+
+/// The crop in which a target of this box is looked at.
+[[nodiscard]] Box crop_round(const Box& box, FrameSize frame);
+
+/// What to do with a look.
+struct Verdict {
+  bool seen = false;
+  bool remember = false;
+  bool push = false;  ///< The newest entry of the memory is kept beside this one, in place of the oldest.
+};
+
+/// One target's policy: where the network looks, which of its masks is the target, and what is remembered. A frame
+/// calls aim(), merit() for each candidate, see() and redirection().
+class Gaze {
+ public:
+  /// `outline` is the box round the first mask.
+  Gaze(const Box& drawn, const Box& outline);
+
+  /// Takes the fast tracker's result, and returns the crop.
+  [[nodiscard]] Box aim(const Track& fast, FrameSize frame);
+
+  /// Of the candidates, the one with the most is taken.
+  [[nodiscard]] float merit(const Box& outline, float quality) const;
+
+  [[nodiscard]] Verdict see(const Sighting& sighting);
+
+  /// Where the fast tracker should go on from, if it has gone astray.
+  [[nodiscard]] std::optional<Box> redirection();
+
+  /// People rarely draw the tight box. This is the one that lies to an outline as theirs did to the first.
+  [[nodiscard]] Box as_drawn(const Box& outline) const;
+
+  [[nodiscard]] bool unseen() const { return unseen_ > 0; }
+
+ private:
+  [[nodiscard]] bool believes(const Sighting& sighting, float agreement) const;
+
+  Box fit_;      ///< The drawn box's offset and size, in the first outline's sides.
+  Box outline_;  ///< The last one seen, moved on to this frame.
+  Track fast_;
+  float crop_side_;
+  float usual_box_area_;
+  float usual_area_ = 0;
+  tracking::Vec2 seen_at_;
+  tracking::Vec2 velocity_{};
+  int unseen_ = 0;  ///< Frames in a row.
+  int astray_ = 0;  ///< Frames in a row on which the mask was good, and the fast tracker elsewhere.
+  int remembered_ = 0;
+  bool together_ = true;  ///< Whether both trackers were on the same thing when it was last seen.
+};
+
+}  // namespace saccade::fovea

@@ -1,0 +1,195 @@
+#include "core/fovea/outline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "core/fovea/network/shapes.hpp"
+#include "core/fovea/recipe.hpp"
+#include "core/regions.hpp"
+
+namespace saccade::fovea {
+namespace {
+
+/// The logit of a place that is surely outside.
+constexpr auto outside = static_cast<std::int8_t>(-8 * logit_steps);
+
+/// How far from the centre of a positive logit, towards its neighbour's, the interpolation reaches zero.
+float reach(float positive, float neighbour) { return positive / (positive - std::min(neighbour, 0.0F)); }
+
+/// The first pixel whose centre lies at `place` or beyond.
+int first_pixel(float place, int limit) {
+  return static_cast<int>(std::clamp(std::ceil(place - 0.5F), 0.0F, static_cast<float>(limit)));
+}
+
+}  // namespace
+
+void Outline::assign(const std::int8_t* logits, int side, const Box& crop, FrameSize frame,
+                     std::span<const Click> clicks) {
+  logits_.assign(logits, logits + side * side);
+  side_ = side;
+  crop_ = crop;
+  frame_ = frame;
+  find_runs();
+  find_pieces();
+  drop_specks(clicks);
+  measure();
+}
+
+void Outline::assign(const Mask& mask, int side, const Box& crop, FrameSize frame) {
+  constexpr int taps = 4;
+  std::vector<std::int8_t> logits(static_cast<std::size_t>(side) * side);
+  const auto pixel = [&](float start, float length, int cell, int tap) {
+    return static_cast<int>(
+        std::floor(start + length * (static_cast<float>(cell * taps + tap) + 0.5F) / static_cast<float>(side * taps)));
+  };
+  for (int at = 0; at < side * side; ++at) {
+    int covered = 0;
+    for (int tap = 0; tap < taps * taps; ++tap) {
+      covered += contains(mask, pixel(crop.x, crop.width, at % side, tap % taps),
+                          pixel(crop.y, crop.height, at / side, tap / taps))
+                     ? 1
+                     : 0;
+    }
+    logits[at] = static_cast<std::int8_t>(outside - 2 * outside * covered / (taps * taps));
+  }
+  assign(logits.data(), side, crop, frame);
+}
+
+float Outline::at(int x, int y) const {
+  return logits_[std::clamp(y, 0, side_ - 1) * side_ + std::clamp(x, 0, side_ - 1)];
+}
+
+void Outline::find_runs() {
+  constexpr std::uint64_t signs = 0x8080808080808080;
+  runs_.clear();
+  int above = 0;
+  for (int y = 0; y < side_; ++y) {
+    const std::int8_t* logits = row(y);
+    for (int x = 0; x < side_;) {
+      std::uint64_t eight = 0;
+      if (x % 8 == 0) std::memcpy(&eight, logits + x, sizeof(eight));
+      const int left = x;
+      while (x < side_ && logits[x] > 0) ++x;
+      if (x == left) {
+        x += (eight & signs) == signs ? 8 : 1;
+        continue;
+      }
+      const int run = static_cast<int>(runs_.size());
+      runs_.push_back({y, left, x, run});
+      while (runs_[above].y < y - 1 || (runs_[above].y < y && runs_[above].right < left)) ++above;
+      for (int other = above; runs_[other].y < y && runs_[other].left <= x; ++other) {
+        const auto [first, second] = std::minmax({root_of(other), root_of(run)});
+        runs_[second].parent = first;
+      }
+    }
+  }
+}
+
+int Outline::root_of(int run) {
+  while (runs_[run].parent != run) run = runs_[run].parent = runs_[runs_[run].parent].parent;
+  return run;
+}
+
+void Outline::find_pieces() {
+  pieces_.assign(runs_.size(), {0, side_, side_, 0, 0});
+  for (int index = 0; index < std::ssize(runs_); ++index) {
+    Run& run = runs_[index];
+    run.parent = root_of(index);
+    Piece& piece = pieces_[run.parent];
+    piece = {piece.area + run.right - run.left, std::min(piece.left, run.left), std::min(piece.top, run.y),
+             std::max(piece.right, run.right), run.y + 1};
+  }
+}
+
+void Outline::drop_specks(std::span<const Click> clicks) {
+  if (runs_.empty()) return;
+  main_pieces_.clear();
+  for (const Click& click : clicks) {
+    const auto x = static_cast<int>((click.x - crop_.x) / crop_.width * static_cast<float>(side_));
+    const auto y = static_cast<int>((click.y - crop_.y) / crop_.height * static_cast<float>(side_));
+    const auto hit =
+        std::ranges::find_if(runs_, [&](const Run& run) { return run.y == y && run.left <= x && x < run.right; });
+    if (click.inside && hit != runs_.end()) main_pieces_.push_back(pieces_[hit->parent]);
+  }
+  const float sizes = main_pieces_.empty() ? recipe::speck_reach : recipe::clicked_reach;
+  if (main_pieces_.empty()) main_pieces_.push_back(std::ranges::max(pieces_, {}, &Piece::area));
+  std::erase_if(runs_, [&](const Run& run) {
+    const Piece& piece = pieces_[run.parent];
+    // The larger a piece, the further off it may lie, as when something thin hides the target's middle.
+    const bool stray = std::ranges::all_of(main_pieces_, [&](const Piece& main) {
+      const int gap = std::max(
+          {piece.left - main.right, main.left - piece.right, piece.top - main.bottom, main.top - piece.bottom});
+      return static_cast<float>(gap) > sizes * std::sqrt(static_cast<float>(piece.area));
+    });
+    if (stray) std::fill(row(run.y) + run.left, row(run.y) + run.right, outside);
+    return stray;
+  });
+}
+
+void Outline::measure() {
+  box_ = {};
+  area_ = 0;
+  if (runs_.empty()) return;
+  const auto side = static_cast<float>(side_);
+  float left = side, top = side, right = 0, bottom = 0;
+  for (const Run& run : runs_) {
+    const float middle = static_cast<float>(run.y) + 0.5F;
+    left = std::min(left, static_cast<float>(run.left) + 0.5F - reach(at(run.left, run.y), at(run.left - 1, run.y)));
+    right =
+        std::max(right, static_cast<float>(run.right) - 0.5F + reach(at(run.right - 1, run.y), at(run.right, run.y)));
+    area_ += static_cast<float>(run.right - run.left);
+    if (run.y != runs_.front().y && run.y != runs_.back().y) continue;
+    for (int x = run.left; x < run.right; ++x) {
+      top = std::min(top, middle - reach(at(x, run.y), at(x, run.y - 1)));
+      bottom = std::max(bottom, middle + reach(at(x, run.y), at(x, run.y + 1)));
+    }
+  }
+  const auto place = [&](float cells, float start, float length, int limit) {
+    return std::clamp(start + std::clamp(cells, 0.0F, side) * length / side, 0.0F, static_cast<float>(limit));
+  };
+  const float x = place(left, crop_.x, crop_.width, frame_.width);
+  const float y = place(top, crop_.y, crop_.height, frame_.height);
+  const Box box{x, y, place(right, crop_.x, crop_.width, frame_.width) - x,
+                place(bottom, crop_.y, crop_.height, frame_.height) - y};
+  if (area_of(box) > 0) box_ = box;
+  area_ *= area_of(crop_) / (side * side);
+}
+
+void Outline::draw(Mask& mask) const {
+  mask.runs.clear();
+  if (empty()) return;
+  const float across = crop_.width / static_cast<float>(side_);
+  const float down = crop_.height / static_cast<float>(side_);
+  const int first = std::ranges::min(runs_, {}, &Run::left).left - 1;
+  const int last = std::ranges::max(runs_, {}, &Run::right).right;
+  const auto pixel_at = [&](float cell) {
+    return static_cast<std::int16_t>(
+        first_pixel(crop_.x + std::clamp(cell + 0.5F, 0.0F, static_cast<float>(side_)) * across, frame_.width));
+  };
+  const auto add = [&](int y, std::int16_t left, std::int16_t right) {
+    if (left >= right) return;
+    if (!mask.runs.empty() && mask.runs.back().y == y && mask.runs.back().right >= left) {
+      mask.runs.back().right = right;
+    } else {
+      mask.runs.push_back({static_cast<std::int16_t>(y), left, right});
+    }
+  };
+  const int end = first_pixel(box_.y + box_.height, frame_.height);
+  for (int y = first_pixel(box_.y, frame_.height); y < end; ++y) {
+    const float exact =
+        std::clamp((static_cast<float>(y) + 0.5F - crop_.y) / down - 0.5F, 0.0F, static_cast<float>(side_) - 1.001F);
+    const std::int8_t* upper = logits_.data() + static_cast<int>(exact) * side_;
+    const float share = exact - std::floor(exact);
+    float before = 0;
+    std::int16_t left = 0;
+    for (int x = first; x <= last; ++x) {
+      const float value = x < 0 || x >= side_ ? 0 : tracking::mix<float>(upper[x], upper[x + side_], share);
+      if (before <= 0 && value > 0) left = pixel_at(static_cast<float>(x) - reach(value, before));
+      if (before > 0 && value <= 0) add(y, left, pixel_at(static_cast<float>(x - 1) + reach(before, value)));
+      before = value;
+    }
+  }
+}
+
+}  // namespace saccade::fovea

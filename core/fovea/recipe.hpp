@@ -1,0 +1,71 @@
+#pragma once
+
+// Every number that decides where the fovea looks and what it believes: one set for every clip.
+//
+// A "size" is the square root of a box's area, and an "overlap" is intersection over union. A mask's "quality" is the
+// overlap with the truth that the network predicts for it, and "visible" is its logit of the target being in view.
+namespace saccade::fovea::recipe {
+
+// The crop.
+inline constexpr float context = 6;           // Sizes: with less, a part creeps to the whole; with more, it blurs.
+inline constexpr float long_context = 1.4F;   // Of the longer side, so that a thin target fits.
+inline constexpr float least_crop = 120;      // Pixels: a tiny target enlarged further is only its pixels' shapes.
+inline constexpr float stretch = 1.8F;        // Factor: what a narrow frame may be stretched by, as in training.
+inline constexpr float zoom_rate = 0.15F;     // Rate: a crop that jumps in scale no longer fits the memory.
+inline constexpr float unseen_growth = 1.1F;  // Factor a frame while the target is not seen, as it may move,
+inline constexpr float widest = 4;            // up to this factor, beyond which it is too small to know.
+inline constexpr float together = 0.2F;       // Overlap above which the fast tracker is on the same thing, and steers.
+inline constexpr float velocity_rate = 0.5F;  // Rate of the masks' own velocity, which steers otherwise,
+inline constexpr float coast_damping = 0.9F;  // and the share of it that is kept a frame.
+
+// Choosing a mask.
+inline constexpr float speck_reach = 3;     // Its own sizes: a piece further from the main one is something else.
+inline constexpr float clicked_reach = 1;   // The same from a clicked piece, where the rest is often its twin.
+inline constexpr float nearness = 0.3F;     // Weight of the overlap with the expected box, beside the quality,
+inline constexpr float first_nearness = 1;  // and of that with a drawn box, which is surer.
+inline constexpr float same_mask = 0.9F;    // Overlap from which a mask's logits stand for a given one: they are finer.
+
+// Remembering it.
+inline constexpr float keep_quality = 0.5F;  // Quality below which a mask would spoil the memory.
+inline constexpr float keep_growth = 1.4F;   // Factor over the usual area, which means a merger with something else,
+inline constexpr float area_rate = 0.1F;     // and the rate of that area, so that true growth is soon taken.
+inline constexpr int push_interval = 4;      // Masks between those that stay, so that three span a change of look.
+
+// Believing that the target is back.
+inline constexpr int back_after = 2;                   // Frames unseen, after which a mask must prove itself:
+inline constexpr float back_visible = 1;               // by this logit
+inline constexpr float back_quality = 0.5F;            // and this quality,
+inline constexpr float back_agreement = 0.4F;          // or by this overlap with a sure fast box.
+inline constexpr float crowded_back_visible = 3;       // The logit among other targets, whose likes are about,
+inline constexpr float crowded_back_agreement = 0.6F;  // and the overlap there.
+inline constexpr float back_area = 5;                  // Factor over the usual box: more is the occluder,
+inline constexpr float box_area_rate = 0.05F;          // and the rate of that box, which a last sliver cannot shrink.
+
+// Several targets.
+inline constexpr float taken_share = 0.6F;  // Share of a mask in another target's, from which they are one thing,
+inline constexpr float taken_area = 3;      // unless that is larger by this factor, as a body is than its head.
+
+// Putting the fast tracker back on the target.
+inline constexpr int redirect_after = 3;         // Frames astray in a row, since either tracker may slip once,
+inline constexpr float redirect_quality = 0.7F;  // on which the mask has this quality.
+inline constexpr float sure_fast = 0.85F;        // Confidence from which the fast tracker is not overruled.
+
+// The arbiter's box.
+inline constexpr float drawn_share = 0.35F;     // Share of the first box's fit: the rest of it was the hand's noise.
+inline constexpr float steady_rate = 0.3F;      // Rate of a steady size,
+inline constexpr float steady_share = 0.3F;     // and its share, since limbs and tails jerk a mask's box.
+inline constexpr float blend_agreement = 0.4F;  // Overlap from which the boxes err independently, so that a mean helps,
+inline constexpr float blend_span = 0.2F;       // and the further overlap that gives the fast box its full share.
+inline constexpr float fast_share = 0.62F;      // That share,
+inline constexpr float usual_quality = 0.85F;   // at this quality
+inline constexpr float usual_confidence = 0.9F;   // and this confidence;
+inline constexpr float quality_weight = 3.3F;     // what a unit more of quality takes from it,
+inline constexpr float confidence_weight = 0.9F;  // and what a unit more of confidence adds.
+
+// The arbiter's confidence.
+inline constexpr float seen_confidence = 0.33F;      // The least for a mask: `uncertain`, but not a weak frame.
+inline constexpr float doubtful_visible = 2;         // Logit from which a mask counts for more,
+inline constexpr float sure_visible = 8;             // and from which it counts for its whole quality.
+inline constexpr float stand_in_confidence = 0.45F;  // For a sure fast box that no mask bears out: `uncertain`.
+
+}  // namespace saccade::fovea::recipe

@@ -1,0 +1,127 @@
+#include "core/fovea/selector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fovea/gaze.hpp"
+#include "core/fovea/recipe.hpp"
+#include "core/regions.hpp"
+
+namespace saccade::fovea {
+namespace {
+
+PromptPoint point_in(const Box& crop, float x, float y, PromptPoint::Kind kind) {
+  return {{(x - crop.x) / crop.width, (y - crop.y) / crop.height}, kind};
+}
+
+/// For a box in which the network finds nothing.
+Mask ellipse_in(const Box& box, FrameSize frame) {
+  Mask mask;
+  const auto pixel = [](float place, int limit) {
+    return static_cast<std::int16_t>(std::lround(std::clamp(place, 0.0F, static_cast<float>(limit))));
+  };
+  for (std::int16_t y = pixel(box.y, frame.height); y < pixel(box.y + box.height, frame.height); ++y) {
+    const float down = 2 * (static_cast<float>(y) + 0.5F - box.y) / box.height - 1;
+    const float half = box.width / 2 * std::sqrt(std::max(1 - down * down, 0.0F));
+    const Mask::Run run{y, pixel(box.x + box.width / 2 - half, frame.width),
+                        pixel(box.x + box.width / 2 + half, frame.width)};
+    if (run.left < run.right) mask.runs.push_back(run);
+  }
+  return mask;
+}
+
+}  // namespace
+
+tracking::Sampler sampler_for(const tracking::Pyramid& frame, const Box& crop, int side) {
+  // The coarsest level that is at least as fine as the crop.
+  const int level = std::ilogb(std::max(std::min(crop.width, crop.height) / static_cast<float>(side), 1.0F));
+  return {frame,
+          {{crop.x + crop.width / 2, crop.y + crop.height / 2}, crop.width, crop.height, 0},
+          side,
+          side,
+          std::min(level, frame.levels - 1)};
+}
+
+void Selector::load(const tracking::Pyramid& frame) {
+  frame_ = frame;
+  encoded_crop_.reset();
+  overview_encoded_ = false;
+}
+
+Mask Selector::outline(const Box& box) {
+  look_at(box, {});
+  Mask mask;
+  best_.draw(mask);
+  return mask;
+}
+
+Meanings Selector::outline(std::span<const Click> clicks) {
+  const Box whole{0, 0, static_cast<float>(frame_.width), static_cast<float>(frame_.height)};
+  if (!overview_) overview_.emplace(device_, parameters_, overview_side);
+  if (!overview_encoded_) overview_->encode(sampler_for(frame_, whole, overview_side), progress_);
+  overview_encoded_ = true;
+  std::vector<PromptPoint> points;
+  for (const Click& click : clicks) {
+    points.push_back(
+        point_in(whole, click.x, click.y, click.inside ? PromptPoint::Kind::inside : PromptPoint::Kind::outside));
+  }
+  const Answer answer = overview_->decode(points).answer(0);
+
+  // The first candidate is the network's answer to a prompt that leaves no doubt, which one click never is.
+  std::vector<Mask> fitting;
+  std::ptrdiff_t most_obeyed = 0;
+  for (int candidate = clicks.size() > 1 ? 0 : 1; candidate < candidates; ++candidate) {
+    Mask mask;
+    best_.assign(answer.candidate(candidate), answer.side, whole, size(), clicks);
+    best_.draw(mask);
+    const std::ptrdiff_t obeyed = std::ranges::count_if(clicks, [&](const Click& click) {
+      return contains(mask, static_cast<int>(click.x), static_cast<int>(click.y)) == click.inside;
+    });
+    if (mask.runs.empty() || obeyed < most_obeyed) continue;
+    if (std::exchange(most_obeyed, obeyed) < obeyed) fitting.clear();
+    fitting.push_back(std::move(mask));
+  }
+  if (fitting.empty()) return {};
+  std::ranges::stable_sort(fitting, {}, [](const Mask& mask) { return area_of(mask); });
+  return {fitting.front(), fitting[(fitting.size() - 1) / 2], fitting.back()};
+}
+
+Box Selector::introduce(const Box& box, const Mask& mask, TargetMemory& memory) {
+  Decoding& decoding = look_at(box, mask);
+  MemoryRequest& request = decoding.memory_request(0);
+  std::ranges::copy(best_.logits(), request.logits);
+  request.candidate = best_candidate_;
+  memory.keep(request, false);
+  decoding.remember();
+  return best_.empty() ? box : best_.box();
+}
+
+Decoding& Selector::look_at(const Box& box, const Mask& wanted) {
+  const Box crop = crop_round(box, size());
+  if (!close_up_) close_up_.emplace(device_, parameters_, look_side);
+  if (encoded_crop_ != crop) close_up_->encode(sampler_for(frame_, crop, look_side), progress_);
+  encoded_crop_ = crop;
+  Decoding& decoding = close_up_->decode(
+      std::array{point_in(crop, box.x, box.y, PromptPoint::Kind::top_left),
+                 point_in(crop, box.x + box.width, box.y + box.height, PromptPoint::Kind::bottom_right)});
+  const Answer answer = decoding.answer(0);
+  Outline outline;
+  Mask mask;
+  float best_merit = -1;
+  for (int candidate = 0; candidate < candidates; ++candidate) {
+    outline.assign(answer.candidate(candidate), answer.side, crop, size());
+    const float nearness = overlap_of(outline.box(), box);
+    outline.draw(mask);
+    const float merit = wanted.runs.empty() ? answer.scores.quality[candidate] + recipe::first_nearness * nearness
+                                            : overlap_of(mask, wanted);
+    if (merit <= best_merit) continue;
+    best_merit = merit;
+    best_candidate_ = candidate;
+    std::swap(best_, outline);
+  }
+  if (!wanted.runs.empty() && best_merit < recipe::same_mask) best_.assign(wanted, answer.side, crop, size());
+  if (best_.empty()) best_.assign(ellipse_in(box, size()), answer.side, crop, size());
+  return decoding;
+}
+
+}  // namespace saccade::fovea

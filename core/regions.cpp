@@ -1,0 +1,43 @@
+#include "core/regions.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace saccade {
+
+int area_of(const Mask& mask) {
+  int area = 0;
+  for (const Mask::Run& run : mask.runs) area += run.right - run.left;
+  return area;
+}
+
+float shared_area(const Box& a, const Box& b) {
+  const float width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
+  const float height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
+  return std::max(width, 0.0F) * std::max(height, 0.0F);
+}
+
+int shared_area(const Mask& a, const Mask& b) {
+  int area = 0;
+  for (auto one = a.runs.begin(), other = b.runs.begin(); one != a.runs.end() && other != b.runs.end();) {
+    if (one->y == other->y) area += std::max(std::min(one->right, other->right) - std::max(one->left, other->left), 0);
+    ++(std::pair(one->y, one->right) < std::pair(other->y, other->right) ? one : other);
+  }
+  return area;
+}
+
+Box bounds_of(const Mask& mask) {
+  if (mask.runs.empty()) return {};
+  const float left = std::ranges::min(mask.runs, {}, &Mask::Run::left).left;
+  const float right = std::ranges::max(mask.runs, {}, &Mask::Run::right).right;
+  const float top = mask.runs.front().y;
+  return {left, top, right - left, static_cast<float>(mask.runs.back().y + 1) - top};
+}
+
+bool contains(const Mask& mask, int x, int y) {
+  const auto run = std::ranges::upper_bound(mask.runs, std::pair(y, x), {},
+                                            [](const Mask::Run& one) { return std::pair<int, int>(one.y, one.right); });
+  return run != mask.runs.end() && run->y == y && run->left <= x;
+}
+
+}  // namespace saccade

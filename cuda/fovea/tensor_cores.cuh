@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include <cstdint>
+
+// A warp's matrix instructions, from sm_75 up. The PTX manual gives the layout of their fragments.
+namespace saccade::cuda {
+
+__device__ __forceinline__ std::uint32_t shared_address(const void* data) {
+  return static_cast<std::uint32_t>(__cvta_generic_to_shared(data));
+}
+
+/// Starts to copy 16 bytes to shared memory, or zeros if not `wanted`.
+__device__ __forceinline__ void copy_ahead(__half* to, const __half* from, bool wanted) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(to)), "l"(from),
+               "r"(wanted ? 16 : 0));
+#else
+  *reinterpret_cast<uint4*>(to) = wanted ? *reinterpret_cast<const uint4*>(from) : uint4{};
+#endif
+}
+
+/// Completes the whole block's copies.
+__device__ __forceinline__ void finish_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+  __syncthreads();
+}
+
+/// Four 8x8 matrices. Each thread gives the address of one of their 32 rows.
+template <bool transposed>
+__device__ __forceinline__ void load_matrices(std::uint32_t (&words)[4], const __half* row) {
+  if constexpr (transposed) {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                 : "r"(shared_address(row)));
+  } else {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                 : "r"(shared_address(row)));
+  }
+}
+
+/// Adds the product of 16x16 and 16x8 halves to 16x8 floats.
+__device__ __forceinline__ void multiply_add(float (&sums)[4], const std::uint32_t (&left)[4], std::uint32_t upper,
+                                             std::uint32_t lower) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, "
+      "%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "r"(upper), "r"(lower));
+#else
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+        : "r"(left[2 * half]), "r"(left[2 * half + 1]), "r"(half == 0 ? upper : lower));
+  }
+#endif
+}
+
+__device__ __forceinline__ std::uint32_t to_halves(float low, float high) {
+  const __half2 pair = __floats2half2_rn(low, high);
+  return *reinterpret_cast<const std::uint32_t*>(&pair);
+}
+
+__device__ __forceinline__ float2 pair_at(const __half* first) {
+  return __half22float2(*reinterpret_cast<const __half2*>(first));
+}
+
+}  // namespace saccade::cuda

@@ -1,0 +1,32 @@
+find_path(SACCADE_DNNL_INCLUDE_DIR dnnl.h)
+find_library(SACCADE_DNNL_LIBRARY dnnl)
+find_package(nlohmann_json 3 QUIET)
+if(NOT SACCADE_DNNL_INCLUDE_DIR OR NOT SACCADE_DNNL_LIBRARY OR NOT nlohmann_json_FOUND)
+  if(SACCADE_APP)
+    message(FATAL_ERROR "The program needs oneDNN and nlohmann's JSON: libdnnl-dev and nlohmann-json3-dev on Debian")
+  endif()
+  message(STATUS "No oneDNN or no nlohmann's JSON: building without saccade::fovea")
+  return()
+endif()
+
+# All of the fovea is one module, so that its dependencies reach nothing else.
+saccade_module(fovea)
+set(folders core/fovea core/cpu/fovea)
+if(SACCADE_HAS_CUDA)
+  list(APPEND folders cuda/fovea)
+  target_compile_definitions(saccade_fovea PRIVATE SACCADE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+endif()
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp ${PROJECT_SOURCE_DIR}/${folder}/*.cu)
+  target_sources(saccade_fovea PRIVATE ${sources})
+endforeach()
+target_include_directories(saccade_fovea PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(saccade_fovea SYSTEM PRIVATE ${SACCADE_DNNL_INCLUDE_DIR})
+target_link_libraries(saccade_fovea PUBLIC saccade_library
+  PRIVATE ${SACCADE_DNNL_LIBRARY} nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+# Half precision has nowhere near the last bits that these would give.
+target_compile_options(saccade_fovea PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+saccade_numeric_options(saccade_fovea)
+
+saccade_shared_library(saccade_fovea_shared fovea saccade-fovea saccade_fovea)
+target_link_libraries(saccade_fovea_shared INTERFACE saccade_shared)

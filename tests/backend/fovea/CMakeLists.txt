@@ -1,0 +1,1 @@
+saccade_tests(fovea saccade_fovea)

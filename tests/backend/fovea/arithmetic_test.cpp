@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <complex>
+#include <numeric>
+
+#include "device_fixture.hpp"
+
+// The operations that each backend has its own way for, against the plain formula in double precision.
+namespace saccade::test {
+namespace {
+
+using namespace fovea;
+
+class Arithmetic : public DeviceTest {};
+SACCADE_TEST_ON_BOTH_BACKENDS(Arithmetic);
+
+TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
+  for (const auto& [rows, inputs, outputs] : {std::array{1, 256, 32}, {9, 72, 16}, {300, 96, 288}}) {
+    const Matrix in = random_matrix(rows, inputs);
+    const Matrix weight = random_matrix(outputs, inputs, 0.1F);
+    const Matrix bias = random_matrix(1, outputs);
+    const Matrix residual = random_matrix(rows, outputs);
+    for (const Activation activation : {Activation::none, Activation::relu, Activation::gelu}) {
+      const bool adds = activation == Activation::none;
+      const Tensor out = poisoned(rows, outputs);
+      run(Product{put(in, 8), put(weight), put(bias), adds ? put(residual, 24) : Tensor{}, out, activation});
+      expect_values(out, [&](int row, int column) {
+        double sum = bias(0, column);
+        for (int at = 0; at < in.columns; ++at) sum += double{in(row, at)} * weight(column, at);
+        if (adds) return sum + residual(row, column);
+        return activation == Activation::relu ? std::max(sum, 0.0) : exact_gelu(sum);
+      });
+    }
+  }
+}
+
+TEST_P(Arithmetic, ANormStandardisesEachRow) {
+  for (const int width : {16, 64, 96, 192, 256, 384, 768}) {
+    Matrix in = random_matrix(261, width, 3);
+    std::fill_n(in.values.begin(), width, 2.0F);
+    const Matrix gain = random_matrix(1, width);
+    const Matrix bias = random_matrix(1, width);
+    const bool then_gelu = width < 200;
+    const Tensor out = poisoned(in.rows, width);
+    run(Norm{put(in, 8), put(gain), put(bias), out, 1e-3F, then_gelu});
+    expect_values(out, [&](int row, int column) {
+      double mean = 0;
+      double squares = 0;
+      for (int at = 0; at < width; ++at) mean += in(row, at), squares += std::pow(in(row, at), 2);
+      mean /= width;
+      const double value =
+          (in(row, column) - mean) / std::sqrt(squares / width - mean * mean + 1e-3) * gain(0, column) +
+          bias(0, column);
+      return then_gelu ? exact_gelu(value) : value;
+    });
+  }
+}
+
+/// `key_rows` are those that the query sees, with -1 for a key and a value of zero.
+void attend_plainly(const Matrix& queries, const Matrix& keys, const Matrix& values, int heads, int row,
+                    const std::vector<int>& key_rows, Matrix& out) {
+  const int key_width = keys.columns / heads;
+  const int value_width = values.columns / heads;
+  for (int head = 0; head < heads; ++head) {
+    std::vector<double> sums(value_width);
+    double total = 0;
+    for (const int key : key_rows) {
+      double logit = 0;
+      for (int at = head * key_width; key >= 0 && at < (head + 1) * key_width; ++at)
+        logit += double{queries(row, at)} * keys(key, at);
+      const double weight = std::exp(logit / std::sqrt(key_width));
+      total += weight;
+      for (int at = 0; key >= 0 && at < value_width; ++at) sums[at] += weight * values(key, head * value_width + at);
+    }
+    for (int at = 0; at < value_width; ++at) out(row, head * value_width + at) = static_cast<float>(sums[at] / total);
+  }
+}
+
+TEST_P(Arithmetic, AttentionOverWholePicturesOfEveryShapeInTheNetwork) {
+  struct Case {
+    int batch, heads, queries, keys, key_width, value_width;
+  };
+  for (const Case& shape : {Case{2, 1, 70, 333, 256, 256},
+                            {1, 1, 65, 20, 256, 256},
+                            {2, 1, 70, 1040, 256, 64},
+                            {2, 4, 260, 130, 96, 96},
+                            {3, 8, 9, 9, 32, 32},
+                            {1, 8, 39, 39, 32, 32},
+                            {2, 8, 8, 1024, 16, 16},
+                            {2, 8, 300, 9, 16, 16},
+                            {1, 8, 100, 39, 16, 16}}) {
+    SCOPED_TRACE(testing::Message() << shape.queries << " queries, " << shape.keys << " keys of " << shape.key_width);
+    const Matrix queries = random_matrix(shape.batch * shape.queries, shape.heads * shape.key_width, 2);
+    const Matrix keys = random_matrix(shape.batch * shape.keys, queries.columns);
+    const Matrix values = random_matrix(keys.rows, shape.heads * shape.value_width);
+    const Matrix residual = random_matrix(queries.rows, values.columns);
+    const Matrix turns = random_matrix(shape.queries, shape.key_width, 0.6F);
+    const bool extras = shape.heads == 1;
+    const Tensor out = poisoned(queries.rows, values.columns);
+    run(Attention{put(queries, 8), put(keys, 16), put(values, 24), out, shape.batch, shape.heads, 0, 0, 0,
+                  extras ? put(turns) : Tensor{}, extras ? put(residual, 8) : Tensor{}});
+
+    const Matrix turned_queries(queries.rows, queries.columns, [&](int row, int column) {
+      if (!extras) return queries(row, column);
+      const auto pair = [&](const Matrix& matrix, int at) {
+        return std::complex(matrix(at, column & ~1), matrix(at, column | 1));
+      };
+      const std::complex product = pair(queries, row) * pair(turns, row % shape.queries);
+      return column % 2 == 0 ? product.real() : product.imag();
+    });
+    Matrix expected(out.rows, out.columns);
+    std::vector<int> key_rows(shape.keys);
+    for (int row = 0; row < out.rows; ++row) {
+      std::iota(key_rows.begin(), key_rows.end(), row / shape.queries * shape.keys);
+      attend_plainly(turned_queries, keys, values, shape.heads, row, key_rows, expected);
+    }
+    expect_values(out,
+                  [&](int row, int column) { return expected(row, column) + (extras ? residual(row, column) : 0); });
+  }
+}
+
+TEST_P(Arithmetic, AttentionInWindowsThatArePaddedAndPooled) {
+  constexpr int batch = 2;
+  constexpr int heads = 2;
+  for (const auto& [side, window, pooling] :
+       {std::array{16, 8, 1}, {16, 8, 2}, {8, 4, 1}, {8, 4, 2}, {18, 14, 1}, {18, 14, 2}, {16, 7, 1}}) {
+    SCOPED_TRACE(testing::Message() << "side " << side << ", window " << window << ", pooling " << pooling);
+    const int query_side = side / pooling;
+    const Matrix queries = random_matrix(batch * query_side * query_side, heads * 96);
+    const Matrix keys = random_matrix(batch * side * side, queries.columns);
+    const Matrix values = random_matrix(keys.rows, queries.columns);
+    const Tensor out = poisoned(queries.rows, queries.columns);
+    run(Attention{put(queries, 8), put(keys, 8), put(values, 8), out, batch, heads, window, side, query_side});
+
+    Matrix expected(out.rows, out.columns);
+    for (int row = 0; row < out.rows; ++row) {
+      const int left = row % query_side * pooling / window * window;
+      const int top = row / query_side % query_side * pooling / window * window;
+      std::vector<int> key_rows;
+      for (int y = top; y < top + window; ++y) {
+        for (int x = left; x < left + window; ++x) {
+          key_rows.push_back(x < side && y < side ? (row / (query_side * query_side) * side + y) * side + x : -1);
+        }
+      }
+      attend_plainly(queries, keys, values, heads, row, key_rows, expected);
+    }
+    expect_values(out, expected);
+  }
+}
+
+}  // namespace
+}  // namespace saccade::test

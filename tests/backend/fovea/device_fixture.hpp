@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cmath>
+#include <cstring>
+#include <random>
+
+#include "core/cpu/fovea/cpu_device.hpp"
+#include "support/backends.hpp"
+
+#if SACCADE_HAS_CUDA
+#include "cuda/fovea/cuda_device.hpp"
+#endif
+
+namespace saccade::test {
+
+/// Runs single operations on a backend.
+class DeviceTest : public BackendTest {
+ protected:
+  using Matrix = fovea::Matrix;
+  using Tensor = fovea::Tensor;
+
+  void SetUp() override {
+    BackendTest::SetUp();
+    if (IsSkipped() || HasFatalFailure()) return;
+    device = cpu::make_fovea_device(2);
+#if SACCADE_HAS_CUDA
+    if (GetParam() == Backend::cuda) device = cuda::make_fovea_device();
+#endif
+  }
+
+  /// Of numbers that half precision holds exactly.
+  Matrix random_matrix(int rows, int columns, float deviation = 1) {
+    std::normal_distribution<float> normal(0, deviation);
+    return {rows, columns, [&](int, int) { return static_cast<float>(static_cast<_Float16>(normal(random))); }};
+  }
+
+  /// With `padding` further columns, which no operation may read.
+  Tensor put(const Matrix& matrix, int padding = 0) {
+    const Matrix padded(matrix.rows, matrix.columns + padding,
+                        [&](int row, int column) { return column < matrix.columns ? matrix(row, column) : NAN; });
+    return {buffers_.emplace_back(device->upload(padded)).get(), matrix.rows, matrix.columns, padded.columns};
+  }
+
+  /// For an output, so that what is left unwritten shows.
+  Tensor poisoned(int rows, int columns) {
+    return put({rows, columns, [](int, int) { return NAN; }});
+  }
+
+  template <class T>
+  T* on_host(std::size_t count) {
+    return static_cast<T*>(buffers_.emplace_back(device->allocate_on_host(count * sizeof(T))).get());
+  }
+
+  void run(const fovea::Operation& operation) {
+    const auto program = device->compile({operation});
+    program->run({});
+    device->wait();
+  }
+
+  Matrix get(const Tensor& tensor) {
+    const int bytes = tensor.rows * tensor.stride * device->number_bytes();
+    const Tensor copy{on_host<std::byte>(bytes), tensor.rows, tensor.columns, tensor.stride};
+    run(fovea::Copy{copy.data, tensor.data, bytes});
+    const bool half = device->number_bytes() == 2;
+    return {tensor.rows, tensor.columns, [&](int row, int column) {
+              return half ? static_cast<float>(*copy.at<_Float16>(row, column)) : *copy.at<float>(row, column);
+            }};
+  }
+
+  /// Every number must be what expected(row, column) gives, to the backend's precision.
+  template <class Expected>
+  void expect_values(const Tensor& tensor, const Expected& expected, double slack = 1) {
+    const Matrix actual = get(tensor);
+    const double tolerance = slack * (device->number_bytes() == 2 ? 3e-3 : 3e-5);
+    for (int row = 0; row < actual.rows; ++row) {
+      for (int column = 0; column < actual.columns; ++column) {
+        const double wanted = expected(row, column);
+        if (std::abs(actual(row, column) - wanted) <= tolerance * (1 + std::abs(wanted))) continue;
+        FAIL() << "row " << row << ", column " << column << " is " << actual(row, column) << ", not " << wanted;
+      }
+    }
+  }
+
+  static double exact_gelu(double value) { return value * (1 + std::erf(value / std::sqrt(2.0))) / 2; }
+
+  std::unique_ptr<fovea::Device> device;
+  std::mt19937 random{7};
+
+ private:
+  std::vector<fovea::Buffer> buffers_;
+};
+
+}  // namespace saccade::test

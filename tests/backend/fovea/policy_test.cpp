@@ -1,0 +1,171 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "core/cpu/fovea/cpu_device.hpp"
+#include "core/fovea/fovea.hpp"
+#include "core/regions.hpp"
+
+// What the fovea makes of the network's answers, without a network.
+namespace saccade::test {
+namespace {
+
+using namespace fovea;
+
+constexpr FrameSize hd{1280, 720};
+
+template <class LogitAt>
+std::vector<std::int8_t> logits_of(const LogitAt& logit_at) {
+  std::vector<std::int8_t> logits(std::size_t{look_logits} * look_logits);
+  for (int at = 0; at < std::ssize(logits); ++at) {
+    logits[at] = static_cast<std::int8_t>(std::clamp<double>(logit_at(at % look_logits, at / look_logits), -127, 127));
+  }
+  return logits;
+}
+
+TEST(Outlines, AMaskIsWhereTheInterpolatedLogitsArePositive) {
+  std::mt19937 random(3);
+  for (const Box& crop : {Box{100.5F, 50.25F, 700, 400}, Box{-200, -30, 1500, 900}, Box{300, 300, 60, 60}}) {
+    const auto logits = logits_of([&](int x, int y) { return 3 * (45 - std::hypot(x - 64, y - 50)) + random() % 30; });
+    Outline outline;
+    outline.assign(logits.data(), look_logits, crop, hd);
+    Mask mask;
+    outline.draw(mask);
+    ASSERT_GT(area_of(mask), 0);
+    const auto kept = outline.logits();
+    for (int at = 0; at < hd.width * hd.height; at += 3) {
+      const int x = at % hd.width;
+      const int y = at / hd.width;
+      const double across = std::clamp((x + 0.5 - crop.x) / crop.width * 128 - 0.5, 0.0, 126.999);
+      const double down = std::clamp((y + 0.5 - crop.y) / crop.height * 128 - 0.5, 0.0, 126.999);
+      const auto in_row = [&](int row) {
+        const std::int8_t* pair = &kept[row * 128 + static_cast<int>(across)];
+        return std::lerp(pair[0], pair[1], across - std::floor(across));
+      };
+      const double logit =
+          std::lerp(in_row(static_cast<int>(down)), in_row(static_cast<int>(down) + 1), down - std::floor(down));
+      if (std::abs(logit) < 0.05) continue;
+      const bool in_crop =
+          shared_area(crop, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, 0.01F, 0.01F}) > 0;
+      ASSERT_EQ(contains(mask, x, y), in_crop && logit > 0) << x << "," << y;
+    }
+    EXPECT_GT(overlap_of(outline.box(), bounds_of(mask)), 0.95);
+  }
+}
+
+TEST(Outlines, ClickedPiecesStayHoweverSmallAndATwinThatNobodyClickedGoes) {
+  const auto logits = logits_of([](int x, int y) {
+    const bool twins = y >= 40 && y < 60 && ((x >= 10 && x < 30) || (x >= 60 && x < 85));
+    return twins || (x == 120 && y == 5) ? 50 : -50;
+  });
+  Outline outline;
+  outline.assign(logits.data(), look_logits, {0, 0, 512, 512}, hd,
+                 std::array{Click{80, 200}, Click{482, 22}, Click{280, 200, false}});
+  Mask mask;
+  outline.draw(mask);
+  EXPECT_TRUE(contains(mask, 80, 200) && contains(mask, 482, 22));
+  EXPECT_FALSE(contains(mask, 280, 200));
+}
+
+TEST(Outlines, AFarSpeckIsDroppedAndANearHalfIsKept) {
+  const auto logits = logits_of([](int x, int y) {
+    const bool halves = y >= 40 && y < 60 && ((x >= 30 && x < 50) || (x >= 56 && x < 70));
+    return halves || (x == 120 && y == 5) ? 50 : -50;
+  });
+  Outline outline;
+  outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd);
+  EXPECT_EQ(outline.box(), (Box{60, 80, 80, 40}));
+  EXPECT_EQ(outline.area(), 34 * 20 * 4);
+}
+
+TEST(TargetMemories, KeepTheFirstForEverAndTheNewestFirstInAFixedSpace) {
+  const auto device = cpu::make_fovea_device(1);
+  TargetMemory memory(*device);
+  const auto request = std::make_unique<MemoryRequest>();
+  std::map<const void*, int> written;
+  LookRequest look{};
+  for (int frame = 0; frame <= 2000; ++frame) {
+    memory.keep(*request, frame % 4 == 0 && frame > 0);
+    EXPECT_EQ(request->sure, frame == 0);
+    written[request->entry] = written[request->pointer] = frame;
+    memory.recall(look);
+  }
+  EXPECT_EQ(written.size(), memory_entries + memory_pointers);
+  EXPECT_EQ((std::array{written[look.entries[0]], written[look.entries[1]], written[look.entries[2]],
+                        written[look.entries[3]]}),
+            (std::array{0, 2000, 1999, 1995}));
+  for (int place = 0; place < memory_pointers; ++place)
+    EXPECT_EQ(written[look.pointers[place]], place == 0 ? 0 : 2001 - place);
+  EXPECT_EQ(look.age, oldest_age);
+}
+
+constexpr Box person{600, 300, 40, 90};
+constexpr Track lost_track{0, {}, 0, TrackState::lost};
+
+Sighting good(const Box& box) { return {box, area_of(box) / 2, 0.9F, 8}; }
+
+TEST(Gazes, TheFastTrackerSteersTheCropWhichWidensWhileTheTargetIsUnseen) {
+  Gaze gaze(person, person);
+  const Box crop = gaze.aim({0, {630, 300, 40, 90}, 1}, hd);
+  EXPECT_NEAR(centre_of(crop).x, 650, 1e-3);
+  EXPECT_NEAR(crop.width, 360, 1e-3);
+  Box widest;
+  for (int frame = 0; frame < 5000; ++frame) {
+    EXPECT_FALSE(gaze.see({}).seen);
+    widest = gaze.aim(lost_track, hd);
+  }
+  EXPECT_EQ(widest, (Box{0, 0, 1280, 720}));
+}
+
+TEST(Gazes, ATargetThatWasLastSeenAsASliverComesBackAtItsOwnSizeButNotAsItsOccluder) {
+  Gaze gaze(person, person);
+  EXPECT_TRUE(gaze.see(good({600, 300, 3, 20})).seen);
+  EXPECT_FALSE(gaze.see({}).seen);
+  for (int frame = 0; frame < 10; ++frame) {
+    static_cast<void>(gaze.aim(lost_track, hd));
+    EXPECT_FALSE(gaze.see(good({500, 200, 200, 300})).seen);
+  }
+  EXPECT_TRUE(gaze.see(good(person)).seen);
+}
+
+TEST(Gazes, OnlyAGoodMaskOfTheUsualAreaIsRemembered) {
+  Gaze gaze(person, person);
+  EXPECT_TRUE(gaze.see(good(person)).remember);
+  EXPECT_FALSE(gaze.see({person, 1800, 0.3F, 8}).remember);
+  EXPECT_FALSE(gaze.see(good({600, 300, 80, 90})).remember);
+}
+
+TEST(Gazes, ALostFastTrackerIsPutBackOnTheTargetAndASureOneIsNot) {
+  for (const Track& fast : {lost_track, Track{0, {10, 10, 40, 90}, 1}}) {
+    Gaze gaze(person, person);
+    std::optional<Box> redirection;
+    for (int frame = 0; frame < 3; ++frame) {
+      EXPECT_FALSE(redirection);
+      static_cast<void>(gaze.aim(fast, hd));
+      static_cast<void>(gaze.see(good(person)));
+      redirection = gaze.redirection();
+    }
+    EXPECT_EQ(redirection, fast == lost_track ? std::optional(person) : std::nullopt);
+  }
+}
+
+TEST(Arbiters, BlendBoxesThatAgreeAndTakeTheMasksOtherwise) {
+  const Track agreed = Arbiter().seen({0, {604, 300, 40, 90}, 0.9F}, good(person), person);
+  EXPECT_GT(agreed.box.x, 601);
+  EXPECT_LT(agreed.box.x, 603);
+  EXPECT_EQ(agreed.state, TrackState::tracking);
+  EXPECT_EQ(Arbiter().seen({0, {10, 10, 40, 90}, 1}, good(person), person).box, person);
+  EXPECT_EQ(Arbiter().seen(lost_track, {person, 1800, 0.9F, 1}, person).state, TrackState::uncertain);
+}
+
+TEST(Arbiters, NeverCallAnUnseenTargetTracked) {
+  Arbiter arbiter;
+  const Track sure{0, person, 1};
+  for (int frame = 0; frame < 5; ++frame) EXPECT_EQ(arbiter.unseen(sure, false).state, TrackState::uncertain);
+  EXPECT_EQ(arbiter.unseen(sure, true).state, TrackState::uncertain);
+  EXPECT_EQ(arbiter.unseen(lost_track, false).state, TrackState::lost);
+  EXPECT_EQ(arbiter.seen(lost_track, good(person), person).state, TrackState::tracking);
+}
+
+}  // namespace
+}  // namespace saccade::test

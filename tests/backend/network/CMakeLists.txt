@@ -1,0 +1,1 @@
+saccade_tests(network saccade_fovea)
