@@ -6,7 +6,8 @@ build=$root/build
 
 build_packages=(g++ cmake ninja-build pkgconf libfmt-dev libcli11-dev nlohmann-json3-dev libstb-dev libopencv-dev
   libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev libimgui-dev libglfw3-dev libepoxy-dev
-  libcairo2-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev libicu-dev libxml2-dev)
+  libcairo2-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev
+  libicu-dev libxml2-dev libdnnl-dev libcurl4-openssl-dev libpng-dev)
 test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
@@ -60,6 +61,12 @@ configure_sanitized() {
   install_packages "${build_packages[@]}" "${test_packages[@]}" "${sanitizer_packages[@]}"
   configure "$1" "${unity[@]}" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_CXX_FLAGS="-g1 -w -fclang-abi-compat=17 ${3:-}" -DSACCADE_CUDA=OFF -DSACCADE_GUI=OFF -DSACCADE_SANITIZE="$2"
+}
+
+# Downloads the fovea's model, unless it is there. Everything else works without it, so a failure is only told.
+fetch_model() {
+  [[ -e ${XDG_CACHE_HOME:-$HOME/.cache}/saccade/sam2.1-hiera-tiny/model.safetensors ]] ||
+    "$build/saccade" model fetch || say "going on without the fovea's model"
 }
 
 # run_tests FOLDER [CTEST_OPTION...]

@@ -19,10 +19,10 @@ Benchmarks joined(std::initializer_list<Benchmarks> parts) {
   return all;
 }
 
-Benchmarks cuda_benchmarks() {
+Benchmarks cuda_benchmarks([[maybe_unused]] const ModelLocation& model) {
 #if SACCADE_HAS_CUDA
-  return joined(
-      {cuda_tracker_benchmarks(), cuda_primitive_benchmarks(), cuda_file_benchmarks(), cuda_window_benchmarks()});
+  return joined({cuda_tracker_benchmarks(), cuda_fovea_benchmarks(model), cuda_primitive_benchmarks(),
+                 cuda_file_benchmarks(), cuda_window_benchmarks()});
 #else
   return {{"cuda", "The tracker and the primitives on the GPU", {}}};
 #endif
@@ -34,15 +34,15 @@ bool matches(const Benchmark& benchmark, const std::string& selector) {
 
 }  // namespace
 
-Benchmarks all_benchmarks(const std::optional<Footage>& footage) {
-  Benchmarks on_gpu = cuda_benchmarks();
+Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model) {
+  Benchmarks on_gpu = cuda_benchmarks(model);
   for (Benchmark& benchmark : on_gpu) {
     benchmark.run = [run = benchmark.run] {
       require_cuda();
       return run();
     };
   }
-  return joined({on_gpu, cpu_benchmarks(), cpu_file_benchmarks(footage)});
+  return joined({on_gpu, cpu_benchmarks(), cpu_fovea_benchmarks(model), cpu_file_benchmarks(footage)});
 }
 
 Benchmarks select(Benchmarks benchmarks, std::span<const std::string> selectors) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "bench/benchmark.hpp"
+#include "engine/model/location.hpp"
 
 namespace saccade::bench {
 
@@ -14,7 +15,7 @@ struct Footage {
 };
 
 /// Every benchmark of this build, in the order in which they run. `footage` replaces cpu/process's own clip.
-[[nodiscard]] Benchmarks all_benchmarks(const std::optional<Footage>& footage);
+[[nodiscard]] Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model = {});
 
 /// Those whose names contain a selector as whole words, or all if there is no selector. Throws InputError if a selector
 /// matches nothing.
@@ -24,6 +25,8 @@ struct Footage {
 [[nodiscard]] Benchmarks cuda_tracker_benchmarks();
 [[nodiscard]] Benchmarks cuda_primitive_benchmarks();
 [[nodiscard]] Benchmarks cpu_benchmarks();
+[[nodiscard]] Benchmarks cuda_fovea_benchmarks(const ModelLocation& model);
+[[nodiscard]] Benchmarks cpu_fovea_benchmarks(const ModelLocation& model);
 [[nodiscard]] Benchmarks cuda_file_benchmarks();
 [[nodiscard]] Benchmarks cuda_window_benchmarks();
 [[nodiscard]] Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage);

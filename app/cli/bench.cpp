@@ -6,6 +6,7 @@
 #include "bench/catalogue.hpp"
 #include "bench/report.hpp"
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "core/checks.hpp"
 #include "formats/arguments.hpp"
@@ -23,6 +24,7 @@ struct BenchOptions {
   std::vector<std::string> selectors;
   std::string clip;
   std::optional<Box> box;
+  ModelLocation model;
   bool list = false;
   bool json = false;
 };
@@ -43,7 +45,8 @@ Box parse_first_box(const std::string& text) {
 }
 
 int run_bench(const BenchOptions& options) {
-  const bench::Benchmarks benchmarks = bench::select(bench::all_benchmarks(footage_of(options)), options.selectors);
+  const bench::Benchmarks benchmarks =
+      bench::select(bench::all_benchmarks(footage_of(options), options.model), options.selectors);
   if (options.list) {
     for (const auto& benchmark : benchmarks) print_output(fmt::format("{:22}{}\n", benchmark.name, benchmark.summary));
     return 0;
@@ -78,6 +81,7 @@ void add_bench_command(const Command& program) {
   command.parsed(
       "--box", "X,Y,W,H", [options](const std::string& text) { options->box = parse_first_box(text); },
       "The target in that video's first frame");
+  add_model_option(command, options->model);
   command.examples(bench_examples);
   command.on_run([options] { return run_bench(*options); });
 }

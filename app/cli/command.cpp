@@ -158,6 +158,7 @@ void Command::repeated(const std::string& names, const std::string& value, Parse
   CLI::Option* option = app_->add_option(names, callback(names, std::move(parse)), help);
   option->type_name(value)->group(heading_)->take_all();
   if (option->get_positional()) option->expected(1, -1)->allow_extra_args();
+  if (!option->get_positional()) option->trigger_on_parse();  // So that --box and --point keep their order.
 }
 
 void Command::one_of(const std::string& names, const std::vector<std::string>& words,

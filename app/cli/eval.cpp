@@ -24,6 +24,7 @@ struct EvalOptions {
   std::vector<std::filesystem::path> folders;
   std::filesystem::path out;
   eval::Contender ours{.settings = {.threads = 1, .tuning = {}}};
+  FoveaOptions fovea{FoveaMode::automatic};
   bool with_csrt = false;
   bool no_prefilter = false;
   double min_auc = 0;
@@ -77,6 +78,8 @@ eval::Plan plan_of(const EvalOptions& options) {
   if (options.no_prefilter) settings.tuning.prefilter = 0;
   settings.backend = Driver(settings).backend();
   announce_fallback(options.ours.settings.backend, settings.backend);
+  plan.contenders.front().model =
+      choose_model(options.fovea, settings.backend, options.ours.masks.empty() ? "" : "--masks", print_message);
   if (options.with_csrt) {
     plan.contenders.push_back({eval::Contender::Kind::csrt, {.backend = Backend::cpu, .threads = 1, .tuning = {}}});
   }
@@ -122,6 +125,8 @@ void add_eval_command(const Command& program) {
       "DIR", "", [options](const std::string& folder) { options->folders.emplace_back(folder); },
       "Folders that hold clips in the OTB, VOT, TLD, UAV123 or LaSOT layout, or demo");
   command.option("-o,--out", "FOLDER", options->out, "Write tracks, summary.json and report.html; resume from there");
+  command.option("--masks", "FOLDER", options->ours.masks,
+                 "Write each clip's masks into a folder here; it needs the fovea");
   command.choice("--peer", options->with_csrt, {{"csrt", true}}, "Run OpenCV's tracker too");
   command.option("--min-auc", "AUC", options->min_auc, "Fail if the mean AUC is lower");
   command.parsed(
@@ -131,7 +136,7 @@ void add_eval_command(const Command& program) {
   command.repeated(
       "--without", "PART", [options](const std::string& parts) { leave_out(parts, *options); },
       "Leave out particles, refinement, prefilter or redetection");
-  add_settings_options(command, options->ours.settings);
+  add_settings_options(command, options->ours.settings, options->fovea);
   command.examples(
       "  saccade eval demo\n"
       "  saccade eval OTB100 --peer csrt --out results\n"

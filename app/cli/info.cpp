@@ -6,8 +6,10 @@
 #include <thread>
 
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "common/text.hpp"
+#include "fovea/tracker_pair.hpp"
 #include "media/cameras.hpp"
 #include "media/codecs.hpp"
 
@@ -40,12 +42,23 @@ void print_camera(const Camera& camera) {
   for (const auto& [format, list] : sizes) print_field("", fmt::format("  {}  {}", format, fmt::join(list, " ")));
 }
 
-int run_info() {
+/// What `--fovea auto` would do, and why.
+std::string fovea_status(const ModelLocation& model, Backend backend) try {
+  static_cast<void>(model.open());
+  if (const std::string obstacle = fovea::obstacle_on(backend); !obstacle.empty()) return "off: " + obstacle;
+  return backend == Backend::cuda ? "on" : "off unless it is asked for, since it is slow on the CPU";
+} catch (const InputError& error) {
+  return fmt::format("off: {}", error.what());
+}
+
+int run_info(const ModelLocation& model) {
   const CudaStatus cuda = cuda_status();
   print_field("version", SACCADE_VERSION);
   print_field("gpu", cuda.available ? cuda.detail : "none: " + cuda.detail);
   print_field("backend",
               cuda.available ? "cuda" : fmt::format("cpu ({} threads)", std::thread::hardware_concurrency()));
+  print_field("fovea", fovea_status(model, cuda.available ? Backend::cuda : Backend::cpu));
+  print_field("model", model.has_file() ? model.folder().string() : "none");
   print_field("interop", interop_status());
 
   const std::vector<Camera> cameras = list_cameras();
@@ -63,7 +76,11 @@ int run_info() {
 }  // namespace
 
 void add_info_command(const Command& program) {
-  program.subcommand("info", "Show the version, GPU, backend, interop, cameras and codecs").on_run(run_info);
+  const auto model = std::make_shared<ModelLocation>();
+  const Command command =
+      program.subcommand("info", "Show the version, GPU, backend, fovea, interop, cameras and codecs");
+  add_model_option(command, *model);
+  command.on_run([model] { return run_info(*model); });
 }
 
 }  // namespace saccade::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <saccade/errors.hpp>
 
 #include "formats/track_formats.hpp"
@@ -43,6 +44,7 @@ void add_output_options(const Command& command, JobOptions& options) {
   command.option("-o,--out", "FILE", options.out.path, "Write the tracks here");
   command.choice("--format", options.out.format, choices_of<std::optional<TrackFormat>, TrackFormat>(track_formats),
                  "Of the tracks (by the extension, and else csv)");
+  command.option("--masks", "FOLDER", options.masks, "Write the outlines as 00000.png and so on; it needs the fovea");
   command.option("--save", "PROJECT", options.save, "Write a project; its name ends in .saccade");
 }
 
@@ -65,13 +67,28 @@ void add_record_options(const Command& command, JobOptions& options) {
 
 }  // namespace
 
-void add_settings_options(const Command& command, Settings& settings) {
+std::string_view JobOptions::fovea_needed_by() const {
+  if (std::ranges::any_of(targets, [](const TargetRequest& target) { return target.prompt.has_value(); }))
+    return "--point";
+  return masks.empty() ? "" : "--masks";
+}
+
+void add_model_option(const Command& command, ModelLocation& model) {
+  command.parsed(
+      "--model", "FOLDER", [&model](const std::string& folder) { model = ModelLocation(folder); },
+      "The folder of the fovea's model.safetensors (under $XDG_CACHE_HOME/saccade)");
+}
+
+void add_settings_options(const Command& command, Settings& settings, FoveaOptions& fovea) {
   const Command group = command.group("Tracker");
   const Tuning usual;
   Tuning& tuning = settings.tuning;
   group.choice("--backend", settings.backend,
                {{"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"cpu", Backend::cpu}},
                "auto falls back to the CPU and says so; cuda fails instead");
+  group.choice("--fovea", fovea.mode, {{"auto", FoveaMode::automatic}, {"on", FoveaMode::on}, {"off", FoveaMode::off}},
+               "The network that outlines targets; auto is on with CUDA and the model, or if an option needs it");
+  add_model_option(group, fovea.model);
   group.option("--threads", "N", settings.threads, "CPU threads for tracking and for decoding (0: one a core)");
   group.option("--seed", "N", settings.seed, "The same seed gives the same tracks on a backend (0)");
   group.option("--particles", "N", tuning.particles,
@@ -87,17 +104,22 @@ void add_settings_options(const Command& command, Settings& settings) {
 void add_job_options(const Command& command, JobOptions& options) {
   command.option("SOURCE", "", options.source,
                  "A video, a folder of images, camera:N, a stream's URL, a .saccade project, or demo");
-  const auto add_target = [&](const std::string& text) {
+  const auto add_target = [&options](TargetRequest target) {
     if (std::ssize(options.targets) == max_targets)
       throw InputError(fmt::format("the limit is {} targets", max_targets));
-    options.targets.push_back(parse_target(text));
+    options.targets.push_back(std::move(target));
   };
-  command.repeated("-b,--box", "[NAME=]X,Y,W,H[@POSITION]", add_target,
-                   "A target, and the frame or time that it starts on; repeat for more");
+  command.repeated(
+      "-b,--box", "[NAME=]X,Y,W,H[@POSITION]",
+      [add_target](const std::string& text) { add_target(parse_target(text)); },
+      "A target, and the frame or time that it starts on; repeat for more");
+  command.repeated(
+      "-p,--point", "[NAME=]X,Y[@POSITION]", [add_target](const std::string& text) { add_target(parse_point(text)); },
+      "Likewise, the whole thing under a point; it needs the fovea");
   add_source_options(command.group("Source"), options);
   add_output_options(command.group("Tracks"), options);
   add_record_options(command.group("Recording"), options);
-  add_settings_options(command, options.settings);
+  add_settings_options(command, options.settings, options.fovea);
 }
 
 }  // namespace saccade::cli

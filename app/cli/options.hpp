@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "engine/model/location.hpp"
 #include "formats/arguments.hpp"
 #include "formats/track_writer.hpp"
 #include "media/recorder.hpp"
@@ -27,10 +28,17 @@ struct JobOptions {
   std::string follow;    ///< As typed: a name or an id.
   bool aspect_given = false;
   std::filesystem::path save;
+  std::filesystem::path masks;
+  FoveaOptions fovea{FoveaMode::automatic};
+
+  /// An option that needs the fovea, if there is one.
+  [[nodiscard]] std::string_view fovea_needed_by() const;
 };
 
-/// --backend, --threads, --seed and a flag for each field of Tuning.
-void add_settings_options(const Command& command, Settings& settings);
+void add_model_option(const Command& command, ModelLocation& model);
+
+/// --backend, --fovea, --model, --threads, --seed and a flag for each field of Tuning.
+void add_settings_options(const Command& command, Settings& settings, FoveaOptions& fovea);
 
 /// SOURCE, the options for it and for the targets and outputs, and those of add_settings_options.
 void add_job_options(const Command& command, JobOptions& options);

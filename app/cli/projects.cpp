@@ -13,6 +13,7 @@
 #include "engine/project/export.hpp"
 #include "engine/project/loading.hpp"
 #include "engine/project/replay.hpp"
+#include "formats/mask_files.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -29,17 +30,28 @@ project::LoadedProject open_project(const JobOptions& options) {
     throw InputError(
         fmt::format("cannot run {}: {}; open the project in the window to {}", options.source, loaded.offline, remedy));
   }
+  const bool has_fovea = std::ranges::any_of(loaded.project.commands, [](const project::Command& command) {
+    return std::holds_alternative<project::UseFovea>(command) && std::get<project::UseFovea>(command).on;
+  });
+  if (has_fovea ? options.fovea.mode == FoveaMode::off
+                : options.fovea.mode == FoveaMode::on || !options.masks.empty()) {
+    throw InputError(fmt::format("{} was tracked {} the fovea, and replays so; change that in the window",
+                                 options.source, has_fovea ? "with" : "without"));
+  }
+  if (has_fovea)
+    static_cast<void>(choose_model({FoveaMode::on, options.fovea.model}, loaded.backend, {}, print_message));
+  if (!options.masks.empty()) prepare_mask_folder(options.masks, loaded.project.source.name);
   if (loaded.project.settings.backend != loaded.backend) {
     print_warning("the project was tracked on the other backend, so the rows may differ");
   }
   return loaded;
 }
 
-/// A recording takes every frame of the range; track files need only the frames with rows, and no pixels.
-bool add_frames(const project::Document& document, project::FrameStore& frames, bool recording, Results& results,
+/// A recording and masks take every frame of the range; track files need only the frames with rows, and no pixels.
+bool add_frames(const project::Document& document, project::FrameStore& frames, bool every_frame, Results& results,
                 const KeepGoing& keep_going) {
   int last = document.range.first - 1;
-  if (recording) {
+  if (every_frame) {
     for (; last < document.range.last && keep_going(); ++last) {
       const std::optional<Frame> frame = frames.at(last + 1);
       if (!frame) break;
@@ -83,6 +95,7 @@ int replay_project(const JobOptions& options) {
   project::FrameStore frames(std::move(loaded.source));
   Results results(project::track_options(loaded.project, options.out), options.record, options.save,
                   frames.source().info());
+  results.add_masks(options.masks);
   Report report(frames.source(), loaded.backend, loaded.backend, 0, true);
   const StopSignals stop;
   results.fill([&] {
@@ -91,10 +104,10 @@ int replay_project(const JobOptions& options) {
       bar.update(done, total);
       return !stop.requested();
     };
-    const project::Project again =
-        project::replay(loaded.project, frames, loaded.backend, options.settings.threads, print_warning, keep_going);
+    const project::Project again = project::replay(loaded.project, frames, loaded.backend, options.settings.threads,
+                                                   options.fovea.model, print_warning, keep_going);
     if (!options.save.empty() && !stop.requested()) project::save(again, options.save);
-    return add_frames(again.document, frames, !options.record.path.empty(), results,
+    return add_frames(again.document, frames, !options.record.path.empty() || !options.masks.empty(), results,
                       [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
   });
   report.close(results.summary(), options.record);

@@ -12,9 +12,11 @@
 #include "cli/report.hpp"
 #include "common/output_file.hpp"
 #include "common/outputs.hpp"
+#include "core/checks.hpp"
 #include "engine/backend.hpp"
 #include "engine/batch/batch.hpp"
 #include "engine/project/run_log.hpp"
+#include "formats/mask_files.hpp"
 #include "media/demo_source.hpp"
 
 namespace saccade::cli {
@@ -23,6 +25,7 @@ namespace {
 constexpr const char* examples =
     R"(  saccade track demo --record demo.mp4 --out demo.csv
   saccade track clip.mp4 --box 20,96,48,48 > tracks.csv
+  saccade track clip.mp4 --point dog=410,300 --masks outlines --out dog.csv
   saccade track match.mov --box ball=610,340,24,24@1:30 --end 2:00 --out ball.xml
   saccade track street.mp4 --select --style blur --record anonymous.mp4 --out faces.csv
   saccade track talk.mp4 --box 800,200,300,600 --style follow --aspect 9:16 --record tall.mp4
@@ -63,7 +66,7 @@ std::vector<TargetRequest> gather_targets(const TrackOptions& options, Clip& cli
     const Position start = options.start.value_or(Position{});
     return demo_targets(start.is_time ? clip.source().frame_at(start.time_s) : start.frame);
   }
-  if (targets.empty()) throw InputError("there is nothing to track: give --box X,Y,W,H, or --select");
+  if (targets.empty()) throw InputError("there is nothing to track: give --box X,Y,W,H, --point X,Y or --select");
   return targets;
 }
 
@@ -81,9 +84,12 @@ int run_track(TrackOptions options) {
     options.record.follow = followed_target(options, {});
     return replay_project(options);
   }
-  Driver driver(options.settings);
+  check_settings(options.settings);
+  const Backend backend = resolve_backend(options.settings.backend);
+  Driver driver(options.settings, choose_model(options.fovea, backend, options.fovea_needed_by(), print_message),
+                print_warning);
   const std::unique_ptr<Source> source =
-      open_source(options.source, suited_to(driver.backend(), options.settings.threads, options.source_options));
+      open_source(options.source, suited_to(backend, options.settings.threads, options.source_options));
   const SourceInfo info = source->info();
   Clip clip(*source, options.start.value_or(Position{}), options.end);
   // Results checks the outputs in full once the targets are known, but by then they may have been drawn.
@@ -98,14 +104,17 @@ int run_track(TrackOptions options) {
   Batch batch(clip, targets, print_warning);
   options.record.follow = followed_target(options, targets);
   const project::Range range = range_to_save(clip);
-  if (options.record.path.empty()) batch.skip_lead_in();
+  if (options.record.path.empty() && options.masks.empty()) batch.skip_lead_in();
   options.out.targets.resize(targets.size());
   std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
+  if (!options.masks.empty()) prepare_mask_folder(options.masks, info.name);
   Results results(options.out, options.record, options.save, info);
+  results.add_masks(options.masks);
 
   const bool rows_on_terminal = is_standard_output(options.out.path) && isatty(STDOUT_FILENO) != 0;
-  Report report(*source, options.settings.backend, driver.backend(), clip.expected_frames(), rows_on_terminal);
-  project::RunLog log(options.save, *source, options.settings, driver.backend(), range);
+  Report report(*source, options.settings.backend, backend, clip.expected_frames(), rows_on_terminal);
+  project::RunLog log(options.save, *source, options.settings, backend, range);
+  if (driver.has_fovea()) log.use_fovea(targets);
   const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
     log.add(frame, tracks);
     results.add(frame, tracks);

@@ -26,6 +26,13 @@ std::string extension_of(const std::filesystem::path& path) {
   return extension;
 }
 
+std::filesystem::path user_folder(const char* variable, const char* usual) {
+  const char* chosen = std::getenv(variable);
+  if (chosen != nullptr && *chosen == '/') return std::filesystem::path(chosen) / "saccade";
+  const char* home = std::getenv("HOME");
+  return std::filesystem::path(home != nullptr ? home : ".") / usual / "saccade";
+}
+
 bool is_image_name(const std::string& name) {
   constexpr std::array extensions{".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm",
                                   ".ppm", ".pnm",  ".pbm",  ".pam", ".tga", ".dpx", ".exr",  ".jp2"};

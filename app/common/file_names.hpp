@@ -9,6 +9,9 @@ namespace saccade {
 /// With its dot, in lower case.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
+/// Saccade's folder in the one that an XDG variable names, or else in `usual` under the home folder.
+[[nodiscard]] std::filesystem::path user_folder(const char* variable, const char* usual);
+
 /// Whether a folder of frames counts a file of this name as one. Hidden files never count.
 [[nodiscard]] bool is_image_name(const std::string& name);
 

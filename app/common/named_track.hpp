@@ -6,10 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "common/packed_mask.hpp"
+
 namespace saccade {
 
 struct NamedTrack : Track {
-  std::string name;  ///< UTF-8. Empty if the person gave none.
+  std::string name;   ///< UTF-8. Empty if the person gave none.
+  PackedMask mask{};  ///< Empty unless the fovea saw the target.
 };
 
 /// The name, or else "target ID".
@@ -26,9 +29,11 @@ struct Rgb {
   std::uint8_t red, green, blue;
 };
 
+inline constexpr int target_colour_count = 7;
+
 /// A target's colour, in the window and in recordings: Okabe and Ito's, which colour-blind people can tell apart.
 [[nodiscard]] constexpr Rgb target_colour(TargetId id) {
-  constexpr std::array<Rgb, 7> colours{
+  constexpr std::array<Rgb, target_colour_count> colours{
       {{230, 159, 0}, {86, 180, 233}, {0, 158, 115}, {240, 228, 66}, {204, 121, 167}, {213, 94, 0}, {0, 114, 178}}};
   return colours.at(static_cast<std::size_t>(id) % colours.size());
 }

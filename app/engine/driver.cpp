@@ -1,16 +1,38 @@
 #include "engine/driver.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace saccade {
 
-std::vector<TargetId> Driver::start(const Frame& frame, std::span<const TargetBox> targets) {
+Selection Driver::select(const Frame& frame, const Box& box) {
+  load(frame);
+  return trackers_.select(box);
+}
+
+Selection Driver::select(const Frame& frame, const Prompt& prompt) {
+  load(frame);
+  return trackers_.select(prompt.clicks, prompt.extent);
+}
+
+Mask Driver::preview(const Frame& frame, const Prompt& prompt) {
+  load(frame);
+  return trackers_.meanings(prompt.clicks).at(static_cast<std::size_t>(prompt.extent));
+}
+
+std::vector<TargetId> Driver::start(const Frame& frame, std::span<const TargetStart> targets) {
   std::vector<TargetId> flat;
   if (targets.empty()) return flat;
   load(frame);
-  tracker_.start(targets);
-  for (const TargetBox& target : targets) {
+  trackers_.start(targets);
+  for (const TargetStart& target : targets) {
+    if (trackers_.outlines(target.id)) continue;
     if (diagnostics().lacks_texture(target.id)) flat.push_back(target.id);
+    if (has_fovea() && !std::exchange(warned_of_crowd_, true)) {
+      warn_(fmt::format("the fovea outlines up to {} targets; the fast tracker follows the others alone",
+                        fovea::max_outlined));
+    }
   }
   return flat;
 }
@@ -18,19 +40,19 @@ std::vector<TargetId> Driver::start(const Frame& frame, std::span<const TargetBo
 std::span<const Track> Driver::step(const Frame& frame) {
   if (empty()) return {};
   load(frame);
-  return tracker_.update();
+  return trackers_.update();
 }
 
 void Driver::drop_if(const std::function<bool(TargetId)>& leaves) {
   std::vector<TargetId> leaving;
-  std::ranges::copy_if(tracker_.ids(), std::back_inserter(leaving), leaves);
-  for (const TargetId id : leaving) tracker_.remove(id);
+  std::ranges::copy_if(trackers_.fast().ids(), std::back_inserter(leaving), leaves);
+  for (const TargetId id : leaving) trackers_.remove(id);
 }
 
 void Driver::load(const Frame& frame) {
   if (frame.pixels && frame.pixels == loaded_.pixels && frame.index == loaded_.index) return;
   loaded_ = {};
-  tracker_.load(frame.image, {});
+  trackers_.load(frame.image, {});
   loaded_ = frame;
 }
 

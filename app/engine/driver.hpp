@@ -2,37 +2,62 @@
 
 #include <functional>
 
-#include "library/diagnostics.hpp"
+#include "common/packed_mask.hpp"
+#include "common/prompt.hpp"
+#include "common/warn.hpp"
+#include "fovea/tracker_pair.hpp"
 #include "media/frame.hpp"
 
 namespace saccade {
 
-/// The one way from a frame to rows. A batch run, a project and an evaluation all take it, and differ only in which
-/// frames they bring and where the rows go. Targets keep the caller's ids, and a frame is uploaded once however many
-/// calls it takes.
+using fovea::Selection;
+using fovea::TargetStart;
+
+/// Is told what share of a slow look is done. It may throw to give up a selection, but not a step.
+using LookProgress = std::function<void(float)>;
+
+/// The one way from a frame to rows and masks. A batch run, a project and an evaluation all take it, and differ only
+/// in which frames they bring and where the rows go. Targets keep the caller's ids, and a frame is uploaded once
+/// however many calls it takes.
 class Driver {
  public:
-  explicit Driver(const Settings& settings) : tracker_(settings) {}
+  /// With a model it has the fovea.
+  explicit Driver(const Settings& settings, const std::optional<fovea::Model>& model = {}, Warn warn = ignore_warning)
+      : trackers_(settings, model), warn_(std::move(warn)) {}
+
+  /// As TrackerPair's.
+  [[nodiscard]] Selection select(const Frame& frame, const Box& box);
+  [[nodiscard]] Selection select(const Frame& frame, const Prompt& prompt);
+  [[nodiscard]] Mask preview(const Frame& frame, const Prompt& prompt);
 
   /// Adds the targets, and returns those whose boxes have too little texture to follow.
-  std::vector<TargetId> start(const Frame& frame, std::span<const TargetBox> targets);
+  std::vector<TargetId> start(const Frame& frame, std::span<const TargetStart> targets);
 
   /// Finds every target in the next frame. The rows are in order of id, and last until the next call.
   std::span<const Track> step(const Frame& frame);
 
-  void drop_if(const std::function<bool(TargetId)>& leaves);
-  void tune(const Tuning& tuning) { tracker_.configure(tuning, tracker_.ablation()); }
+  /// On the last frame.
+  [[nodiscard]] PackedMask mask(TargetId id) const { return PackedMask(trackers_.mask(id)); }
 
-  [[nodiscard]] bool empty() const { return tracker_.ids().empty(); }
-  [[nodiscard]] bool holds(TargetId id) const { return tracker_.holds(id); }
-  [[nodiscard]] Backend backend() const { return tracker_.settings().backend; }
-  [[nodiscard]] Diagnostics diagnostics() { return Diagnostics(tracker_); }
+  void drop_if(const std::function<bool(TargetId)>& leaves);
+  void tune(const Tuning& tuning) { trackers_.fast().configure(tuning, trackers_.fast().ablation()); }
+  void on_progress(LookProgress progress) { trackers_.on_progress(std::move(progress)); }
+
+  [[nodiscard]] int size() const { return static_cast<int>(trackers_.fast().ids().size()); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] bool holds(TargetId id) const { return trackers_.fast().holds(id); }
+  [[nodiscard]] bool has_fovea() const { return trackers_.has_fovea(); }
+  [[nodiscard]] Backend backend() const { return trackers_.fast().settings().backend; }
+  [[nodiscard]] Diagnostics diagnostics() { return Diagnostics(trackers_.fast()); }
+  [[nodiscard]] std::optional<fovea::LookView> last_look(TargetId id) const { return trackers_.last_look(id); }
 
  private:
   void load(const Frame& frame);
 
   Frame loaded_;  ///< It keeps the pixels, so that no other frame can be mistaken for it.
-  FastTracker tracker_;
+  fovea::TrackerPair trackers_;
+  Warn warn_;
+  bool warned_of_crowd_ = false;
 };
 
 }  // namespace saccade

@@ -163,6 +163,7 @@ AnnotatedClip load(const Annotation& annotation) {
   try {
     clip.source = source_in(annotation.home);
     clip.truth = read_truth(annotation);
+    if (fs::is_directory(annotation.home / "masks")) clip.masks = annotation.home / "masks";
     mark_excerpt(annotation, clip);
   } catch (const std::runtime_error& error) {
     clip.problem = error.what();

@@ -16,6 +16,7 @@ struct AnnotatedClip {
   GroundTruth truth;             ///< The target is present in at least one frame.
   std::int64_t first_frame = 0;  ///< The source's frame that truth[0] describes.
   bool is_excerpt = false;       ///< The benchmark is known to annotate only a part of the source.
+  std::filesystem::path masks;   ///< The folder of its true masks, if it has one.
   std::string problem;           ///< If not empty, why the clip cannot run; only its name is then valid.
 };
 

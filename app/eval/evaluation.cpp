@@ -62,7 +62,8 @@ Evaluation evaluate(std::vector<AnnotatedClip> clips, const Plan& plan) {
   Tally tally(plan, frames);
   std::atomic<int> reused = 0;
   const auto obtain = [&](const AnnotatedClip& clip, const Contender& contender) {
-    if (auto kept = plan.out.empty() ? std::nullopt : load_replay(plan.out, clip, contender)) {
+    if (auto kept =
+            plan.out.empty() || !contender.masks.empty() ? std::nullopt : load_replay(plan.out, clip, contender)) {
       ++reused;
       tally.add(0, std::ssize(clip.truth));
       return std::move(*kept);
@@ -109,16 +110,19 @@ void take_stills(Evaluation& evaluation, const Plan& plan) {
 Figures figures_of(std::span<const ClipResult> results, std::size_t contender) {
   Figures figures;
   std::vector<Scores> scores;
+  std::vector<MaskScores> masks;
   std::int64_t updates = 0;
   double seconds = 0;
   for (const ClipResult& result : results) {
     const Outcome& outcome = result.outcomes.at(contender);
     scores.push_back(outcome.scores);
+    if (outcome.replay.masks) masks.push_back(*outcome.replay.masks);
     figures.frames += std::ssize(result.clip.truth);
     updates += std::ranges::count_if(outcome.replay.trajectory, &std::optional<Track>::has_value) - 1;
     seconds += outcome.replay.tracking_s;
   }
   figures.scores = mean_of(scores);
+  figures.masks = mean_of(masks);
   figures.fps = seconds > 0 ? static_cast<double>(updates) / seconds : 0;
   return figures;
 }

@@ -36,7 +36,8 @@ struct ClipResult {
 struct Figures {
   Scores scores;
   std::int64_t frames = 0;
-  double fps = 0;  ///< Of the tracker alone.
+  double fps = 0;                   ///< Of the tracker alone.
+  std::optional<MaskScores> masks;  ///< Over the clips that have any.
 };
 
 struct Evaluation {

@@ -15,13 +15,15 @@ namespace saccade::eval {
 namespace {
 
 /// Finds one target in the next frame.
-using Follower = std::function<Track(const Frame&)>;
+using Follower = std::function<NamedTrack(const Frame&)>;
 
-Follower start_saccade(const Contender& contender, const Frame& first, const Box& box) {
-  const auto driver = std::make_shared<Driver>(contender.settings);
+/// Gives the first row its mask.
+Follower start_saccade(const Contender& contender, const Frame& first, NamedTrack& row) {
+  const auto driver = std::make_shared<Driver>(contender.settings, contender.model);
   driver->diagnostics().ablate(contender.ablation);
-  driver->start(first, std::array{TargetBox{0, box}});
-  return [driver](const Frame& frame) { return driver->step(frame).front(); };
+  driver->start(first, std::array{TargetStart{0, driver->select(first, row.box)}});
+  row.mask = driver->mask(0);
+  return [driver](const Frame& frame) { return NamedTrack{driver->step(frame).front(), {}, driver->mask(0)}; };
 }
 
 /// It takes BGR. A frame that CSRT gives up on is lost, with the last box that it found.
@@ -44,10 +46,11 @@ Follower start_csrt(const Image& first, const Box& box) {
       found = false;  // It fails an assertion when its box leaves the picture.
     }
     const cv::Rect2f place = last;
-    return Track{0,
-                 {place.x, place.y, place.width, place.height},
-                 found ? 1.F : 0.F,
-                 found ? TrackState::tracking : TrackState::lost};
+    return NamedTrack{{0,
+                       {place.x, place.y, place.width, place.height},
+                       found ? 1.F : 0.F,
+                       found ? TrackState::tracking : TrackState::lost},
+                      {}};
   };
 }
 
@@ -56,6 +59,34 @@ void check_count(const AnnotatedClip& clip, std::int64_t frames) {
   if (clip.is_excerpt ? frames >= clip.first_frame + lines : frames == lines) return;
   throw InputError(fmt::format("{} has {} frames, but its ground truth has {} lines", clip.source, frames, lines));
 }
+
+/// Writes and scores a clip's masks, as far as either is wanted.
+class MaskSink {
+ public:
+  MaskSink(const AnnotatedClip& clip, const Contender& contender) : truth_(contender.model ? clip.masks : "") {
+    if (contender.masks.empty()) return;
+    out_ = contender.masks / clip.name;
+    prepare_mask_folder(out_, clip.source);
+    prepare_mask_folder(out_, clip.masks);
+  }
+
+  /// As in DAVIS, the frame of the first box and the last frame are not `scored`.
+  void add(const Frame& frame, const NamedTrack& row, bool scored) {
+    scored = scored && !truth_.empty() && std::filesystem::exists(mask_file(truth_, frame.index));
+    if (!scored && out_.empty()) return;
+    const LabelPicture found = label_picture({&row, 1}, frame.image.width, frame.image.height);
+    if (!out_.empty()) write_mask_file(mask_file(out_, frame.index), found);
+    if (scored)
+      scores_.push_back(score_mask(found, read_mask_file(mask_file(truth_, frame.index), found.width, found.height)));
+  }
+
+  [[nodiscard]] std::optional<MaskScores> scores() const { return mean_of(scores_); }
+
+ private:
+  std::filesystem::path truth_;
+  std::filesystem::path out_;
+  std::vector<MaskScores> scores_;
+};
 
 Box box_of(const Region& region) {
   return {static_cast<float>(region.x), static_cast<float>(region.y), static_cast<float>(region.width),
@@ -76,6 +107,7 @@ Replay replay(const AnnotatedClip& clip, const Contender& contender, const Warn&
   Converter converter;
   Replay result;
   Follower follow;
+  MaskSink masks(clip, contender);
   std::int64_t frames = clip.first_frame;
   for (const std::optional<Region>& truth : clip.truth) {
     std::optional<Frame> frame = source->read();
@@ -86,16 +118,21 @@ Replay replay(const AnnotatedClip& clip, const Contender& contender, const Warn&
     result.times_s.push_back(frame->time_s);
     if (follow) {
       const Clock::time_point start = Clock::now();
-      track = follow(*frame);
+      const NamedTrack row = follow(*frame);
       result.tracking_s += std::chrono::duration<double>(Clock::now() - start).count();
+      track = row;
+      masks.add(*frame, row, &truth != &clip.truth.back());
     } else if (truth) {
-      track = {.box = box_of(*truth), .confidence = 1};
-      follow = is_csrt ? start_csrt(frame->image, track->box) : start_saccade(contender, *frame, track->box);
+      NamedTrack row{{.box = box_of(*truth), .confidence = 1}, {}};
+      follow = is_csrt ? start_csrt(frame->image, row.box) : start_saccade(contender, *frame, row);
+      track = row;
+      masks.add(*frame, row, false);
     }
     frame_done();
   }
   while (!clip.is_excerpt && source->read()) ++frames;
   check_count(clip, frames);
+  result.masks = masks.scores();
   return result;
 }
 

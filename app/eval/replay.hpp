@@ -1,30 +1,35 @@
 #pragma once
 
 #include <functional>
+#include <saccade/fovea.hpp>
 #include <saccade/settings.hpp>
 #include <string_view>
 
 #include "common/warn.hpp"
 #include "core/tracking/backend/inspection.hpp"
 #include "eval/clips.hpp"
+#include "eval/mask_scores.hpp"
 #include "eval/scores.hpp"
 
 namespace saccade::eval {
 
-/// A tracker to be scored. The settings and the ablation are Saccade's alone.
+/// A tracker to be scored. All but the kind is Saccade's alone.
 struct Contender {
   enum class Kind : std::uint8_t { saccade, csrt };
   Kind kind = Kind::saccade;
   Settings settings{};
   Ablation ablation{};
+  std::optional<fovea::Model> model{};
+  std::filesystem::path masks{};  ///< If not empty, each clip's masks go into a folder in this one.
 
   [[nodiscard]] std::string_view name() const { return kind == Kind::saccade ? "saccade" : "csrt"; }
 };
 
 struct Replay {
   Trajectory trajectory;
-  std::vector<double> times_s;  ///< Of each frame of the trajectory.
-  double tracking_s = 0;        ///< Spent in the tracker, without decoding.
+  std::vector<double> times_s;        ///< Of each frame of the trajectory.
+  double tracking_s = 0;              ///< Spent in the tracker, without decoding.
+  std::optional<MaskScores> masks{};  ///< With the fovea, on a clip that has true masks.
 };
 
 /// Runs a tracker through a clip, from the target's first box and with no other sight of the ground truth.

@@ -48,28 +48,37 @@ struct Column {
   std::string (*text)(const Figures&);
 };
 
-constexpr std::array<Column, 5> columns{{
+constexpr std::array<Column, 7> all_columns{{
     {"auc", "area under the success plot", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.auc()); }},
     {"p20", "centres within 20 pixels", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.p20()); }},
     {"f", "long-term F-score", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.f); }},
     {"wrong", "claims off the target", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.wrong); }},
     {"fps", "without decoding", [](const Figures& all) { return fmt::format("{:.0f}", all.fps); }},
+    {"j", "overlap of the masks",
+     [](const Figures& all) { return all.masks ? fmt::format("{:.3f}", all.masks->j) : "-"; }},
+    {"bound", "F-score of their boundaries",
+     [](const Figures& all) { return all.masks ? fmt::format("{:.3f}", all.masks->boundary) : "-"; }},
 }};
 
+/// Those of masks are left out where no clip has any.
+std::span<const Column> columns_of(const Evaluation& evaluation) {
+  return std::span(all_columns).first(all_columns.size() - (figures_of(evaluation.results, 0).masks ? 0 : 2));
+}
+
 /// The number of frames, and then every column of every contender.
-std::vector<std::string> cells_of(std::span<const ClipResult> results, std::size_t contenders) {
+std::vector<std::string> cells_of(std::span<const ClipResult> results, const Evaluation& evaluation) {
   std::vector<std::string> cells{std::to_string(figures_of(results, 0).frames)};
-  for (std::size_t index = 0; index < contenders; ++index) {
+  for (std::size_t index = 0; index < evaluation.contenders.size(); ++index) {
     const Figures figures = figures_of(results, index);
-    for (const Column& column : columns) cells.push_back(column.text(figures));
+    for (const Column& column : columns_of(evaluation)) cells.push_back(column.text(figures));
   }
   return cells;
 }
 
-std::vector<std::string> headings(std::size_t contenders) {
+std::vector<std::string> headings(const Evaluation& evaluation) {
   std::vector<std::string> cells{"frames"};
-  for (std::size_t index = 0; index < contenders; ++index) {
-    for (const Column& column : columns) cells.emplace_back(column.name);
+  for (std::size_t index = 0; index < evaluation.contenders.size(); ++index) {
+    for (const Column& column : columns_of(evaluation)) cells.emplace_back(column.name);
   }
   return cells;
 }
@@ -88,11 +97,12 @@ std::string overview(const Evaluation& evaluation) {
   const Contender& ours = evaluation.contenders.front();
   const std::vector<std::string> left_out = parts_left_out(ours);
   std::string html = fmt::format(
-      R"(<h1>Saccade evaluation</h1><p>{} clips, {} frames · {} backend · seed {} · {} particles{}{}</p><div class="row">)",
+      R"(<h1>Saccade evaluation</h1><p>{} clips, {} frames · {} backend{} · seed {} · {} particles{}{}</p><div class="row">)",
       evaluation.results.size(), figures_of(evaluation.results, 0).frames,
-      ours.settings.backend == Backend::cuda ? "CUDA" : "CPU", ours.settings.seed, ours.settings.tuning.particles,
-      left_out.empty() ? "" : " · without ", fmt::join(left_out, ", "));
-  for (const Column& column : columns) {
+      ours.settings.backend == Backend::cuda ? "CUDA" : "CPU", ours.model ? " · with the fovea" : "",
+      ours.settings.seed, ours.settings.tuning.particles, left_out.empty() ? "" : " · without ",
+      fmt::join(left_out, ", "));
+  for (const Column& column : columns_of(evaluation)) {
     html += fmt::format("<section>{}<b>{}</b><small>{}", column.name, column.text(figures_of(evaluation.results, 0)),
                         column.meaning);
     for (std::size_t peer = 1; peer < evaluation.contenders.size(); ++peer) {
@@ -116,18 +126,17 @@ std::string failures(const Evaluation& evaluation) {
 }
 
 std::string html_table(const Evaluation& evaluation) {
-  const std::size_t contenders = evaluation.contenders.size();
   std::string html = "<h2>Scores</h2><section><table><thead><tr><th><th>";
   for (const Contender& contender : evaluation.contenders) {
-    html += fmt::format(R"(<th colspan="{0}" class="{1}">{1})", columns.size(), contender.name());
+    html += fmt::format(R"(<th colspan="{0}" class="{1}">{1})", columns_of(evaluation).size(), contender.name());
   }
-  html += fmt::format("<tr><th>clip<th>{}<tbody>\n", fmt::join(headings(contenders), "<th>"));
+  html += fmt::format("<tr><th>clip<th>{}<tbody>\n", fmt::join(headings(evaluation), "<th>"));
   for (const ClipResult& result : evaluation.results) {
     html += fmt::format("<tr><td><a href=\"#clip{}\">{}</a><td>{}\n", &result - evaluation.results.data(),
-                        escape_markup(result.clip.name), fmt::join(cells_of({&result, 1}, contenders), "<td>"));
+                        escape_markup(result.clip.name), fmt::join(cells_of({&result, 1}, evaluation), "<td>"));
   }
   return html + fmt::format("<tr><td>{}<td>{}</table></section>\n", mean_label(evaluation),
-                            fmt::join(cells_of(evaluation.results, contenders), "<td>"));
+                            fmt::join(cells_of(evaluation.results, evaluation), "<td>"));
 }
 
 std::string clip_section(const ClipResult& result, const Evaluation& evaluation) {
@@ -169,14 +178,15 @@ std::string text_table(const Evaluation& evaluation) {
   if (contenders > 1) {
     table.assign(name_width + cell_width, ' ');
     for (const Contender& contender : evaluation.contenders) {
-      table += fmt::format("  {:-^{}}", fmt::format(" {} ", contender.name()), columns.size() * cell_width - 2);
+      table += fmt::format("  {:-^{}}", fmt::format(" {} ", contender.name()),
+                           columns_of(evaluation).size() * cell_width - 2);
     }
     table += '\n';
   }
-  table += row("clip", headings(contenders));
+  table += row("clip", headings(evaluation));
   for (const ClipResult& result : evaluation.results)
-    table += row(result.clip.name, cells_of({&result, 1}, contenders));
-  return table + row(mean_label(evaluation), cells_of(evaluation.results, contenders));
+    table += row(result.clip.name, cells_of({&result, 1}, evaluation));
+  return table + row(mean_label(evaluation), cells_of(evaluation.results, evaluation));
 }
 
 std::string html_report(const Evaluation& evaluation) {

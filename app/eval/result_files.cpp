@@ -36,6 +36,7 @@ std::string text_of(const Json& json, int indent) {
 Json settings_of(const Contender& contender) {
   const Settings& settings = contender.settings;
   return {{"backend", settings.backend == Backend::cuda ? "cuda" : "cpu"},
+          {"fovea", contender.model.has_value()},
           {"seed", settings.seed},
           {"particles", settings.tuning.particles},
           {"motion", settings.tuning.motion},
@@ -62,6 +63,7 @@ Json fingerprint(const fs::path& out, const AnnotatedClip& clip, const Contender
   return {ours ? stamp_of("/proc/self/exe") : 0,
           ours ? settings_of(contender) : Json(),
           stamp_of(clip.source),
+          stamp_of(clip.masks),
           stamp_of(track_file(out, clip, contender)),
           clip.first_frame,
           clip.truth.size(),
@@ -71,7 +73,10 @@ Json fingerprint(const fs::path& out, const AnnotatedClip& clip, const Contender
 
 Json json_of(const Figures& figures) {
   const Scores& scores = figures.scores;
-  return {{"auc", scores.auc()}, {"p20", scores.p20()}, {"f", scores.f}, {"wrong", scores.wrong}, {"fps", figures.fps}};
+  Json json{
+      {"auc", scores.auc()}, {"p20", scores.p20()}, {"f", scores.f}, {"wrong", scores.wrong}, {"fps", figures.fps}};
+  if (figures.masks) json.update({{"j", figures.masks->j}, {"boundary", figures.masks->boundary}});
+  return json;
 }
 
 Json json_of(std::span<const ClipResult> results, std::span<const Contender> contenders) {
@@ -104,7 +109,8 @@ void save_replay(const fs::path& out, const AnnotatedClip& clip, const Contender
     rows.push_back({box.x, box.y, box.width, box.height, track->confidence, track->state});
   }
   writer->finish();
-  const Json record{{"from", fingerprint(out, clip, contender)}, {"tracking_s", replay.tracking_s}, {"rows", rows}};
+  Json record{{"from", fingerprint(out, clip, contender)}, {"tracking_s", replay.tracking_s}, {"rows", rows}};
+  if (replay.masks) record["masks"] = {replay.masks->j, replay.masks->boundary};
   replace_file(record_file(out, clip, contender), text_of(record, -1));
 }
 
@@ -116,6 +122,7 @@ std::optional<Replay> load_replay(const fs::path& out, const AnnotatedClip& clip
     const Json& rows = record.at("rows");
     if (record.at("from") != fingerprint(out, clip, contender) || rows.size() > clip.truth.size()) return std::nullopt;
     Replay replay{Trajectory(clip.truth.size() - rows.size()), {}, record.at("tracking_s")};
+    if (record.contains("masks")) replay.masks = {record["masks"].at(0), record["masks"].at(1)};
     for (const Json& row : rows) {
       replay.trajectory.emplace_back(Track{0, {row.at(0), row.at(1), row.at(2), row.at(3)}, row.at(4), row.at(5)});
     }

@@ -36,7 +36,8 @@ std::optional<double> seconds(std::string_view text) {
   return total <= max_time_s ? std::optional(total) : std::nullopt;
 }
 
-std::optional<Box> box_of(std::string_view text) {
+/// Empty unless all are numbers.
+std::vector<float> numbers_of(std::string_view text) {
   text = trimmed(trimmed(text), "()[]");
   std::vector<std::string_view> fields = split(text, ",;");
   if (fields.size() == 1) {
@@ -46,11 +47,28 @@ std::optional<Box> box_of(std::string_view text) {
   std::vector<float> values;
   for (const std::string_view field : fields) {
     const std::optional<float> value = number<float>(field);
-    if (!value) return std::nullopt;
+    if (!value) return {};
     values.push_back(*value);
   }
-  if (values.size() != 4) return std::nullopt;
-  return Box{values[0], values[1], values[2], values[3]};
+  return values;
+}
+
+/// Reads the name and the start of "[NAME=]NUMBERS[@POSITION]" into `target`, and returns the numbers.
+std::vector<float> read_request(std::string_view text, std::string_view noun, TargetRequest& target) {
+  std::string_view rest = text;
+  if (const std::size_t equals = rest.rfind('='); equals != std::string_view::npos) {
+    target.name = trimmed(rest.substr(0, equals));
+    rest.remove_prefix(equals + 1);
+  }
+  if (target.name.size() > max_name_bytes) throw InputError(fmt::format("a name is over {} bytes", max_name_bytes));
+  const std::size_t at = rest.find('@');
+  target.has_start = at != std::string_view::npos;
+  try {
+    if (target.has_start) target.start = parse_position(rest.substr(at + 1));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} '{}': {}", noun, text, error.what()));
+  }
+  return numbers_of(rest.substr(0, at));
 }
 
 }  // namespace
@@ -65,22 +83,17 @@ Position parse_position(std::string_view text) {
 
 TargetRequest parse_target(std::string_view text) {
   TargetRequest target;
-  std::string_view rest = text;
-  if (const std::size_t equals = rest.rfind('='); equals != std::string_view::npos) {
-    target.name = trimmed(rest.substr(0, equals));
-    rest.remove_prefix(equals + 1);
-  }
-  if (target.name.size() > max_name_bytes) throw InputError(fmt::format("a name is over {} bytes", max_name_bytes));
-  const std::size_t at = rest.find('@');
-  const std::optional<Box> box = box_of(rest.substr(0, at));
-  if (!box) throw InputError(fmt::format("box '{}' is not four numbers X,Y,W,H within range", text));
-  target.box = *box;
-  target.has_start = at != std::string_view::npos;
-  try {
-    if (target.has_start) target.start = parse_position(rest.substr(at + 1));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("box '{}': {}", text, error.what()));
-  }
+  const std::vector<float> values = read_request(text, "box", target);
+  if (values.size() != 4) throw InputError(fmt::format("box '{}' is not four numbers X,Y,W,H within range", text));
+  target.box = {values[0], values[1], values[2], values[3]};
+  return target;
+}
+
+TargetRequest parse_point(std::string_view text) {
+  TargetRequest target;
+  const std::vector<float> values = read_request(text, "point", target);
+  if (values.size() != 2) throw InputError(fmt::format("point '{}' is not two numbers X,Y within range", text));
+  target.prompt = Prompt{{{values[0], values[1]}}};
   return target;
 }
 

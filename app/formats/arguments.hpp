@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <saccade/track.hpp>
 #include <string>
 #include <string_view>
+
+#include "common/prompt.hpp"
 
 // What people type on the command line. No parser depends on the locale, and each throws InputError, quoting the text.
 namespace saccade {
@@ -22,10 +25,14 @@ struct TargetRequest {
   Box box;
   bool has_start = false;  ///< If not, the target starts on the first frame that is tracked.
   Position start;
+  std::optional<Prompt> prompt{};  ///< In place of the box.
 };
 
 /// "[NAME=]X,Y,W,H[@POSITION]", with commas, semicolons or spaces between the numbers.
 [[nodiscard]] TargetRequest parse_target(std::string_view text);
+
+/// "[NAME=]X,Y[@POSITION]".
+[[nodiscard]] TargetRequest parse_point(std::string_view text);
 
 /// "9:16", "9/16", "9x16" or "0.5625", from 1:10 to 10:1.
 [[nodiscard]] double parse_aspect(std::string_view text);

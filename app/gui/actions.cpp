@@ -4,6 +4,7 @@
 
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
+#include "gui/panels/picking.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -140,6 +141,14 @@ const Action remove_keyframe{
     {'K', plain, shift},
     [](const Ui& ui) { return can_track(ui) && ui.selected()->keyframes.contains(ui.now.frame()); },
     [](Ui& ui) { ui.edit(project::RemoveKeyframe{selected(ui), ui.now.frame()}); }};
+const Action fovea{"Outlines on or off",
+                   {'M'},
+                   [](const Ui& ui) { return has_pictures(ui) && (ui.now.has_model || ui.now.document.fovea); },
+                   toggle_fovea};
+const Action extent{"Outline a detail, a part or the whole",
+                    {'W'},
+                    [](const Ui& ui) { return has_source(ui) && can_pick(ui); },
+                    step_extent};
 const Action mark_absent{"Absent until the next keyframe",
                          {'A'},
                          [](const Ui& ui) { return has_target(ui) && !ui.selected()->absent_at(ui.now.frame()); },
@@ -182,7 +191,7 @@ std::vector<ActionGroup> action_groups() {
             &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit}},
           {"Track and correct",
            {&track_forwards, &track_backwards, &cancel, &next_target, &previous_target, &keyframe, &remove_keyframe,
-            &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
+            &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
           {"Files",
            {&actions::open, &save, &save_as, &export_video, &export_tracks, &record, &actions::close, &quit, &help}}};
 }

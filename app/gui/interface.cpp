@@ -25,7 +25,8 @@ Rect workbench_screen(Ui& ui, Rect screen) {
 }  // namespace
 
 Interface::Interface(const workbench::Open& first) {
-  state_.defaults = {.name = {}, .source_options = first.source_options, .settings = first.settings};
+  state_.defaults = {
+      .name = {}, .source_options = first.source_options, .settings = first.settings, .fovea = first.fovea};
   state_.record = first.record;
   state_.playback.loop = first.play;
   state_.autosaves = workbench::abandoned_autosaves();
@@ -66,7 +67,9 @@ Interface::Result Interface::frame(const std::shared_ptr<const Snapshot>& snapsh
   return {std::move(ui.requests), std::move(ui.layers)};
 }
 
-bool Interface::animating() const { return !state_.toasts.empty() || ImGui::GetIO().WantTextInput; }
+bool Interface::animating() const {
+  return !state_.toasts.empty() || ImGui::GetIO().WantTextInput || state_.source.hover.waiting;
+}
 
 void Interface::follow_source(Ui& ui) {
   if (std::exchange(opened_, ui.now.opened) != ui.now.opened) {

@@ -12,6 +12,7 @@ struct Layers {
   Rect picture;
   std::optional<Rect> ssd;
   std::vector<Rect> templates;  ///< One for each view of the bank, from the first on.
+  std::vector<Rect> memory{};   ///< Likewise for the fovea's memory.
 };
 
 }  // namespace saccade::gui

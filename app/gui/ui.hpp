@@ -77,6 +77,14 @@ struct Toast {
 
 enum class Tab : std::uint8_t { correct, inspect, tune, measure };
 
+/// What the pointer rests on, for the preview of a click.
+struct Hover {
+  Prompt wanted;
+  double since = 0;
+  bool waiting = false;  ///< It has not been sent yet.
+  workbench::Clock::time_point picture;
+};
+
 /// What the interface remembers about the open source.
 struct SourceState {
   std::optional<TargetId> selected;
@@ -85,6 +93,7 @@ struct SourceState {
   TimeWindow time;
   int playhead = 0;  ///< Where the timeline last saw it.
   std::optional<Drag> drag;
+  Hover hover;
   std::optional<int> scrubbed;             ///< The frame last asked for, while the timeline is held.
   std::shared_ptr<const Snapshot> frozen;  ///< A live picture that the person has stopped.
   bool measuring = false;                  ///< The next drag draws a line of known length.
@@ -105,6 +114,7 @@ struct UiState {
   Tab tab = Tab::correct;
   workbench::Inspect views{.target = {}, .particles = true};
   bool trails = true;
+  Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
   RecordOptions record;
   TrackFormat track_format = TrackFormat::csv;
@@ -145,6 +155,13 @@ struct Ui {
 
   void send(workbench::Request request) { requests.push_back(std::move(request)); }
   void edit(project::Command command) { send(std::move(command)); }
+
+  /// Returns an id that no target has had, and selects it.
+  TargetId select_new_target() {
+    SourceState& source = state.source;
+    source.next_id = std::max(source.next_id, now.next_id);
+    return source.selected.emplace(source.next_id++);
+  }
 
   void show(Dialog dialog) {
     state.dialog = std::move(dialog);

@@ -21,10 +21,12 @@ using Block = std::unique_ptr<std::uint8_t, void (*)(std::uint8_t*)>;
 Block allocate(std::size_t bytes, [[maybe_unused]] Storage storage) {
 #if SACCADE_HAS_CUDA
   if (storage == Storage::device) {
-    return {cuda::make_device_array<std::uint8_t>(bytes).release(), [](std::uint8_t* data) { cudaFree(data); }};
+    return {cuda::make_device_array<std::uint8_t>(bytes).release(),
+            [](std::uint8_t* data) { cuda::Releaser<cudaFree>()(data); }};
   }
   if (storage == Storage::pinned) {
-    return {cuda::make_pinned_array<std::uint8_t>(bytes).release(), [](std::uint8_t* data) { cudaFreeHost(data); }};
+    return {cuda::make_pinned_array<std::uint8_t>(bytes).release(),
+            [](std::uint8_t* data) { cuda::Releaser<cudaFreeHost>()(data); }};
   }
 #endif
   return {static_cast<std::uint8_t*>(::operator new(bytes, alignment)),

@@ -6,6 +6,7 @@
 #include <saccade/errors.hpp>
 
 #include "common/text_file.hpp"
+#include "core/fovea/network/weights.hpp"
 #include "formats/arguments.hpp"
 #include "formats/ground_truth.hpp"
 #include "formats/project/project.hpp"
@@ -64,17 +65,46 @@ void check_project(std::string_view bytes) {
   promise(project::to_text(read_back([&] { return project::parse(saved); })) == saved, "a project changes when saved");
 }
 
+void check_point(std::string_view text) {
+  const TargetRequest target = parse_point(text);
+  check_in_range(target.start);
+  promise(target.prompt && target.prompt->clicks.size() == 1, "a point has no click");
+}
+
+void check_mask(std::string_view text) {
+  const Mask mask = PackedMask::parse(std::string(text), 320, 240).unpacked();
+  for (const Mask::Run& run : mask.runs) {
+    promise(run.y >= 0 && run.y < 240 && run.left >= 0 && run.left < run.right && run.right <= 320,
+            "a run leaves the picture");
+  }
+  promise(read_back([&] { return PackedMask(mask).unpacked(); }) == mask, "a mask changes when saved");
+}
+
+void check_model(std::string_view header) {
+  constexpr std::uint64_t data_bytes = 1000;
+  for (const auto& [name, tensor] : fovea::parse_tensor_index(header, data_bytes)) {
+    promise(tensor.offset <= data_bytes && tensor.bytes <= data_bytes - tensor.offset, "a tensor leaves the file");
+    std::uint64_t bytes = tensor.half ? 2 : 4;
+    for (const int extent : tensor.shape) bytes *= extent;
+    promise(bytes == tensor.bytes, "a tensor does not fit its shape");
+  }
+}
+
 std::string sample_project() {
   using namespace project;
   const Box box{20, 96.5F, 48, 48};
   Project sample;
   sample.source = {SourceKind::file, "clip.mp4", "1f", 320, 240, 1, 30, 120};
-  sample.commands = {Place{0, 0, box, "car"},  Follow{0, 2},      MarkAbsent{0, 3}, Rename{0, "van"}, Undo{}, Tune{},
-                     Calibrate{Calibration{}}, SetRange{{0, 100}}};
+  sample.commands = {
+      Place{0, 0, box, "car"},  Follow{0, 2},       MarkAbsent{0, 3}, Rename{0, "van"},           Undo{}, Tune{},
+      Calibrate{Calibration{}}, SetRange{{0, 100}}, UseFovea{},       Select{0, 0, {{{30, 100}}}}};
   Target& target = sample.document.targets[0];
   target.name = "car";
   target.keyframes = {{0, Keyframe::box}, {3, Keyframe::absent}};
-  for (int frame = 0; frame < 3; ++frame) target.rows.set(frame, {frame / 30.0, box});
+  for (int frame = 0; frame < 3; ++frame)
+    target.rows.set(frame,
+                    {frame / 30.0, box, 1, TrackState::tracking, PackedMask(Mask{{{96, 20, 60}, {97, 21, 66}}})});
+  target.prompts[0] = {{{30, 100}, {9, 9, false}}};
   return to_text(sample);
 }
 
@@ -89,6 +119,11 @@ std::vector<ParserCheck> parser_checks() {
        check_truth<zero_based>,
        {"x,y,w,h\r\n1,2,3,4\r\nnan,nan,nan,nan\r\n", "1 2 5 2 5 6 1 6\n\"1,5\";2;3;4"}},
       {"corners", check_truth<inclusive_corners>, {"\xEF\xBB\xBF# TLD\n1\t2\t30.5\t40\nNaN\n"}},
+      {"point", check_point, {"20,96", "car=(20.5; 96)@1:30"}},
+      {"mask", check_mask, {"6DKwBEBkBKBABAECBABABCHABABABAHCBAECBA"}},
+      {"model",
+       check_model,
+       {R"({"__metadata__": {"format": "pt"}, "a.weight": {"dtype": "F32", "shape": [2, 3], "data_offsets": [0, 24]}, "b": {"dtype": "F16", "shape": [7], "data_offsets": [24, 38]}})"}},
       {"project", check_project, {sample_project()}},
   };
 }

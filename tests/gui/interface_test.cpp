@@ -121,6 +121,31 @@ class InterfaceTest : public testing::Test {
   bool down = false;
 };
 
+TEST_F(InterfaceTest, WithOutlinesHoveringPreviewsAClickPicksAndWStepsTheExtent) {
+  const auto click = [&](Point at) { drag(at, at); };
+  click({100.5F, 80.5F});
+  EXPECT_TRUE(sent<Pick>().empty() && sent<Preview>().empty()) << "they are off";
+  now.document.fovea = true;
+  now.backend = Backend::cuda;
+  frame();
+  EXPECT_EQ(sent<Preview>().back().prompt, (Prompt{{{100, 80}}, Extent::whole}));
+  press({'W'});
+  EXPECT_EQ(sent<Preview>().back().prompt.extent, Extent::detail);
+  click({100.5F, 80.5F});
+  ASSERT_EQ(sent<Pick>().size(), 1);
+  EXPECT_EQ(sent<Pick>()[0].prompt, (Prompt{{{100, 80}}, Extent::detail}));
+
+  add_target({80, 60, 40, 40});
+  now.document.targets[0].prompts[10] = {{{100, 80}}, Extent::detail};
+  click({90.5F, 70.5F});
+  EXPECT_TRUE(sent<Pick>().empty()) << "a click in a box only selects it";
+  press({'W'});
+  EXPECT_EQ(sent<Pick>().at(0).prompt.extent, Extent::part);
+  requests.clear();
+  drag({200, 100}, {240, 140});
+  expect_drawn(1, {200, 100, 40, 40});
+}
+
 TEST_F(InterfaceTest, ADragInAnyDirectionGivesTheSameBox) {
   TargetId id = 0;
   for (const auto& [from, to] :

@@ -8,7 +8,7 @@
 
 namespace saccade::test {
 
-/// A workbench whose requests are waited for, and whose autosaves go to a scratch folder. Link saccade_engine for it.
+/// A workbench whose requests are waited for, and whose autosaves go to a scratch folder. It needs saccade_workbench.
 class WorkbenchDriver {
  public:
   explicit WorkbenchDriver(const workbench::Open& first) {

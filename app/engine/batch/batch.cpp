@@ -13,13 +13,18 @@ Batch::Batch(Clip& clip, std::vector<TargetRequest> targets, Warn warn)
     : clip_(clip), targets_(std::move(targets)), warn_(std::move(warn)) {
   const SourceInfo info = clip.source().info();
   for (TargetId id = 0; id < std::ssize(targets_); ++id) {
-    check_box(targets_[id].box, info.width, info.height);
+    if (targets_[id].prompt) {
+      check_clicks(targets_[id].prompt->clicks, info.width, info.height);
+    } else {
+      check_box(targets_[id].box, info.width, info.height);
+    }
     if (targets_[id].has_start) clip.check_inside(targets_[id].start, subject(id));
     waiting_.push_back(id);
   }
 }
 
 std::string Batch::subject(TargetId id) const {
+  if (targets_[id].prompt) return click_text(targets_[id].prompt->clicks.front());
   const Box& box = targets_[id].box;
   return fmt::format("box {},{},{},{}", box.x, box.y, box.width, box.height);
 }
@@ -33,7 +38,10 @@ void Batch::skip_lead_in() {
 void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going) {
   while (const std::optional<Frame> frame = clip_.next(keep_going)) {
     auto row = rows_.begin();
-    for (const Track& track : driver.step(*frame)) static_cast<Track&>(*row++) = track;
+    for (const Track& track : driver.step(*frame)) {
+      static_cast<Track&>(*row) = track;
+      (row++)->mask = driver.mask(track.id);
+    }
     start_due(driver, *frame);
     sink(*frame, rows_);
   }
@@ -41,18 +49,25 @@ void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going
 }
 
 void Batch::start_due(Driver& driver, const Frame& frame) {
-  std::vector<TargetBox> due;
-  std::erase_if(waiting_, [&](TargetId id) {
-    if (!has_reached(frame, targets_[id].start)) return false;
-    due.push_back({id, targets_[id].box});
-    return true;
-  });
+  std::vector<TargetStart> due;
+  const auto is_due = [&](TargetId id) { return has_reached(frame, targets_[id].start); };
+  for (const TargetId id : waiting_) {
+    if (!is_due(id)) continue;
+    const TargetRequest& target = targets_[id];
+    if (target.prompt) {
+      due.push_back({id, driver.select(frame, *target.prompt)});
+    } else {
+      const bool has_room = driver.size() + std::ssize(due) < fovea::max_outlined;
+      due.push_back({id, has_room ? driver.select(frame, target.box) : Selection{target.box}});
+    }
+  }
+  std::erase_if(waiting_, is_due);
   for (const TargetId id : driver.start(frame, due)) {
     warn_(fmt::format("{} has no texture on frame {}, so it cannot be told from other flat places", subject(id),
                       frame.index));
   }
-  for (const auto& [id, box] : due) {
-    const NamedTrack row{{id, box, 1, TrackState::tracking}, targets_[id].name};
+  for (const auto& [id, selection] : due) {
+    const NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
     rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
   }
 }

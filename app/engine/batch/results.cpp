@@ -8,6 +8,7 @@
 
 #include "common/output_file.hpp"
 #include "common/outputs.hpp"
+#include "formats/mask_files.hpp"
 
 namespace saccade {
 
@@ -31,6 +32,8 @@ Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std
 
 void Results::add(const Frame& frame, std::span<const NamedTrack> tracks) {
   writer_->write(frame.index, frame.time_s, tracks);
+  if (!masks_.empty())
+    write_mask_file(mask_file(masks_, frame.index), label_picture(tracks, frame.image.width, frame.image.height));
   if (recorder_) recorder_->write(frame, tracks);
   ++summary_.frames;
   summary_.last_frame = frame.index;

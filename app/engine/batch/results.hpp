@@ -22,13 +22,16 @@ struct Summary {
   std::optional<RecordSummary> recording;
 };
 
-/// Where the tracks of a run go: the track files, the recording if there is one, and a summary.
+/// Where the tracks of a run go: the track files, any masks and recording, and a summary.
 class Results {
  public:
   /// Checks every output against the others, `other_output` and the source, and only then creates them.
   /// Throws InputError.
   Results(TrackFileOptions tracks, const RecordOptions& record, const std::filesystem::path& other_output,
           const SourceInfo& source);
+
+  /// Also writes each frame's masks, into a folder that prepare_mask_folder has made.
+  void add_masks(const std::filesystem::path& folder) { masks_ = folder; }
 
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
@@ -41,6 +44,7 @@ class Results {
 
  private:
   std::vector<TargetId> targets_;
+  std::filesystem::path masks_;
   std::optional<Recorder> recorder_;
   std::unique_ptr<TrackWriter> writer_;
   Summary summary_;

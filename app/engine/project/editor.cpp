@@ -23,7 +23,7 @@ bool has_box(const Target& target) {
 
 }  // namespace
 
-void Editor::place(const Place& place, double time_s) {
+void Editor::place(const Place& place, double time_s, const PackedMask& mask, const std::optional<Prompt>& prompt) {
   check_name(place.name);
   const Target* known = document_.find(place.target);
   if (!known && (std::ssize(document_.targets) == max_targets || place.target > max_target_id)) {
@@ -32,7 +32,9 @@ void Editor::place(const Place& place, double time_s) {
   Target target = known ? *known : Target{place.name, {}, {}};
   forget_stretch(target, place.frame);
   target.keyframes[place.frame] = Keyframe::box;
-  target.rows.set(place.frame, {time_s, place.box});
+  target.rows.set(place.frame, {time_s, place.box, 1, TrackState::tracking, mask});
+  target.prompts.erase(place.frame);
+  if (prompt) target.prompts[place.frame] = *prompt;
   commit({place.target, std::move(target)});
 }
 
@@ -91,6 +93,11 @@ void Editor::commit(Change change) {
   if (change.target && !change.name_only && !has_box(*change.target)) {
     throw InputError(
         fmt::format("that would leave {} with no box; delete it instead", label_of(change.id, *change.target)));
+  }
+  if (std::optional<Target>& target = change.target) {
+    std::erase_if(target->prompts, [&](const auto& prompt) {
+      return !target->keyframes.contains(prompt.first) || target->absent_at(prompt.first);
+    });
   }
   swap_in(change);
   undo_.push_back(std::move(change));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/outputs.hpp"
+#include "formats/mask_files.hpp"
 
 namespace saccade::project {
 namespace {
@@ -53,6 +54,8 @@ TrackFileOptions track_options(const Project& project, TrackFileOptions options)
   for (const auto& [id, target] : project.document.targets) options.targets.push_back(id);
   options.calibration = project.document.calibration;
   options.pixel_aspect = project.source.pixel_aspect;
+  options.frame_width = project.source.width;
+  options.frame_height = project.source.height;
   return options;
 }
 
@@ -63,6 +66,12 @@ void for_each_tracked_frame(const Document& document,
     const std::vector<NamedTrack> tracks = document.tracks_at(*frame);
     visit(*frame, document.row(tracks.front().id, *frame)->time_s, tracks);
   }
+}
+
+void export_masks(const Project& project, const std::filesystem::path& folder) {
+  for_each_tracked_frame(project.document, [&](int frame, double /*time_s*/, std::span<const NamedTrack> tracks) {
+    write_mask_file(mask_file(folder, frame), label_picture(tracks, project.source.width, project.source.height));
+  });
 }
 
 void export_tracks(const Project& project, const TrackFileOptions& options) {

@@ -17,12 +17,12 @@ std::int64_t frames_to_track(const Project& project) {
 
 }  // namespace
 
-Project replay(const Project& project, FrameStore& frames, Backend backend, int threads, const Warn& warn,
-               const ReplayProgress& progress) {
+Project replay(const Project& project, FrameStore& frames, Backend backend, int threads, const ModelLocation& model,
+               const Warn& warn, const ReplayProgress& progress) {
   Project blank{project.source, project.settings, {}, {}};
   blank.settings.backend = backend;
   blank.document.tuning = blank.settings.tuning;
-  Session session(std::move(blank), backend, threads, warn);
+  Session session(std::move(blank), backend, threads, warn, model);
   const std::int64_t total = frames_to_track(project);
   std::int64_t done = 0;
   for (std::size_t i = 0; i < project.commands.size(); ++i) {

@@ -13,6 +13,14 @@ RunLog::RunLog(std::filesystem::path file, const Source& source, const Settings&
   if (range != Range{}) project_.commands.emplace_back(SetRange{range});
 }
 
+void RunLog::use_fovea(std::span<const TargetRequest> targets) {
+  project_.document.fovea = true;
+  project_.commands.emplace_back(UseFovea{});
+  for (TargetId id = 0; id < std::ssize(targets); ++id) {
+    if (targets[id].prompt) prompts_[id] = *targets[id].prompt;
+  }
+}
+
 void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
   if (file_.empty()) return;
   const int index = number_of(frame);
@@ -22,9 +30,13 @@ void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
     if (is_new) {
       target.name = track.name.substr(0, max_name_bytes);
       target.keyframes[index] = Keyframe::box;
-      project_.commands.emplace_back(Place{track.id, index, track.box, target.name});
+      if (const auto prompt = prompts_.find(track.id); prompt != prompts_.end()) {
+        project_.commands.emplace_back(Select{track.id, index, target.prompts[index] = prompt->second, target.name});
+      } else {
+        project_.commands.emplace_back(Place{track.id, index, track.box, target.name});
+      }
     }
-    target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state});
+    target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state, track.mask});
   }
   if (!tracks.empty()) run_ = Follow{run_ ? run_->from : index, index};
 }

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "formats/arguments.hpp"
 #include "formats/project/project.hpp"
 #include "media/source.hpp"
 
@@ -12,6 +13,9 @@ class RunLog {
  public:
   /// With no `file`, it keeps nothing. `backend` is the one that runs.
   RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range = {});
+
+  /// For a run with the fovea. A target's id is its place in the list.
+  void use_fovea(std::span<const TargetRequest> targets);
 
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
@@ -25,6 +29,7 @@ class RunLog {
   std::filesystem::path file_;
   const Source& source_;
   Project project_;
+  std::map<TargetId, Prompt> prompts_;
   std::optional<Follow> run_;
 };
 

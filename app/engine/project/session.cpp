@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/checks.hpp"
+#include "core/regions.hpp"
 
 namespace saccade::project {
 namespace {
@@ -17,13 +18,6 @@ bool agree(const Box& a, const Box& b) {
     return std::abs(start - other_start) <= slack && std::abs(start + length - other_start - other_length) <= slack;
   };
   return close(a.x, a.width, b.x, b.width) && close(a.y, a.height, b.y, b.height);
-}
-
-/// Whether what the boxes share is at least half of what they cover.
-bool coincide(const Box& a, const Box& b) {
-  const float width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
-  const float height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
-  return width > 0 && height > 0 && 3 * width * height >= a.width * a.height + b.width * b.height;
 }
 
 bool has_keyframe_beyond(const Target& target, const Follow& step) {
@@ -48,12 +42,14 @@ bool merge(Command& last, const Command& next) {
 
 }  // namespace
 
-Session::Session(Project project, Backend backend, int threads, Warn warn)
+Session::Session(Project project, Backend backend, int threads, Warn warn, ModelLocation model)
     : project_(std::move(project)),
       settings_{backend, threads, project_.settings.seed, project_.document.tuning},
-      warn_(std::move(warn)) {
+      warn_(std::move(warn)),
+      model_(std::move(model)) {
   for (const Command& command : project_.commands) {
     if (const auto* place = std::get_if<Place>(&command)) next_id_ = std::max(next_id_, place->target + 1);
+    if (const auto* select = std::get_if<Select>(&command)) next_id_ = std::max(next_id_, select->target + 1);
   }
   if (!document().targets.empty()) next_id_ = std::max(next_id_, document().targets.rbegin()->first + 1);
   run(Restart{});
@@ -104,7 +100,7 @@ bool Session::step(const Follow& step, const Frame& next, FrameStore& frames) {
   const Follow onward{step.to, step.to + direction, step.target, step.mend};
   for (TargetGroup& group : groups_) {
     if (!group.stands_at(step.from, direction)) continue;
-    for (const Track& track : group.update(next)) stored |= store(track, step, next);
+    for (const Track& track : group.update(next)) stored |= store(track, group.driver().mask(track.id), step, next);
     group.drop_if([&](TargetId id) { return !takes(id, onward) || !stored; });
   }
   return stored;
@@ -126,17 +122,27 @@ void Session::time_stages(bool on) {
   for (TargetGroup& group : groups_) group.time_stages(on);
 }
 
-void Session::run(const Place& place, FrameStore& frames) {
-  const std::optional<Frame> frame = frames.at(place.frame);
-  const Box& box = place.box;
-  if (!frame) {
-    throw InputError(fmt::format("box {},{},{},{} starts on frame {}, but the source has {} frames", box.x, box.y,
-                                 box.width, box.height, place.frame, frames.source().info().frame_count));
-  }
-  check_box(box, frame->image.width, frame->image.height);
-  editor_.place(place, frame->time_s);
-  release(place.target);
-  next_id_ = std::max(next_id_, place.target + 1);
+void Session::run(const Place& command, FrameStore& frames) {
+  const Box& box = command.box;
+  const Frame frame =
+      keyframe_picture(command.frame, fmt::format("box {},{},{},{}", box.x, box.y, box.width, box.height), frames);
+  check_box(box, frame.image.width, frame.image.height);
+  const auto earlier_targets =
+      std::distance(document().targets.begin(), document().targets.lower_bound(command.target));
+  const bool outlined = document().fovea && earlier_targets < fovea::max_outlined;
+  place(command, frame, outlined ? selector().select(frame, box).mask : Mask{}, std::nullopt);
+}
+
+void Session::run(const Select& select, FrameStore& frames) {
+  const Frame frame = keyframe_picture(select.frame, "a point", frames);
+  const Selection selection = selector().select(frame, select.prompt);
+  place({select.target, select.frame, selection.box, select.name}, frame, selection.mask, select.prompt);
+}
+
+void Session::run(const UseFovea& command) {
+  if (command.on) static_cast<void>(choose_model({FoveaMode::on, model_}, settings_.backend, {}, warn_));
+  project_.document.fovea = command.on;
+  replace_drivers();
 }
 
 void Session::run(const Follow& follow, FrameStore& frames) {
@@ -162,8 +168,39 @@ void Session::run(const SetRange& command) {
 
 void Session::run(Restart) {
   editor_.forget_history();
+  replace_drivers();
+}
+
+Frame Session::keyframe_picture(int frame, const std::string& subject, FrameStore& frames) {
+  if (std::optional<Frame> picture = frames.at(frame)) return *std::move(picture);
+  throw InputError(fmt::format("{} starts on frame {}, but the source has {} frames", subject, frame,
+                               frames.source().info().frame_count));
+}
+
+void Session::place(const Place& place, const Frame& frame, const Mask& mask, const std::optional<Prompt>& prompt) {
+  editor_.place(place, frame.time_s, PackedMask(mask), prompt);
+  release(place.target);
+  next_id_ = std::max(next_id_, place.target + 1);
+}
+
+std::unique_ptr<Driver> Session::make_driver() {
+  auto driver =
+      std::make_unique<Driver>(settings_, document().fovea ? std::optional(model_.open()) : std::nullopt, warn_);
+  driver->on_progress([this](float done) {
+    if (progress_) progress_(done);
+  });
+  return driver;
+}
+
+Driver& Session::selector() {
+  if (!selector_) selector_ = make_driver();
+  return *selector_;
+}
+
+void Session::replace_drivers() {
+  selector_.reset();
   groups_.clear();
-  while (groups_.size() < group_count) groups_.emplace_back(settings_);
+  while (groups_.size() < group_count) groups_.emplace_back([this] { return make_driver(); });
 }
 
 bool Session::takes(TargetId id, const Follow& step) const {
@@ -204,13 +241,14 @@ void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
   const std::optional<int> seen = target.last_seen(step.from, step.direction());
   const std::optional<Frame> frame = seen ? frames.at(*seen) : std::nullopt;
   if (!frame) return;
-  if (!group_for(step).add(id, *frame, target.rows.find(*seen)->box) && target.keyframes.contains(*seen)) {
+  const Row& row = *target.rows.find(*seen);
+  if (!group_for(step).add(id, *frame, {row.box, row.mask.unpacked()}) && target.keyframes.contains(*seen)) {
     warn_(fmt::format("the box of {} has no texture to follow", label_of(id, target)));
   }
 }
 
-bool Session::store(const Track& track, const Follow& step, const Frame& frame) {
-  const Row row{frame.time_s, track.box, track.confidence, track.state};
+bool Session::store(const Track& track, const PackedMask& mask, const Follow& step, const Frame& frame) {
+  const Row row{frame.time_s, track.box, track.confidence, track.state, mask};
   if (step.mend) return mend(track.id, step, row);
   project_.document.targets.at(track.id).rows.set(step.to, row);
   return true;
@@ -229,7 +267,7 @@ bool Session::mend(TargetId id, const Follow& step, const Row& row) {
 
   const int beyond = step.to + step.direction();
   const Row* keyframe = target.keyframes.contains(beyond) ? target.rows.find(beyond) : nullptr;
-  const bool arrives = keyframe && row.state != TrackState::lost && coincide(keyframe->box, row.box);
+  const bool arrives = keyframe && row.state != TrackState::lost && overlap_of(keyframe->box, row.box) >= 0.5F;
   const bool only_doubtful = !sure && proposal.size() == 1;
   if (joins || arrives || only_doubtful || !has_keyframe_beyond(target, step)) {
     for (const auto& [frame, proposed] : std::exchange(proposal, {})) target.rows.set(frame, proposed);

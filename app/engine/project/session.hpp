@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/location.hpp"
 #include "engine/project/editor.hpp"
 #include "engine/project/frame_store.hpp"
 #include "engine/project/target_group.hpp"
@@ -12,7 +13,7 @@ namespace saccade::project {
 class Session {
  public:
   /// Trackers run with the project's seed and tuning, on `backend`, which is `cuda` or `cpu`.
-  Session(Project project, Backend backend, int threads, Warn warn);
+  Session(Project project, Backend backend, int threads, Warn warn, ModelLocation model = {});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
@@ -27,6 +28,11 @@ class Session {
 
   /// Tracks into `next`, the frame `step.to`. False if there was nothing to do, or a mend has ended.
   bool step(const Follow& step, const Frame& next, FrameStore& frames);
+
+  /// What a Select would outline. It changes nothing.
+  [[nodiscard]] Mask preview(const Frame& frame, const Prompt& prompt) { return selector().preview(frame, prompt); }
+
+  void on_progress(LookProgress progress) { progress_ = std::move(progress); }
 
   /// Goes on with new trackers on another backend. Makes no call to the old ones, which may have failed.
   void restart_on(Backend backend);
@@ -46,6 +52,8 @@ class Session {
 
  private:
   void run(const Place& place, FrameStore& frames);
+  void run(const Select& select, FrameStore& frames);
+  void run(const UseFovea& command);
   void run(const Follow& follow, FrameStore& frames);
   void run(const Tune& tune);
   void run(const SetRange& command);
@@ -59,11 +67,17 @@ class Session {
     release(edit.target);
   }
 
+  [[nodiscard]] static Frame keyframe_picture(int frame, const std::string& subject, FrameStore& frames);
+  void place(const Place& place, const Frame& frame, const Mask& mask, const std::optional<Prompt>& prompt);
+  [[nodiscard]] std::unique_ptr<Driver> make_driver();
+  Driver& selector();
+  void replace_drivers();
+
   [[nodiscard]] bool takes(TargetId id, const Follow& step) const;
   [[nodiscard]] std::vector<TargetId> takers(const Follow& step) const;
   TargetGroup& group_for(const Follow& step);
   void enlist(TargetId id, const Follow& step, FrameStore& frames);
-  bool store(const Track& track, const Follow& step, const Frame& frame);
+  bool store(const Track& track, const PackedMask& mask, const Follow& step, const Frame& frame);
   bool mend(TargetId id, const Follow& step, const Row& row);
   void release(std::optional<TargetId> id);
   void log(const Command& command);
@@ -72,6 +86,9 @@ class Session {
   Editor editor_{project_.document};
   Settings settings_;
   Warn warn_;
+  ModelLocation model_;
+  LookProgress progress_;
+  std::unique_ptr<Driver> selector_;  ///< It has no targets, and outlines keyframes.
   /// Several, so that re-tracking one stretch does not cost the other targets what they have learned. The one used
   /// last stands last.
   std::vector<TargetGroup> groups_;

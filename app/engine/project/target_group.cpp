@@ -10,9 +10,9 @@ void TargetGroup::move_to(int frame, int direction) {
   direction_ = direction;
 }
 
-bool TargetGroup::add(TargetId target, const Frame& frame, const Box& box) {
-  if (!driver_) driver_.emplace(settings_);
-  return driver_->start(frame, std::array{TargetBox{target, box}}).empty();
+bool TargetGroup::add(TargetId target, const Frame& frame, Selection selection) {
+  if (!driver_) driver_ = make_driver_();
+  return driver_->start(frame, std::array{TargetStart{target, std::move(selection)}}).empty();
 }
 
 void TargetGroup::drop_if(const std::function<bool(TargetId)>& leaves) {
@@ -20,14 +20,13 @@ void TargetGroup::drop_if(const std::function<bool(TargetId)>& leaves) {
 }
 
 std::span<const Track> TargetGroup::update(const Frame& frame) {
-  diagnostics().time_stages(timed_);
+  driver_->diagnostics().time_stages(timed_);
   const std::span<const Track> tracks = driver_->step(frame);
   frame_ = number_of(frame);
   return tracks;
 }
 
 void TargetGroup::tune(const Tuning& tuning) {
-  settings_.tuning = tuning;
   if (driver_) driver_->tune(tuning);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "engine/driver.hpp"
 
@@ -9,8 +9,10 @@ namespace saccade::project {
 /// Targets of a document that one driver is carrying, all from the same frame in the same direction.
 class TargetGroup {
  public:
+  using MakeDriver = std::function<std::unique_ptr<Driver>()>;
+
   /// The driver is made when the first target joins.
-  explicit TargetGroup(const Settings& settings) : settings_(settings) {}
+  explicit TargetGroup(MakeDriver make_driver) : make_driver_(std::move(make_driver)) {}
 
   [[nodiscard]] bool empty() const { return !driver_ || driver_->empty(); }
   [[nodiscard]] bool holds(TargetId target) const { return driver_ && driver_->holds(target); }
@@ -23,7 +25,7 @@ class TargetGroup {
   void move_to(int frame, int direction);
 
   /// False if the box has too little texture to follow.
-  bool add(TargetId target, const Frame& frame, const Box& box);
+  bool add(TargetId target, const Frame& frame, Selection selection);
   void drop_if(const std::function<bool(TargetId)>& leaves);
 
   /// Moves on to `frame`. The tracks last until the group's next call.
@@ -33,11 +35,11 @@ class TargetGroup {
   void time_stages(bool on) { timed_ = on; }
 
   /// Of a group that is not empty.
-  [[nodiscard]] Diagnostics diagnostics() { return driver_->diagnostics(); }
+  [[nodiscard]] Driver& driver() const { return *driver_; }
 
  private:
-  Settings settings_;
-  std::optional<Driver> driver_;
+  MakeDriver make_driver_;
+  std::unique_ptr<Driver> driver_;
   int frame_ = 0;
   int direction_ = 1;
   bool timed_ = false;

@@ -52,12 +52,13 @@ Image shrink(const Image& image, int factor, std::vector<std::uint8_t>& pixels) 
 }  // namespace
 
 Inspector::Inspector(project::Session& session, SnapshotMemory& memory)
-    : session_(session), memory_(memory), spare_(session.settings()) {}
+    : session_(session), memory_(memory), spare_([&session] { return std::make_unique<Driver>(session.settings()); }) {}
 
 Insight Inspector::inspect(const Inspect& wanted, const Picture& picture, project::FrameStore& frames) {
   const Frame& frame = picture.on_device ? *picture.on_device : picture.frame;
   const int index = project::number_of(frame);
-  const bool maps = wanted.likelihood || wanted.ssd || wanted.prefilter || wanted.templates || wanted.stages;
+  const bool maps =
+      wanted.likelihood || wanted.ssd || wanted.prefilter || wanted.templates || wanted.stages || wanted.look;
   Insight insight;
   insight.inspection.memory = memory_.memory();
 
@@ -96,7 +97,7 @@ void Inspector::look_again(const std::vector<TargetId>& targets, const Frame& fr
     const project::Target& target = session_.document().targets.at(id);
     const std::optional<int> seen = frame_to_learn(target, index);
     const std::optional<Frame> first = seen == index ? frame : (seen ? frames.at(*seen) : std::nullopt);
-    if (first) spare_.add(id, *first, target.rows.find(*seen)->box);
+    if (first) spare_.add(id, *first, {target.rows.find(*seen)->box});
   }
   if (!spare_.empty()) spare_.update(frame);
 }
@@ -104,13 +105,13 @@ void Inspector::look_again(const std::vector<TargetId>& targets, const Frame& fr
 void Inspector::search_again(TargetId target, const Frame& frame) {
   const project::Row* row = session_.document().row(target, project::number_of(frame));
   if (!spare_.holds(target) || !row || row->state != TrackState::lost) return;
-  for (int i = 0; i < frames_to_give_up && spare_.diagnostics().inspect(target).prefilter.width == 0; ++i) {
+  for (int i = 0; i < frames_to_give_up && spare_.driver().diagnostics().inspect(target).prefilter.width == 0; ++i) {
     spare_.update(frame);
   }
 }
 
 void Inspector::collect(project::TargetGroup& group, TargetId target, const Inspect& wanted, Insight& insight) {
-  const Diagnostics diagnostics = group.diagnostics();
+  const Diagnostics diagnostics = group.driver().diagnostics();
   if (wanted.stages && insight.stages.empty()) {
     insight.stages.assign(diagnostics.stage_times().begin(), diagnostics.stage_times().end());
   }
@@ -120,6 +121,10 @@ void Inspector::collect(project::TargetGroup& group, TargetId target, const Insp
     insight.clouds.push_back({target, dots.data, dots.width});
   }
   if (target != wanted.target) return;
+  if (const auto look = group.driver().last_look(target); look && wanted.look) {
+    insight.crop = look->crop;
+    insight.memory = keep(look->memory, memory_, insight);
+  }
   Inspection& maps = insight.inspection;
   if (wanted.likelihood) maps.likelihood = keep(seen.likelihood, memory_, insight);
   if (wanted.ssd) maps.ssd = keep(seen.ssd, memory_, insight);

@@ -18,27 +18,30 @@ void smooth(float& mean_ms, Clock::duration sample) {
 /// The target and frame of a command that moves a keyframe.
 std::optional<std::pair<TargetId, int>> keyframe_of(const project::Command& command) {
   if (const auto* place = std::get_if<project::Place>(&command)) return {{place->target, place->frame}};
+  if (const auto* select = std::get_if<project::Select>(&command)) return {{select->target, select->frame}};
   if (const auto* remove = std::get_if<project::RemoveKeyframe>(&command)) return {{remove->target, remove->frame}};
   return std::nullopt;
 }
 
 }  // namespace
 
-OpenProject::OpenProject(const Open& request, project::LoadedProject loaded, Notify notify)
+OpenProject::OpenProject(const Open& request, project::LoadedProject loaded, Notify notify, LookProgress progress)
     : notify_(std::move(notify)),
       source_options_(loaded.source_options),
       backend_detail_(loaded.backend_detail),
       offline_(loaded.offline),
       out_(request.out),
       save_on_close_(request.save),
+      masks_out_(request.masks),
       link_(loaded.project.source),
-      session_(std::move(loaded.project), loaded.backend, request.settings.threads, warnings()),
+      session_(std::move(loaded.project), loaded.backend, request.settings.threads, warnings(), request.fovea.model),
       frames_(std::move(loaded.source)),
       source_(frames_.source().info()),
       memory_(std::in_place, loaded.backend),
       inspector_(std::in_place, session_, *memory_),
       autosave_(link_.name, is_autosave(request.name) ? request.name : "", warnings()) {
   start_at(request);
+  session_.on_progress(std::move(progress));
 }
 
 void OpenProject::handle(const project::Command& command) {
@@ -48,6 +51,7 @@ void OpenProject::handle(const project::Command& command) {
   const std::optional<project::Target> before = known ? std::optional(*known) : std::nullopt;
   session_.apply(command, frames_);
   only_watched_ = false;
+  preview_ = {};
   if (std::holds_alternative<project::Undo>(command)) jobs_.cancel_mends();
   if (source_.live) {
     catch_up();
@@ -61,6 +65,17 @@ void OpenProject::handle(const project::Command& command) {
 void OpenProject::handle(const Draw& draw) {
   if (source_.live) frames_.pin(draw.seen);
   handle(project::Place{draw.target, project::number_of(draw.seen), draw.box});
+}
+
+void OpenProject::handle(const Pick& pick) {
+  if (source_.live) frames_.pin(pick.seen);
+  handle(project::Select{pick.target, project::number_of(pick.seen), pick.prompt});
+}
+
+void OpenProject::handle(const Preview& preview) {
+  preview_ = {};
+  if (preview.prompt.clicks.empty() || playing_ || !document().fovea || !offline_.empty()) return;
+  preview_ = PackedMask(session_.preview(picture_.frame, preview.prompt));
 }
 
 void OpenProject::handle(const Play& play) {
@@ -148,6 +163,7 @@ void OpenProject::describe(Snapshot& snapshot) {
     insight_ = std::make_shared<Insight>();
     if (offline_.empty()) insight_ = std::make_shared<Insight>(inspector_->inspect(inspect_, picture_, frames_));
   }
+  snapshot.masks = mask_painter_.layer(document().tracks_at(shown()), preview_, *memory_);
   snapshot.picture = picture_;
   snapshot.source = source_;
   snapshot.live = live_;
@@ -160,7 +176,7 @@ void OpenProject::describe(Snapshot& snapshot) {
   snapshot.project_file = project_file_;
   snapshot.saves = saves_;
   snapshot.unsaved = unsaved();
-  snapshot.kept_on_close = !out_.path.empty() || !save_on_close_.empty();
+  snapshot.kept_on_close = has_output();
   snapshot.playing = playing_;
   if (!jobs_.empty()) {
     snapshot.job = {"Tracking", jobs_.share_done(snapshot.last_frame())};
@@ -217,6 +233,7 @@ void OpenProject::show(const Frame& frame) {
   const Clock::time_point captured = Clock::now() - std::chrono::duration_cast<Clock::duration>(waited);
   const bool on_gpu = memory_->memory() == Memory::device;
   picture_ = {frame, on_gpu ? std::optional(memory_->bring(frame)) : std::nullopt, captured};
+  preview_ = {};
   insight_.reset();
   changed_ = true;
 }

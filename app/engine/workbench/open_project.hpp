@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workbench/inspector.hpp"
+#include "workbench/mask_layer.hpp"
 #include "workbench/playback_clock.hpp"
 #include "workbench/recording.hpp"
 #include "workbench/requests.hpp"
@@ -14,10 +15,12 @@ namespace saccade::workbench {
 class OpenProject {
  public:
   /// Throws InputError if a box, a position or an output of the request is unusable.
-  OpenProject(const Open& request, project::LoadedProject loaded, Notify notify);
+  OpenProject(const Open& request, project::LoadedProject loaded, Notify notify, LookProgress progress);
 
   void handle(const project::Command& command);
   void handle(const Draw& draw);
+  void handle(const Pick& pick);
+  void handle(const Preview& preview);
   void handle(const Play& play);
   void handle(const SetPlayback& playback);
   void handle(const Seek& seek);
@@ -58,8 +61,10 @@ class OpenProject {
   [[nodiscard]] int shown() const { return project::number_of(picture_.frame); }
   [[nodiscard]] const project::Document& document() const { return session_.document(); }
   [[nodiscard]] bool unsaved() const;
+  [[nodiscard]] bool has_output() const { return !out_.path.empty() || !save_on_close_.empty() || !masks_out_.empty(); }
   [[nodiscard]] Warn warnings() const;
   void require_pictures() const;
+  void choose_fovea(const Open& request);
   void start_at(const Open& request);
   void choose_project_file(const std::string& loaded);
   void check_output(const std::filesystem::path& path) const;
@@ -81,6 +86,7 @@ class OpenProject {
   std::string offline_;
   TrackFileOptions out_;
   std::filesystem::path save_on_close_;
+  std::filesystem::path masks_out_;
   std::filesystem::path project_file_;
   project::SourceLink link_;
 
@@ -104,6 +110,8 @@ class OpenProject {
   SetPlayback playback_;
   PlaybackClock clock_;
   Inspect inspect_;
+  PackedMask preview_;
+  MaskPainter mask_painter_;
   std::shared_ptr<const Insight> insight_;  ///< Null when out of date.
   float track_ms_ = 0;
   float frame_interval_ms_ = 0;

@@ -3,6 +3,7 @@
 #include "common/outputs.hpp"
 #include "engine/project/export.hpp"
 #include "engine/project/source_link.hpp"
+#include "formats/mask_files.hpp"
 #include "media/demo_source.hpp"
 #include "workbench/open_project.hpp"
 
@@ -29,6 +30,16 @@ bool holds_something(const fs::path& path) {
 
 }  // namespace
 
+void OpenProject::choose_fovea(const Open& request) {
+  const bool pointed =
+      std::ranges::any_of(request.targets, [](const TargetRequest& target) { return target.prompt.has_value(); });
+  const std::string_view needed_by = pointed ? "--point" : (masks_out_.empty() ? "" : "--masks");
+  // A project keeps its own choice, unless the person has made another.
+  if (project::is_project(request.name) && request.fovea.mode == FoveaMode::automatic && !pointed) return;
+  const bool on = choose_model(request.fovea, session_.settings().backend, needed_by, warnings()).has_value();
+  if (on != document().fovea) session_.apply(project::UseFovea{on}, frames_);
+}
+
 void OpenProject::start_at(const Open& request) {
   const bool is_project = project::is_project(request.name);
   const std::array outputs{out_.path == "-" ? "" : out_.path, request.record.path, save_on_close_};
@@ -36,6 +47,9 @@ void OpenProject::start_at(const Open& request) {
   if (is_project) check_outputs(std::span(outputs).first(2), request.name);
   const bool timed = request.start || request.end || std::ranges::any_of(request.targets, &TargetRequest::has_start);
   if (source_.live && timed) throw InputError("the window takes no frames or times for a live source");
+
+  choose_fovea(request);
+  if (!masks_out_.empty()) prepare_mask_folder(masks_out_, link_.name);
 
   const project::Range range = range_of(request, document().range, frames_.source());
   if (range != document().range) session_.apply(project::SetRange{range}, frames_);
@@ -45,7 +59,10 @@ void OpenProject::start_at(const Open& request) {
   for (const TargetRequest& target : request.targets) {
     require_pictures();
     const int frame = target.has_start ? frame_of(target.start, frames_.source()) : shown();
-    session_.apply(project::Place{session_.next_id(), frame, target.box, target.name}, frames_);
+    const TargetId id = session_.next_id();
+    session_.apply(target.prompt ? project::Command(project::Select{id, frame, *target.prompt, target.name})
+                                 : project::Place{id, frame, target.box, target.name},
+                   frames_);
   }
 
   choose_project_file(request.name);
@@ -134,7 +151,7 @@ void OpenProject::handle(const StopRecording&) {
 bool OpenProject::wind_down() {
   playing_ = false;
   if (recording_) recording_->end_at(shown());
-  return !recording_ && (jobs_.empty() || (out_.path.empty() && save_on_close_.empty()));
+  return !recording_ && (jobs_.empty() || !has_output());
 }
 
 void OpenProject::record_last_frames() {
@@ -159,9 +176,9 @@ void OpenProject::close(bool discard) {
     }
   };
   attempt(out_.path, [&] { project::export_tracks(project_to_save(), out_); });
+  attempt(masks_out_, [&] { project::export_masks(project_to_save(), masks_out_); });
   attempt(save_on_close_, [&] { write_project(save_on_close_); });
-  const bool has_output = !out_.path.empty() || !save_on_close_.empty();
-  const bool kept = discard || (failures.empty() && has_output) || !unsaved();
+  const bool kept = discard || (failures.empty() && has_output()) || !unsaved();
   if (kept) {
     autosave_.discard();
   } else {

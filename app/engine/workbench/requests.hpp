@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/location.hpp"
 #include "engine/project/loading.hpp"
 #include "formats/arguments.hpp"
 #include "formats/project/commands.hpp"
@@ -22,6 +23,8 @@ struct Open {
   RecordOptions record{};        ///< Started at once, if it has a path.
   bool play = false;
   bool discard = false;  ///< As for Close.
+  FoveaOptions fovea{};
+  std::filesystem::path masks{};  ///< Written on closing, if it is not empty.
 };
 
 /// What a request opens. Throws as project::load_work does.
@@ -45,6 +48,21 @@ struct Draw {
   Frame seen;
   Box box;
 };
+
+/// The same for clicks.
+struct Pick {
+  TargetId target = 0;
+  Frame seen;
+  Prompt prompt;
+};
+
+/// Shows what a Pick would outline on the paused frame. A prompt without clicks shows nothing.
+struct Preview {
+  Prompt prompt;
+};
+
+/// Downloads the fovea's model in the background, and then turns the fovea on. Cancel stops it.
+struct FetchModel {};
 
 struct Play {
   bool on = true;
@@ -83,6 +101,7 @@ struct Inspect {
   bool ssd = false;
   bool prefilter = false;
   bool templates = false;
+  bool look = false;
   bool motion = false;
   bool stages = false;
 
@@ -105,7 +124,7 @@ struct Record {
 
 struct StopRecording {};
 
-using Request = std::variant<Open, Close, Relink, project::Command, Draw, Play, SetPlayback, Seek, Step, TrackClip,
-                             Cancel, Inspect, Save, ExportTracks, Record, StopRecording>;
+using Request = std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback,
+                             Seek, Step, TrackClip, Cancel, Inspect, Save, ExportTracks, Record, StopRecording>;
 
 }  // namespace saccade::workbench

@@ -20,11 +20,23 @@ struct ParticleCloud {
 /// What the tracker saw on the frame shown. The views lie in `inspection.memory`, and last as long as this does.
 struct Insight {
   std::vector<ParticleCloud> clouds;
-  Inspection inspection;   ///< The maps of the selected target.
-  MapView<Motion> motion;  ///< From this frame to the one before, in cells of the map.
+  Inspection inspection;         ///< The maps of the selected target.
+  MapView<Motion> motion;        ///< From this frame to the one before, in cells of the map.
+  std::optional<Box> crop;       ///< At which the fovea looked for the selected target,
+  MapView<std::uint8_t> memory;  ///< and the masks that it remembers: grey squares, one below the other.
   std::vector<StageTime> stages;
   bool second_look = false;  ///< The frame was tracked earlier, so a spare tracker made the views from the stored box.
   std::vector<std::shared_ptr<const void>> storage;
+};
+
+/// The masks on the frame shown, as one map where the backend works.
+struct MaskLayer {
+  /// A label is 0 for nothing, 1 + id % target_colour_count for a target, and this for what a click would select.
+  static constexpr std::uint8_t preview_label = 1 + target_colour_count;
+
+  MapView<std::uint8_t> labels;
+  Memory memory = Memory::host;
+  std::shared_ptr<const void> storage;
 };
 
 /// A frame as it is shown.
@@ -42,8 +54,10 @@ struct Progress {
 /// The workbench at one moment. It never changes once it is published.
 struct Snapshot {
   std::uint64_t requests_handled = 0;
-  std::string opening;       ///< The source that is being opened, if one is.
-  std::uint64_t opened = 0;  ///< How many sources have been opened.
+  std::string opening;  ///< The source that is being opened, if one is.
+  bool has_model = false;
+  std::optional<Progress> model_work;  ///< Its download, or a look that is slow enough to wait for.
+  std::uint64_t opened = 0;            ///< How many sources have been opened.
 
   std::optional<Picture> picture;  ///< Empty if no source is open; the rest then means nothing.
   SourceInfo source;
@@ -64,6 +78,7 @@ struct Snapshot {
   std::optional<Progress> job;
   std::filesystem::path recording;
   std::shared_ptr<const Insight> insight = std::make_shared<Insight>();
+  std::shared_ptr<const MaskLayer> masks;  ///< Null if there are none.
 
   Backend backend = Backend::cpu;
   std::string backend_detail;  ///< The GPU's name, or why there is none in use.

@@ -8,6 +8,8 @@
 #include <fstream>
 #include <saccade/errors.hpp>
 
+#include "common/file_names.hpp"
+
 namespace saccade::workbench {
 namespace {
 
@@ -16,12 +18,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t most_recent_files = 8;
 
-fs::path state_folder() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  if (state && *state == '/') return fs::path(state) / "saccade";
-  const char* home = std::getenv("HOME");
-  return fs::path(home ? home : ".") / ".local/state/saccade";
-}
+fs::path state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
 
 /// Each autosave has a folder of its own in this one, and is named after its source.
 fs::path autosave_folder() { return state_folder() / "autosave"; }

@@ -11,9 +11,12 @@ using namespace std::chrono_literals;
 constexpr Clock::duration picture_interval = 7ms;
 constexpr Clock::duration progress_interval = 50ms;
 
+/// Ends a slow preview, for the sake of a later request.
+struct PreviewDropped {};
+
 }  // namespace
 
-Workbench::Workbench(const Open& first, Opener opener) : opener_(std::move(opener)) {
+Workbench::Workbench(const Open& first, Opener opener) : opener_(std::move(opener)), model_(first.fovea.model) {
   if (!first.name.empty()) open(first);
   publish();
   thread_ = std::thread([this] { run(); });
@@ -22,12 +25,15 @@ Workbench::Workbench(const Open& first, Opener opener) : opener_(std::move(opene
 Workbench::~Workbench() { finish(); }
 
 void Workbench::finish() {
+  last_urgent_ = std::numeric_limits<std::uint64_t>::max();
   requests_.close();
   if (thread_.joinable()) thread_.join();
 }
 
 std::uint64_t Workbench::send(Request request) {
   const std::lock_guard lock(send_mutex_);
+  // A pick needs what the preview is working on.
+  if (!std::holds_alternative<Preview>(request) && !std::holds_alternative<Pick>(request)) last_urgent_ = sent_ + 1;
   requests_.push(std::move(request));
   return ++sent_;
 }
@@ -63,8 +69,13 @@ void Workbench::run() {
       published = {};
     }
     if (closing_) rest = {};
+    if (download_) {
+      if (download_->ended()) guarded([&] { finish_download(); }, false);
+      rest = std::min(rest, download_ ? progress_interval : 1ms);
+      changed = true;
+    }
 
-    changed |= project_ && project_->take_changes();
+    changed |= (project_ && project_->take_changes()) || snapshot()->model_work;
     const Clock::time_point now = Clock::now();
     const Clock::duration interval = snapshot()->playing ? picture_interval : progress_interval;
     if (handled_ != handled_before || (changed && (rest > 0s || now >= published + interval))) {
@@ -88,26 +99,33 @@ void Workbench::take_requests() {
     stopping_ = !request;
   }
   for (std::size_t i = 0; i < batch.size(); ++i) {
-    const auto is_seek = [&](std::size_t at) { return at < batch.size() && std::holds_alternative<Seek>(batch[at]); };
-    // Scrubbing sends seeks faster than they can be served; only the last matters.
-    if (!is_seek(i) || !is_seek(i + 1)) guarded([&] { handle(batch[i]); }, false);
+    // Scrubbing and hovering send requests faster than they can be served; only the last matters.
+    const bool fleeting = std::holds_alternative<Seek>(batch[i]) || std::holds_alternative<Preview>(batch[i]);
+    if (!fleeting || i + 1 == batch.size() || batch[i + 1].index() != batch[i].index())
+      guarded([&] { handle(batch[i]); }, false);
     if (!next_open_) opening_.clear();
+    previewing_ = false;
     ++handled_;
   }
 }
 
-void Workbench::handle(const Request& request) {
+void Workbench::handle(const Request& request) try {
+  previewing_ = std::holds_alternative<Preview>(request);
+  if (download_ && std::holds_alternative<Cancel>(request)) download_->stop();
   std::visit(
       [&]<class Kind>(const Kind& details) {
         if constexpr (std::is_same_v<Kind, Open>) {
           prepare(details);
         } else if constexpr (std::is_same_v<Kind, Close>) {
           closing_ = details;
+        } else if constexpr (std::is_same_v<Kind, FetchModel>) {
+          if (!download_) download_ = std::make_unique<ModelDownload>(model_.folder());
         } else if (project_) {
           project_->handle(details);
         }
       },
       request);
+} catch (const PreviewDropped&) {  // NOLINT(bugprone-empty-catch): nothing is shown, and nothing has changed.
 }
 
 project::LoadedProject Workbench::reach(const Open& request) {
@@ -132,8 +150,9 @@ void Workbench::prepare(const Open& request) {
 
 void Workbench::open(const Open& request) {
   project::LoadedProject loaded = next_loaded_ ? *std::exchange(next_loaded_, std::nullopt) : reach(request);
-  project_ =
-      std::make_unique<OpenProject>(request, std::move(loaded), [this](Notice notice) { notify(std::move(notice)); });
+  project_ = std::make_unique<OpenProject>(
+      request, std::move(loaded), [this](Notice notice) { notify(std::move(notice)); },
+      [this](float done) { report_look(done); });
   opening_.clear();
   ++opened_;
 }
@@ -159,6 +178,27 @@ void Workbench::publish() {
   snapshot->requests_handled = handled_;
   snapshot->opening = opening_;
   snapshot->opened = opened_;
+  snapshot->has_model = model_.has_file();
+  if (download_) snapshot->model_work = {"Downloading the model", download_->share_done()};
+  replace_snapshot(std::move(snapshot));
+}
+
+void Workbench::report_look(float done) {
+  if (previewing_ && last_urgent_ > handled_ + 1) throw PreviewDropped{};
+  if (Clock::now() < last_published_ + 2 * progress_interval) return;
+  auto busy = std::make_shared<Snapshot>(*snapshot());
+  busy->model_work = {"Outlining", done};
+  replace_snapshot(std::move(busy));
+}
+
+void Workbench::finish_download() {
+  std::exchange(download_, nullptr)->check();
+  notify({Notice::Kind::done, "The model is here: SAM 2.1, by Meta, under the Apache License 2.0"});
+  if (project_) project_->handle(project::UseFovea{});
+}
+
+void Workbench::replace_snapshot(std::shared_ptr<const Snapshot> snapshot) {
+  last_published_ = Clock::now();
   const std::lock_guard lock(mutex_);
   snapshot_ = std::move(snapshot);
   if (wake_) wake_();

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "common/channel.hpp"
+#include "workbench/model_download.hpp"
 #include "workbench/requests.hpp"
 #include "workbench/snapshot.hpp"
 
@@ -45,6 +46,9 @@ class Workbench {
   void open(const Open& request);
   void close(bool discard);
   void publish();
+  void replace_snapshot(std::shared_ptr<const Snapshot> snapshot);
+  void report_look(float done);
+  void finish_download();
   void notify(Notice notice);
   void guarded(const std::function<void()>& action, bool halts);
 
@@ -58,6 +62,8 @@ class Workbench {
 
   std::mutex send_mutex_;
   std::uint64_t sent_ = 0;
+  /// The number of the last request that should not wait for a preview.
+  std::atomic<std::uint64_t> last_urgent_ = 0;
 
   // These belong to the thread.
   Opener opener_;
@@ -65,6 +71,10 @@ class Workbench {
   std::optional<Close> closing_;
   std::optional<Open> next_open_;
   std::optional<project::LoadedProject> next_loaded_;  ///< Of `next_open_`, if it could be opened ahead.
+  ModelLocation model_;
+  std::unique_ptr<ModelDownload> download_;
+  bool previewing_ = false;
+  Clock::time_point last_published_;
   std::string opening_;
   std::uint64_t handled_ = 0;
   std::uint64_t opened_ = 0;

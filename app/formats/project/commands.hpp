@@ -15,6 +15,14 @@ struct Place {
   std::string name{};  ///< Of a new target.
 };
 
+/// As Place, with the box round what the fovea makes of a prompt. It needs UseFovea.
+struct Select {
+  TargetId target = 0;
+  int frame = 0;
+  Prompt prompt;
+  std::string name{};
+};
+
 /// The target has no rows from this frame to its next keyframe.
 struct MarkAbsent {
   TargetId target = 0;
@@ -57,6 +65,11 @@ struct Calibrate {
   std::optional<Calibration> calibration;
 };
 
+/// Applies to what is placed and tracked afterwards. A project starts without the fovea.
+struct UseFovea {
+  bool on = true;
+};
+
 /// Tracks frame by frame, in either direction, giving rows to the frames that have none.
 struct Follow {
   int from = 0;
@@ -71,6 +84,6 @@ struct Follow {
 struct Restart {};
 
 using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange,
-                             Calibrate, Follow, Restart>;
+                             Calibrate, Follow, Restart, Select, UseFovea>;
 
 }  // namespace saccade::project

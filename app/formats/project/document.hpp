@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/named_track.hpp"
+#include "common/prompt.hpp"
 #include "formats/project/frame_map.hpp"
 #include "formats/track_writer.hpp"
 
@@ -17,6 +18,7 @@ struct Row {
   Box box;
   float confidence = 1;
   TrackState state = TrackState::tracking;
+  PackedMask mask{};
 
   friend bool operator==(const Row&, const Row&) = default;
 };
@@ -28,6 +30,7 @@ struct Target {
   std::string name;
   std::map<int, Keyframe> keyframes;
   FrameMap<Row> rows;
+  std::map<int, Prompt> prompts{};  ///< Of the keyframes that were pointed at, not drawn.
 
   [[nodiscard]] bool absent_at(int frame) const;
 
@@ -56,6 +59,7 @@ struct Document {
   Tuning tuning;
   Range range;
   std::optional<Calibration> calibration;
+  bool fovea = false;
 
   [[nodiscard]] const Target* find(std::optional<TargetId> id) const;
   [[nodiscard]] const Row* row(std::optional<TargetId> id, int frame) const;

@@ -7,7 +7,7 @@
 
 namespace saccade::project {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 inline constexpr int max_file_mebibytes = 1024;
 inline constexpr std::size_t max_name_bytes = 256;
 inline constexpr TargetId max_target_id = 1'000'000;

@@ -1,138 +1,25 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
-#include <nlohmann/json.hpp>
 #include <saccade/errors.hpp>
 #include <saccade/image.hpp>
 
 #include "core/checks.hpp"
+#include "formats/project/json_fields.hpp"
 #include "formats/project/project.hpp"
 
 namespace saccade::project {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place", "absent", "end",   "remove_keyframe", "rename", "delete", "undo",
-    "redo",  "tune",   "range", "calibrate",       "track",  "restart"};
+    "place", "absent", "end",       "remove_keyframe", "rename",  "delete", "undo", "redo",
+    "tune",  "range",  "calibrate", "track",           "restart", "select", "fovea"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
 constexpr std::array state_names{state_name(TrackState::tracking), state_name(TrackState::uncertain),
                                  state_name(TrackState::lost)};
-constexpr float far_away = 1e9F;
-
-/// Collects "key": value pairs. Floats get the shortest digits that read back to the same bits.
-class FieldWriter {
- public:
-  template <class Number>
-  void number(const char* key, Number value, Number /*least*/, Number /*most*/) {
-    add(key, fmt::to_string(value));
-  }
-  void text(const char* key, std::string_view value, std::size_t /*limit*/ = 0) {
-    add(key, Json(value).dump(-1, ' ', false, Json::error_handler_t::replace));
-  }
-  void flag(const char* key, bool value) { add(key, fmt::to_string(value)); }
-  void box(const char* key, const Box& box) {
-    add(key, fmt::format("[{}, {}, {}, {}]", box.x, box.y, box.width, box.height));
-  }
-  template <class Enum, std::size_t count>
-  void word(const char* key, Enum value, const std::array<std::string_view, count>& words) {
-    text(key, words.at(static_cast<std::size_t>(value)));
-  }
-  template <class T>
-  bool present(const char* /*key*/, const std::optional<T>& value) {
-    return value.has_value();
-  }
-  void add(const char* key, const std::string& json) { fields_.push_back(fmt::format("\"{}\": {}", key, json)); }
-
-  [[nodiscard]] std::string joined() const { return fmt::to_string(fmt::join(fields_, ", ")); }
-
- private:
-  std::vector<std::string> fields_;
-};
-
-/// Other programs may write 12 back as 12.0.
-bool is_whole(const Json& json) {
-  if (!json.is_number_float()) return json.is_number_integer();
-  const auto value = json.get<double>();
-  return value == std::trunc(value) && value <= far_away;
-}
-
-template <class Number>
-Number to_number(const Json& json, const char* what, Number least, Number most) {
-  const bool right_kind = std::is_integral_v<Number> ? is_whole(json) : json.is_number();
-  // Beyond `far_away`, a cast to float or int could be undefined.
-  if (right_kind && json.get<double>() >= (std::is_signed_v<Number> ? -far_away : 0) &&
-      (sizeof(Number) == sizeof(double) || json.get<double>() <= far_away)) {
-    const auto value = json.get<Number>();
-    if (value >= least && value <= most) return value;
-  }
-  throw InputError(fmt::format("\"{}\" must be a {}number from {} to {}", what,
-                               std::is_integral_v<Number> ? "whole " : "", least, most));
-}
-
-template <class Enum, std::size_t count>
-Enum to_word(const Json& json, const char* what, const std::array<std::string_view, count>& words) {
-  const auto found = json.is_string() ? std::ranges::find(words, json.get_ref<const std::string&>()) : words.end();
-  if (found == words.end()) throw InputError(fmt::format("\"{}\" must be one of {}", what, fmt::join(words, ", ")));
-  return static_cast<Enum>(found - words.begin());
-}
-
-/// From the four numbers at `first`.
-Box to_box(const Json& list, std::size_t first) {
-  return {to_number(list[first], "x", -far_away, far_away), to_number(list[first + 1], "y", -far_away, far_away),
-          to_number(list[first + 2], "w", 0.0F, far_away), to_number(list[first + 3], "h", 0.0F, far_away)};
-}
-
-/// The counterpart of FieldWriter, so that one list of fields serves both.
-class FieldReader {
- public:
-  explicit FieldReader(const Json& object) : object_(object) {}
-
-  template <class Number>
-  void number(const char* key, Number& value, Number least, Number most) const {
-    value = to_number(at(key), key, least, most);
-  }
-  void text(const char* key, std::string& value, std::size_t limit = 4096) const {
-    const Json& json = at(key);
-    if (!json.is_string() || json.get_ref<const std::string&>().size() > limit) {
-      throw InputError(fmt::format("\"{}\" must be text of up to {} bytes", key, limit));
-    }
-    value = json.get<std::string>();
-  }
-  void flag(const char* key, bool& value) const {
-    if (!at(key).is_boolean()) throw InputError(fmt::format("\"{}\" must be true or false", key));
-    value = at(key).get<bool>();
-  }
-  void box(const char* key, Box& box) const {
-    if (list(key).size() != 4) throw InputError(fmt::format("\"{}\" must have four numbers", key));
-    box = to_box(at(key), 0);
-  }
-  template <class Enum, std::size_t count>
-  void word(const char* key, Enum& value, const std::array<std::string_view, count>& words) const {
-    value = to_word<Enum>(at(key), key, words);
-  }
-  template <class T>
-  bool present(const char* key, std::optional<T>& value) const {
-    if (object_.contains(key)) value = T{};
-    return value.has_value();
-  }
-
-  [[nodiscard]] const Json& at(const char* key) const {
-    if (!object_.contains(key)) throw InputError(fmt::format("\"{}\" is missing", key));
-    return object_[key];
-  }
-  [[nodiscard]] const Json& list(const char* key) const {
-    if (!at(key).is_array()) throw InputError(fmt::format("\"{}\" must be a list", key));
-    return at(key);
-  }
-
- private:
-  const Json& object_;
-};
+constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
 
 void fields(auto& io, SourceLink& source) {
   io.word("kind", source.kind, source_kinds);
@@ -179,12 +66,20 @@ void fields(auto& io, Follow& follow) {
   io.flag("mend", follow.mend);
 }
 
-/// The other commands have some of the same four fields.
+void fields(auto& io, UseFovea& command) { io.flag("on", command.on); }
+
+void fields(auto& io, Prompt& prompt) {
+  io.clicks("points", prompt.clicks);
+  io.word("extent", prompt.extent, extent_names);
+}
+
+/// The other commands have some of the same five fields.
 template <class Edit>
 void fields([[maybe_unused]] auto& io, [[maybe_unused]] Edit& edit) {
   if constexpr (requires { edit.target; }) io.number("target", edit.target, 0, max_target_id);
   if constexpr (requires { edit.frame; }) io.number("frame", edit.frame, 0, last_frame);
   if constexpr (requires { edit.box; }) io.box("box", edit.box);
+  if constexpr (requires { edit.prompt; }) fields(io, edit.prompt);
   if constexpr (requires { edit.name; }) io.text("name", edit.name, max_name_bytes);
 }
 
@@ -214,12 +109,20 @@ void append_target(std::string& text, TargetId id, const Target& target) {
   writer.text("name", target.name);
   writer.add("keyframes", keyframes_text(target, Keyframe::box));
   writer.add("absent", keyframes_text(target, Keyframe::absent));
+  std::vector<std::string> prompts;
+  for (const auto& [frame, prompt] : target.prompts) {
+    FieldWriter place;
+    place.number("frame", frame, 0, last_frame);
+    prompts.push_back(object_text(prompt, place));
+  }
+  if (!prompts.empty()) writer.add("selections", fmt::format("[{}]", fmt::join(prompts, ", ")));
   text += "\n    {" + writer.joined() + ", \"rows\": [";
   const char* separator = "";
   target.rows.for_each(0, last_frame, [&](int frame, const Row& row) {
     text +=
-        fmt::format("{}\n      [{}, {}, {}, {}, {}, {}, {}, \"{}\"]", std::exchange(separator, ","), frame, row.time_s,
+        fmt::format("{}\n      [{}, {}, {}, {}, {}, {}, {}, \"{}\"", std::exchange(separator, ","), frame, row.time_s,
                     row.box.x, row.box.y, row.box.width, row.box.height, row.confidence, state_name(row.state));
+    text += row.mask.empty() ? "]" : fmt::format(", \"{}\"]", row.mask.text());
   });
   text += "\n    ]}";
 }
@@ -250,10 +153,11 @@ void read_command(const Json& json, Project& project) {
   if (const auto* tune = std::get_if<Tune>(&command)) project.document.tuning = tune->tuning;
   if (const auto* range = std::get_if<SetRange>(&command)) project.document.range = range->range;
   if (const auto* scale = std::get_if<Calibrate>(&command)) project.document.calibration = scale->calibration;
+  if (const auto* fovea = std::get_if<UseFovea>(&command)) project.document.fovea = fovea->on;
   project.commands.push_back(std::move(command));
 }
 
-void read_target(const Json& json, Document& document) {
+void read_target(const Json& json, const SourceLink& source, Document& document) {
   const FieldReader reader(json);
   const TargetId id = to_number(reader.at("target"), "target", 0, max_target_id);
   if (document.targets.contains(id)) throw InputError(fmt::format("target {} stands twice", id));
@@ -262,12 +166,13 @@ void read_target(const Json& json, Document& document) {
   reader.text("name", target.name, max_name_bytes);
   int next_frame = 0;
   read_each(reader.list("rows"), "row", [&](const Json& row) {
-    if (!row.is_array() || row.size() != 8)
-      throw InputError("it must be [frame, time_s, x, y, w, h, confidence, state]");
+    if (!row.is_array() || (row.size() != 8 && (row.size() != 9 || !row[8].is_string())))
+      throw InputError("it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask");
     const int frame = to_number(row[0], "frame", next_frame, last_frame);
     target.rows.set(
         frame, {to_number(row[1], "time_s", -1e9, 1e12), to_box(row, 2), to_number(row[6], "confidence", 0.0F, 1.0F),
-                to_word<TrackState>(row[7], "state", state_names)});
+                to_word<TrackState>(row[7], "state", state_names),
+                row.size() > 8 ? PackedMask::parse(row[8], source.width, source.height) : PackedMask()});
     next_frame = frame + 1;
   });
   for (const Json& number : reader.list("keyframes")) {
@@ -278,6 +183,14 @@ void read_target(const Json& json, Document& document) {
   for (const Json& number : reader.list("absent")) {
     target.keyframes[to_number(number, "absent", 0, last_frame)] = Keyframe::absent;
   }
+  if (!json.contains("selections")) return;
+  read_each(reader.list("selections"), "selection", [&](const Json& selection) {
+    const FieldReader fields_of(selection);
+    const int frame = to_number(fields_of.at("frame"), "frame", 0, last_frame);
+    if (!target.keyframes.contains(frame) || target.prompts.contains(frame))
+      throw InputError("it has no keyframe of its own");
+    fields(fields_of, target.prompts[frame]);
+  });
 }
 
 Project read_project(const FieldReader& root) {
@@ -288,7 +201,8 @@ Project read_project(const FieldReader& root) {
   fields(settings, project.settings);
   project.document.tuning = project.settings.tuning;
   read_each(root.list("commands"), "command", [&](const Json& json) { read_command(json, project); });
-  read_each(root.list("results"), "result", [&](const Json& json) { read_target(json, project.document); });
+  read_each(root.list("results"), "result",
+            [&](const Json& json) { read_target(json, project.source, project.document); });
   return project;
 }
 

@@ -24,7 +24,7 @@ void help_line(Rect& column, const std::string& description, const std::string& 
 }
 
 void draw_dialog(Ui& ui, HelpDialog&) {
-  Modal modal(ui, "Shortcuts", {960, 520});
+  Modal modal(ui, "Shortcuts", {960, 580});
   if (ui.input.pressed(key::f1) || ui.input.pressed(key::enter)) modal.close();
   constexpr float gutter = 32;
   const float width = (modal.space.width() - 2 * gutter) / 3;
@@ -40,6 +40,9 @@ void draw_dialog(Ui& ui, HelpDialog&) {
   help_line(column, "Add a target, or correct a box", "Drag");
   help_line(column, "Draw the selected target anew", "Shift+Drag");
   help_line(column, "Add a target inside a box", "Ctrl+Drag");
+  help_line(column, "With outlines: add a target", "Click");
+  help_line(column, "Add a part to it", "Shift+Click");
+  help_line(column, "Take a part away", "Right click");
   help_line(column, "Zoom picture or timeline", "Wheel");
   help_line(column, "Pan", "Right drag");
 }

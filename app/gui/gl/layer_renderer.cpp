@@ -39,16 +39,18 @@ LayerRenderer::LayerRenderer(bool allow_interop)
       heat_program_(shaders::quad_vert, shaders::heat_frag),
       prefilter_program_(shaders::quad_vert, shaders::prefilter_frag),
       motion_program_(shaders::quad_vert, shaders::motion_frag),
-      particle_program_(shaders::particles_vert, shaders::particles_frag) {}
+      particle_program_(shaders::particles_vert, shaders::particles_frag),
+      mask_program_(shaders::quad_vert, shaders::masks_frag) {}
 
 void LayerRenderer::load(const std::shared_ptr<const workbench::Snapshot>& snapshot) {
   // Forgotten until the upload has worked, since one that fails leaves the buffer undefined.
   const std::shared_ptr<const workbench::Snapshot> before = std::exchange(loaded_, nullptr);
   if (!snapshot) return;
   const bool new_picture = !before || before->picture->captured != snapshot->picture->captured;
-  if (new_picture || before->insight != snapshot->insight) {
+  if (new_picture || before->insight != snapshot->insight || before->masks != snapshot->masks) {
     if (new_picture) queue_picture(*snapshot->picture);
     queue_insight(*snapshot->insight);
+    if (const auto& masks = snapshot->masks) queue_map(masks->labels, masks->memory, masks_, one_byte);
     uploader_.upload();
   }
   loaded_ = snapshot;
@@ -71,6 +73,7 @@ void LayerRenderer::draw(const Layers& layers, Point screen, float pixels_per_po
   draw_picture(from_source, shown_size.y / size.y);
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  draw_masks(from_source, shown_size.y / size.y, pixels_per_point);
   draw_maps(from_source, shown_size, pixels_per_point);
   draw_particles(from_source, pixels_per_point);
   glDisable(GL_SCISSOR_TEST);
@@ -101,6 +104,7 @@ void LayerRenderer::queue_insight(const workbench::Insight& insight) {
   queue_map(maps.ssd, maps.memory, ssd_, one_float);
   queue_map(maps.prefilter, maps.memory, prefilter_, one_byte);
   queue_map(maps.templates, maps.memory, templates_, one_byte);
+  queue_map(insight.memory, maps.memory, memory_, one_byte);
   queue_map(insight.motion, maps.memory, motion_, four_shorts);
   cloud_offsets_.clear();
   for (const workbench::ParticleCloud& cloud : insight.clouds) {
@@ -158,6 +162,21 @@ void LayerRenderer::draw_maps(const Transform& to_clip, Point shown_size, float 
   }
 }
 
+void LayerRenderer::draw_masks(const Transform& to_clip, float magnification, float pixels_per_point) {
+  if (!loaded_->masks) return;
+  const Box& area = loaded_->masks->labels.area;
+  masks_.bind(0, GL_NEAREST);
+  mask_program_.use();
+  for (int label = 1; label <= workbench::MaskLayer::preview_label; ++label) {
+    const Rgb tint = label == workbench::MaskLayer::preview_label ? Rgb{255, 255, 255} : target_colour(label - 1);
+    mask_program_.set(fmt::format("tints[{}]", label - 1).c_str(),
+                      {tint.red / 255.0F, tint.green / 255.0F, tint.blue / 255.0F, 0.3F});
+  }
+  const float line = 1.5F * pixels_per_point / magnification;
+  mask_program_.set("line_width", line / area.width, line / area.height);
+  draw_quad(mask_program_, area, to_clip);
+}
+
 void LayerRenderer::draw_particles(const Transform& to_clip, float pixels_per_point) {
   glEnable(GL_PROGRAM_POINT_SIZE);
   glBindVertexArray(particle_vertices_.name());
@@ -186,13 +205,18 @@ void LayerRenderer::draw_insets(const Layers& layers, const Transform& to_clip) 
     heat_program_.set("levels", 10.0F);
     draw_quad(heat_program_, layers.ssd->box(), to_clip);
   }
-  const MapView<std::uint8_t>& bank = loaded_->insight->inspection.templates;
-  for (std::size_t i = 0; i < layers.templates.size(); ++i) {
-    // From the middle of a view's first row to the middle of its last, so that no neighbour bleeds in.
-    const auto top = static_cast<float>(i * bank.width);
-    const Point rows = Point(top + 0.5F, top + static_cast<float>(bank.width) - 0.5F) * (1.0F / bank.height);
-    templates_.bind(0, GL_LINEAR);
-    draw_quad(picture_program(PixelFormat::grey), layers.templates[i].box(), to_clip, 0, rows);
+  draw_squares(loaded_->insight->inspection.templates, templates_, layers.templates, to_clip);
+  draw_squares(loaded_->insight->memory, memory_, layers.memory, to_clip);
+}
+
+void LayerRenderer::draw_squares(const MapView<std::uint8_t>& squares, Texture& texture, std::span<const Rect> places,
+                                 const Transform& to_clip) {
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    // From the middle of a square's first row to the middle of its last, so that no neighbour bleeds in.
+    const auto top = static_cast<float>(i * squares.width);
+    const Point rows = Point(top + 0.5F, top + static_cast<float>(squares.width) - 0.5F) * (1.0F / squares.height);
+    texture.bind(0, GL_LINEAR);
+    draw_quad(picture_program(PixelFormat::grey), places[i].box(), to_clip, 0, rows);
   }
 }
 

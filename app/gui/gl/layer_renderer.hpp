@@ -13,7 +13,7 @@ class LayerRenderer {
   /// Brings the snapshot's picture and views into OpenGL, as far as they are new.
   void load(const std::shared_ptr<const workbench::Snapshot>& snapshot);
 
-  /// Loads the layers and draws it into the bound framebuffer, which is `screen` points large.
+  /// Loads the layers and draws them into the bound framebuffer, which is `screen` points large.
   void draw(const Layers& layers, Point screen, float pixels_per_point);
 
   /// For the status bar: how pictures reach the screen, and why.
@@ -30,8 +30,11 @@ class LayerRenderer {
 
   void draw_picture(const Transform& to_clip, float magnification);
   void draw_maps(const Transform& to_clip, Point shown_size, float pixels_per_point);
+  void draw_masks(const Transform& to_clip, float magnification, float pixels_per_point);
   void draw_particles(const Transform& to_clip, float pixels_per_point);
   void draw_insets(const Layers& layers, const Transform& to_clip);
+  void draw_squares(const MapView<std::uint8_t>& squares, Texture& texture, std::span<const Rect> places,
+                    const Transform& to_clip);
   Program& picture_program(PixelFormat format);
 
   Uploader uploader_;
@@ -39,10 +42,10 @@ class LayerRenderer {
   std::vector<std::size_t> cloud_offsets_;
 
   std::array<Texture, 3> planes_;
-  Texture likelihood_, ssd_, prefilter_, templates_, motion_;
+  Texture likelihood_, ssd_, prefilter_, templates_, motion_, memory_, masks_;
   VertexArray no_vertices_, particle_vertices_;
   std::array<std::optional<Program>, 4> picture_programs_;
-  Program heat_program_, prefilter_program_, motion_program_, particle_program_;
+  Program heat_program_, prefilter_program_, motion_program_, particle_program_, mask_program_;
 };
 
 }  // namespace saccade::gui::gl

@@ -1,5 +1,6 @@
 #include "gui/panels/pointer_tools.hpp"
 
+#include "gui/panels/picking.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
@@ -53,15 +54,26 @@ void place_box(Ui& ui, const Drag& drag, const Mapping& mapping) {
   const Point on_screen = mapping.to_screen(box).size();
   if (std::min(box.width(), box.height()) < 1 || std::min(on_screen.x, on_screen.y) < least_drag / 2) return;
   SourceState& state = ui.state.source;
-  state.next_id = std::max(state.next_id, ui.now.next_id);
-  state.selected = drag.target ? *drag.target : state.next_id++;
+  state.selected = drag.target ? *drag.target : ui.select_new_target();
   state.frozen = nullptr;
   ui.send(workbench::Draw{*state.selected, drag.seen->picture->frame, box.box()});
 }
 
+void click(Ui& ui, const Drag& drag) {
+  if (drag.kind != Drag::Kind::draw || !can_pick(ui)) return;
+  if (drag.target) return pick_part(ui, *drag.seen, drag.from, true);
+  pick_new(ui, *drag.seen, drag.from);
+}
+
+/// The right button also pans, so only a press that has not moved counts.
+bool right_clicked() {
+  return ImGui::IsMouseReleased(ImGuiMouseButton_Right) &&
+         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Right] < least_drag * least_drag;
+}
+
 void release(Ui& ui, Drag& drag, const Mapping& mapping) {
   drag.released = true;
-  if (!drag.moved) return;
+  if (!drag.moved) return click(ui, drag);
   if (drag.kind == Drag::Kind::ruler) {
     ui.state.source.measuring = false;
     const float pixels = length((drag.to - drag.from) * Point(static_cast<float>(ui.now.source.pixel_aspect), 1));
@@ -118,7 +130,12 @@ void use_pointer(Ui& ui, const Rect& viewport) {
     follow(ui, *drag, mapping);
     if (!mouse.held) release(ui, *drag, mapping);
   }
-  if (mouse.hovered) ImGui::SetMouseCursor(cursor_for(drag ? *drag : drag_at(ui, mapping)));
+  const Drag next = drag && !drag->released ? *drag : drag_at(ui, mapping);
+  if (mouse.hovered) ImGui::SetMouseCursor(cursor_for(next));
+  if (mouse.hovered && can_pick(ui) && right_clicked()) pick_part(ui, *next.seen, next.from, false);
+  const bool would_pick =
+      mouse.hovered && next.kind == Drag::Kind::draw && !next.target && !next.moved && !(drag && drag->released);
+  preview_pick(ui, would_pick ? std::optional(next.from) : std::nullopt);
   move_view(ui, mouse, mapping);
 }
 

@@ -2,6 +2,7 @@
 
 #include "gui/actions.hpp"
 #include "gui/panels/panels.hpp"
+#include "gui/panels/picking.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -63,10 +64,28 @@ void button_pair(Ui& ui, Rect& space, const Action& left, const char* left_label
   action_button(ui, right, row, {right_label}, button_across);
 }
 
+void outline_controls(Ui& ui, Rect& space) {
+  if (!ui.now.offline.empty()) return;
+  heading(space, "Outlines");
+  if (!ui.now.has_model && !ui.now.document.fovea) {
+    if (button(next_row(space), {.label = "Download the model (156 MB)", .enabled = !ui.now.model_work}))
+      toggle_fovea(ui);
+    return tooltip("SAM 2.1, from the Hugging Face Hub. It outlines anything at one click, and tracks more surely.");
+  }
+  bool on = ui.now.document.fovea;
+  if (toggle(next_row(space, 27), "Outline and select by click", on)) toggle_fovea(ui);
+  tooltip(ui.now.backend == Backend::cuda
+              ? "The fovea: it applies to what is tracked from now on.  ·  M"
+              : "The fovea. On the CPU it takes about a second a frame for each target.  ·  M");
+  if (on)
+    paragraph(space, "W steps from a detail to the whole. Shift+click adds a part, and a right click takes one away.");
+}
+
 void correct_tab(Ui& ui, Rect& space) {
   if (!ui.selected()) {
     space.cut_top(gap);
-    return paragraph(space, "Find a frame on which the target is plain to see, draw a snug box round it, and play.");
+    paragraph(space, "Find a frame on which the target is plain to see, draw a snug box round it, and play.");
+    return outline_controls(ui, space);
   }
   heading(space, "Name");
   name_field(ui, next_row(space));
@@ -82,6 +101,7 @@ void correct_tab(Ui& ui, Rect& space) {
   space.cut_top(2 * gap);
   Rect row = next_row(space);
   action_button(ui, actions::delete_target, row, {"Delete target"}, button_across);
+  outline_controls(ui, space);
 }
 
 void stage_times(const std::vector<StageTime>& stages, Rect& space) {
@@ -108,6 +128,8 @@ void inspect_tab(Ui& ui, Rect& space) {
   option("Variance pre-filter", views.prefilter,
          "While the target is lost: the windows that the search keeps (blue), and skips as too flat (hatched).");
   option("Template bank", views.templates, "The views of the selected target that the matcher remembers.");
+  option("Fovea", views.look,
+         "As it tracks with outlines: the crop that the network looks at, and the masks that it remembers.");
   option("Motion field", views.motion, "Where every pixel has come from, by dense block matching. Hue is direction.");
   option("Time per stage", views.stages, "Timing each stage slows the GPU, which then launches its kernels singly.");
   space.cut_top(gap);

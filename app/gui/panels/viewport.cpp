@@ -129,21 +129,44 @@ Rect inset_slot(Rect& space, Point size, const char* caption) {
   return Rect::at(content.min, size);
 }
 
-void lay_out_insets(Ui& ui, const Inspection& maps, const Rect& area) {
-  constexpr float side = 108;
-  Rect space = area.inset(12, 12);
-  if (maps.ssd.width > 0) ui.layers.ssd = inset_slot(space, {side, side}, "SSD surface");
-  const int count = maps.templates.width > 0 ? maps.templates.height / maps.templates.width : 0;
-  if (count == 0) return;
+/// A place for each of the squares that lie one below the other in a map.
+std::vector<Rect> inset_tiles(Rect& space, float side, const MapView<std::uint8_t>& squares, const char* caption) {
+  std::vector<Rect> tiles;
+  const int count = squares.width > 0 ? squares.height / squares.width : 0;
+  if (count == 0) return tiles;
   const int columns = static_cast<int>(std::ceil(std::sqrt(count)));
   const float tile = side / static_cast<float>(columns);
   const int rows = (count + columns - 1) / columns;
-  const Rect bank = inset_slot(space, {side, tile * static_cast<float>(rows)}, "Template bank");
+  const Rect bank = inset_slot(space, {side, tile * static_cast<float>(rows)}, caption);
   for (int i = 0; i < count; ++i) {
     const auto [row, column] = std::div(i, columns);
-    const Rect cell =
-        Rect::at(bank.min + Point(static_cast<float>(column), static_cast<float>(row)) * tile, {tile, tile});
-    ui.layers.templates.push_back(cell);
+    tiles.push_back(
+        Rect::at(bank.min + Point(static_cast<float>(column), static_cast<float>(row)) * tile, {tile, tile}));
+  }
+  return tiles;
+}
+
+void lay_out_insets(Ui& ui, const workbench::Insight& insight, const Rect& area) {
+  constexpr float side = 108;
+  Rect space = area.inset(12, 12);
+  if (insight.inspection.ssd.width > 0) ui.layers.ssd = inset_slot(space, {side, side}, "SSD surface");
+  ui.layers.templates = inset_tiles(space, side, insight.inspection.templates, "Template bank");
+  ui.layers.memory = inset_tiles(space, 2 * side, insight.memory, "Remembered: first, then newest");
+}
+
+void draw_fovea(const Ui& ui, const Snapshot& seen, const Rect& area, const Mapping& mapping) {
+  if (const std::optional<Box>& crop = seen.insight->crop) {
+    const Rect shown = mapping.to_screen(Rect::of(*crop));
+    draw_frame(shown, TrackState::lost, colour::text);
+    draw_tag(shown, area, "The fovea's crop", colour::text);
+  }
+  const project::Target* target = seen.document.find(ui.state.source.selected);
+  if (!target || seen.playing || !target->prompts.contains(seen.frame())) return;
+  for (const Click& click : target->prompts.at(seen.frame()).clicks) {
+    const Point place = mapping.to_screen(Point(click.x + 0.5F, click.y + 0.5F));
+    disc(place, 7, colour::shade);
+    stroke(place - Point(4, 0), place + Point(4, 0), colour::text, 2);
+    if (click.inside) stroke(place - Point(0, 4), place + Point(0, 4), colour::text, 2);
   }
 }
 
@@ -170,9 +193,18 @@ std::string hint(const Ui& ui) {
   if (ui.state.quitting) return "Finishing the outputs; Esc stops here";
   if (!ui.now.opening.empty()) return fmt::format("Opening {}…", ui.now.opening);
   if (ui.now.live.stalled) return "The source has stalled; reconnecting…";
+  if (const auto& work = ui.now.model_work) return fmt::format("{}… {:2.0f}%", work->task, 100 * work->done);
   if (state.measuring) return "Drag along something whose length you know";
   if (state.drag || !ui.now.offline.empty()) return "";
-  if (ui.now.document.targets.empty()) return "Drag a box round what you want to follow";
+  if (!state.hover.wanted.clicks.empty() && (ui.now.document.targets.empty() || ui.state.extent != Extent::whole)) {
+    constexpr std::array extents{"this detail", "this part", "the whole of this"};
+    return fmt::format("Click to follow {}; W steps from a detail to the whole",
+                       extents.at(static_cast<std::size_t>(ui.state.extent)));
+  }
+  if (ui.now.document.targets.empty()) {
+    return ui.now.document.fovea ? "Click on what you want to follow, or drag a box round it"
+                                 : "Drag a box round what you want to follow";
+  }
   if (ui.state.views.prefilter && ui.now.insight->inspection.prefilter.width == 0) {
     return "The pre-filter shows while the tracker is searching for the selected target";
   }
@@ -196,8 +228,9 @@ void viewport(Ui& ui, const Rect& area) {
   ui.layers = {seen, area, mapping.picture(), {}, {}};
   const DrawingLimit clip(area);
   draw_targets(ui, *seen, area, mapping);
+  draw_fovea(ui, *seen, area, mapping);
   if (const std::optional<Drag>& drag = ui.state.source.drag; drag && drag->moved) draw_drag(ui, *drag, area, mapping);
-  lay_out_insets(ui, seen->insight->inspection, area);
+  lay_out_insets(ui, *seen->insight, area);
   draw_hint(hint(ui), area);
 }
 

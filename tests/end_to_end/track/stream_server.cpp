@@ -65,11 +65,11 @@ void LoopbackPort::listen() const { ::listen(socket_, 2); }
 int LoopbackPort::accept() const { return accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC); }
 void LoopbackPort::close() const { shutdown(socket_, SHUT_RDWR); }
 
-HttpServer::HttpServer(std::string reply) {
+HttpServer::HttpServer(std::function<std::string(const std::string&)> answer) {
   port_.listen();
-  thread_ = std::jthread([this, reply = std::move(reply)] {
+  thread_ = std::jthread([this, answer = std::move(answer)] {
     for (int client = -1; (client = port_.accept()) >= 0; ::close(client)) {
-      read_head(client);
+      const std::string reply = answer(read_head(client));
       send(client, reply.data(), reply.size(), MSG_NOSIGNAL);
     }
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <string>
 #include <thread>
 
@@ -28,10 +29,11 @@ class LoopbackPort {
   std::string address_;
 };
 
-/// Answers every HTTP request with the same bytes.
+/// Answers every HTTP request with the same bytes, or with what a function makes of its head.
 class HttpServer {
  public:
-  explicit HttpServer(std::string reply);
+  explicit HttpServer(const std::string& reply) : HttpServer([reply](const std::string&) { return reply; }) {}
+  explicit HttpServer(std::function<std::string(const std::string&)> answer);
   ~HttpServer() { port_.close(); }
 
   [[nodiscard]] const std::string& address() const { return port_.address(); }

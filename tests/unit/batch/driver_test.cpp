@@ -16,9 +16,9 @@ TEST_P(Drivers, StartTargetsTogetherAsTheLibraryDoesSinglyAndKeepTheirIds) {
   const auto source = open_source("demo");
   const Frame first = source->read().value();
   Tracker tracker(settings);
-  std::vector<TargetBox> targets;
+  std::vector<TargetStart> targets;
   for (const TargetRequest& target : demo_targets(0))
-    targets.push_back({10 * tracker.add(first.image, target.box), target.box});
+    targets.push_back({10 * tracker.add(first.image, target.box), {target.box}});
   Driver driver(settings);
   EXPECT_TRUE(driver.start(first, targets).empty());
   for (int step = 0; step < 5; ++step) {

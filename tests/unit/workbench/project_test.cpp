@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <random>
 #include <saccade/errors.hpp>
 
@@ -62,9 +63,43 @@ TEST(ProjectFile, ReadsVersionOne) {
   EXPECT_TRUE(document.targets.at(0).absent_at(5));
 }
 
-TEST(ProjectFile, WritesVersionOneByteForByte) {
-  const std::string text = test::read_bytes(fixture);
-  EXPECT_EQ(to_text(parse(text)), text);
+TEST(ProjectFile, WritesVersionOneBackWholeAndWithoutTheFovea) {
+  const Project project = parse(test::read_bytes(fixture));
+  EXPECT_EQ(to_text(project), fixture_with("\"version\": 1", "\"version\": 2"));
+  EXPECT_FALSE(project.document.fovea);
+}
+
+TEST(ProjectFile, ReadsAndWritesVersionTwo) {
+  const std::string text = test::read_bytes(SACCADE_FIXTURES "/version-2.saccade");
+  const Project project = parse(text);
+  EXPECT_TRUE(project.document.fovea);
+  EXPECT_EQ(project.document.targets.at(0).prompts.at(1), (Prompt{{{21, 11, true}, {30.5F, 4, false}}, Extent::part}));
+  EXPECT_EQ(project.document.row(0, 1)->mask.unpacked(), (Mask{{{10, 20, 24}, {11, 19, 23}, {11, 25, 28}}}));
+  EXPECT_TRUE(project.document.row(0, 2)->mask.empty());
+  EXPECT_EQ(to_text(project), text);
+}
+
+TEST(PackedMasks, ReadBackTheSameAndStaySmall) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 200; ++round) {
+    Mask mask;
+    const auto step = [&] { return 1 + static_cast<int>(random() % (random() % 2 == 0 ? 3 : 4000)); };
+    for (int y = step() - 1; y < 8192; y += step()) {
+      for (int left = step() - 1, right = left + step(); right <= 8192; left = right + step(), right = left + step()) {
+        mask.runs.push_back(
+            {static_cast<std::int16_t>(y), static_cast<std::int16_t>(left), static_cast<std::int16_t>(right)});
+      }
+    }
+    ASSERT_EQ(PackedMask::parse(std::string(PackedMask(mask).text()), 8192, 8192).unpacked(), mask);
+  }
+  Mask disc;
+  for (std::int16_t y = 1; y < 400; ++y) {
+    const double half = std::sqrt(y * (400 - y));
+    disc.runs.push_back({y, static_cast<std::int16_t>(900 - half), static_cast<std::int16_t>(900 + half)});
+  }
+  EXPECT_LT(PackedMask(disc).text().size(), 820);
+  EXPECT_THAT([&] { return PackedMask::parse(std::string(PackedMask(disc).text()), 1000, 400); },
+              ThrowsMessage<InputError>(HasSubstr("leaves the picture")));
 }
 
 TEST(ProjectFile, KeepsItsSourceRelative) {
@@ -89,7 +124,7 @@ TEST(ProjectFile, ReadsWholeNumbersWithAPoint) {
 
 TEST(ProjectFile, NamesWhatIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {fixture_with("\"version\": 1", "\"version\": 2"), "has version 2, and this Saccade reads up to 1"},
+      {fixture_with("\"version\": 1", "\"version\": 3"), "has version 3, and this Saccade reads up to 2"},
       {test::read_bytes(fixture).substr(0, 400), "stops short on line 7"},
       {"", "stops short"},
       {"[1, 2]", "not a Saccade project"},

@@ -129,7 +129,7 @@ TEST_P(SessionTest, RemovingAKeyframeTracksItsWholeSpanAgainEvenAfterReopening) 
   edit_keyframe(0, 10, RemoveKeyframe{0, 10});
   expect_on_square(0, 0, 5, 39);
   const Project again =
-      project::replay(session->project(), frames, GetParam(), 1, ignore_warning, [](auto, auto) { return true; });
+      project::replay(session->project(), frames, GetParam(), 1, {}, ignore_warning, [](auto, auto) { return true; });
   EXPECT_EQ(rows_of(again.document, 0), rows(0));
 }
 
@@ -248,7 +248,8 @@ TEST_P(SessionTest, AnyHistoryReplaysToTheSameRows) {
     if (round % 40 == 39) open(parse(to_text(session->project())));
   }
   const Project saved = parse(to_text(session->project()));
-  const Project again = project::replay(saved, frames, GetParam(), 2, ignore_warning, [](auto, auto) { return true; });
+  const Project again =
+      project::replay(saved, frames, GetParam(), 2, {}, ignore_warning, [](auto, auto) { return true; });
   EXPECT_GT(rows(0).size() + rows(1).size(), 20);
   EXPECT_EQ(to_text({{}, {}, {}, again.document}), to_text({{}, {}, {}, saved.document}));
 }

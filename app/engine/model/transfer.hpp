@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <functional>
+#include <string>
+
+namespace saccade {
+
+struct TransferResult {
+  enum class Status : std::uint8_t { done, stopped, cannot_resume, cannot_write, failed };
+  Status status = Status::done;
+  std::string cause;
+};
+
+/// Writes what `url` has from byte `start` on to `file`, for as long as goes_on(bytes received) is true. It is the
+/// plugin `download`, since libcurl brings a dozen libraries that nothing else needs.
+using Transfer = void(const std::string& url, std::int64_t start, std::FILE* file,
+                      const std::function<bool(std::int64_t)>& goes_on, TransferResult& result);
+
+}  // namespace saccade

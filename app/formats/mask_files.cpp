@@ -1,0 +1,113 @@
+#include "formats/mask_files.hpp"
+
+#include <fmt/format.h>
+#include <png.h>
+
+#include <algorithm>
+#include <saccade/errors.hpp>
+#include <utility>
+
+#include "common/output_file.hpp"
+#include "common/outputs.hpp"
+#include "core/regions.hpp"
+
+namespace saccade {
+namespace {
+
+/// That of PASCAL VOC, which deals a label's bits out to the colours' highest.
+constexpr std::array<Rgb, 256> label_palette() {
+  std::array<Rgb, 256> palette{};
+  for (int label = 0; label < 256; ++label) {
+    const auto level = [&](int first_bit) {
+      return static_cast<std::uint8_t>((label >> first_bit & 1) << 7 | (label >> (first_bit + 3) & 1) << 6 |
+                                       (label >> (first_bit + 6) & 1) << 5);
+    };
+    palette[label] = {level(0), level(1), level(2)};
+  }
+  return palette;
+}
+
+png_image blank_png() {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  return image;
+}
+
+}  // namespace
+
+LabelPicture paint_labels(std::vector<LabelledMask> masks, const Box& area) {
+  std::ranges::stable_sort(masks, std::greater(), [](const LabelledMask& one) { return area_of(one.mask); });
+  const auto width = static_cast<int>(area.width);
+  const auto height = static_cast<int>(area.height);
+  LabelPicture picture{width, height, std::vector<std::uint8_t>(static_cast<std::size_t>(width) * height)};
+  for (const auto& [mask, label] : masks) {
+    for (const Mask::Run& run : mask.runs) {
+      const int y = run.y - static_cast<int>(area.y);
+      const int left = std::max(run.left - static_cast<int>(area.x), 0);
+      const int right = std::min(run.right - static_cast<int>(area.x), width);
+      if (y >= 0 && y < height && left < right) std::fill_n(&picture.labels[y * width + left], right - left, label);
+    }
+  }
+  return picture;
+}
+
+LabelPicture label_picture(std::span<const NamedTrack> tracks, int width, int height) {
+  std::vector<LabelledMask> masks;
+  for (const NamedTrack& track : tracks) {
+    if (track.id <= last_labelled_id) masks.push_back({track.mask.unpacked(), static_cast<std::uint8_t>(track.id + 1)});
+  }
+  return paint_labels(std::move(masks), {0, 0, static_cast<float>(width), static_cast<float>(height)});
+}
+
+std::filesystem::path mask_file(const std::filesystem::path& folder, std::int64_t frame) {
+  return folder / fmt::format("{:05}.png", frame);
+}
+
+void prepare_mask_folder(const std::filesystem::path& folder, const std::filesystem::path& source) {
+  std::error_code error;
+  if (std::filesystem::equivalent(folder, source, error)) {
+    throw InputError(fmt::format("cannot write masks to '{}': it is the source", folder.string()));
+  }
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot write masks to '{}': {}", folder.string(), error.message()));
+  check_outputs(std::array{mask_file(folder, 0)}, source);
+}
+
+void write_mask_file(const std::filesystem::path& file, const LabelPicture& picture) {
+  static constexpr std::array palette = label_palette();
+  png_image image = blank_png();
+  image.width = picture.width;
+  image.height = picture.height;
+  image.format = PNG_FORMAT_RGB_COLORMAP;
+  image.flags = PNG_IMAGE_FLAG_FAST;
+  image.colormap_entries = palette.size();
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, 0);
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.labels.data(), 0, palette.data()) == 0) {
+    throw Error(fmt::format("cannot write '{}': {}", file.string(), image.message));
+  }
+  OutputFile out(file);
+  out.write({bytes.data(), size});
+  out.close();
+}
+
+LabelPicture read_mask_file(const std::filesystem::path& file, int width, int height) {
+  png_image image = blank_png();
+  const std::unique_ptr<png_image, void (*)(png_image*)> opened(&image, png_image_free);
+  const auto refuse = [&](std::string_view cause) {
+    throw InputError(fmt::format("cannot read {}: {}", file.string(), cause));
+  };
+  if (png_image_begin_read_from_file(&image, file.c_str()) == 0) refuse(image.message);
+  if (std::cmp_not_equal(image.width, width) || std::cmp_not_equal(image.height, height)) {
+    refuse(fmt::format("it is {}x{}, but the frames are {}x{}", image.width, image.height, width, height));
+  }
+  image.format = PNG_FORMAT_RGB;
+  std::vector<Rgb> pixels(static_cast<std::size_t>(width) * height);
+  if (png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) == 0) refuse(image.message);
+  LabelPicture picture{width, height, std::vector<std::uint8_t>(pixels.size())};
+  std::ranges::transform(pixels, picture.labels.begin(),
+                         [](Rgb pixel) { return (pixel.red | pixel.green | pixel.blue) != 0; });
+  return picture;
+}
+
+}  // namespace saccade

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "common/named_track.hpp"
+
+namespace saccade {
+
+/// An 8-bit picture has labels for the ids up to this.
+inline constexpr TargetId last_labelled_id = 254;
+
+/// Packed rows, in which 0 is the background.
+struct LabelPicture {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint8_t> labels;
+};
+
+struct LabelledMask {
+  Mask mask;
+  std::uint8_t label = 0;
+};
+
+/// The part of a picture that `area` covers, in whole pixels. Where masks overlap, the smaller lies on top.
+[[nodiscard]] LabelPicture paint_labels(std::vector<LabelledMask> masks, const Box& area);
+
+/// Labels each target's pixels with its id + 1.
+[[nodiscard]] LabelPicture label_picture(std::span<const NamedTrack> tracks, int width, int height);
+
+/// FOLDER/00012.png.
+[[nodiscard]] std::filesystem::path mask_file(const std::filesystem::path& folder, std::int64_t frame);
+
+/// Makes the folder. Throws InputError if that fails, or if it is the folder of images `source`.
+void prepare_mask_folder(const std::filesystem::path& folder, const std::filesystem::path& source);
+
+/// Writes a PNG with the palette of DAVIS. Throws Error if that fails.
+void write_mask_file(const std::filesystem::path& file, const LabelPicture& picture);
+
+/// Labels all that is not black with 1. Throws InputError, naming the file, unless it is a PNG of this size.
+[[nodiscard]] LabelPicture read_mask_file(const std::filesystem::path& file, int width, int height);
+
+}  // namespace saccade

@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+
+#include "core/regions.hpp"
+#include "support/backends.hpp"
+#include "support/model.hpp"
+#include "support/workbench_driver.hpp"
+
+namespace saccade::workbench {
+namespace {
+
+class OutlinesInTheWorkbench : public test::BackendTest {
+ protected:
+  void SetUp() override {
+    BackendTest::SetUp();
+    if (!IsSkipped()) test::require_model();
+  }
+};
+SACCADE_TEST_ON_BOTH_BACKENDS(OutlinesInTheWorkbench);
+
+TEST_P(OutlinesInTheWorkbench, APickIsWhatItsPreviewShowedAndCanBeTrackedInspectedAndUndone) {
+  test::WorkbenchDriver bench({.name = "demo",
+                               .settings = {.backend = GetParam(), .tuning = {}},
+                               .fovea = {FoveaMode::on, ModelLocation(test::model_folder())}});
+  const Prompt balloon{{{995, 200}}};
+  bench.ask(Preview{balloon});
+  ASSERT_TRUE(bench.state()->masks);
+  const Box previewed = bench.state()->masks->labels.area;
+  EXPECT_TRUE(bench.state()->document.targets.empty());
+
+  bench.ask(Pick{0, bench.state()->picture->frame, balloon});
+  const project::Row picked = *bench.state()->document.row(0, 0);
+  EXPECT_EQ(bench.state()->masks->labels.area, previewed);
+  EXPECT_GT(overlap_of(picked.box, Box{915, 112, 160, 220}), 0.7);
+
+  bench.ask(Inspect{.target = 0, .look = true});
+  bench.ask(Step{1});
+  const auto tracked = bench.state();
+  EXPECT_GT(overlap_of(tracked->document.row(0, 1)->mask.unpacked(), picked.mask.unpacked()), 0.85);
+  ASSERT_TRUE(tracked->insight->crop);
+  EXPECT_EQ(shared_area(*tracked->insight->crop, picked.box), area_of(picked.box));
+  EXPECT_GT(tracked->insight->memory.width, 0);
+
+  bench.ask(project::Undo{});
+  EXPECT_FALSE(bench.state()->masks);
+  bench.ask(project::Redo{});
+  EXPECT_EQ(*bench.state()->document.row(0, 0), picked);
+  EXPECT_EQ(bench.state()->document.targets.at(0).prompts.at(0), balloon);
+  EXPECT_EQ(bench.errors(), "");
+}
+
+TEST(OutlinesWithoutTheModel, TurningThemOnSaysHowToGetItAndChangesNothing) {
+  const test::ScratchFolder empty;
+  test::WorkbenchDriver bench({.name = "demo", .fovea = {FoveaMode::off, ModelLocation(empty.path())}});
+  EXPECT_FALSE(bench.state()->has_model);
+  bench.ask(project::UseFovea{});
+  EXPECT_THAT(bench.errors(), testing::HasSubstr("saccade model fetch"));
+  EXPECT_FALSE(bench.state()->document.fovea);
+}
+
+}  // namespace
+}  // namespace saccade::workbench
