@@ -48,7 +48,8 @@ CublasOwned<cublasLtMatmulDesc_t> description_of(const fovea::Product& product) 
   check_cublas(CUBLAS(cublasLtMatmulDescCreate)(&description, CUBLAS_COMPUTE_32F, CUDA_R_32F));
   CublasOwned<cublasLtMatmulDesc_t> owned(description, CUBLAS(cublasLtMatmulDescDestroy));
   const auto set = [&](cublasLtMatmulDescAttributes_t attribute, const auto& value) {
-    check_cublas(CUBLAS(cublasLtMatmulDescSetAttribute)(description, attribute, &value, sizeof(value)));
+    check_cublas(CUBLAS(cublasLtMatmulDescSetAttribute)(description, attribute, static_cast<const void*>(&value),
+                                                        sizeof(value)));
   };
   constexpr cublasLtEpilogue_t epilogues[] = {CUBLASLT_EPILOGUE_BIAS, CUBLASLT_EPILOGUE_RELU_BIAS,
                                               CUBLASLT_EPILOGUE_GELU_BIAS};

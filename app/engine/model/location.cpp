@@ -42,8 +42,7 @@ std::optional<fovea::Model> choose_model(const FoveaOptions& options, Backend ba
     return model;
   }
   if (backend != Backend::cuda && !options.model.is_chosen()) return std::nullopt;
-  const std::optional<fovea::Model> model =
-      options.model.has_file() ? std::optional(options.model.open()) : std::nullopt;
+  std::optional<fovea::Model> model = options.model.has_file() ? std::optional(options.model.open()) : std::nullopt;
   std::string obstacle = model ? fovea::obstacle_on(backend) : options.model.how_to_fetch();
   if (model && backend != Backend::cuda) obstacle = "on the CPU the fovea runs only with --fovea on";
   if (obstacle.empty()) return model;

@@ -36,7 +36,8 @@ void target_list(Ui& ui, Rect& space) {
   ScrollArea list(next_row(space, rows * target_row_height), "targets");
   if (targets.empty()) {
     outline(list.space, colour::line, 8);
-    text(list.space, "Drag on the picture to add one", colour::faint, Font::small, Align::centre);
+    text(list.space, ui.now.document.fovea ? "Click or drag to add one" : "Drag on the picture to add one",
+         colour::faint, Font::small, Align::centre);
   }
   for (const auto& [id, target] : targets) {
     if (const Rect row = list.space.cut_top(target_row_height); is_visible(row)) target_row(ui, id, target, row);
@@ -85,6 +86,7 @@ void correct_tab(Ui& ui, Rect& space) {
   if (!ui.selected()) {
     space.cut_top(gap);
     paragraph(space, "Find a frame on which the target is plain to see, draw a snug box round it, and play.");
+    space.cut_top(gap);
     return outline_controls(ui, space);
   }
   heading(space, "Name");

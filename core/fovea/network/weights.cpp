@@ -39,7 +39,8 @@ StoredTensor parse_tensor(const nlohmann::json& json, std::uint64_t data_bytes) 
   std::uint64_t numbers = 1;
   for (const nlohmann::json& entry : json.at("shape")) {
     const std::uint64_t extent = whole_number(entry);
-    if (extent > most_numbers || (numbers *= extent) > most_numbers) throw InputError("it has too large a tensor");
+    numbers *= extent;
+    if (extent > most_numbers || numbers > most_numbers) throw InputError("it has too large a tensor");
     tensor.shape.push_back(static_cast<int>(extent));
   }
   tensor.bytes = numbers * (tensor.half ? 2 : 4);

@@ -356,7 +356,7 @@ class InspectionTest : public WorkbenchTest, public testing::WithParamInterface<
 TEST_P(InspectionTest, PublishesEveryViewWhereTheBackendWorksAndChangesNoRow) {
   const std::string plain = tracked_with({});
   EXPECT_TRUE(now->insight->storage.empty());
-  EXPECT_EQ(tracked_with({0, true, true, true, true, true, true, true}), plain);
+  EXPECT_EQ(tracked_with({0, true, true, true, true, true, true, true, true}), plain);
   EXPECT_FALSE(now->insight->second_look);
   EXPECT_GT(now->insight->inspection.prefilter.width, 0);
 
