@@ -77,6 +77,14 @@ bool Gaze::believes(const Sighting& sighting, float agreement) const {
          area_of(sighting.outline) < recipe::back_area * std::max(area_of(outline_), usual_box_area_);
 }
 
+/// Whether a mask has spread over something else. It also keeps the usual area up to date.
+bool Gaze::has_merged(float area) {
+  if (usual_area_ == 0) usual_area_ = area;
+  const bool merged = area > recipe::keep_growth * usual_area_ && fast_.confidence >= recipe::unchanged_fast;
+  usual_area_ *= std::pow(area / usual_area_, area > usual_area_ && !merged ? recipe::growth_rate : recipe::area_rate);
+  return merged;
+}
+
 Verdict Gaze::see(const Sighting& sighting) {
   const Box drawn = as_drawn(sighting.outline);
   const float agreement = overlap_of(drawn, fast_.box);
@@ -95,10 +103,7 @@ Verdict Gaze::see(const Sighting& sighting) {
   const bool fast_astray = fast_.state == TrackState::lost || (!together_ && fast_.confidence < recipe::sure_fast);
   astray_ = fast_astray && sighting.quality > recipe::redirect_quality ? astray_ + 1 : 0;
 
-  if (usual_area_ == 0) usual_area_ = sighting.area;
-  const bool merged = sighting.area > recipe::keep_growth * usual_area_;
-  usual_area_ *= std::pow(sighting.area / usual_area_, recipe::area_rate);
-  if (merged || sighting.quality <= recipe::keep_quality) return {.seen = true};
+  if (has_merged(sighting.area) || sighting.quality <= recipe::keep_quality) return {.seen = true};
   return {.seen = true, .remember = true, .push = ++remembered_ % recipe::push_interval == 0};
 }
 

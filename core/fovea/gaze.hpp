@@ -42,6 +42,7 @@ class Gaze {
 
  private:
   [[nodiscard]] bool believes(const Sighting& sighting, float agreement) const;
+  [[nodiscard]] bool has_merged(float area);
 
   Box fit_;      ///< The drawn box's offset and size, in the first outline's sides.
   Box outline_;  ///< The last one seen, moved on to this frame.

@@ -26,10 +26,12 @@ inline constexpr float first_nearness = 1;  // and of that with a drawn box, whi
 inline constexpr float same_mask = 0.9F;    // Overlap from which a mask's logits stand for a given one: they are finer.
 
 // Remembering it.
-inline constexpr float keep_quality = 0.5F;  // Quality below which a mask would spoil the memory.
-inline constexpr float keep_growth = 1.4F;   // Factor over the usual area, which means a merger with something else,
-inline constexpr float area_rate = 0.1F;     // and the rate of that area, so that true growth is soon taken.
-inline constexpr int push_interval = 4;      // Masks between those that stay, so that three span a change of look.
+inline constexpr float keep_quality = 0.5F;    // Quality below which a mask would spoil the memory.
+inline constexpr float keep_growth = 1.4F;     // Factor over the usual area, which means a merger with something else,
+inline constexpr float unchanged_fast = 0.5F;  // unless a fast confidence below this says that the target has changed.
+inline constexpr float area_rate = 0.1F;    // Rate of the usual area, so that a moment's occlusion or merger leaves it,
+inline constexpr float growth_rate = 0.3F;  // and its rate in steady growth, as when the target comes near.
+inline constexpr int push_interval = 4;     // Masks between those that stay, so that three span a change of look.
 
 // Believing that the target is back.
 inline constexpr int back_after = 2;                   // Frames unseen, after which a mask must prove itself:

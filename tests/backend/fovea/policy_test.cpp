@@ -135,6 +135,15 @@ TEST(Gazes, OnlyAGoodMaskOfTheUsualAreaIsRemembered) {
   EXPECT_FALSE(gaze.see(good({600, 300, 80, 90})).remember);
 }
 
+TEST(Gazes, ATargetThatComesNearIsStillRemembered) {
+  Gaze gaze(person, person);
+  Box box = person;
+  for (; box.height < 400; box.height *= 1.04F, box.width *= 1.04F) EXPECT_TRUE(gaze.see(good(box)).remember);
+  static_cast<void>(gaze.aim(lost_track, hd));
+  box.width *= 2;
+  EXPECT_TRUE(gaze.see(good(box)).remember);
+}
+
 TEST(Gazes, ALostFastTrackerIsPutBackOnTheTargetAndASureOneIsNot) {
   for (const Track& fast : {lost_track, Track{0, {10, 10, 40, 90}, 1}}) {
     Gaze gaze(person, person);

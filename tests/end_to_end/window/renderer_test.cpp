@@ -131,6 +131,22 @@ TEST_P(RendererTest, DrawsEachViewInItsPlace) {
   }
 }
 
+TEST_P(RendererTest, TintsAMaskAndNothingBesideIt) {
+  for (const bool interop : {true, false}) {
+    gl::LayerRenderer renderer(interop);
+    const std::shared_ptr<Snapshot> plain = picture(PixelFormat::grey);
+    draw(renderer, plain);
+    const Pixel untouched = shown_at(11, 5);
+    workbench::Insight storage;
+    const auto outlined = std::make_shared<Snapshot>(*plain);
+    outlined->masks = std::make_shared<workbench::MaskLayer>(
+        workbench::MaskLayer{map_of<std::uint8_t>({0, 1, 0}, {10, 4, 9, 3}, storage), memory->memory(), {}});
+    draw(renderer, outlined);
+    EXPECT_GT(red_of(shown_at(14, 5)), blue_of(shown_at(14, 5)) + 20);
+    EXPECT_EQ(shown_at(11, 5), untouched);
+  }
+}
+
 TEST_P(RendererTest, SaysHowPicturesTravelAndWhy) {
   gl::LayerRenderer allowed(true), forbidden(false);
   for (const float scale : {0.25F, 0.25F, 1.0F}) draw(allowed, picture(PixelFormat::nv12), scale);
