@@ -20,6 +20,7 @@ struct OutputKind {
 constexpr OutputKind tracks_output{"--out", "the tracks"};
 constexpr OutputKind video_output{"--record", "a video"};
 constexpr OutputKind project_output{"--save", "a project"};
+constexpr OutputKind masks_output{"--masks", "a folder of images"};
 
 const OutputKind* kind_by_name(const std::filesystem::path& path) {
   constexpr std::array videos{".mp4", ".m4v", ".mov",  ".mkv", ".avi", ".webm", ".mpg", ".mpeg",
@@ -47,6 +48,8 @@ void check_output_names(const JobOptions& options) {
   check(tracks_output, out);
   check(video_output, options.record.path);
   check(project_output, options.save);
+  check(masks_output, options.masks);
+  if (!options.masks.empty() && options.masks == out) throw InputError("--masks and --out need different names");
   if (!options.out.format && out.has_extension() && !format_named_by(out)) {
     refuse(out,
            fmt::format("--out '{}': no track format ends in {}; use .csv, .txt, .otb, .xml or .mlt, give --format, "

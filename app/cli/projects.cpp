@@ -35,8 +35,9 @@ project::LoadedProject open_project(const JobOptions& options) {
   });
   if (has_fovea ? options.fovea.mode == FoveaMode::off
                 : options.fovea.mode == FoveaMode::on || !options.masks.empty()) {
-    throw InputError(fmt::format("{} was tracked {} the fovea, and replays so; change that in the window",
-                                 options.source, has_fovea ? "with" : "without"));
+    throw InputError(
+        fmt::format("{} was tracked {} the fovea, and replays so; track its source anew, or change that in the window",
+                    options.source, has_fovea ? "with" : "without"));
   }
   if (has_fovea)
     static_cast<void>(choose_model({FoveaMode::on, options.fovea.model}, loaded.backend, {}, print_message));
@@ -107,6 +108,8 @@ int replay_project(const JobOptions& options) {
     const project::Project again = project::replay(loaded.project, frames, loaded.backend, options.settings.threads,
                                                    options.fovea.model, print_warning, keep_going);
     if (!options.save.empty() && !stop.requested()) project::save(again, options.save);
+    const std::string lack = options.masks.empty() ? "" : project::unoutlined_text(again.document);
+    if (!lack.empty()) print_warning(lack);
     return add_frames(again.document, frames, !options.record.path.empty() || !options.masks.empty(), results,
                       [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
   });

@@ -64,8 +64,9 @@ void Report::progress(const Summary& summary) {
 void Report::close(const Summary& summary, const RecordOptions& record) {
   bar_.reset();
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  std::string headline = fmt::format("{} in {:.2f} s ({:.0f} fps) {}", frames_text(summary.frames), seconds,
-                                     summary.frames / seconds, backend_ == Backend::cuda ? "with CUDA" : "on the CPU");
+  const double rate = summary.frames / seconds;
+  std::string headline = fmt::format("{} in {:.2f} s ({:.{}f} fps) {}", frames_text(summary.frames), seconds, rate,
+                                     rate < 10 ? 1 : 0, backend_ == Backend::cuda ? "with CUDA" : "on the CPU");
   if (const LiveStatus status = source_.live_status(); live_) {
     headline +=
         fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);

@@ -84,7 +84,7 @@ bool Application::turn() {
 }
 
 bool Application::awaits_workbench() const {
-  return workbench_.snapshot()->requests_handled < sent_ && glfwGetTime() < sent_at_ + longest_hold_s;
+  return workbench_.snapshot()->requests_handled < awaited_ && glfwGetTime() < sent_at_ + longest_hold_s;
 }
 
 bool Application::wants_frame() const {
@@ -114,7 +114,10 @@ void Application::draw(Point framebuffer) {
   Interface::Result result = interface_.frame(shown_, shown_->requests_handled >= sent_, input, display_);
   ImGui::Render();
   for (workbench::Request& request : result.requests) {
+    const bool previews = std::holds_alternative<workbench::Preview>(request);
     sent_ = workbench_.send(std::move(request));
+    if (previews) continue;
+    awaited_ = sent_;
     sent_at_ = drawn_at_;
   }
   frames_to_settle_ =

@@ -53,6 +53,7 @@ class Application {
   DisplayFacts display_;
   std::shared_ptr<const Snapshot> shown_;
   std::uint64_t sent_ = 0;
+  std::uint64_t awaited_ = 0;  ///< The last request that keys wait for. A preview changes nothing, so they do not.
   double sent_at_ = 0;
   double frame_interval_s_;
   double drawn_at_ = 0;

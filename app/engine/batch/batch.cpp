@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "core/checks.hpp"
+#include "core/fovea/recipe.hpp"
+#include "core/regions.hpp"
 #include "media/demo_scene.hpp"
 
 namespace saccade {
@@ -67,6 +69,13 @@ void Batch::start_due(Driver& driver, const Frame& frame) {
                       frame.index));
   }
   for (const auto& [id, selection] : due) {
+    const auto twin = std::ranges::find_if(rows_, [&](const NamedTrack& other) {
+      return targets_[id].prompt && overlap_of(other.mask.unpacked(), selection.mask) > fovea::recipe::same_mask;
+    });
+    if (twin != rows_.end()) {
+      warn_(fmt::format("{} is the same thing as target {}; each --point adds a target of its own", subject(id),
+                        twin->id));
+    }
     const NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
     rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
   }

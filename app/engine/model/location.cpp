@@ -14,9 +14,12 @@ bool ModelLocation::has_file() const {
   return std::filesystem::exists(folder() / fovea::model_file_name, unreachable);
 }
 
+std::string ModelLocation::fetch_command() const {
+  return is_chosen() ? "'saccade model fetch' with the same --model" : "'saccade model fetch'";
+}
+
 std::string ModelLocation::how_to_fetch() const {
-  return fmt::format("the fovea's model is not in {}; 'saccade model fetch{}' downloads it (156 MB)", folder().string(),
-                     is_chosen() ? " --model FOLDER" : "");
+  return fmt::format("the fovea's model is not in {}; {} downloads it (156 MB)", folder().string(), fetch_command());
 }
 
 fovea::Model ModelLocation::open() const {
@@ -27,7 +30,11 @@ fovea::Model ModelLocation::open() const {
         fmt::format("{} is a file; --model takes the folder that holds {}", folder().string(), fovea::model_file_name));
   }
   if (!has_file()) throw InputError(how_to_fetch());
-  return shared_->model.emplace(folder());
+  try {
+    return shared_->model.emplace(folder());
+  } catch (const InputError& fault) {
+    throw InputError(fmt::format("{}; {} replaces it", fault.what(), fetch_command()));
+  }
 }
 
 std::optional<fovea::Model> choose_model(const FoveaOptions& options, Backend backend, std::string_view needed_by,

@@ -36,6 +36,8 @@ class ModelLocation {
     std::optional<fovea::Model> model;
   };
 
+  [[nodiscard]] std::string fetch_command() const;
+
   std::filesystem::path chosen_;
   std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
 };

@@ -68,7 +68,24 @@ void for_each_tracked_frame(const Document& document,
   }
 }
 
+std::string unoutlined_text(const Document& document) {
+  std::vector<std::string> targets;
+  for (const auto& [id, target] : document.targets) {
+    int bare = 0;
+    target.rows.for_each(document.range.first, document.range.last, [&](int, const Row& row) {
+      bare += row.state == TrackState::tracking && row.mask.empty() ? 1 : 0;
+    });
+    if (bare > 0) targets.push_back(fmt::format("{} on {} of its frames", label_of(id, target), bare));
+  }
+  if (targets.empty()) return "";
+  return fmt::format(
+      "the masks lack what was tracked without the fovea: {}. In the window, turn outlines on with M, and press K on "
+      "each keyframe",
+      first_few(targets, "; "));
+}
+
 void export_masks(const Project& project, const std::filesystem::path& folder) {
+  prepare_mask_folder(folder, project.source.name);
   for_each_tracked_frame(project.document, [&](int frame, double /*time_s*/, std::span<const NamedTrack> tracks) {
     write_mask_file(mask_file(folder, frame), label_picture(tracks, project.source.width, project.source.height));
   });

@@ -22,7 +22,10 @@ enum class Gaps : std::uint8_t {
 /// "ball on frames 0-170, 200-306; bat on frame 0". Empty if there are none.
 [[nodiscard]] std::string untracked_text(const Document& document, int last_frame, Gaps gaps);
 
-/// Writes the masks of the frames between the in and out points that have rows, into a prepared folder.
+/// A warning that sure rows between the in and out points have no mask. Empty if all have one.
+[[nodiscard]] std::string unoutlined_text(const Document& document);
+
+/// Writes the masks of the frames between the in and out points that have rows. It makes the folder.
 void export_masks(const Project& project, const std::filesystem::path& folder);
 
 /// Writes the rows between the in and out points. Throws InputError if a file would be the project's source.

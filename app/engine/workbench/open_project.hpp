@@ -31,6 +31,7 @@ class OpenProject {
   void handle(const Relink& relink);
   void handle(const Save& save);
   void handle(const ExportTracks& request);
+  void handle(const ExportMasks& request);
   void handle(const Record& request);
   void handle(const StopRecording&);
 

@@ -133,6 +133,12 @@ void OpenProject::handle(const ExportTracks& request) {
       fmt::format("{}, without what is not tracked yet: {}. T tracks forwards, and Shift+T backwards", wrote, gaps));
 }
 
+void OpenProject::handle(const ExportMasks& request) {
+  project::export_masks(project_to_save(), request.folder);
+  notify_({Notice::Kind::done, "Wrote the masks to " + request.folder.string()});
+  if (const std::string lack = project::unoutlined_text(document()); !lack.empty()) warnings()(lack);
+}
+
 void OpenProject::handle(const Record& request) {
   require_pictures();
   if (recording_) throw InputError(fmt::format("{} is still being recorded", recording_->path().string()));
@@ -176,7 +182,7 @@ void OpenProject::close(bool discard) {
     }
   };
   attempt(out_.path, [&] { project::export_tracks(project_to_save(), out_); });
-  attempt(masks_out_, [&] { project::export_masks(project_to_save(), masks_out_); });
+  attempt(masks_out_, [&] { handle(ExportMasks{masks_out_}); });
   attempt(save_on_close_, [&] { write_project(save_on_close_); });
   const bool kept = discard || (failures.empty() && has_output()) || !unsaved();
   if (kept) {

@@ -117,6 +117,10 @@ struct ExportTracks {
   TrackFormat format = TrackFormat::csv;
 };
 
+struct ExportMasks {
+  std::filesystem::path folder;
+};
+
 struct Record {
   RecordOptions options;
   bool whole_range = false;  ///< From the in point to the out point, in the background, instead of what is played.
@@ -124,7 +128,8 @@ struct Record {
 
 struct StopRecording {};
 
-using Request = std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback,
-                             Seek, Step, TrackClip, Cancel, Inspect, Save, ExportTracks, Record, StopRecording>;
+using Request =
+    std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback, Seek, Step,
+                 TrackClip, Cancel, Inspect, Save, ExportTracks, ExportMasks, Record, StopRecording>;
 
 }  // namespace saccade::workbench

@@ -194,7 +194,7 @@ void Workbench::report_look(float done) {
 void Workbench::finish_download() {
   std::exchange(download_, nullptr)->check();
   notify({Notice::Kind::done, "The model is here: SAM 2.1, by Meta, under the Apache License 2.0"});
-  if (project_) project_->handle(project::UseFovea{});
+  if (project_ && !snapshot()->document.fovea) project_->handle(project::UseFovea{});
 }
 
 void Workbench::replace_snapshot(std::shared_ptr<const Snapshot> snapshot) {

@@ -86,6 +86,12 @@ void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
   }
   const bool ready = (!follows && !state.export_tracks) || ui.selected();
   const bool confirmed = modal.confirm("Export…", ready);
+  if (state.export_tracks && ui.now.document.fovea &&
+      button_left(modal.buttons,
+                  {.label = "Write the masks", .tip = "A PNG for each frame, in a new folder beside the source"})) {
+    ui.send(workbench::ExportMasks{unused_path(ui, "-masks", "")});
+    modal.close();
+  }
   Rect caution = modal.space.cut_bottom(shortfall_height);
   caution.cut_top(gap);
   paragraph(caution, shortfall, colour::warning, Font::body);

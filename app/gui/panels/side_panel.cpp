@@ -68,9 +68,9 @@ void button_pair(Ui& ui, Rect& space, const Action& left, const char* left_label
 void outline_controls(Ui& ui, Rect& space) {
   if (!ui.now.offline.empty()) return;
   heading(space, "Outlines");
-  if (!ui.now.has_model && !ui.now.document.fovea) {
+  if (!ui.now.has_model) {
     if (button(next_row(space), {.label = "Download the model (156 MB)", .enabled = !ui.now.model_work}))
-      toggle_fovea(ui);
+      ui.send(workbench::FetchModel{});
     return tooltip("SAM 2.1, from the Hugging Face Hub. It outlines anything at one click, and tracks more surely.");
   }
   bool on = ui.now.document.fovea;
@@ -140,6 +140,7 @@ void inspect_tab(Ui& ui, Rect& space) {
   if (ui.now.insight->second_look) {
     paragraph(space, "The box on this frame is stored, so the views come from a spare tracker that starts from it.",
               colour::faint);
+    if (views.look) paragraph(space, "The fovea's view shows only on a frame as it is tracked.", colour::faint);
   }
 }
 

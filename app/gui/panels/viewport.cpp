@@ -202,8 +202,9 @@ std::string hint(const Ui& ui) {
                        extents.at(static_cast<std::size_t>(ui.state.extent)));
   }
   if (ui.now.document.targets.empty()) {
-    return ui.now.document.fovea ? "Click on what you want to follow, or drag a box round it"
-                                 : "Drag a box round what you want to follow";
+    if (ui.now.document.fovea) return "Click on what you want to follow, or drag a box round it";
+    return fmt::format("Drag a box round what you want to follow{}",
+                       ui.now.has_model ? ", or press M to select by click" : "");
   }
   if (ui.state.views.prefilter && ui.now.insight->inspection.prefilter.width == 0) {
     return "The pre-filter shows while the tracker is searching for the selected target";

@@ -13,18 +13,38 @@ namespace {
 constexpr std::uint64_t most_header_bytes = 1 << 20;
 constexpr std::uint64_t most_numbers = 1 << 30;
 
-/// The layout_digest of the published file.
+// The published file, its layout_digest and its content_digest.
+constexpr std::uint64_t published_bytes = 155'908'064;
 constexpr std::uint64_t published_layout = 0x8C860FEB88313886;
+constexpr std::uint64_t published_content = 0xE0DA626E875A461C;
 
-/// FNV-1a over the tensors' names and shapes.
+/// FNV-1a, over words.
+struct Digest {
+  std::uint64_t value = 0xCBF29CE484222325;
+
+  void add(std::uint64_t word) { value = (value ^ word) * 0x100000001B3; }
+};
+
+/// Of the tensors' names and shapes.
 std::uint64_t layout_digest(const TensorIndex& index) {
-  std::uint64_t digest = 0xCBF29CE484222325;
-  const auto add = [&](std::uint64_t value) { digest = (digest ^ value) * 0x100000001B3; };
+  Digest digest;
   for (const auto& [name, tensor] : index) {
-    for (const unsigned char letter : name) add(letter);
-    for (const int extent : tensor.shape) add(extent);
+    for (const unsigned char letter : name) digest.add(letter);
+    for (const int extent : tensor.shape) digest.add(extent);
   }
-  return digest;
+  return digest.value;
+}
+
+/// It finds damage in a small part of the time that a cryptographic digest would add to every start.
+std::uint64_t content_digest(std::istream& file) {
+  Digest digest;
+  std::vector<std::uint64_t> words(1 << 14);
+  file.seekg(0);
+  while (file.read(reinterpret_cast<char*>(words.data()), std::ssize(words) * 8).gcount() > 0) {
+    for (std::streamsize at = 0; at < file.gcount() / 8; ++at) digest.add(words[at]);
+  }
+  file.clear();
+  return digest.value;
 }
 
 std::uint64_t whole_number(const nlohmann::json& json) {
@@ -82,6 +102,7 @@ Weights::Weights(const std::filesystem::path& file) : path_(file) {
     refuse(fault.what());
   }
   if (layout_digest(index_) != published_layout) refuse("it holds another network than SAM 2.1 Hiera-tiny");
+  if (size == published_bytes && content_digest(file_) != published_content) refuse("it is damaged");
 }
 
 Matrix Weights::matrix(const std::string& name) {

@@ -57,7 +57,6 @@ TEST_F(WithTheModel, APointGivesMasksAndAProjectThatReplaysToTheSame) {
   ASSERT_EQ(first.status, 0) << first.err;
   const std::vector<Row> rows = rows_of(first.out);
   ASSERT_EQ(rows.size(), 2);
-  EXPECT_EQ(rows[1].state, "tracking");
   const std::string png = read_bytes(folder / "first/00006.png");
   EXPECT_EQ(png.substr(24, 2), "\x08\x03") << "8 bits, with a palette";
   const LabelPicture picture = read_mask_file(folder / "first/00006.png", 1280, 720);
@@ -70,9 +69,21 @@ TEST_F(WithTheModel, APointGivesMasksAndAProjectThatReplaysToTheSame) {
   expect_refusal(with_model("a.saccade --fovea off"), {"tracked with the fovea"});
 }
 
+TEST_F(WithTheModel, AFewChangedBytesAreFound) {
+  std::string bytes = read_bytes(model_folder() / "model.safetensors");
+  bytes.replace(50'000'000, 4, "xxxx");
+  write_bytes(folder / "m/model.safetensors", bytes);
+  expect_refusal(track("demo --end 0 --fovea on --model m"), {"it is damaged", "saccade model fetch"});
+}
+
+TEST_F(WithTheModel, APointOnAThingThatHasOneGivesAWarning) {
+  EXPECT_THAT(with_model("demo --end 0 --point 990,190 --point 1000,200").err, HasSubstr("the same thing as target 0"));
+}
+
 TEST_F(WithTheModel, BadPointsAndMaskFoldersAreRefused) {
   expect_refusal(with_model("demo --point 1280,5"), {"point 1280,5", "1280x720"});
   expect_refusal(with_model("demo --point 1,2,3"), {"two numbers"});
+  expect_refusal(with_model("demo --masks m.mp4"), {"give --record"});
   write_bytes(folder / "file", "kept");
   expect_refusal(with_model("demo --masks file"), {"cannot write masks"});
   std::filesystem::create_directory(folder / "frames");

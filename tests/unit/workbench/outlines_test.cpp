@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/regions.hpp"
+#include "engine/project/export.hpp"
 #include "support/backends.hpp"
 #include "support/model.hpp"
 #include "support/workbench_driver.hpp"
@@ -46,6 +47,15 @@ TEST_P(OutlinesInTheWorkbench, APickIsWhatItsPreviewShowedAndCanBeTrackedInspect
   EXPECT_EQ(*bench.state()->document.row(0, 0), picked);
   EXPECT_EQ(bench.state()->document.targets.at(0).prompts.at(0), balloon);
   EXPECT_EQ(bench.errors(), "");
+}
+
+TEST(OutlinesWithoutTheModel, ExportedMasksSayWhichTargetsTheyLack) {
+  const test::ScratchFolder folder;
+  test::WorkbenchDriver bench({.name = "demo"});
+  bench.ask(project::Place{0, 0, {915, 112, 160, 220}, "red"});
+  bench.ask(ExportMasks{folder / "masks"});
+  EXPECT_TRUE(std::filesystem::exists(folder / "masks/00000.png"));
+  EXPECT_THAT(project::unoutlined_text(bench.state()->document), testing::HasSubstr("red on 1 of its frames"));
 }
 
 TEST(OutlinesWithoutTheModel, TurningThemOnSaysHowToGetItAndChangesNothing) {
