@@ -19,11 +19,12 @@ inline constexpr float velocity_rate = 0.5F;  // Rate of the masks' own velocity
 inline constexpr float coast_damping = 0.9F;  // and the share of it that is kept a frame.
 
 // Choosing a mask.
-inline constexpr float speck_reach = 3;     // Its own sizes: a piece further from the main one is something else.
-inline constexpr float clicked_reach = 1;   // The same from a clicked piece, where the rest is often its twin.
-inline constexpr float nearness = 0.3F;     // Weight of the overlap with the expected box, beside the quality,
-inline constexpr float first_nearness = 1;  // and of that with a drawn box, which is surer.
-inline constexpr float same_mask = 0.9F;    // Overlap from which a mask's logits stand for a given one: they are finer.
+inline constexpr float speck_reach = 3;       // Its own sizes: a piece further from the main one is something else.
+inline constexpr float clicked_reach = 1;     // The same from a clicked piece, where the rest is often its twin.
+inline constexpr float nearness = 0.3F;       // Weight of the overlap with the expected box, beside the quality,
+inline constexpr float first_nearness = 1;    // and of that with a drawn box, which is surer.
+inline constexpr float whole_quality = 0.5F;  // Share of the best quality below which a large mask is the background.
+inline constexpr float same_mask = 0.9F;  // Overlap from which a mask's logits stand for a given one: they are finer.
 
 // Remembering it.
 inline constexpr float keep_quality = 0.5F;    // Quality below which a mask would spoil the memory.

@@ -42,6 +42,17 @@ tracking::Sampler sampler_for(const tracking::Pyramid& frame, const Box& crop, i
           std::min(level, frame.levels - 1)};
 }
 
+Meanings meanings_of(std::vector<Guess> guesses) {
+  if (guesses.empty()) return {};
+  std::ranges::stable_sort(guesses, {}, [](const Guess& guess) { return area_of(guess.mask); });
+  const float least = recipe::whole_quality * std::ranges::max(guesses, {}, &Guess::quality).quality;
+  auto whole = guesses.end() - 1;
+  while (whole != guesses.begin() && whole->quality < least) --whole;
+  const Mask chosen = whole->mask;
+  if (guesses.size() > 1) guesses.erase(whole);
+  return {guesses.front().mask, guesses[guesses.size() / 2].mask, chosen};
+}
+
 void Selector::load(const tracking::Pyramid& frame) {
   frame_ = frame;
   encoded_crop_.reset();
@@ -68,7 +79,7 @@ Meanings Selector::outline(std::span<const Click> clicks) {
   const Answer answer = overview_->decode(points).answer(0);
 
   // The first candidate is the network's answer to a prompt that leaves no doubt, which one click never is.
-  std::vector<Mask> fitting;
+  std::vector<Guess> fitting;
   std::ptrdiff_t most_obeyed = 0;
   for (int candidate = clicks.size() > 1 ? 0 : 1; candidate < candidates; ++candidate) {
     Mask mask;
@@ -79,11 +90,9 @@ Meanings Selector::outline(std::span<const Click> clicks) {
     });
     if (mask.runs.empty() || obeyed < most_obeyed) continue;
     if (std::exchange(most_obeyed, obeyed) < obeyed) fitting.clear();
-    fitting.push_back(std::move(mask));
+    fitting.push_back({std::move(mask), answer.scores.quality[candidate]});
   }
-  if (fitting.empty()) return {};
-  std::ranges::stable_sort(fitting, {}, [](const Mask& mask) { return area_of(mask); });
-  return {fitting.front(), fitting[(fitting.size() - 1) / 2], fitting.back()};
+  return meanings_of(std::move(fitting));
 }
 
 Box Selector::introduce(const Box& box, const Mask& mask, TargetMemory& memory) {

@@ -12,6 +12,15 @@ namespace saccade::fovea {
 /// What clicks may mean, by Extent. All are empty if the network finds nothing there.
 using Meanings = std::array<Mask, 3>;
 
+struct Guess {
+  Mask mask;
+  float quality = 0;
+};
+
+/// The whole is the largest guess that the network believes in. It may be wrong in that, so the others stay on offer,
+/// by size.
+[[nodiscard]] Meanings meanings_of(std::vector<Guess> guesses);
+
 [[nodiscard]] tracking::Sampler sampler_for(const tracking::Pyramid& frame, const Box& crop, int side);
 
 /// Outlines what a person points at in one frame, and makes a target's first memory.

@@ -4,6 +4,7 @@
 
 #include "core/cpu/fovea/cpu_device.hpp"
 #include "core/fovea/fovea.hpp"
+#include "core/fovea/selector.hpp"
 #include "core/regions.hpp"
 
 // What the fovea makes of the network's answers, without a network.
@@ -76,6 +77,14 @@ TEST(Outlines, AFarSpeckIsDroppedAndANearHalfIsKept) {
   outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd);
   EXPECT_EQ(outline.box(), (Box{60, 80, 80, 40}));
   EXPECT_EQ(outline.area(), 34 * 20 * 4);
+}
+
+TEST(Clicks, TheWholeIsTheLargestMaskThatTheNetworkBelievesIn) {
+  const Mask small{{{0, 0, 2}}}, middle{{{0, 0, 20}}}, large{{{0, 0, 200}}};
+  EXPECT_EQ(meanings_of({{large, 0.6F}, {small, 0.1F}, {middle, 0.9F}}), (Meanings{small, middle, large}));
+  EXPECT_EQ(meanings_of({{large, 0.1F}, {small, 0.9F}, {middle, 0.9F}}), (Meanings{small, large, middle}));
+  EXPECT_EQ(meanings_of({{small, 0.1F}}), (Meanings{small, small, small}));
+  EXPECT_EQ(meanings_of({}), Meanings{});
 }
 
 TEST(TargetMemories, KeepTheFirstForEverAndTheNewestFirstInAFixedSpace) {
