@@ -42,14 +42,14 @@ TEST_P(Arithmetic, ANormStandardisesEachRow) {
     const bool then_gelu = width < 200;
     const Tensor out = poisoned(in.rows, width);
     run(Norm{put(in, 8), put(gain), put(bias), out, 1e-3F, then_gelu});
+    std::vector<double> means(in.rows), variances(in.rows);
+    for (int row = 0; row < in.rows; ++row) {
+      for (int at = 0; at < width; ++at) means[row] += static_cast<double>(in(row, at)) / width;
+      for (int at = 0; at < width; ++at) variances[row] += std::pow(in(row, at) - means[row], 2) / width;
+    }
     expect_values(out, [&](int row, int column) {
-      double mean = 0;
-      double squares = 0;
-      for (int at = 0; at < width; ++at) mean += in(row, at), squares += std::pow(in(row, at), 2);
-      mean /= width;
       const double value =
-          (in(row, column) - mean) / std::sqrt(squares / width - mean * mean + 1e-3) * gain(0, column) +
-          bias(0, column);
+          (in(row, column) - means[row]) / std::sqrt(variances[row] + 1e-3) * gain(0, column) + bias(0, column);
       return then_gelu ? exact_gelu(value) : value;
     });
   }
