@@ -8,6 +8,7 @@
 #include "engine/driver.hpp"
 #include "eval/report.hpp"
 #include "eval/result_files.hpp"
+#include "eval/variants.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -30,6 +31,7 @@ struct EvalOptions {
   double min_auc = 0;
   int jobs = 0;
   Shard shard;
+  std::vector<std::string> variants;
 };
 
 Shard parse_shard(std::string_view text) {
@@ -67,7 +69,7 @@ std::vector<eval::AnnotatedClip> clips_to_run(const EvalOptions& options) {
     print_message(fmt::format("{}: using images {} to {}, the ones that OTB annotates", clip.name, clip.first_frame + 1,
                               clip.first_frame + std::ssize(clip.truth)));
   }
-  return chosen;
+  return options.variants.empty() ? chosen : eval::variants_of(chosen, options.variants);
 }
 
 eval::Plan plan_of(const EvalOptions& options) {
@@ -136,6 +138,13 @@ void add_eval_command(const Command& program) {
   command.repeated(
       "--without", "PART", [options](const std::string& parts) { leave_out(parts, *options); },
       "Leave out particles, refinement, prefilter or redetection");
+  command.repeated(
+      "--variants", "NAME",
+      [options](const std::string& names) {
+        for (const std::string_view name : split(names, ",")) eval::check_variant(options->variants.emplace_back(name));
+      },
+      "Play each clip plain, backwards, later, at half-rate, third-rate or half-size, grey or from a sloppy box; all "
+      "of these; or as in OTB's temporal or spatial test");
   add_settings_options(command, options->ours.settings, options->fovea);
   command.examples(
       "  saccade eval demo\n"

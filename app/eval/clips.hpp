@@ -9,6 +9,15 @@
 
 namespace saccade::eval {
 
+/// How a clip is played otherwise than it was filmed.
+struct Variation {
+  std::int64_t step = 1;  ///< Frames of the source from one line of the truth to the next.
+  bool half_size = false;
+  bool grey = false;
+  std::optional<Region> first_box{};  ///< Given to the tracker in place of the true one.
+  std::int64_t annotated_end = 0;     ///< The frame after the last one of the whole ground truth; 0 if that is played.
+};
+
 /// One target in one annotated video.
 struct AnnotatedClip {
   std::string name;              ///< Unique among the clips found, and fit to name a file.
@@ -18,6 +27,11 @@ struct AnnotatedClip {
   bool is_excerpt = false;       ///< The benchmark is known to annotate only a part of the source.
   std::filesystem::path masks;   ///< The folder of its true masks, if it has one.
   std::string problem;           ///< If not empty, why the clip cannot run; only its name is then valid.
+  Variation variation{};
+
+  [[nodiscard]] std::int64_t frame_of(std::size_t line) const {
+    return first_frame + variation.step * static_cast<std::int64_t>(line);
+  }
 };
 
 /// The clips in and below the folders, by name. The folder "demo" stands for the targets of the demo scene.

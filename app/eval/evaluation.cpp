@@ -7,9 +7,9 @@
 #include <saccade/errors.hpp>
 
 #include "core/cpu/thread_pool.hpp"
+#include "eval/clip_reader.hpp"
 #include "eval/result_files.hpp"
 #include "eval/thumbnail.hpp"
-#include "media/source.hpp"
 
 namespace saccade::eval {
 namespace {
@@ -98,11 +98,10 @@ Evaluation evaluate(std::vector<AnnotatedClip> clips, const Plan& plan) {
 void take_stills(Evaluation& evaluation, const Plan& plan) {
   constexpr int stills_a_clip = 3;
   for_each_clip(evaluation.results, plan.jobs, [](ClipResult& result) {
-    const auto source = open_source(result.clip.source, {.threads = 1});
+    ClipReader reader(result.clip, {.threads = 1});
     for (const int index : worst_frames(result.outcomes.front().replay.trajectory, result.clip.truth, stills_a_clip)) {
-      source->seek(result.clip.first_frame + index);
-      const std::optional<Frame> frame = source->read();
-      if (frame) result.stills.push_back({index, frame->image.width, frame->image.height, thumbnail_url(*frame)});
+      const Frame frame = reader.read(index);
+      result.stills.push_back({index, frame.image.width, frame.image.height, thumbnail_url(frame)});
     }
   });
 }

@@ -8,6 +8,7 @@
 #include "common/plugin.hpp"
 #include "engine/backend.hpp"
 #include "engine/driver.hpp"
+#include "eval/clip_reader.hpp"
 #include "media/converter.hpp"
 #include "media/plane_mat.hpp"
 
@@ -54,12 +55,6 @@ Follower start_csrt(const Image& first, const Box& box) {
   };
 }
 
-void check_count(const AnnotatedClip& clip, std::int64_t frames) {
-  const std::int64_t lines = std::ssize(clip.truth);
-  if (clip.is_excerpt ? frames >= clip.first_frame + lines : frames == lines) return;
-  throw InputError(fmt::format("{} has {} frames, but its ground truth has {} lines", clip.source, frames, lines));
-}
-
 /// Writes and scores a clip's masks, as far as either is wanted.
 class MaskSink {
  public:
@@ -99,39 +94,32 @@ Replay replay(const AnnotatedClip& clip, const Contender& contender, const Warn&
               const std::function<void()>& frame_done) {
   using Clock = std::chrono::steady_clock;
   const Settings& settings = contender.settings;
-  const auto source = open_source(clip.source, suited_to(settings.backend, settings.threads, {.warn = warn}));
-  if (const SourceInfo info = source->info(); info.count_is_exact) check_count(clip, info.frame_count);
-  if (clip.first_frame > 0) source->seek(clip.first_frame);
-
+  ClipReader reader(clip, suited_to(settings.backend, settings.threads, {.warn = warn}));
   const bool is_csrt = contender.kind == Contender::Kind::csrt;
   Converter converter;
   Replay result;
   Follower follow;
   MaskSink masks(clip, contender);
-  std::int64_t frames = clip.first_frame;
   for (const std::optional<Region>& truth : clip.truth) {
-    std::optional<Frame> frame = source->read();
-    if (!frame) break;
-    if (is_csrt) frame = converter.to_bgr(*frame);
-    ++frames;
+    Frame frame = reader.read(result.trajectory.size());
+    if (is_csrt) frame = converter.to_bgr(frame);
     std::optional<Track>& track = result.trajectory.emplace_back();
-    result.times_s.push_back(frame->time_s);
+    result.times_s.push_back(frame.time_s);
     if (follow) {
       const Clock::time_point start = Clock::now();
-      const NamedTrack row = follow(*frame);
+      const NamedTrack row = follow(frame);
       result.tracking_s += std::chrono::duration<double>(Clock::now() - start).count();
       track = row;
-      masks.add(*frame, row, &truth != &clip.truth.back());
+      masks.add(frame, row, &truth != &clip.truth.back());
     } else if (truth) {
-      NamedTrack row{{.box = box_of(*truth), .confidence = 1}, {}};
-      follow = is_csrt ? start_csrt(frame->image, row.box) : start_saccade(contender, *frame, row);
+      NamedTrack row{{.box = box_of(clip.variation.first_box.value_or(*truth)), .confidence = 1}, {}};
+      follow = is_csrt ? start_csrt(frame.image, row.box) : start_saccade(contender, frame, row);
       track = row;
-      masks.add(*frame, row, false);
+      masks.add(frame, row, false);
     }
     frame_done();
   }
-  while (!clip.is_excerpt && source->read()) ++frames;
-  check_count(clip, frames);
+  reader.finish();
   result.masks = masks.scores();
   return result;
 }

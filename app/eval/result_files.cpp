@@ -104,7 +104,7 @@ void save_replay(const fs::path& out, const AnnotatedClip& clip, const Contender
     const std::optional<Track>& track = replay.trajectory[frame];
     if (!track) continue;
     const std::array<NamedTrack, 1> named{{{*track, {}}}};
-    writer->write(clip.first_frame + static_cast<std::int64_t>(frame), replay.times_s[frame], named);
+    writer->write(clip.frame_of(frame), replay.times_s[frame], named);
     const Box& box = track->box;
     rows.push_back({box.x, box.y, box.width, box.height, track->confidence, track->state});
   }

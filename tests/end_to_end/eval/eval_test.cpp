@@ -48,6 +48,47 @@ class Eval : public testing::Test {
   ScratchFolder folder_;
 };
 
+TEST_F(Eval, EachVariantPlaysItsOwnFramesFromItsOwnBox) {
+  write_plain_clip("set/tile");
+  const Outcome outcome = eval("set --variants all,spatial --variants grey --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("mean of 20"));
+  const auto left_on = [](int frame) { return SlidingClip::box(frame).x; };
+  struct Expected {
+    std::string name;
+    int frames, first, second;
+    Box box;
+  };
+  for (const auto& [name, frames, first, second, box] : {Expected{"plain", 8, 0, 1, {20, 96, 48, 48}},
+                                                         {"backwards", 8, 7, 6, {left_on(7), 96, 48, 48}},
+                                                         {"later", 5, 3, 4, {left_on(3), 96, 48, 48}},
+                                                         {"half-rate", 4, 0, 2, {20, 96, 48, 48}},
+                                                         {"third-rate", 3, 0, 3, {20, 96, 48, 48}},
+                                                         {"half-size", 8, 0, 1, {10, 48, 24, 24}},
+                                                         {"grey", 8, 0, 1, {20, 96, 48, 48}},
+                                                         {"spatial-02", 8, 0, 1, {24.8F, 96, 48, 48}},
+                                                         {"spatial-05", 8, 0, 1, {15.2F, 91.2F, 52.8F, 52.8F}}}) {
+    SCOPED_TRACE(name);
+    EXPECT_THAT(read("out/tile+" + name + ".csv"),
+                testing::ContainsRegex(fmt::format("^[^\n]*\n{},[0-9.]+,0,{:.2f},{:.2f},{:.2f},{:.2f},[^\n]*\n{},",
+                                                   first, box.x, box.y, box.width, box.height, second)));
+    EXPECT_EQ(summary()["clips"]["tile+" + name]["frames"], frames);
+    EXPECT_GT(summary()["clips"]["tile+" + name]["saccade"]["auc"], 0.7);
+  }
+  EXPECT_THAT(read("out/tile+sloppy.csv"), Not(HasSubstr("20.00,96.00,48.00,48.00")));
+  EXPECT_NE(read("out/tile+grey.csv"), read("out/tile+plain.csv"));
+}
+
+TEST_F(Eval, AVariantStillNeedsALineForEachFrame) {
+  write_plain_clip("few", clip_frames - 2);
+  write_plain_clip("many", clip_frames + 2);
+  const Outcome outcome = eval("few many --variants backwards,third-rate");
+  EXPECT_EQ(outcome.status, 2);
+  for (const char* run : {"few.backwards", "few.third-rate", "many.backwards", "many.third-rate"})
+    EXPECT_THAT(outcome.err, testing::ContainsRegex(std::string(run) + "[^\n]*but its ground truth has (6|10) lines"));
+  EXPECT_THAT(eval("few --variants sideways").err, HasSubstr("'sideways' is not one of all, plain"));
+}
+
 TEST_F(Eval, FindsTheSameBoxInEveryLayout) {
   write_plain_clip("set/plain");
   write_truth("set/otb/groundtruth_rect.1.txt", "{1}\t97\t48\t48\r");
