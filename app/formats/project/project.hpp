@@ -9,6 +9,8 @@ namespace saccade::project {
 
 inline constexpr int format_version = 2;
 inline constexpr int max_file_mebibytes = 1024;
+/// Runs of rows on consecutive frames. Each takes a page of a FrameMap, however short it is.
+inline constexpr int max_stretches = 100'000;
 inline constexpr std::size_t max_name_bytes = 256;
 inline constexpr TargetId max_target_id = 1'000'000;
 

@@ -6,6 +6,7 @@
 
 #include "core/checks.hpp"
 #include "formats/project/json_fields.hpp"
+#include "formats/project/json_stream.hpp"
 #include "formats/project/project.hpp"
 
 namespace saccade::project {
@@ -135,14 +136,12 @@ Command blank_command(std::size_t wanted) {
   return std::variant_alternative_t<index, Command>{};
 }
 
-/// Calls read(item) for each, and adds to an error's message which item it is about.
-void read_each(const Json& list, const char* noun, const auto& read) {
-  for (std::size_t i = 0; i < list.size(); ++i) {
-    try {
-      read(list[i]);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{} {}: {}", noun, i + 1, error.what()));
-    }
+/// Adds to an error's message which item it is about.
+void read_item(const char* noun, std::size_t index, const auto& read) {
+  try {
+    read();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} {}: {}", noun, index + 1, error.what()));
   }
 }
 
@@ -157,64 +156,108 @@ void read_command(const Json& json, Project& project) {
   project.commands.push_back(std::move(command));
 }
 
-void read_target(const Json& json, const SourceLink& source, Document& document) {
-  const FieldReader reader(json);
-  const TargetId id = to_number(reader.at("target"), "target", 0, max_target_id);
-  if (document.targets.contains(id)) throw InputError(fmt::format("target {} stands twice", id));
-  if (std::ssize(document.targets) == max_targets) throw InputError(fmt::format("the limit is {}", max_targets));
-  Target& target = document.targets[id];
-  reader.text("name", target.name, max_name_bytes);
-  int next_frame = 0;
-  read_each(reader.list("rows"), "row", [&](const Json& row) {
-    if (!row.is_array() || (row.size() != 8 && (row.size() != 9 || !row[8].is_string())))
-      throw InputError("it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask");
-    const int frame = to_number(row[0], "frame", next_frame, last_frame);
-    target.rows.set(
-        frame, {to_number(row[1], "time_s", -1e9, 1e12), to_box(row, 2), to_number(row[6], "confidence", 0.0F, 1.0F),
-                to_word<TrackState>(row[7], "state", state_names),
-                row.size() > 8 ? PackedMask::parse(row[8], source.width, source.height) : PackedMask()});
-    next_frame = frame + 1;
-  });
-  for (const Json& number : reader.list("keyframes")) {
-    const int frame = to_number(number, "keyframes", 0, last_frame);
-    if (!target.rows.find(frame)) throw InputError(fmt::format("keyframe {} has no row", frame));
-    target.keyframes[frame] = Keyframe::box;
-  }
-  for (const Json& number : reader.list("absent")) {
-    target.keyframes[to_number(number, "absent", 0, last_frame)] = Keyframe::absent;
-  }
-  if (!json.contains("selections")) return;
-  read_each(reader.list("selections"), "selection", [&](const Json& selection) {
-    const FieldReader fields_of(selection);
-    const int frame = to_number(fields_of.at("frame"), "frame", 0, last_frame);
-    if (!target.keyframes.contains(frame) || target.prompts.contains(frame))
-      throw InputError("it has no keyframe of its own");
-    fields(fields_of, target.prompts[frame]);
-  });
-}
+/// Puts targets together from the items of their lists, which may come in any order.
+class TargetReader {
+ public:
+  explicit TargetReader(Project& project) : source_(project.source), document_(project.document) {}
 
-Project read_project(const FieldReader& root) {
+  void add_row(const Json& row) {
+    read_item("row", rows_++, [&] {
+      if (!row.is_array() || (row.size() != 8 && (row.size() != 9 || !row[8].is_string())))
+        throw InputError("it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask");
+      const int frame = to_number(row[0], "frame", next_frame_, last_frame);
+      if (frame > next_frame_ && ++stretches_ > max_stretches)
+        throw InputError(fmt::format("the limit is {} separate stretches of rows", max_stretches));
+      target_.rows.set(
+          frame, {to_number(row[1], "time_s", -1e9, 1e12), to_box(row, 2), to_number(row[6], "confidence", 0.0F, 1.0F),
+                  to_word<TrackState>(row[7], "state", state_names),
+                  row.size() > 8 ? PackedMask::parse(row[8], source_.width, source_.height) : PackedMask()});
+      next_frame_ = frame + 1;
+    });
+  }
+
+  void add_keyframe(const Json& frame) { boxes_.push_back(to_number(frame, "keyframes", 0, last_frame)); }
+  void add_absence(const Json& frame) {
+    target_.keyframes[to_number(frame, "absent", 0, last_frame)] = Keyframe::absent;
+  }
+
+  void add_selection(const Json& selection) {
+    read_item("selection", target_.prompts.size(), [&] {
+      const FieldReader reader(selection);
+      const auto [entry, is_new] = target_.prompts.try_emplace(to_number(reader.at("frame"), "frame", 0, last_frame));
+      if (!is_new) throw InputError("it has no keyframe of its own");
+      fields(reader, entry->second);
+    });
+  }
+
+  /// Takes the rest of the target, whose lists are empty by now.
+  void finish(const Json& json) {
+    const FieldReader reader(json);
+    const TargetId id = to_number(reader.at("target"), "target", 0, max_target_id);
+    if (document_.targets.contains(id)) throw InputError(fmt::format("target {} stands twice", id));
+    if (std::ssize(document_.targets) == max_targets) throw InputError(fmt::format("the limit is {}", max_targets));
+    reader.text("name", target_.name, max_name_bytes);
+    for (const char* key : {"rows", "keyframes", "absent"}) std::ignore = reader.list(key);
+    if (json.contains("selections")) std::ignore = reader.list("selections");
+    for (const int frame : std::exchange(boxes_, {})) {
+      if (!target_.rows.find(frame)) throw InputError(fmt::format("keyframe {} has no row", frame));
+      target_.keyframes.try_emplace(frame, Keyframe::box);
+    }
+    for (const auto& [frame, prompt] : target_.prompts) {
+      if (!target_.keyframes.contains(frame))
+        throw InputError(fmt::format("the selection on frame {} has no keyframe", frame));
+    }
+    document_.targets[id] = std::exchange(target_, {});
+    rows_ = next_frame_ = 0;
+  }
+
+ private:
+  const SourceLink& source_;
+  Document& document_;
+  Target target_;
+  std::vector<int> boxes_;
+  int rows_ = 0;
+  int next_frame_ = 0;
+  int stretches_ = 0;
+};
+
+/// The second pass over the text. The first has given `head`, without which rows cannot be checked.
+Project read_project(const FieldReader& head, std::string_view text) {
   Project project;
-  const FieldReader source(root.at("source"));
+  const FieldReader source(head.at("source"));
   fields(source, project.source);
-  const FieldReader settings(root.at("settings"));
+  const FieldReader settings(head.at("settings"));
   fields(settings, project.settings);
   project.document.tuning = project.settings.tuning;
-  read_each(root.list("commands"), "command", [&](const Json& json) { read_command(json, project); });
-  read_each(root.list("results"), "result",
-            [&](const Json& json) { read_target(json, project.source, project.document); });
+  for (const char* key : {"commands", "results"}) std::ignore = head.list(key);
+
+  TargetReader targets(project);
+  const auto of_target = [&](void (TargetReader::*read)(const Json&)) {
+    return [&, read](const Json& item) {
+      read_item("result", project.document.targets.size(), [&] { (targets.*read)(item); });
+    };
+  };
+  const auto add_command = [&](const Json& item) {
+    read_item("command", project.commands.size(), [&] { read_command(item, project); });
+  };
+  read_json(text, {{"/commands", add_command},
+                   {"/commands/box", {}},
+                   {"/commands/points", {}},
+                   {"/results", of_target(&TargetReader::finish)},
+                   {"/results/rows", of_target(&TargetReader::add_row)},
+                   {"/results/keyframes", of_target(&TargetReader::add_keyframe)},
+                   {"/results/absent", of_target(&TargetReader::add_absence)},
+                   {"/results/selections", of_target(&TargetReader::add_selection)},
+                   {"/results/selections/points", {}}});
   return project;
 }
 
-Json parse_json(std::string_view text) {
+/// Turns a fault into one of a damaged project.
+auto read_or_damaged(const auto& read) {
   try {
-    return Json::parse(text);
-  } catch (const Json::parse_error& error) {
-    const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
-    throw InputError(fmt::format("the project is damaged: its JSON {} on line {}",
-                                 error.byte > text.size() ? "stops short" : "has an error", line));
-  } catch (const Json::out_of_range&) {
-    throw InputError("the project is damaged: it has a number that is too large");
+    return read();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("the project is damaged: {}", error.what()));
   }
 }
 
@@ -239,7 +282,7 @@ std::string to_text(const Project& project) {
 }
 
 Project parse(std::string_view text) {
-  const Json json = parse_json(text);
+  const Json json = read_or_damaged([&] { return read_json(text, {{"/source", {}}, {"/settings", {}}}); });
   if (!json.contains("format") || json["format"] != format_name) throw InputError("not a Saccade project");
   const FieldReader root(json);
   const int version = to_number(root.at("version"), "version", 1, last_frame);
@@ -247,11 +290,7 @@ Project parse(std::string_view text) {
     throw InputError(
         fmt::format("the project has version {}, and this Saccade reads up to {}; update it", version, format_version));
   }
-  try {
-    return read_project(root);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("the project is damaged: {}", error.what()));
-  }
+  return read_or_damaged([&] { return read_project(root, text); });
 }
 
 }  // namespace saccade::project

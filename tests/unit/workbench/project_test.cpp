@@ -143,6 +143,31 @@ TEST(ProjectFile, NamesWhatIsWrong) {
   }
 }
 
+std::string times(int count, const std::string& text) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}
+
+TEST(ProjectFile, SkipsUnknownFieldsOfAnySizeAndTakesKeysInAnyOrder) {
+  const std::string whole = to_text(parse(test::read_bytes(fixture)));
+  const std::string notes =
+      "\"notes\": [" + times(20'000, "{\"rows\": [0]}, ") + times(20'000, "[") + times(20'001, "]") + ", ";
+  for (const std::string key : {"\"format\"", "\"width\"", "\"do\"", "\"keyframes\""}) {
+    EXPECT_EQ(to_text(parse(fixture_with(key, notes + key))), whole) << key;
+  }
+  const std::string text = test::read_bytes(fixture);
+  const std::size_t lists = text.find("\"commands\"");
+  const std::string head = text.substr(1, text.rfind(',', lists) - 1);
+  EXPECT_EQ(to_text(parse("{" + text.substr(lists, text.rfind('}') - lists) + "," + head + "}")), whole);
+}
+
+TEST(ProjectFile, HoldsOneEntryAtATime) {
+  EXPECT_EQ(parse(fixture_with("{\"do\"", times(20'000, "{\"do\": \"undo\"}, ") + "{\"do\"")).commands.size(), 20'017);
+  EXPECT_THAT([] { return parse(fixture_with("[2, 0.08", "[" + times(20'000, "0, ") + "2, 0.08")); },
+              ThrowsMessage<InputError>(HasSubstr("an entry has over 10000 values")));
+}
+
 TEST(ProjectFile, AnyChangedByteIsRefusedOrReadsBackTheSame) {
   std::mt19937 random(2);
   const std::string original = test::read_bytes(fixture);
