@@ -56,7 +56,7 @@ class PartFile {
   [[nodiscard]] const fs::path& path() const { return path_; }
   [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(fs::file_size(path_)); }
   [[nodiscard]] std::FILE* stream() const { return file_.get(); }
-  void clear() const { fs::resize_file(path_, 0); }
+  void cut_to(std::int64_t bytes) const { fs::resize_file(path_, bytes); }
 
  private:
   fs::path path_;
@@ -85,6 +85,28 @@ bool transfer(const PinnedFile& pinned, const PartFile& part, const DownloadProg
   throw Error(fmt::format("cannot download {}: {}{}", pinned.url, result.cause, resumes));
 }
 
+void keep_as(const PartFile& part, const fs::path& path) {
+  if (fsync(fileno(part.stream())) != 0 || std::rename(part.path().c_str(), path.c_str()) != 0) {
+    throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+  }
+}
+
+/// Into an empty part.
+void download_whole(const PinnedFile& file, const PartFile& part, const DownloadProgress& progress) {
+  if (transfer(file, part, progress) && is_complete(file, part.path())) return;
+  fs::remove(part.path());
+  throw Error(fmt::format("{} is not the published file: its SHA-256 differs", file.url));
+}
+
+/// True if that makes the part whole. Otherwise it keeps the earlier bytes, unless they have proved to be damaged.
+bool resume(const PinnedFile& file, const PartFile& part, const DownloadProgress& progress) {
+  const std::int64_t earlier = part.size();
+  if ((earlier >= file.bytes || transfer(file, part, progress)) && is_complete(file, part.path())) return true;
+  // A reply of any other length than the missing one is to blame itself: it may be a page that asks to log in.
+  part.cut_to(part.size() == file.bytes || earlier > file.bytes ? 0 : earlier);
+  return false;
+}
+
 }  // namespace
 
 PinnedFile published_model() {
@@ -99,17 +121,23 @@ PinnedFile published_model() {
 bool download(const PinnedFile& file, const fs::path& path, const DownloadProgress& progress) {
   if (is_complete(file, path)) return false;
   const PartFile part(path.string() + ".part");
-  // What an earlier run left may be damaged, or the server may not resume. Then a second try starts from nothing.
-  for (bool resumed = part.size() > 0;; resumed = false) {
-    const bool arrived = part.size() >= file.bytes || transfer(file, part, progress);
-    if (arrived && is_complete(file, part.path())) break;
-    part.clear();
-    if (resumed) continue;
+  if (part.size() > 0 && resume(file, part, progress)) {
+    keep_as(part, path);
+  } else if (part.size() == 0) {
+    download_whole(file, part, progress);
+    keep_as(part, path);
+  } else {
+    // The server does not resume. What is there stays until a second part has proved to be the file.
+    const PartFile second(path.string() + ".part2");
+    second.cut_to(0);
+    try {
+      download_whole(file, second, progress);
+    } catch (const Error&) {
+      fs::remove(second.path());
+      throw;
+    }
+    keep_as(second, path);
     fs::remove(part.path());
-    throw Error(fmt::format("{} is not the published file: its SHA-256 differs", file.url));
-  }
-  if (fsync(fileno(part.stream())) != 0 || std::rename(part.path().c_str(), path.c_str()) != 0) {
-    throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
   }
   return true;
 }

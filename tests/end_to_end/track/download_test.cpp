@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <saccade/errors.hpp>
 
 #include "fixture.hpp"
@@ -25,6 +26,7 @@ class Download : public TrackTest {
 
   std::string answer(const std::string& head) {
     if (!head.starts_with("GET /stored ")) return http_reply("302 Found", "", "Location: /stored\r\n");
+    if (const std::scoped_lock lock(mutex); !page.empty()) return page;
     const std::size_t range = head.find("Range: bytes=");
     const std::size_t first = range != std::string::npos && resumes ? std::stoul(head.substr(range + 13)) : 0;
     last_start = first;
@@ -39,12 +41,19 @@ class Download : public TrackTest {
     return download(file, folder / "file", progress);
   }
 
+  void set_page(const std::string& reply) {
+    const std::scoped_lock lock(mutex);
+    page = reply;
+  }
+
   void expect_whole() {
     EXPECT_TRUE(read_bytes(folder / "file") == std::string(1'000'000, 'a'));
     EXPECT_FALSE(std::filesystem::exists(folder / "file.part"));
   }
 
   std::string content = std::string(1'000'000, 'a');
+  std::mutex mutex;
+  std::string page;  ///< A reply in place of the file.
   std::atomic<bool> resumes = true;
   std::atomic<std::size_t> cut_at = std::string::npos;
   std::atomic<std::size_t> last_start = 0;
@@ -69,6 +78,22 @@ TEST_F(Download, StartsOverIfThePartIsDamagedOrTheServerCannotResume) {
     EXPECT_TRUE(fetch());
     expect_whole();
   }
+}
+
+TEST_F(Download, KeepsItsPartWhenAMirrorAnswersWithAPage) {
+  write_bytes(folder / "file.part", std::string(5000, 'a'));
+  for (const std::string& reply :
+       {http_reply("200 OK", "<html>"), http_reply("200 OK", std::string(2'000'000, '<')),
+        http_reply("206 Partial Content", "<html>", "Content-Range: bytes 5000-5005/5006\r\n")}) {
+    set_page(reply);
+    EXPECT_THROW(fetch(), Error);
+    EXPECT_TRUE(read_bytes(folder / "file.part") == std::string(5000, 'a'));
+    EXPECT_FALSE(std::filesystem::exists(folder / "file.part2"));
+  }
+  set_page("");
+  EXPECT_TRUE(fetch());
+  EXPECT_EQ(last_start, 5000);
+  expect_whole();
 }
 
 TEST_F(Download, CanBeStopped) {
