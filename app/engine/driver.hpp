@@ -47,6 +47,7 @@ class Driver {
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] bool holds(TargetId id) const { return trackers_.fast().holds(id); }
   [[nodiscard]] bool has_fovea() const { return trackers_.has_fovea(); }
+  [[nodiscard]] bool has_room() const { return trackers_.has_room(); }
   [[nodiscard]] Backend backend() const { return trackers_.fast().settings().backend; }
   [[nodiscard]] Diagnostics diagnostics() { return Diagnostics(trackers_.fast()); }
   [[nodiscard]] std::optional<fovea::LookView> last_look(TargetId id) const { return trackers_.last_look(id); }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/checks.hpp"
-#include "core/fovea/recipe.hpp"
 #include "core/regions.hpp"
 #include "media/demo_scene.hpp"
 
@@ -51,34 +50,41 @@ void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going
 }
 
 void Batch::start_due(Driver& driver, const Frame& frame) {
-  std::vector<TargetStart> due;
   const auto is_due = [&](TargetId id) { return has_reached(frame, targets_[id].start); };
+  std::vector<TargetStart> due;
   for (const TargetId id : waiting_) {
     if (!is_due(id)) continue;
-    const TargetRequest& target = targets_[id];
-    if (target.prompt) {
-      due.push_back({id, driver.select(frame, *target.prompt)});
-    } else {
-      const bool has_room = driver.size() + std::ssize(due) < fovea::max_outlined;
-      due.push_back({id, has_room ? driver.select(frame, target.box) : Selection{target.box}});
-    }
+    const Selection& selection = due.emplace_back(TargetStart{id, select(driver, frame, id)}).selection;
+    const NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
+    rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
+    // One that takes room in the fovea starts at once, so that the next knows what is left. The rest start together.
+    if (driver.has_room()) start(driver, frame, std::exchange(due, {}));
   }
+  start(driver, frame, due);
   std::erase_if(waiting_, is_due);
-  for (const TargetId id : driver.start(frame, due)) {
+}
+
+Selection Batch::select(Driver& driver, const Frame& frame, TargetId id) const {
+  const TargetRequest& target = targets_[id];
+  if (!target.prompt) return driver.has_room() ? driver.select(frame, target.box) : Selection{target.box};
+  Selection selection = driver.select(frame, *target.prompt);
+  warn_of_twin(id, selection.mask);
+  return selection;
+}
+
+void Batch::start(Driver& driver, const Frame& frame, std::span<const TargetStart> targets) const {
+  for (const TargetId id : driver.start(frame, targets)) {
     warn_(fmt::format("{} has no texture on frame {}, so it cannot be told from other flat places", subject(id),
                       frame.index));
   }
-  for (const auto& [id, selection] : due) {
-    const auto twin = std::ranges::find_if(rows_, [&](const NamedTrack& other) {
-      return targets_[id].prompt && overlap_of(other.mask.unpacked(), selection.mask) > fovea::recipe::same_mask;
-    });
-    if (twin != rows_.end()) {
-      warn_(fmt::format("{} is the same thing as target {}; each --point adds a target of its own", subject(id),
-                        twin->id));
-    }
-    const NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
-    rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
-  }
+}
+
+void Batch::warn_of_twin(TargetId id, const Mask& mask) const {
+  constexpr float twin_overlap = 0.9F;  // Two points on one thing give outlines that differ only along the edge.
+  const auto twin = std::ranges::find_if(
+      rows_, [&](const NamedTrack& other) { return overlap_of(other.mask.unpacked(), mask) > twin_overlap; });
+  if (twin == rows_.end()) return;
+  warn_(fmt::format("{} is the same thing as target {}; each --point adds a target of its own", subject(id), twin->id));
 }
 
 std::vector<TargetRequest> demo_targets(std::int64_t frame) {

@@ -26,6 +26,9 @@ class Batch {
 
  private:
   void start_due(Driver& driver, const Frame& frame);
+  [[nodiscard]] Selection select(Driver& driver, const Frame& frame, TargetId id) const;
+  void start(Driver& driver, const Frame& frame, std::span<const TargetStart> targets) const;
+  void warn_of_twin(TargetId id, const Mask& mask) const;
   [[nodiscard]] std::string subject(TargetId id) const;
 
   Clip& clip_;
