@@ -25,6 +25,10 @@ struct NamedTrack : Track {
   return names.at(static_cast<std::size_t>(state));
 }
 
+/// In the window and in recordings, a box is solid while tracking and dashed when uncertain. A lost target's has only
+/// its corners, each this share of a side.
+inline constexpr float lost_corner_share = 0.2F;
+
 struct Rgb {
   std::uint8_t red, green, blue;
 };

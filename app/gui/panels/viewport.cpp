@@ -31,7 +31,9 @@ void draw_frame(const Rect& box, TrackState state, ImU32 colour) {
     if (state == TrackState::uncertain) {
       dashed(corner, next, colour);
     } else {
-      polyline(std::array{corner + (previous - corner) * 0.2F, corner, corner + (next - corner) * 0.2F}, colour, 2);
+      polyline(std::array{corner + (previous - corner) * lost_corner_share, corner,
+                          corner + (next - corner) * lost_corner_share},
+               colour, 2);
     }
   }
 }

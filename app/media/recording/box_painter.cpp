@@ -23,6 +23,16 @@ std::string caption(const std::string& label, const Track& track) {
 
 bool is_dark(Rgb colour) { return 2 * colour.red + 5 * colour.green + colour.blue < 8 * 110; }
 
+void trace_corners(cairo_t* pen, const Box& box) {
+  for (const auto& [x, width] : {std::pair(box.x, box.width), {box.x + box.width, -box.width}}) {
+    for (const auto& [y, height] : {std::pair(box.y, box.height), {box.y + box.height, -box.height}}) {
+      cairo_move_to(pen, x + lost_corner_share * width, y);
+      cairo_line_to(pen, x, y);
+      cairo_line_to(pen, x, y + lost_corner_share * height);
+    }
+  }
+}
+
 /// Draws in square pixels as high as the picture's, so that lines and letters keep their shape when shown.
 class BoxPainter final : public Painter {
  public:
@@ -100,9 +110,13 @@ class BoxPainter final : public Painter {
     cairo_t* pen = overlay_->pen();
     const bool lost = track.state == TrackState::lost;
     const std::array dashes{3 * line_, 3 * line_};
-    cairo_set_dash(pen, dashes.data(), lost ? dashes.size() : 0, 0);
+    cairo_set_dash(pen, dashes.data(), track.state == TrackState::uncertain ? dashes.size() : 0, 0);
     cairo_new_path(pen);
-    cairo_rectangle(pen, track.box.x, track.box.y, track.box.width, track.box.height);
+    if (lost) {
+      trace_corners(pen, track.box);
+    } else {
+      cairo_rectangle(pen, track.box.x, track.box.y, track.box.width, track.box.height);
+    }
     overlay_->set_colour(black, 0.35);
     overlay_->stroke(1.6 * line_);
     overlay_->set_colour(target_colour(track.id), lost ? 0.75 : 1);

@@ -12,7 +12,7 @@ enum class RecordStyle : std::uint8_t { boxes, clean, blur, pixelate, follow };
 
 using MakePainter = std::unique_ptr<Painter>(const SourceInfo&);
 
-/// Draws boxes with names, confidence and trails. A lost target's box is dashed and dim.
+/// Draws boxes with names, confidence and trails. A box shows its target's state as in the window.
 MakePainter make_box_painter;
 
 /// These hide each box with a margin. While a target is uncertain or lost, they hide both the best guess and the last

@@ -142,7 +142,11 @@ TEST_F(Recording, DrawsSmoothBoxesAndLeavesTheRestAlone) {
     return gaps;
   };
   EXPECT_EQ(gaps_along(drawn[20], strays(20).box), 0);
-  EXPECT_GT(gaps_along(drawn[35], strays(35).box), 8) << "a lost target is dashed";
+  EXPECT_GT(gaps_along(drawn[35], strays(35).box), 25) << "a lost target has only its corners";
+  record("in.mkv", "out.mp4", lossless(RecordStyle::boxes),
+         [](std::int64_t frame) { return NamedTrack{{0, SlidingClip::box(frame), 0.5F, TrackState::uncertain}, ""}; });
+  EXPECT_THAT(gaps_along(frames_of("out.mp4")[20], strays(20).box), testing::AllOf(testing::Gt(8), testing::Lt(26)))
+      << "an uncertain one is dashed";
 }
 
 TEST_F(Recording, CoversTargetsAndFailsSafe) {
