@@ -250,7 +250,14 @@ void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
 bool Session::store(const Track& track, const PackedMask& mask, const Follow& step, const Frame& frame) {
   const Row row{frame.time_s, track.box, track.confidence, track.state, mask};
   if (step.mend) return mend(track.id, step, row);
-  project_.document.targets.at(track.id).rows.set(step.to, row);
+  Target& target = project_.document.targets.at(track.id);
+  // The person has called the target absent here, and a doubtful row does not overrule that.
+  if (row.state != TrackState::tracking && target.absent_at(step.to)) {
+    warn_(fmt::format("{} is not surely seen on frame {}, so it stays absent up to there", label_of(track.id, target),
+                      step.to));
+    return false;
+  }
+  target.rows.set(step.to, row);
   return true;
 }
 

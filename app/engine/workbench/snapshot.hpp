@@ -51,6 +51,17 @@ struct Progress {
   float done = 0;  ///< From 0 to 1.
 };
 
+/// What making or removing a keyframe has done to the rows round it.
+struct Correction {
+  TargetId target = 0;
+  project::Range frames;  ///< From the first row that changed to the last.
+  int doubtful_before = 0;
+  int doubtful_now = 0;
+  int erased = 0;  ///< By an absence that now reaches further, or because the job was cancelled.
+
+  [[nodiscard]] bool is_worse() const { return doubtful_now > doubtful_before || erased > 0; }
+};
+
 /// The workbench at one moment. It never changes once it is published.
 struct Snapshot {
   std::uint64_t requests_handled = 0;
@@ -66,6 +77,7 @@ struct Snapshot {
   bool can_relink = false;
 
   project::Document document;
+  std::optional<Correction> correction;  ///< The last one, until the next edit.
   TargetId next_id = 0;
   bool can_undo = false;
   bool can_redo = false;

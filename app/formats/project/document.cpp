@@ -4,7 +4,9 @@ namespace saccade::project {
 
 bool Target::absent_at(int frame) const {
   const auto next = keyframes.upper_bound(frame);
-  return next != keyframes.begin() && std::prev(next)->second == Keyframe::absent;
+  if (next == keyframes.begin()) return false;
+  const auto [mark, kind] = *std::prev(next);
+  return kind == Keyframe::absent && rows.last_until(frame) < mark;
 }
 
 int Target::stretch_end(int frame) const {
@@ -13,7 +15,7 @@ int Target::stretch_end(int frame) const {
 }
 
 bool Target::can_step(int from, int to) const {
-  return to >= 0 && rows.find(from) && !keyframes.contains(to) && !absent_at(to);
+  return to >= 0 && rows.find(from) && !keyframes.contains(to) && (to < from || !absent_at(to));
 }
 
 std::optional<int> Target::last_seen(int frame, int direction) const {

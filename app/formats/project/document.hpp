@@ -32,13 +32,14 @@ struct Target {
   FrameMap<Row> rows;
   std::map<int, Prompt> prompts{};  ///< Of the keyframes that were pointed at, not drawn.
 
+  /// An absence lasts until the next keyframe, or the first row that has been tracked backwards from that.
   [[nodiscard]] bool absent_at(int frame) const;
 
   /// The last frame before the first keyframe after `frame`.
   [[nodiscard]] int stretch_end(int frame) const;
 
   /// Whether tracking may carry the target from one frame to the other: it has a row on the first, and the person has
-  /// said nothing about the second.
+  /// said nothing about the second. Going backwards, it may enter an absence, whose end was only implied.
   [[nodiscard]] bool can_step(int from, int to) const;
 
   /// The nearest frame on which the target was surely seen, going back against `direction` from `frame`.

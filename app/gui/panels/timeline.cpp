@@ -107,11 +107,19 @@ void draw_keyframes(const project::Target& target, const Rect& track, const Time
       diamond(centre, 5, colour::text);
     } else {
       const float start = axis.x_of(frame);
-      const float end = std::min(axis.x_of(target.stretch_end(frame) + 1), track.max.x);
+      const int back =
+          std::min(target.stretch_end(frame) + 1, target.rows.first_from(frame).value_or(project::last_frame));
+      const float end = std::min(axis.x_of(back), track.max.x);
       if (end > start) fill({{start, centre.y - 0.5F}, {end, centre.y + 0.5F}}, colour::faint);
       fill({{start, track.min.y}, {start + 2, track.max.y}}, colour::text);
     }
   }
+}
+
+void draw_correction(const workbench::Correction& correction, const Rect& track, const TimeAxis& axis) {
+  const auto x_of = [&](int frame) { return std::floor(track.inset(-12, 0).clamp({axis.x_of(frame), 0}).x); };
+  const Rect span{{x_of(correction.frames.first), track.min.y}, {x_of(correction.frames.last + 1), track.max.y}};
+  outline(span.inset(-1, -2), correction.is_worse() ? colour::bad : colour::text, 3, 1.5F);
 }
 
 void lane(Ui& ui, TargetId id, const project::Target& target, const Rect& row, const TimeAxis& axis) {
@@ -128,6 +136,7 @@ void lane(Ui& ui, TargetId id, const project::Target& target, const Rect& row, c
   fill(track, colour::well, 3);
   const DrawingLimit clip(track.inset(-6, -3));
   draw_rows(target, track, axis);
+  if (ui.now.correction && ui.now.correction->target == id) draw_correction(*ui.now.correction, track, axis);
   draw_keyframes(target, track, axis);
 }
 

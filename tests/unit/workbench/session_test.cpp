@@ -171,10 +171,27 @@ TEST_P(SessionTest, AnAbsentOrEndedTargetHasNoRows) {
   place(1, 10);
   apply(End{1, 12});
   apply(Follow{0, 20});
-  apply(Follow{20, 0, 1});
   std::vector<int> tracked;
   for (const auto& [frame, row] : rows(1)) tracked.push_back(frame);
   EXPECT_THAT(tracked, testing::ElementsAre(0, 1, 2, 3, 4, 10, 11, 12));
+}
+
+TEST_P(SessionTest, TrackingBackwardsShortensAnAbsenceAsFarAsTheTargetIsSeen) {
+  for (const TargetId id : {0, 1}) {
+    place(id, 30);
+    apply(MarkAbsent{id, 35});
+    place(id, 60);
+    apply(Follow{last_frame, 31, id});
+  }
+  apply(Follow{30, 62});
+  EXPECT_THAT(warnings, testing::HasSubstr("not surely seen on frame 49"));
+  open(parse(to_text(session->project())));
+  expect_on_square(0, 0, 50, 62);
+  EXPECT_TRUE(rows(0, 35, 49).empty());
+  EXPECT_TRUE(session->document().targets.at(0).absent_at(49));
+  EXPECT_FALSE(session->document().targets.at(0).absent_at(50));
+  expect_on_square(1, 1, 36, 62);
+  EXPECT_FALSE(session->document().row(1, 35)) << "the marked frame itself";
 }
 
 TEST_P(SessionTest, UndoAndRedoCoverEveryEdit) {
