@@ -76,6 +76,7 @@ bool Application::turn() {
   } else {
     glfwPollEvents();
   }
+  if (window_.has_lost_display()) return false;
   take_notices();
   const Point framebuffer = window_.framebuffer_size();
   if (wants_frame() && framebuffer.x > 0 && glfwGetTime() >= drawn_at_ + frame_interval_s_) draw(framebuffer);

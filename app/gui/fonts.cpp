@@ -2,7 +2,9 @@
 
 #include <fontconfig/fontconfig.h>
 
-#if IMGUI_VERSION_NUM < 19200
+// Not every build of Dear ImGui has FreeType, and the later ones choose by themselves.
+#if IMGUI_VERSION_NUM < 19200 && __has_include(<imgui_freetype.h>)
+#define SACCADE_CHOOSES_FREETYPE
 #include <imgui_freetype.h>
 #endif
 
@@ -64,7 +66,7 @@ std::string font_file(FcConfig* config, const char* name, FcChar32 character = '
 bool fill_atlas(FcConfig* system, float pixels_per_point, const std::map<std::string, std::vector<ImWchar>>& others) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
-#if IMGUI_VERSION_NUM < 19200
+#ifdef SACCADE_CHOOSES_FREETYPE
   atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
   atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
 #endif

@@ -7,6 +7,8 @@
 #include <saccade/errors.hpp>
 #include <utility>
 
+#include "common/text.hpp"
+
 namespace saccade::gui {
 namespace {
 
@@ -22,6 +24,14 @@ constexpr float least_height = 500;
 const GLFWvidmode* screen_mode() {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   return monitor ? glfwGetVideoMode(monitor) : nullptr;
+}
+
+bool on_wayland() {
+#ifdef GLFW_PLATFORM_WAYLAND
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  return std::string_view(glfwGetVersionString()).find("Wayland") != std::string_view::npos;  // It is built for one.
+#endif
 }
 
 Point size_of(GLFWwindow* window, void (*get)(GLFWwindow*, int*, int*)) {
@@ -47,11 +57,15 @@ Window::Window(const WindowOptions& options) : window_(nullptr, glfwDestroyWindo
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "saccade");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "saccade");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "saccade");
+#endif
   window_.reset(glfwCreateWindow(static_cast<int>(options.size.x), static_cast<int>(options.size.y), title_.c_str(),
                                  nullptr, nullptr));
   if (!window_) fail("cannot open a window with OpenGL 3.3", "'saccade track --select --preview' needs no OpenGL");
   glfwMakeContextCurrent(handle());
-  glfwSwapInterval(options.vsync ? 1 : 0);
+  // On Wayland nothing tears, and a synchronised swap waits for as long as the window is out of sight.
+  glfwSwapInterval(options.vsync && !on_wayland() ? 1 : 0);
 
   const float points_per_unit = scale().to_points({1, 1}).x;
   const auto units = [&](float points) { return static_cast<int>(points / points_per_unit); };
@@ -61,6 +75,14 @@ Window::Window(const WindowOptions& options) : window_(nullptr, glfwDestroyWindo
   glfwSetWindowSize(handle(), width, height);
   glfwSetWindowSizeLimits(handle(), std::min(units(least_width), width), std::min(units(least_height), height),
                           GLFW_DONT_CARE, GLFW_DONT_CARE);
+}
+
+// GLFW tells of a Wayland compositor that has gone only by asking to close, each time that it is polled.
+bool Window::has_lost_display() {
+  constexpr int more_than_a_person_could = 20;
+  closings_in_a_row_ = glfwWindowShouldClose(handle()) != 0 ? closings_in_a_row_ + 1 : 0;
+  glfwSetWindowShouldClose(handle(), GLFW_FALSE);
+  return closings_in_a_row_ >= more_than_a_person_could;
 }
 
 void Window::show() { glfwShowWindow(handle()); }
@@ -78,11 +100,12 @@ Point Window::framebuffer_size() const {
 
 double Window::frame_interval_s() const {
   const GLFWvidmode* screen = screen_mode();
-  return (options_.vsync ? 0.8 : 0) / (screen && screen->refreshRate >= 24 ? screen->refreshRate : 60);
+  const double share = on_wayland() ? 1 : 0.8;
+  return (options_.vsync ? share : 0) / (screen && screen->refreshRate >= 24 ? screen->refreshRate : 60);
 }
 
 void Window::set_title(const std::string& title) {
-  if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), title.c_str());
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), printable(title).c_str());
 }
 
 }  // namespace saccade::gui

@@ -32,6 +32,9 @@ class Window {
   /// The least time between frames: a little short of the display's, so that its sync sets the pace where it has one.
   [[nodiscard]] double frame_interval_s() const;
 
+  /// Call it once after each wait for events.
+  [[nodiscard]] bool has_lost_display();
+
   void show();
   void set_title(const std::string& title);
 
@@ -44,6 +47,7 @@ class Window {
   Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   WindowOptions options_;
+  int closings_in_a_row_ = 0;
   std::string title_ = "Saccade";
 };
 
