@@ -81,13 +81,12 @@ void back_out(Ui& ui) {
 
 void toggle_recording(Ui& ui) {
   if (!ui.now.recording.empty()) return ui.send(StopRecording{});
-  ui.send(Record{record_options(ui, unused_path(ui, "-tracked", ".mp4"))});
+  ui.send(Record{record_options(ui, ui.state.record, unused_path(ui, "-tracked", ".mp4"))});
   if (!ui.now.playing) ui.send(Play{});
 }
 
 void show_export(Ui& ui, bool tracks) {
-  ui.state.export_tracks = tracks || !has_pictures(ui);
-  ui.show(ExportDialog{});
+  ui.show(ExportDialog{tracks || !has_pictures(ui), ui.state.record, ui.state.track_format});
 }
 
 }  // namespace

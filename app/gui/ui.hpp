@@ -51,7 +51,13 @@ struct FileDialog {
   std::filesystem::path replacing{};  ///< The file that the person has been warned about.
 };
 
-struct ExportDialog {};
+/// The choices count for nothing else until an export is under way.
+struct ExportDialog {
+  bool tracks = false;  ///< Rather than a video.
+  RecordOptions record;
+  TrackFormat format = TrackFormat::csv;
+};
+
 struct HelpDialog {};
 struct UnsavedDialog {};
 
@@ -116,9 +122,8 @@ struct UiState {
   bool trails = true;
   Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
-  RecordOptions record;
+  RecordOptions record;  ///< As last exported or given, which Record goes by.
   TrackFormat track_format = TrackFormat::csv;
-  bool export_tracks = false;  ///< Rather than a video.
 
   Dialog dialog;
   bool dialog_is_new = false;

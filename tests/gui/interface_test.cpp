@@ -301,6 +301,29 @@ TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
   EXPECT_EQ(sent<ExportTracks>()[3].path.filename(), "clip.xml");
 }
 
+TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {
+  const auto style_after = [&](std::initializer_list<int> keys) {
+    press({'E', true});
+    for (const int code : keys) press({code});
+    press({'R', true});
+    EXPECT_FALSE(sent<Record>().back().whole_range);
+    return sent<Record>().back().options.style;
+  };
+  EXPECT_EQ(style_after({key::down, key::escape}), RecordStyle::boxes);
+  EXPECT_EQ(style_after({key::down, key::enter, key::escape}), RecordStyle::boxes);
+  EXPECT_EQ(style_after({key::down, key::enter, key::enter}), RecordStyle::clean);
+}
+
+TEST_F(InterfaceTest, TheNoticeOfAMissingModelGoesWhenItComes) {
+  panels->state().notify({Notice::Kind::warning, "the fast tracker works alone: " + ModelLocation().how_to_fetch()});
+  panels->state().notify({Notice::Kind::warning, "another"});
+  frame();
+  EXPECT_EQ(panels->state().toasts.size(), 2);
+  now.has_model = true;
+  frame();
+  EXPECT_EQ(panels->state().toasts.size(), 1);
+}
+
 TEST_F(InterfaceTest, ReplacingAFileTakesASecondAnswer) {
   test::write_bytes(folder / "old.saccade", "");
   panels->state().dialog = FileDialog{Save{}, folder.path(), "old", ".saccade"};

@@ -13,8 +13,8 @@ void ask_for_file(Ui& ui, FilePurpose purpose, const std::filesystem::path& sugg
 /// A path that does not exist yet, named after the source, beside it if that folder can be written.
 [[nodiscard]] std::filesystem::path unused_path(const Ui& ui, const std::string& suffix, const std::string& extension);
 
-/// The recording's style as it was last chosen, following the selected target.
-[[nodiscard]] RecordOptions record_options(const Ui& ui, const std::filesystem::path& path);
+/// `options`, following the selected target.
+[[nodiscard]] RecordOptions record_options(const Ui& ui, RecordOptions options, const std::filesystem::path& path);
 
 /// The frame of a dialog, while it exists. Esc and the corner's button close it.
 class Modal {

@@ -36,10 +36,10 @@ std::string scope_of(const Snapshot& now, bool tracks) {
 }
 
 /// What the export would lack, and what to do about it.
-std::string shortfall_of(const Ui& ui) {
+std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
   using project::Gaps;
-  const bool tracks = ui.state.export_tracks;
-  const RecordStyle style = ui.state.record.style;
+  const bool tracks = dialog.tracks;
+  const RecordStyle style = dialog.record.style;
   if (ui.now.source.live || !ui.now.offline.empty() || (!tracks && style == RecordStyle::clean)) return "";
   const std::string gaps =
       project::untracked_text(ui.now.document, ui.now.last_frame(), tracks ? Gaps::all : Gaps::before_start);
@@ -57,36 +57,34 @@ std::string shortfall_of(const Ui& ui) {
 
 }  // namespace
 
-RecordOptions record_options(const Ui& ui, const std::filesystem::path& path) {
-  RecordOptions options = ui.state.record;
+RecordOptions record_options(const Ui& ui, RecordOptions options, const std::filesystem::path& path) {
   options.path = path;
   options.follow = ui.state.source.selected.value_or(ui.now.next_id);
   return options;
 }
 
-void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
-  const std::string shortfall = shortfall_of(ui);
+void draw_dialog(Ui& ui, ExportDialog& dialog) {
+  const std::string shortfall = shortfall_of(ui, dialog);
   const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
   Modal modal(ui, "Export",
               {500, 224 + 36.0F * std::max(track_formats.size(), record_styles.size()) + shortfall_height});
-  UiState& state = ui.state;
-  int page = static_cast<int>(state.export_tracks);
+  int page = static_cast<int>(dialog.tracks);
   if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
   segments(next_row(modal.space), std::array{"Video", "Tracks"}, page);
-  state.export_tracks = page == 1;
-  if (state.export_tracks) {
-    choose(ui, modal.space, track_formats, state.track_format);
+  dialog.tracks = page == 1;
+  if (dialog.tracks) {
+    choose(ui, modal.space, track_formats, dialog.format);
   } else {
-    choose(ui, modal.space, record_styles, state.record.style);
+    choose(ui, modal.space, record_styles, dialog.record.style);
   }
-  const bool follows = !state.export_tracks && state.record.style == RecordStyle::follow;
+  const bool follows = !dialog.tracks && dialog.record.style == RecordStyle::follow;
   if (follows) {
-    int aspect = static_cast<int>(std::ranges::find(aspects, state.record.aspect) - aspects.begin());
-    if (segments(next_row(modal.space), aspect_labels, aspect)) state.record.aspect = aspects.at(aspect);
+    int aspect = static_cast<int>(std::ranges::find(aspects, dialog.record.aspect) - aspects.begin());
+    if (segments(next_row(modal.space), aspect_labels, aspect)) dialog.record.aspect = aspects.at(aspect);
   }
-  const bool ready = (!follows && !state.export_tracks) || ui.selected();
+  const bool ready = (!follows && !dialog.tracks) || ui.selected();
   const bool confirmed = modal.confirm("Export…", ready);
-  if (state.export_tracks && ui.now.document.fovea &&
+  if (dialog.tracks && ui.now.document.fovea &&
       button_left(modal.buttons,
                   {.label = "Write the masks", .tip = "A PNG for each frame, in a new folder beside the source"})) {
     ui.send(workbench::ExportMasks{unused_path(ui, "-masks", "")});
@@ -95,15 +93,15 @@ void draw_dialog(Ui& ui, ExportDialog& /*dialog*/) {
   Rect caution = modal.space.cut_bottom(shortfall_height);
   caution.cut_top(gap);
   paragraph(caution, shortfall, colour::warning, Font::body);
-  text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, state.export_tracks) : "Draw a target first.", colour::dim,
+  text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, dialog.tracks) : "Draw a target first.", colour::dim,
        Font::small);
   if (!confirmed) return;
-  if (state.export_tracks) {
-    modal.close(
-        file_dialog(ui, workbench::ExportTracks{{}, state.track_format},
-                    unused_path(ui, "", track_formats.at(static_cast<std::size_t>(state.track_format)).extension)));
+  if (dialog.tracks) {
+    modal.close(file_dialog(ui, workbench::ExportTracks{{}, dialog.format},
+                            unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.format)).extension)));
   } else {
-    modal.close(file_dialog(ui, workbench::Record{record_options(ui, {}), true}, unused_path(ui, "-tracked", ".mp4")));
+    modal.close(file_dialog(ui, workbench::Record{record_options(ui, dialog.record, {}), true},
+                            unused_path(ui, "-tracked", ".mp4")));
   }
 }
 

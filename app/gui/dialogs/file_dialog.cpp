@@ -121,6 +121,8 @@ fs::path chosen_path(FileDialog& dialog) {
 
 void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
   if (std::holds_alternative<workbench::Open>(purpose)) return request_open(ui, path.string());
+  if (const auto* video = std::get_if<workbench::Record>(&purpose)) ui.state.record = video->options;
+  if (const auto* tracks = std::get_if<workbench::ExportTracks>(&purpose)) ui.state.track_format = tracks->format;
   std::visit(
       [&](auto& request) {
         if constexpr (requires { request.video; }) request.video = path;

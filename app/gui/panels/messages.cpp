@@ -56,6 +56,11 @@ void toasts(Ui& ui, const Rect& area) {
   for (Toast& toast : list) toast.shown_at = toast.shown_at.value_or(ImGui::GetTime());
   std::erase_if(list,
                 [](const Toast& toast) { return ImGui::GetTime() > *toast.shown_at + seconds_to_show(toast.notice); });
+  if (ui.now.has_model) {
+    std::erase_if(list, [&](const Toast& toast) {
+      return toast.notice.text.ends_with(ui.state.defaults.fovea.model.how_to_fetch());
+    });
+  }
   Rect space = area.inset(12, 12);
   for (const Toast& toast : list) {
     const auto& [kind, words] = toast.notice;
