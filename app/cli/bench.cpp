@@ -58,7 +58,7 @@ int run_bench(const BenchOptions& options) {
   for (const auto& benchmark : benchmarks) {
     if (stop.requested()) break;
     outcomes.push_back(bench::run_benchmark(benchmark));
-    if (!options.json) print_output(bench::table_lines(outcomes.back()));
+    if (!options.json && !print_output(bench::table_lines(outcomes.back()))) break;
   }
   if (options.json) print_output(bench::json_report(machine, outcomes));
   if (stop.requested()) throw Error("stopped before the end");

@@ -135,6 +135,8 @@ void Command::option(const std::string& names, const std::string& value, T& targ
     if constexpr (std::is_arithmetic_v<T>) {
       target = parse_number<T>(text);
     } else {
+      // Most likely an unset variable in a script, whose author would wait for the output in vain.
+      if (std::is_same_v<T, std::filesystem::path> && text.empty()) throw InputError("the name is empty");
       target = text;
     }
   };

@@ -75,7 +75,11 @@ std::string_view JobOptions::fovea_needed_by() const {
 
 void add_model_option(const Command& command, ModelLocation& model) {
   command.parsed(
-      "--model", "FOLDER", [&model](const std::string& folder) { model = ModelLocation(folder); },
+      "--model", "FOLDER",
+      [&model](const std::string& folder) {
+        if (folder.empty()) throw InputError("the name is empty");
+        model = ModelLocation(folder);
+      },
       "The folder of the fovea's model.safetensors (under $XDG_CACHE_HOME/saccade)");
 }
 

@@ -49,7 +49,6 @@ void check_output_names(const JobOptions& options) {
   check(video_output, options.record.path);
   check(project_output, options.save);
   check(masks_output, options.masks);
-  if (!options.masks.empty() && options.masks == out) throw InputError("--masks and --out need different names");
   if (!options.out.format && out.has_extension() && !format_named_by(out)) {
     refuse(out,
            fmt::format("--out '{}': no track format ends in {}; use .csv, .txt, .otb, .xml or .mlt, give --format, "

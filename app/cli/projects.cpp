@@ -13,7 +13,6 @@
 #include "engine/project/export.hpp"
 #include "engine/project/loading.hpp"
 #include "engine/project/replay.hpp"
-#include "formats/mask_files.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -22,7 +21,7 @@ project::LoadedProject open_project(const JobOptions& options) {
   if (!options.targets.empty() || options.start || options.end) {
     throw InputError("a project has its own boxes and range; change them in the window");
   }
-  check_outputs(std::array{options.out.path, options.record.path}, options.source);
+  check_outputs(std::array{options.out.path, options.record.path}, options.source, options.masks);
   check_output_names(options);
   project::LoadedProject loaded = project::load_work(options.source, options.source_options, options.settings);
   if (!loaded.offline.empty()) {
@@ -41,7 +40,6 @@ project::LoadedProject open_project(const JobOptions& options) {
   }
   if (has_fovea)
     static_cast<void>(choose_model({FoveaMode::on, options.fovea.model}, loaded.backend, {}, print_message));
-  if (!options.masks.empty()) prepare_mask_folder(options.masks, loaded.project.source.name);
   if (loaded.project.settings.backend != loaded.backend) {
     print_warning("the project was tracked on the other backend, so the rows may differ");
   }
@@ -75,11 +73,11 @@ TargetId followed_target(const JobOptions& options, std::span<const TargetReques
   if (project::is_project(options.source)) {
     const project::Project project = project::load(options.source);
     for (const auto& [id, target] : project.document.targets) {
-      if (target.name == options.follow) named.push_back(id);
+      if (target.name == printable(options.follow)) named.push_back(id);
     }
   } else {
     for (TargetId id = 0; id < std::ssize(targets); ++id) {
-      if (targets[id].name == options.follow) named.push_back(id);
+      if (targets[id].name == printable(options.follow)) named.push_back(id);
     }
   }
   if (named.size() == 1) return named.front();
@@ -95,8 +93,8 @@ int replay_project(const JobOptions& options) {
   project::LoadedProject loaded = open_project(options);
   project::FrameStore frames(std::move(loaded.source));
   Results results(project::track_options(loaded.project, options.out), options.record, options.save,
-                  frames.source().info());
-  results.add_masks(options.masks);
+                  frames.source().info(), options.masks);
+  results.hold_back();
   Report report(frames.source(), loaded.backend, loaded.backend, 0, true);
   const StopSignals stop;
   results.fill([&] {
@@ -107,14 +105,18 @@ int replay_project(const JobOptions& options) {
     };
     const project::Project again = project::replay(loaded.project, frames, loaded.backend, options.settings.threads,
                                                    options.fovea.model, print_warning, keep_going);
-    if (!options.save.empty() && !stop.requested()) project::save(again, options.save);
     const std::string lack = options.masks.empty() ? "" : project::unoutlined_text(again.document);
     if (!lack.empty()) print_warning(lack);
-    return add_frames(again.document, frames, !options.record.path.empty() || !options.masks.empty(), results,
-                      [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
+    const bool goes_on =
+        add_frames(again.document, frames, !options.record.path.empty() || !options.masks.empty(), results,
+                   [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
+    if (stop.requested()) return goes_on;
+    if (!options.save.empty()) project::save(again, options.save);
+    results.release();
+    return goes_on;
   });
   report.close(results.summary(), options.record);
-  if (stop.requested()) throw Error("stopped before the end; what was done is kept");
+  if (!results.replaces()) throw_stopped(results);
   return 0;
 }
 

@@ -23,11 +23,17 @@ void print_recording(const RecordSummary& recording, const RecordOptions& option
   }
   if (!recording.to_check.empty()) {
     print_warning("before sharing it, check the frames on which a target may be uncovered: " +
-                  recording.to_check.text());
+                  recording.to_check_text());
   }
 }
 
 }  // namespace
+
+void throw_stopped(const Results& results) {
+  throw Error(fmt::format("stopped before the end; {}", results.replaces()
+                                                            ? "what was done is kept"
+                                                            : "earlier track files and recordings stay as they were"));
+}
 
 void announce_fallback(Backend asked, Backend obtained) {
   if (asked == Backend::automatic && obtained == Backend::cpu) {

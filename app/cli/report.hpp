@@ -8,6 +8,9 @@
 
 namespace saccade::cli {
 
+/// Ends a run that was stopped, with an Error that says what became of its outputs.
+[[noreturn]] void throw_stopped(const Results& results);
+
 /// Says why, if `automatic` has come to mean the CPU.
 void announce_fallback(Backend asked, Backend obtained);
 

@@ -22,10 +22,22 @@ namespace {
 constexpr std::string_view wipe_line = "\r\033[K";
 constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
 
-/// A signal handler can reach nothing but static storage.
-std::atomic<bool>& stop_flag() {
-  static constinit std::atomic<bool> flag{false};
-  return flag;
+/// When a signal first came, on the monotonic clock, or 0. A signal handler can reach nothing but static storage.
+std::atomic<std::int64_t>& first_came_ns(int signal) {
+  static constinit std::array<std::atomic<std::int64_t>, NSIG> times{};
+  return times[signal];
+}
+
+void ask_to_stop(int signal) {
+  constexpr std::int64_t second_ns = 1'000'000'000;
+  timespec clock{};
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const std::int64_t now = clock.tv_sec * second_ns + clock.tv_nsec;
+  std::int64_t first = 0;
+  // A hang-up is never a person's impatience, however often it comes.
+  if (first_came_ns(signal).compare_exchange_strong(first, now) || signal == SIGHUP || now - first < second_ns) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
@@ -50,15 +62,18 @@ void handle_stop_signals(void (*handler)(int)) {
     sigaction(signal, nullptr, &action);
     if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;
     action.sa_handler = handler;
-    action.sa_flags = SA_RESTART | SA_RESETHAND;
+    action.sa_flags = SA_RESTART;
     sigaction(signal, &action, nullptr);
   }
 }
 
 }  // namespace
 
-void print_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+bool print_output(std::string_view text) {
+  std::string safe = printable(text);
+  std::ranges::replace(safe, '\r', ' ');
+  if (std::fwrite(safe.data(), 1, safe.size(), stdout) == safe.size() && std::fflush(stdout) == 0) return true;
+  if (errno == EPIPE) return false;
   throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
@@ -95,12 +110,17 @@ void ProgressBar::update(std::int64_t done, std::int64_t total, std::string_view
 }
 
 StopSignals::StopSignals() {
-  stop_flag() = false;
-  handle_stop_signals([](int) { stop_flag() = true; });
+  for (const int signal : stop_signals) first_came_ns(signal) = 0;
+  handle_stop_signals(ask_to_stop);
 }
 
-StopSignals::~StopSignals() { handle_stop_signals(SIG_DFL); }
+StopSignals::~StopSignals() {
+  // After a signal the program is on its way out, and an echo must not cost it the last message and the exit status.
+  if (!requested()) handle_stop_signals(SIG_DFL);
+}
 
-bool StopSignals::requested() const { return stop_flag(); }
+bool StopSignals::requested() const {
+  return std::ranges::any_of(stop_signals, [](int signal) { return first_came_ns(signal) != 0; });
+}
 
 }  // namespace saccade::cli

@@ -7,8 +7,9 @@
 
 namespace saccade::cli {
 
-/// Writes to standard output. Throws Error if that fails.
-void print_output(std::string_view text);
+/// Writes to standard output, with no control code but tabs and line ends. False if the reader has left, as `head`
+/// does, which is no fault. Throws Error on any other failure.
+bool print_output(std::string_view text);
 
 /// Writes "saccade: MESSAGE" as one line on standard error, over any progress bar, with no password or control code.
 void print_message(const std::string& message);
@@ -37,8 +38,8 @@ class ProgressBar {
   Clock::time_point drawn_ = start_;
 };
 
-/// While one exists, Ctrl-C, SIGTERM and SIGHUP ask to stop instead of ending the process. The same signal again
-/// ends it.
+/// While one exists, Ctrl-C, SIGTERM and SIGHUP ask to stop instead of ending the process. One of the first two ends it
+/// if it comes again after a second. Sooner it is an echo, such as `timeout` sends.
 class StopSignals {
  public:
   StopSignals();

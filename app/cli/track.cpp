@@ -16,7 +16,6 @@
 #include "engine/backend.hpp"
 #include "engine/batch/batch.hpp"
 #include "engine/project/run_log.hpp"
-#include "formats/mask_files.hpp"
 #include "media/demo_source.hpp"
 
 namespace saccade::cli {
@@ -77,7 +76,7 @@ project::Range range_to_save(const Clip& clip) {
   return {within_limit(clip.first_frame().value_or(0)), within_limit(clip.last_frame().value_or(project::last_frame))};
 }
 
-int run_track(TrackOptions options) {
+int run_track(TrackOptions options) try {
   check_usage(options);
   options.source_options.warn = options.record.warn = print_warning;
   if (project::is_project(options.source)) {
@@ -92,9 +91,12 @@ int run_track(TrackOptions options) {
       open_source(options.source, suited_to(backend, options.settings.threads, options.source_options));
   const SourceInfo info = source->info();
   Clip clip(*source, options.start.value_or(Position{}), options.end);
+  project::RunLog log(options.save, *source, options.settings, backend, range_to_save(clip), print_warning);
   // Results checks the outputs in full once the targets are known, but by then they may have been drawn.
-  const std::filesystem::path out = is_standard_output(options.out.path) ? "" : options.out.path;
-  if (options.select) check_outputs(std::array{out, options.record.path, options.save}, info.name);
+  const std::array outputs{is_standard_output(options.out.path) ? "" : options.out.path, options.record.path,
+                           options.save};
+  if (options.select) check_outputs(outputs, info.name, options.masks);
+  const OutputClaim claim = options.select ? OutputClaim(outputs) : OutputClaim();
   std::optional<Preview> window;
   if (options.select || options.preview) window.emplace(info);
 
@@ -103,17 +105,13 @@ int run_track(TrackOptions options) {
   if (!options.preview) window.reset();
   Batch batch(clip, targets, print_warning);
   options.record.follow = followed_target(options, targets);
-  const project::Range range = range_to_save(clip);
   if (options.record.path.empty() && options.masks.empty()) batch.skip_lead_in();
   options.out.targets.resize(targets.size());
   std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
-  if (!options.masks.empty()) prepare_mask_folder(options.masks, info.name);
-  Results results(options.out, options.record, options.save, info);
-  results.add_masks(options.masks);
+  Results results(options.out, options.record, options.save, info, options.masks);
 
   const bool rows_on_terminal = is_standard_output(options.out.path) && isatty(STDOUT_FILENO) != 0;
   Report report(*source, options.settings.backend, backend, clip.expected_frames(), rows_on_terminal);
-  project::RunLog log(options.save, *source, options.settings, backend, range);
   if (driver.has_fovea()) log.use_fovea(targets);
   const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
     log.add(frame, tracks);
@@ -129,8 +127,12 @@ int run_track(TrackOptions options) {
     return !clip.source_ended() && !info.live;
   });
   report.close(results.summary(), options.record);
-  if (!clip.finished() && !info.live) throw Error("stopped before the end; what was done is kept");
+  if (!clip.finished() && !info.live) throw_stopped(results);
   return 0;
+} catch (const PipeClosed&) {
+  // The reader has all that it wants. That needs no word, unless it has cut other outputs short.
+  if (options.record.path.empty() && options.save.empty() && options.masks.empty()) return failure;
+  throw;
 }
 
 }  // namespace

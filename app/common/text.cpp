@@ -33,4 +33,10 @@ std::string printable(std::string_view text) {
   return letters.toUTF8String(result);
 }
 
+std::uint64_t fnv_hash(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;
+  return hash;
+}
+
 }  // namespace saccade

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ inline constexpr std::string_view blanks = " \t\r\n";
 
 /// Valid UTF-8, with U+FFFD for each broken sequence and for each control code but tabs and line ends.
 [[nodiscard]] std::string printable(std::string_view text);
+
+/// 64-bit FNV-1a, which is the same in every build.
+[[nodiscard]] std::uint64_t fnv_hash(std::string_view bytes);
 
 /// The number that `text` holds and nothing but blanks besides, whatever the locale.
 template <class Number>

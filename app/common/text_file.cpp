@@ -1,11 +1,9 @@
 #include "common/text_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <fstream>
@@ -34,14 +32,6 @@ std::optional<std::string> from_wide_text(std::string_view bytes) {
   if (U_FAILURE(status) != 0) throw InputError("it is neither UTF-8 nor UTF-16 text");
   std::string text;
   return letters.toUTF8String(text);
-}
-
-/// Otherwise a power cut could leave the new name on an empty file.
-bool reach_disk(const std::filesystem::path& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool synced = ::fsync(descriptor) == 0 || errno == EINVAL;
-  return ::close(descriptor) == 0 && synced;
 }
 
 }  // namespace
@@ -77,17 +67,6 @@ std::string read_text_file(const std::filesystem::path& path, int max_mebibytes)
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
   }
-}
-
-void replace_file(const std::filesystem::path& path, std::string_view contents) {
-  const std::filesystem::path draft = fmt::format("{}.{}.part", path.string(), gettid());
-  std::ofstream file(draft, std::ios::binary);
-  file.write(contents.data(), std::ssize(contents));
-  file.close();
-  if (file && reach_disk(draft) && std::rename(draft.c_str(), path.c_str()) == 0) return;
-  const std::string cause = std::strerror(errno);
-  std::remove(draft.c_str());
-  throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
 }
 
 }  // namespace saccade

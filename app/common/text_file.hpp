@@ -13,7 +13,4 @@ namespace saccade {
 /// The normalised_text of a file. Throws InputError, naming the file, if it is unreadable or over `max_mebibytes`.
 [[nodiscard]] std::string read_text_file(const std::filesystem::path& path, int max_mebibytes);
 
-/// Replaces a file in one step, so that a reader or a crash never meets half of it. Throws Error on failure.
-void replace_file(const std::filesystem::path& path, std::string_view contents);
-
 }  // namespace saccade

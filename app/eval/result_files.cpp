@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <saccade/errors.hpp>
 
+#include "common/output_file.hpp"
 #include "common/text_file.hpp"
 #include "formats/track_writer.hpp"
 

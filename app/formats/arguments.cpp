@@ -57,7 +57,7 @@ std::vector<float> numbers_of(std::string_view text) {
 std::vector<float> read_request(std::string_view text, std::string_view noun, TargetRequest& target) {
   std::string_view rest = text;
   if (const std::size_t equals = rest.rfind('='); equals != std::string_view::npos) {
-    target.name = trimmed(rest.substr(0, equals));
+    target.name = printable(trimmed(rest.substr(0, equals)));
     rest.remove_prefix(equals + 1);
   }
   if (target.name.size() > max_name_bytes) throw InputError(fmt::format("a name is over {} bytes", max_name_bytes));

@@ -63,14 +63,15 @@ std::filesystem::path mask_file(const std::filesystem::path& folder, std::int64_
   return folder / fmt::format("{:05}.png", frame);
 }
 
-void prepare_mask_folder(const std::filesystem::path& folder, const std::filesystem::path& source) {
+OutputClaim prepare_mask_folder(const std::filesystem::path& folder, const std::filesystem::path& source) {
+  check_outputs({}, source, folder);
   std::error_code error;
-  if (std::filesystem::equivalent(folder, source, error)) {
-    throw InputError(fmt::format("cannot write masks to '{}': it is the source", folder.string()));
-  }
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError(fmt::format("cannot write masks to '{}': {}", folder.string(), error.message()));
-  check_outputs(std::array{mask_file(folder, 0)}, source);
+  // The first image stands for them all.
+  const std::array first{mask_file(folder, 0)};
+  check_outputs(first, source);
+  return OutputClaim(first);
 }
 
 void write_mask_file(const std::filesystem::path& file, const LabelPicture& picture) {
@@ -86,9 +87,8 @@ void write_mask_file(const std::filesystem::path& file, const LabelPicture& pict
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.labels.data(), 0, palette.data()) == 0) {
     throw Error(fmt::format("cannot write '{}': {}", file.string(), image.message));
   }
-  OutputFile out(file);
-  out.write({bytes.data(), size});
-  out.close();
+  // Waiting for the disk would take longer than tracking the frame.
+  replace_file(file, {bytes.data(), size}, {.sync = false});
 }
 
 LabelPicture read_mask_file(const std::filesystem::path& file, int width, int height) {

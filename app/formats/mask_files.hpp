@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/named_track.hpp"
+#include "common/output_claim.hpp"
 
 namespace saccade {
 
@@ -32,8 +33,8 @@ struct LabelledMask {
 /// FOLDER/00012.png.
 [[nodiscard]] std::filesystem::path mask_file(const std::filesystem::path& folder, std::int64_t frame);
 
-/// Makes the folder. Throws InputError if that fails, or if it is the folder of images `source`.
-void prepare_mask_folder(const std::filesystem::path& folder, const std::filesystem::path& source);
+/// Makes the folder, and claims it. Throws InputError if that fails, or if masks there would harm `source`.
+OutputClaim prepare_mask_folder(const std::filesystem::path& folder, const std::filesystem::path& source);
 
 /// Writes a PNG with the palette of DAVIS. Throws Error if that fails.
 void write_mask_file(const std::filesystem::path& file, const LabelPicture& picture);

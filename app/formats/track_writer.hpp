@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/named_track.hpp"
+#include "common/output_file.hpp"
 
 namespace saccade {
 
@@ -29,9 +30,11 @@ struct TrackFileOptions {
   double pixel_aspect = 1;
   int frame_width = 0;  ///< CVAT states the size of the frames.
   int frame_height = 0;
+  MayReplace may_replace{};
 };
 
-/// Writes rows as they come, so that a pipe can follow and a crash keeps what was done. A failed write throws Error.
+/// Writes rows as they come, so that a pipe can follow and a crash keeps what was done. Earlier files stay until there
+/// is a frame or an end. A failed write throws Error.
 class TrackWriter {
  public:
   virtual ~TrackWriter() = default;

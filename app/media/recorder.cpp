@@ -99,6 +99,7 @@ class Recorder::Worker {
     if (failure_) std::rethrow_exception(failure_);
     summary_.dropped = queue_.dropped();
     summary_.to_check = cover_log_.to_check(targets);
+    summary_.to_check_in_source = source_cover_log_.to_check(targets);
     return summary_;
   }
 
@@ -135,12 +136,14 @@ class Recorder::Worker {
     const Frame canvas = painter_ && !tracks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame);
     if (painter_) painter_->paint(canvas, tracks);
     writer_.write(follower_ ? follower_->crop(canvas, tracks) : canvas);
+    if (covers_) cover_log_.add(summary_.frames, tracks);
+    if (covers_) source_cover_log_.add(frame.index, tracks);
     ++summary_.frames;
-    if (covers_) cover_log_.add(frame.index, tracks);
   }
 
   bool covers_;
   CoverLog cover_log_;
+  CoverLog source_cover_log_;
   CanvasMaker canvases_;
   std::unique_ptr<Painter> painter_;
   std::optional<Follower> follower_;
@@ -150,6 +153,11 @@ class Recorder::Worker {
   std::exception_ptr failure_;
   std::thread thread_;
 };
+
+std::string RecordSummary::to_check_text() const {
+  const std::string here = to_check.text(), there = to_check_in_source.text();
+  return here == there ? here : fmt::format("{} of the recording ({} of the source)", here, there);
+}
 
 Recorder::Recorder(const RecordOptions& options, const SourceInfo& source)
     : worker_(std::make_unique<Worker>(options, source)) {}

@@ -7,6 +7,7 @@
 
 #include "common/frame_ranges.hpp"
 #include "common/named_track.hpp"
+#include "common/output_file.hpp"
 #include "media/recording/styles.hpp"
 #include "media/source.hpp"
 
@@ -20,20 +21,26 @@ struct RecordOptions {
   TargetId follow = 0;            ///< The target that the `follow` style keeps in view.
   double aspect = 9.0 / 16;       ///< Of the `follow` style's crop: width over height, as shown.
   Warn warn = ignore_warning;
+  MayReplace may_replace{};
 };
 
 inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";
 
 struct RecordSummary {
   std::int64_t frames = 0;
-  std::int64_t dropped = 0;  ///< Only ever of a live source, when the encoder cannot keep up.
-  FrameRanges to_check;      ///< For `blur` and `pixelate`: frames on which any target is doubtful or missing.
+  std::int64_t dropped = 0;        ///< Only ever of a live source, when the encoder cannot keep up.
+  FrameRanges to_check;            ///< For `blur` and `pixelate`: frames on which any target is doubtful or missing.
+  FrameRanges to_check_in_source;  ///< The same by the source's numbers, which need not start at 0.
+
+  /// Such as "30-49 of the recording (80-99 of the source)".
+  [[nodiscard]] std::string to_check_text() const;
 };
 
 /// Draws and encodes on a thread of its own, and adds the source's sound. The file plays even if finish() never runs.
 class Recorder {
  public:
-  /// Creates the file. Throws InputError if the path, the encoder or its options are unusable.
+  /// An earlier file stays until the new one plays. Throws InputError if the path, the encoder or its options are
+  /// unusable.
   Recorder(const RecordOptions& options, const SourceInfo& source);
   /// Finishes, ignoring errors.
   ~Recorder();

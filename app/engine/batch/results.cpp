@@ -12,17 +12,20 @@
 
 namespace saccade {
 
-Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std::filesystem::path& other_output,
-                 const SourceInfo& source)
-    : targets_(tracks.targets) {
+Results::Results(TrackFileOptions tracks, RecordOptions record, const std::filesystem::path& other_output,
+                 const SourceInfo& source, std::filesystem::path masks)
+    : targets_(tracks.targets), masks_(std::move(masks)) {
   std::vector<std::filesystem::path> outputs = track_files(tracks);
   outputs.insert(outputs.end(), {record.path, other_output});
   if (is_standard_output(tracks.path)) check_standard_output(outputs, source.name);
-  check_outputs(outputs, source.name);
+  check_outputs(outputs, source.name, masks_);
   if (record.style == RecordStyle::follow && std::ranges::count(tracks.targets, record.follow) == 0) {
     throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.follow));
   }
-  // First, because it is the one that can still refuse, and then the track file is untouched.
+  // First, since other outputs may lie in that folder.
+  if (!masks_.empty()) mask_claim_ = prepare_mask_folder(masks_, source.name);
+  claim_ = OutputClaim({&other_output, 1});
+  tracks.may_replace = record.may_replace = [this] { return replaces(); };
   if (!record.path.empty()) recorder_.emplace(record, source);
   tracks.pixel_aspect = source.pixel_aspect;
   tracks.frame_width = source.width;
@@ -31,6 +34,7 @@ Results::Results(TrackFileOptions tracks, const RecordOptions& record, const std
 }
 
 void Results::add(const Frame& frame, std::span<const NamedTrack> tracks) {
+  if (!tracks.empty() && !held_back_) release();
   writer_->write(frame.index, frame.time_s, tracks);
   if (!masks_.empty())
     write_mask_file(mask_file(masks_, frame.index), label_picture(tracks, frame.image.width, frame.image.height));
@@ -58,14 +62,15 @@ void Results::fill(const std::function<bool()>& work) {
   };
   bool video_goes_on = false;
   attempt([&] { video_goes_on = work(); });
-  const bool tracks_kept = attempt([&] { writer_->finish(video_goes_on); });
+  const bool tracks_kept = (summary_.frames > 0 || replaces()) && attempt([&] { writer_->finish(video_goes_on); });
   const bool recording_kept = recorder_ && attempt([&] { summary_.recording = recorder_->finish(targets_); });
+  if (!replaces()) summary_.recording.reset();
   if (!failure) return;
   try {
     std::rethrow_exception(failure);
   } catch (const DeviceError& error) {
     std::string kept;
-    if (tracks_kept && summary_.frames > 0) {
+    if (tracks_kept && replaces() && summary_.frames > 0) {
       kept = fmt::format("the tracks{} up to frame {} are kept; ", recording_kept ? " and the recording" : "",
                          summary_.last_frame);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 
@@ -22,16 +23,21 @@ struct Summary {
   std::optional<RecordSummary> recording;
 };
 
-/// Where the tracks of a run go: the track files, any masks and recording, and a summary.
+/// Where the tracks of a run go: the track files, any masks and recording, and a summary. The files of an earlier run
+/// stay until this one has a row.
 class Results {
  public:
-  /// Checks every output against the others, `other_output` and the source, and only then creates them.
-  /// Throws InputError.
-  Results(TrackFileOptions tracks, const RecordOptions& record, const std::filesystem::path& other_output,
-          const SourceInfo& source);
+  /// Checks every output against the others, `other_output` and the source, and claims them all. `masks` is a folder,
+  /// or empty. Throws InputError.
+  Results(TrackFileOptions tracks, RecordOptions record, const std::filesystem::path& other_output,
+          const SourceInfo& source, std::filesystem::path masks = {});
 
-  /// Also writes each frame's masks, into a folder that prepare_mask_folder has made.
-  void add_masks(const std::filesystem::path& folder) { masks_ = folder; }
+  /// Makes the earlier files stay until release(), for a run that has nothing new to show before it is complete.
+  void hold_back() { held_back_ = true; }
+  void release() { replaces_ = true; }
+
+  /// Whether the earlier files give way.
+  [[nodiscard]] bool replaces() const { return replaces_; }
 
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
@@ -45,6 +51,10 @@ class Results {
  private:
   std::vector<TargetId> targets_;
   std::filesystem::path masks_;
+  OutputClaim claim_;  ///< Of the other output; the files here claim their own names.
+  OutputClaim mask_claim_;
+  bool held_back_ = false;
+  std::atomic<bool> replaces_ = false;
   std::optional<Recorder> recorder_;
   std::unique_ptr<TrackWriter> writer_;
   Summary summary_;

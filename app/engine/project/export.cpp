@@ -85,14 +85,16 @@ std::string unoutlined_text(const Document& document) {
 }
 
 void export_masks(const Project& project, const std::filesystem::path& folder) {
-  prepare_mask_folder(folder, project.source.name);
+  const OutputClaim claim = prepare_mask_folder(folder, project.source.name);
   for_each_tracked_frame(project.document, [&](int frame, double /*time_s*/, std::span<const NamedTrack> tracks) {
     write_mask_file(mask_file(folder, frame), label_picture(tracks, project.source.width, project.source.height));
   });
 }
 
 void export_tracks(const Project& project, const TrackFileOptions& options) {
-  const TrackFileOptions completed = track_options(project, options);
+  bool whole = false;
+  TrackFileOptions completed = track_options(project, options);
+  completed.may_replace = [&] { return whole; };
   check_outputs(track_files(completed), project.source.name);
   const std::unique_ptr<TrackWriter> writer = open_track_writer(completed);
   int last = 0;
@@ -100,6 +102,7 @@ void export_tracks(const Project& project, const TrackFileOptions& options) {
     writer->write(frame, time_s, tracks);
     last = frame;
   });
+  whole = true;
   writer->finish(last + 1 < project.source.frames);
 }
 

@@ -28,7 +28,8 @@ enum class Gaps : std::uint8_t {
 /// Writes the masks of the frames between the in and out points that have rows. It makes the folder.
 void export_masks(const Project& project, const std::filesystem::path& folder);
 
-/// Writes the rows between the in and out points. Throws InputError if a file would be the project's source.
+/// Writes the rows between the in and out points; earlier files stay unless all of them fit. Throws InputError if a
+/// file would be the project's source.
 void export_tracks(const Project& project, const TrackFileOptions& options);
 
 }  // namespace saccade::project

@@ -1,12 +1,13 @@
 #include "engine/project/run_log.hpp"
 
 #include "engine/project/frame_store.hpp"
-#include "engine/project/source_link.hpp"
 
 namespace saccade::project {
 
-RunLog::RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range)
-    : file_(std::move(file)), source_(source) {
+RunLog::RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range,
+               Warn warn)
+    : file_(std::move(file)), source_(source), warn_(std::move(warn)) {
+  if (!file_.empty()) watch_.emplace(link_to(source.info()));
   project_.settings = settings;
   project_.settings.backend = backend;
   project_.document.range = range;
@@ -48,15 +49,13 @@ void RunLog::save_after(const std::function<void()>& work) {
     if (run_) save();
     throw;
   }
-  if (!file_.empty()) save();
+  if (run_) save();
 }
 
 void RunLog::save() {
-  project_.source = link_to(source_.info());
-  if (run_) {
-    project_.source.frames = std::max(project_.source.frames, run_->to + 1);
-    project_.commands.emplace_back(*run_);
-  }
+  project_.source = watch_->link_to_save(warn_);
+  project_.source.frames = std::max(static_cast<int>(source_.info().frame_count), run_->to + 1);
+  project_.commands.emplace_back(*run_);
   project::save(project_, file_);
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/project/source_link.hpp"
 #include "formats/arguments.hpp"
 #include "formats/project/project.hpp"
 #include "media/source.hpp"
@@ -11,8 +12,9 @@ namespace saccade::project {
 /// Turns the rows of `saccade track` into a project that replays to the same rows.
 class RunLog {
  public:
-  /// With no `file`, it keeps nothing. `backend` is the one that runs.
-  RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range = {});
+  /// Make it as soon as the source is open. With no `file`, it keeps nothing. `backend` is the one that runs.
+  RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range,
+         Warn warn);
 
   /// For a run with the fovea. A target's id is its place in the list.
   void use_fovea(std::span<const TargetRequest> targets);
@@ -20,7 +22,8 @@ class RunLog {
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
 
-  /// Runs `work`, which adds the frames, and then saves the project, even if the work has thrown.
+  /// Runs `work`, which adds the frames, and then saves the project, even if the work has thrown. With no rows it
+  /// saves nothing, so an earlier project stays.
   void save_after(const std::function<void()>& work);
 
  private:
@@ -28,6 +31,8 @@ class RunLog {
 
   std::filesystem::path file_;
   const Source& source_;
+  Warn warn_;
+  std::optional<SourceWatch> watch_;
   Project project_;
   std::map<TargetId, Prompt> prompts_;
   std::optional<Follow> run_;

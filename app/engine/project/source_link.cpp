@@ -8,6 +8,7 @@
 #include <set>
 
 #include "common/file_names.hpp"
+#include "common/text.hpp"
 #include "media/demo_source.hpp"
 
 namespace saccade::project {
@@ -15,12 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// 64-bit FNV-1a.
-std::string hash_text(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
-}
+std::string hash_text(std::string_view bytes) { return fmt::format("{:016x}", fnv_hash(bytes)); }
 
 std::string file_sample(const fs::path& path) {
   const auto size = static_cast<std::streamoff>(fs::file_size(path));
@@ -38,6 +34,44 @@ std::string folder_sample(const fs::path& folder) {
     if (is_image_name(name) && entry.is_regular_file()) images.insert(fmt::format("{}/{}", name, entry.file_size()));
   }
   return fmt::to_string(fmt::join(images, "/"));
+}
+
+/// Images may be swapped for others of the same names and sizes, which only their times tell apart.
+std::uint64_t image_times(const fs::path& folder) {
+  std::uint64_t sum = 0;
+  std::error_code unknown;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unknown)) {
+    const std::string name = entry.path().filename();
+    if (is_image_name(name))
+      sum += fnv_hash(name + std::to_string(entry.last_write_time(unknown).time_since_epoch().count()));
+  }
+  return sum;
+}
+
+std::string ascii_part(std::string name) {
+  std::erase_if(name, [](unsigned char byte) { return byte > 127; });
+  return name;
+}
+
+/// JSON holds only Unicode, so a project has U+FFFD where a name is not UTF-8. These are the paths that it may mean.
+std::vector<fs::path> spellings_of(const fs::path& path) {
+  std::vector<fs::path> found{{}};
+  for (const fs::path& part : path) {
+    const bool lossy = part.native().find("\uFFFD") != std::string::npos;
+    for (const fs::path& folder : std::exchange(found, {})) {
+      found.push_back(folder / part);
+      if (!lossy) continue;
+      std::error_code unknown;
+      for (const fs::path& entry : fs::directory_iterator(folder, unknown)) {
+        if (entry.filename() != part && ascii_part(entry.filename()) == ascii_part(part)) found.push_back(entry);
+      }
+    }
+    std::erase_if(found, [](const fs::path& place) {
+      std::error_code unknown;
+      return !fs::exists(place, unknown);
+    });
+  }
+  return found;
 }
 
 class BlankSource : public Source {
@@ -89,6 +123,20 @@ SourceLink link_to(const SourceInfo& source) {
   return link;
 }
 
+SourceWatch::SourceWatch(SourceLink link)
+    : link_(std::move(link)), image_times_(link_.kind == SourceKind::file ? image_times(link_.name) : 0) {}
+
+SourceLink SourceWatch::link_to_save(const Warn& warn) const {
+  SourceLink link = link_;
+  if (link.kind != SourceKind::file) return link;
+  const std::string now = fingerprint(link.name);
+  if (now == link.fingerprint && image_times(link.name) == image_times_) return link;
+  if (now == link.fingerprint) link.fingerprint.clear();
+  warn(fmt::format("{} has {} since it was opened, so the project will ask for its video", link.name,
+                   now.empty() ? "gone" : "changed"));
+  return link;
+}
+
 std::string fingerprint(const fs::path& path) {
   std::error_code missing;
   if (fs::is_directory(path, missing)) return hash_text(folder_sample(path));
@@ -101,13 +149,16 @@ std::unique_ptr<Source> open_linked(SourceLink& link, const fs::path& project_fi
     throw InputError(fmt::format("{} was live, so its pictures cannot be read again", link.name));
   }
   const fs::path beside = fs::absolute(project_file).parent_path() / fs::path(link.name).filename();
-  for (const fs::path& place : {fs::path(link.name), beside}) {
+  std::vector<fs::path> places = spellings_of(link.name);
+  const bool missing = places.empty();
+  std::ranges::move(spellings_of(beside), std::back_inserter(places));
+  for (const fs::path& place : places) {
     if (const std::string found = fingerprint(place); found.empty() || found != link.fingerprint) continue;
     link.name = place.string();
     if (fs::is_directory(place)) options.fps = link.fps;
     return open_source(link.name, options);
   }
-  throw InputError(fmt::format("{} {}", link.name, fingerprint(link.name).empty() ? "is missing" : "has changed"));
+  throw InputError(fmt::format("{} {}", link.name, missing ? "is missing" : "has changed"));
 }
 
 std::unique_ptr<Source> blank_source(const SourceLink& link) { return std::make_unique<BlankSource>(link); }

@@ -8,6 +8,19 @@ namespace saccade::project {
 /// What a project keeps about an open source.
 [[nodiscard]] SourceLink link_to(const SourceInfo& source);
 
+/// Knows a source as it was when it was opened, so that a project never claims another that has taken its place.
+class SourceWatch {
+ public:
+  explicit SourceWatch(SourceLink link);
+
+  /// A link that does not match what is there now if that has changed, of which it warns.
+  [[nodiscard]] SourceLink link_to_save(const Warn& warn) const;
+
+ private:
+  SourceLink link_;
+  std::uint64_t image_times_;
+};
+
 /// A hash of a file's size and of its first and last megabyte, or of the names and sizes of a folder's images.
 /// Empty if there is nothing there to read again.
 [[nodiscard]] std::string fingerprint(const std::filesystem::path& path);

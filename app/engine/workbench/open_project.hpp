@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/project/source_link.hpp"
 #include "workbench/inspector.hpp"
 #include "workbench/mask_layer.hpp"
 #include "workbench/playback_clock.hpp"
@@ -59,6 +60,13 @@ class OpenProject {
   void close(bool discard);
 
  private:
+  /// A keyframe whose rows are being tracked again.
+  struct PendingCorrection {
+    TargetId target;
+    int frame;
+    project::Target before;
+  };
+
   [[nodiscard]] int shown() const { return project::number_of(picture_.frame); }
   [[nodiscard]] const project::Document& document() const { return session_.document(); }
   [[nodiscard]] bool unsaved() const;
@@ -76,6 +84,7 @@ class OpenProject {
   Clock::duration play_on();
   void capture();
   void catch_up();
+  void report_correction();
   void record_on();
   void finish_recording();
   void write_project(const std::filesystem::path& path);
@@ -90,6 +99,9 @@ class OpenProject {
   std::filesystem::path masks_out_;
   std::filesystem::path project_file_;
   project::SourceLink link_;
+  project::SourceWatch watch_{link_};
+  OutputClaim claim_;  ///< Of what is written on closing.
+  OutputClaim mask_claim_;
 
   project::Session session_;
   project::FrameStore frames_;
@@ -99,6 +111,8 @@ class OpenProject {
   std::optional<SnapshotMemory> memory_;
   std::optional<Inspector> inspector_;
   TrackingJobs jobs_{session_};
+  std::optional<PendingCorrection> pending_correction_;
+  std::optional<Correction> correction_;
   std::optional<Recording> recording_;
   Autosave autosave_;
   std::optional<std::uint64_t> saved_revision_ = 0;

@@ -43,13 +43,14 @@ void OpenProject::choose_fovea(const Open& request) {
 void OpenProject::start_at(const Open& request) {
   const bool is_project = project::is_project(request.name);
   const std::array outputs{out_.path == "-" ? "" : out_.path, request.record.path, save_on_close_};
-  check_outputs(outputs, link_.name);
+  check_outputs(outputs, link_.name, masks_out_);
   if (is_project) check_outputs(std::span(outputs).first(2), request.name);
   const bool timed = request.start || request.end || std::ranges::any_of(request.targets, &TargetRequest::has_start);
   if (source_.live && timed) throw InputError("the window takes no frames or times for a live source");
 
   choose_fovea(request);
-  if (!masks_out_.empty()) prepare_mask_folder(masks_out_, link_.name);
+  if (!masks_out_.empty()) mask_claim_ = prepare_mask_folder(masks_out_, link_.name);
+  claim_ = OutputClaim(std::array{outputs[0], save_on_close_});
 
   const project::Range range = range_of(request, document().range, frames_.source());
   if (range != document().range) session_.apply(project::SetRange{range}, frames_);
@@ -102,6 +103,7 @@ void OpenProject::handle(const Relink& relink) {
     warnings()(fmt::format("{} differs from the video that was tracked; check the boxes", relink.video.string()));
   }
   link_ = link;
+  watch_ = project::SourceWatch(link);
   source_options_ = options;
   frames_ = project::FrameStore(std::move(source));
   source_ = frames_.source().info();
@@ -121,6 +123,7 @@ void OpenProject::handle(const ExportTracks& request) {
   const project::Project project = project_to_save();
   const TrackFileOptions options = project::track_options(project, {request.path, request.format});
   const std::vector<fs::path> files = track_files(options);
+  for (const fs::path& file : files) check_output(file);
   if (!project_file_.empty()) check_outputs(files, project_file_);
   project::export_tracks(project, options);
   const std::string others = files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "";
@@ -193,7 +196,9 @@ void OpenProject::close(bool discard) {
   if (!failures.empty()) throw Error(failures + (kept ? "" : "; the work will be offered back at the next start"));
 }
 
-void OpenProject::check_output(const fs::path& path) const { check_outputs({&path, 1}, link_.name); }
+void OpenProject::check_output(const fs::path& path) const {
+  check_outputs(std::array{recording_ ? recording_->path() : fs::path(), path}, link_.name, masks_out_);
+}
 
 project::FrameStore& OpenProject::job_frames() {
   if (!source_.seekable) return frames_;
@@ -227,7 +232,9 @@ void OpenProject::finish_recording() {
 }
 
 void OpenProject::write_project(const fs::path& path) {
-  project::save(project_to_save(), path);
+  project::Project project = project_to_save();
+  if (offline_.empty()) project.source.fingerprint = watch_.link_to_save(warnings()).fingerprint;
+  project::save(std::move(project), path);
   project_file_ = path;
   saved_revision_ = session_.revision();
   ++saves_;

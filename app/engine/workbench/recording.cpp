@@ -50,7 +50,7 @@ std::string Recording::finish(const project::Document& document) {
   const RecordSummary summary = recorder_.finish(targets);
   std::string text = fmt::format("Recorded {} frames to {}", summary.frames, path_.string());
   if (summary.dropped > 0) text += fmt::format("; the encoder missed {}", summary.dropped);
-  if (!summary.to_check.empty()) text += fmt::format(". Check the cover on frames {}", summary.to_check.text());
+  if (!summary.to_check.empty()) text += fmt::format(". Check the cover on frames {}", summary.to_check_text());
   return text;
 }
 

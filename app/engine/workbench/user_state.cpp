@@ -9,6 +9,7 @@
 #include <saccade/errors.hpp>
 
 #include "common/file_names.hpp"
+#include "common/output_file.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -61,8 +62,12 @@ void remember_file(const fs::path& file) {
   std::erase(files, path);
   files.insert(files.begin(), path);
   fs::create_directories(state_folder(), ignored);
-  std::ofstream list(state_folder() / "recent");
-  for (const fs::path& entry : files) list << entry.string() << '\n';
+  std::string list;
+  for (const fs::path& entry : files) list += entry.string() + '\n';
+  try {
+    replace_file(state_folder() / "recent", list, {.sync = false});
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the list is only a convenience.
+  }
 }
 
 std::vector<fs::path> abandoned_autosaves() {

@@ -3,6 +3,8 @@
 #include <saccade/errors.hpp>
 
 #include "common/file_names.hpp"
+#include "common/output_file.hpp"
+#include "common/outputs.hpp"
 #include "common/text_file.hpp"
 #include "formats/project/project.hpp"
 
@@ -12,13 +14,13 @@ namespace {
 namespace fs = std::filesystem;
 
 /// With links resolved, since ".." leads out of the folder that a link points to.
-fs::path folder_of(const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)).parent_path(); }
+fs::path folder_of(const fs::path& file) { return destination(file).parent_path(); }
 
 }  // namespace
 
 bool is_project(const fs::path& path) { return extension_of(path) == ".saccade"; }
 
-Project load(const fs::path& path) {
+Project load(const fs::path& path) try {
   const std::string text = read_text_file(path, max_file_mebibytes);
   try {
     Project project = parse(text);
@@ -28,6 +30,8 @@ Project load(const fs::path& path) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot open {}: {}", path.string(), error.what()));
   }
+} catch (const std::bad_alloc&) {
+  throw Error(fmt::format("cannot open {}: there is too little memory for it", path.string()));
 }
 
 void save(Project project, const fs::path& path) {
@@ -40,7 +44,7 @@ void save(Project project, const fs::path& path) {
   if (fs::exists(path) && !fs::is_regular_file(path)) {
     throw Error(fmt::format("cannot write {}: a project must be a plain file", path.string()));
   }
-  replace_file(fs::weakly_canonical(path), text);
+  replace_file(path, text);
 }
 
 }  // namespace saccade::project

@@ -54,18 +54,19 @@ std::string cell(std::string_view raw) {
 class CsvWriter final : public TrackWriter {
  public:
   explicit CsvWriter(const TrackFileOptions& options)
-      : file_(options.path), calibration_(options.calibration), pixel_aspect_(options.pixel_aspect) {
+      : file_(options.path, {options.may_replace}),
+        calibration_(options.calibration),
+        pixel_aspect_(options.pixel_aspect) {
     rows_ = "frame,time_s,id,x,y,w,h,confidence,state,name";
     if (calibration_) {
       for (const char* column : {"centre_x_{}", "centre_y_{}", "w_{}", "h_{}", "speed_{}_per_s"}) {
         rows_ += ',' + cell(fmt::format(fmt::runtime(column), calibration_->unit));
       }
     }
-    file_.write(rows_ + '\n');
+    rows_ += '\n';
   }
 
   void write(std::int64_t frame, double time_s, std::span<const NamedTrack> tracks) override {
-    rows_.clear();
     for (const NamedTrack& track : tracks) {
       const Box& box = track.box;
       fmt::format_to(std::back_inserter(rows_), "{},{:.6f},{},{:.2f},{:.2f},{:.2f},{:.2f},{:.3f},{},{}", frame, time_s,
@@ -74,16 +75,21 @@ class CsvWriter final : public TrackWriter {
       if (calibration_) add_real_units(frame, time_s, track);
       rows_ += '\n';
     }
-    file_.write(rows_);
+    flush();
   }
 
-  void finish(bool /*video_goes_on*/) override { file_.close(); }
+  void finish(bool /*video_goes_on*/) override {
+    flush();
+    file_.close();
+  }
 
  private:
   struct Sighting {
     std::int64_t frame;
     double time_s, x, y;
   };
+
+  void flush() { file_.add_rows(std::exchange(rows_, {})); }
 
   void add_real_units(std::int64_t frame, double time_s, const Track& track) {
     const double down = calibration_->units_per_pixel;
@@ -105,7 +111,7 @@ class CsvWriter final : public TrackWriter {
   std::optional<Calibration> calibration_;
   double pixel_aspect_;
   std::map<TargetId, Sighting> sightings_;
-  std::string rows_;
+  std::string rows_;  ///< At first the header, which waits for a frame or the end.
 };
 
 }  // namespace

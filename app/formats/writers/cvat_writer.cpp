@@ -9,7 +9,6 @@
 #include "common/markup.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
-#include "common/text_file.hpp"
 
 namespace saccade {
 namespace {
@@ -19,13 +18,10 @@ namespace {
 class CvatWriter final : public TrackWriter {
  public:
   explicit CvatWriter(const TrackFileOptions& options)
-      : file_(options.path), width_(options.frame_width), height_(options.frame_height) {
-    const std::filesystem::path& path = options.path;
-    std::error_code unknown;
-    if (is_standard_output(path) || !std::filesystem::is_regular_file(path, unknown)) return;
-    replaceable_ = std::filesystem::canonical(path);
-    replace_file(*replaceable_, document());
-  }
+      : file_(options.path, {options.may_replace}),
+
+        width_(options.frame_width),
+        height_(options.frame_height) {}
 
   void write(std::int64_t frame, double /*time_s*/, std::span<const NamedTrack> tracks) override {
     for (const NamedTrack& track : tracks) {
@@ -36,12 +32,12 @@ class CvatWriter final : public TrackWriter {
       target.rows.push_back({frame, track.box, track.state == TrackState::uncertain});
     }
     frames_ = frame + 1;
-    if (replaceable_ && Clock::now() >= next_save_) save();
+    if (file_.is_file() && Clock::now() >= next_save_) save();
   }
 
   void finish(bool video_goes_on) override {
     if (video_goes_on) ++frames_;
-    if (replaceable_) {
+    if (file_.is_file()) {
       save();
     } else {
       file_.write(document());
@@ -113,14 +109,13 @@ class CvatWriter final : public TrackWriter {
   /// Takes a twentieth of the time at most, however long the document grows.
   void save() {
     const Clock::time_point start = Clock::now();
-    replace_file(*replaceable_, document());
+    file_.rewrite(document());
     next_save_ = start + std::max<Clock::duration>(std::chrono::milliseconds(200), 20 * (Clock::now() - start));
   }
 
   OutputFile file_;
   int width_;
   int height_;
-  std::optional<std::filesystem::path> replaceable_;
   std::map<TargetId, Target> targets_;
   std::int64_t frames_ = 0;  ///< That the video is known to have.
   Clock::time_point next_save_;

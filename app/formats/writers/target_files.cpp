@@ -15,7 +15,7 @@ class TargetFiles : public TrackWriter {
   explicit TargetFiles(const TrackFileOptions& options) {
     const std::vector<std::filesystem::path> paths = track_files(options);
     for (std::size_t i = 0; i < options.targets.size(); ++i) {
-      targets_.try_emplace(options.targets[i], paths.empty() ? options.path : paths[i]);
+      targets_.try_emplace(options.targets[i], paths.empty() ? options.path : paths[i], options.may_replace);
     }
   }
 
@@ -33,7 +33,7 @@ class TargetFiles : public TrackWriter {
 
  protected:
   struct Target {
-    explicit Target(const std::filesystem::path& path) : file(path) {}
+    Target(const std::filesystem::path& path, const MayReplace& may_replace) : file(path, {may_replace}) {}
     OutputFile file;
     std::optional<std::int64_t> last_frame;
   };
@@ -51,10 +51,10 @@ class OtbWriter final : public TargetFiles {
  private:
   void add(Target& target, std::int64_t frame, const Track& track) override {
     for (std::int64_t gap = target.last_frame.value_or(frame) + 1; gap < frame; ++gap) {
-      target.file.write("NaN,NaN,NaN,NaN\n");
+      target.file.add_rows("NaN,NaN,NaN,NaN\n");
     }
     const Box& box = track.box;
-    target.file.write(fmt::format("{:.2f},{:.2f},{:.2f},{:.2f}\n", box.x + 1, box.y + 1, box.width, box.height));
+    target.file.add_rows(fmt::format("{:.2f},{:.2f},{:.2f},{:.2f}\n", box.x + 1, box.y + 1, box.width, box.height));
     target.last_frame = frame;
   }
 };
@@ -67,8 +67,8 @@ class MltWriter final : public TargetFiles {
   void add(Target& target, std::int64_t frame, const Track& track) override {
     if (track.state == TrackState::lost) return;
     const Box& box = track.box;
-    target.file.write(fmt::format("{}{}={:.2f} {:.2f} {:.2f} {:.2f} 1", target.last_frame ? ";" : "", frame, box.x,
-                                  box.y, box.width, box.height));
+    target.file.add_rows(fmt::format("{}{}={:.2f} {:.2f} {:.2f} {:.2f} 1", target.last_frame ? ";" : "", frame, box.x,
+                                     box.y, box.width, box.height));
     target.last_frame = frame;
   }
 };

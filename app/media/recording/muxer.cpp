@@ -5,7 +5,6 @@
 #include <saccade/errors.hpp>
 
 #include "common/file_names.hpp"
-#include "media/libav/demuxer.hpp"
 #include "media/libav/log.hpp"
 
 namespace saccade::av {
@@ -31,11 +30,7 @@ Muxer::Muxer(std::filesystem::path path) : path_(std::move(path)) {
 
 bool Muxer::is_matroska() const { return std::string_view(format().name) == "matroska"; }
 
-void Muxer::create_file() {
-  const int status = avio_open(&container_->pb, file_url(path_).c_str(), AVIO_FLAG_WRITE);
-  if (status < 0) throw InputError(fmt::format("cannot write '{}': {}", path_.string(), error_text(status)));
-  file_.reset(container_->pb);
-}
+void Muxer::create_file(const MayReplace& may_replace) { container_->pb = &file_.emplace(path_, may_replace).io(); }
 
 AVStream& Muxer::add_stream() { return *allocated(avformat_new_stream(container_.get(), nullptr)); }
 
@@ -55,27 +50,24 @@ void Muxer::start() {
                             : "movflags=empty_moov+delay_moov+default_base_moof:frag_duration=300000");
   check_write(avformat_write_header(container_.get(), options.get()));
   started_ = true;
+  header_bytes_ = avio_tell(container_->pb);
 }
 
 void Muxer::write(AVPacket& packet, AVRational time_base, const AVStream& stream) {
   av_packet_rescale_ts(&packet, time_base, stream.time_base);
   packet.stream_index = stream.index;
   check_write(av_write_frame(container_.get(), &packet));
+  if (avio_tell(container_->pb) > header_bytes_) file_->publish();  // It has a whole piece, and so it plays.
 }
 
 void Muxer::finish() {
-  if (!started_) {
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(path_, ignored)) std::filesystem::remove(path_, ignored);
-    return;
-  }
+  if (!started_) return;
   check_write(av_write_trailer(container_.get()));
-  container_->pb = nullptr;
-  check_write(avio_close(file_.release()));
+  file_->close();
 }
 
 void Muxer::check_write(int status) const {
-  if (status >= 0 && file_) status = file_->error;
+  if (file_) file_->check();
   if (status < 0) throw Error(fmt::format("cannot write '{}': {}", path_.string(), error_text(status)));
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "media/libav/libav.hpp"
+#include "media/recording/muxer_file.hpp"
 
 namespace saccade::av {
 
@@ -17,7 +18,7 @@ class Muxer {
   [[nodiscard]] bool is_matroska() const;
 
   /// Throws InputError.
-  void create_file();
+  void create_file(const MayReplace& may_replace = {});
 
   [[nodiscard]] AVStream& add_stream();
   [[nodiscard]] AVStream& add_stream(const AVCodecContext& encoder);
@@ -28,16 +29,17 @@ class Muxer {
   /// Takes the packets of all streams in order of time.
   void write(AVPacket& packet, AVRational time_base, const AVStream& stream);
 
-  /// Removes the file if start() was never called, since it would not play.
+  /// Writes no file if start() was never called, since it would not play.
   void finish();
 
  private:
   void check_write(int status) const;
 
   std::filesystem::path path_;
-  Owned<AVIOContext, avio_closep> file_;
+  std::optional<MuxerFile> file_;
   Owned<AVFormatContext, avformat_free_context> container_;
   bool started_ = false;
+  std::int64_t header_bytes_ = 0;
 };
 
 }  // namespace saccade::av

@@ -55,7 +55,7 @@ VideoWriter::VideoWriter(RecordOptions options, SourceInfo source)
       matrix_(usual_matrix(source_.width, source_.height)) {
   if (!(source_.fps > 0)) source_.fps = 30;
   open_encoder();
-  muxer_.create_file();
+  muxer_.create_file(options_.may_replace);
 }
 
 void VideoWriter::open_encoder() {
