@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "workbench/changes.hpp"
+
 namespace saccade::workbench {
 namespace {
 
@@ -20,6 +22,14 @@ std::optional<std::pair<TargetId, int>> keyframe_of(const project::Command& comm
   if (const auto* place = std::get_if<project::Place>(&command)) return {{place->target, place->frame}};
   if (const auto* select = std::get_if<project::Select>(&command)) return {{select->target, select->frame}};
   if (const auto* remove = std::get_if<project::RemoveKeyframe>(&command)) return {{remove->target, remove->frame}};
+  return std::nullopt;
+}
+
+/// The target of a command that erases rows for good.
+std::optional<TargetId> erased_by(const project::Command& command) {
+  if (const auto* absent = std::get_if<project::MarkAbsent>(&command)) return absent->target;
+  if (const auto* end = std::get_if<project::End>(&command)) return end->target;
+  if (const auto* deletion = std::get_if<project::Delete>(&command)) return deletion->target;
   return std::nullopt;
 }
 
@@ -47,18 +57,27 @@ OpenProject::OpenProject(const Open& request, project::LoadedProject loaded, Not
 void OpenProject::handle(const project::Command& command) {
   const auto keyframe = keyframe_of(command);
   if (keyframe) require_pictures();
-  const project::Target* known = keyframe ? document().find(keyframe->first) : nullptr;
+  const std::optional<TargetId> id = keyframe ? keyframe->first : erased_by(command);
+  const project::Target* known = document().find(id);
   const std::optional<project::Target> before = known ? std::optional(*known) : std::nullopt;
   session_.apply(command, frames_);
   only_watched_ = false;
   preview_ = {};
   if (std::holds_alternative<project::Undo>(command)) jobs_.cancel_mends();
+  if (!std::holds_alternative<project::Tune>(command)) {
+    pending_correction_.reset();
+    correction_.reset();
+    inspector_->reset();
+  }
+  if (before && !keyframe) {
+    if (const std::optional<Notice> notice = notice_of_erased_rows(*id, *before, document().find(id))) notify_(*notice);
+  }
   if (source_.live) {
     catch_up();
-  } else if (before) {
-    jobs_.retrack(keyframe->first, keyframe->second, *before);
+  } else if (before && keyframe) {
+    jobs_.retrack(*id, keyframe->second, *before);
+    pending_correction_ = {*id, keyframe->second, *before};
   }
-  if (!std::holds_alternative<project::Tune>(command)) inspector_->reset();
   insight_.reset();
 }
 
@@ -139,6 +158,7 @@ Clock::duration OpenProject::work() {
     if (had_work_here && !jobs_.behind(shown())) insight_.reset();
     changed_ = true;
   }
+  if (pending_correction_ && jobs_.empty()) report_correction();
   if (recording_) record_on();
   if (source_.live && playing_) {
     capture();
@@ -170,6 +190,7 @@ void OpenProject::describe(Snapshot& snapshot) {
   snapshot.offline = offline_;
   snapshot.can_relink = !offline_.empty() && link_.kind == project::SourceKind::file;
   snapshot.document = document();
+  snapshot.correction = correction_;
   snapshot.next_id = session_.next_id();
   snapshot.can_undo = session_.editor().can_undo();
   snapshot.can_redo = session_.editor().can_redo();
@@ -270,6 +291,14 @@ Clock::duration OpenProject::play_on() {
 
 void OpenProject::capture() {
   if (const std::optional<Frame> next = frames_.capture(10ms)) advance(*next);
+}
+
+void OpenProject::report_correction() {
+  const auto [id, frame, before] = *std::exchange(pending_correction_, std::nullopt);
+  const project::Target& target = document().targets.at(id);
+  correction_ = compare_rows(id, frame, before, target);
+  if (correction_) notify_(notice_of(*correction_, target));
+  changed_ = true;
 }
 
 void OpenProject::catch_up() {

@@ -146,6 +146,42 @@ TEST_F(WorkbenchTest, UndoDuringACorrectionBringsBackEveryRow) {
   EXPECT_EQ(project::to_text({{}, {}, {}, complete(project::Undo{}).document}), before);
 }
 
+TEST_F(WorkbenchTest, SaysHowManyRowsAnEditErases) {
+  open_squares();
+  send(project::Place{0, 0, SquareSource::box(1, 0), "box"});
+  send(project::SetRange{{0, 19}});
+  complete(TrackClip{});
+  send(project::MarkAbsent{0, 12});
+  EXPECT_EQ(notices(), "Erased 8 rows of box, on frames 12-19. Ctrl+Z brings them back\n");
+  send(project::End{0, 10});
+  EXPECT_EQ(notices(), "Erased 1 row of box, on frame 11. Ctrl+Z brings it back\n");
+  send(project::Delete{0});
+  EXPECT_THAT(notices(), HasSubstr("Erased 11 rows"));
+}
+
+TEST_F(WorkbenchTest, SaysWhatACorrectionHasChangedAndWhetherForTheWorse) {
+  open_squares();
+  send(project::Place{0, 30, SquareSource::box(1, 30), "box"});
+  send(project::SetRange{{30, 47}});
+  complete(TrackClip{});
+  const auto correct = [&](const Box& box) {
+    send(project::Place{0, 35, box});
+    return *until([](const Snapshot& snapshot) { return snapshot.correction.has_value(); }).correction;
+  };
+  const Correction astray = correct(SquareSource::box(0, 35));  // That square is about to be hidden.
+  EXPECT_EQ(astray.frames, (project::Range{35, 47}));
+  EXPECT_TRUE(astray.is_worse());
+  EXPECT_THAT(notices(), HasSubstr("frames 35-47 of box. Doubtful rows there: 8, and 0 before. Ctrl+Z"));
+  EXPECT_FALSE(correct(SquareSource::box(1, 35)).is_worse());
+  EXPECT_FALSE(send(project::Undo{}).correction);
+}
+
+TEST_F(WorkbenchTest, ACvatExportStatesThePicturesSize) {
+  bench.emplace(sliding_clip());
+  send(ExportTracks{folder / "a.xml", TrackFormat::cvat});
+  EXPECT_THAT(test::read_bytes(folder / "a.xml"), HasSubstr("<width>320</width><height>240</height>"));
+}
+
 TEST_F(WorkbenchTest, AFailureOfCudaKeepsTheTracksTheRecordingAndTheProject) {
   controls->failing = 20;
   Open request = opening("squares", quick);
