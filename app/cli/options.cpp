@@ -27,7 +27,7 @@ void add_source_options(const Command& command, JobOptions& options) {
   command.parsed(
       "--end", "POSITION", [&](const std::string& text) { options.end = parse_position(text); },
       "Stop after this frame, or before this time");
-  command.option("--fps", "RATE", source.fps, "The rate of a folder of images (30), or to ask of a camera");
+  command.option("--fps", "RATE", source.fps, "The rate of a folder or a TIFF stack (30), or to ask of a camera");
   command.parsed(
       "--camera-size", "WxH",
       [&](const std::string& text) {

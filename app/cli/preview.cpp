@@ -7,8 +7,7 @@ constexpr std::chrono::milliseconds refresh{30};
 
 }  // namespace
 
-Preview::Preview(const SourceInfo& source)
-    : source_(source), window_(open_plain_window()), painter_(make_box_painter(source)) {}
+Preview::Preview(const SourceInfo& source) : source_(source), window_(open_plain_window()), annotator_(source) {}
 
 void Preview::display(const Frame& frame) { window_->show(converter_.to_bgr(frame).image, source_.pixel_aspect); }
 
@@ -39,9 +38,7 @@ void Preview::show(const Frame& frame, std::span<const NamedTrack> tracks) {
   if (Clock::now() < next_show_) return;
   if (next_show_ == Clock::time_point{}) window_->set_title("Saccade: tracking (Esc stops)");
   next_show_ = Clock::now() + refresh;
-  const Frame canvas = canvases_.fresh(frame);
-  painter_->paint(canvas, tracks);
-  display(canvas);
+  display(annotator_(frame, tracks));
 }
 
 bool Preview::keep_going() {

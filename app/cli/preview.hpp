@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "engine/batch/clip.hpp"
+#include "media/annotator.hpp"
+#include "media/converter.hpp"
 #include "media/plain_window.hpp"
-#include "media/recording/canvas.hpp"
-#include "media/recording/painter.hpp"
 
 namespace saccade::cli {
 
@@ -33,8 +33,7 @@ class Preview {
 
   SourceInfo source_;
   std::unique_ptr<PlainWindow> window_;
-  CanvasMaker canvases_;
-  std::unique_ptr<Painter> painter_;
+  Annotator annotator_;
   Converter converter_;
   Clock::time_point next_show_;
   Clock::time_point next_poll_;

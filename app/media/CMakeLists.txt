@@ -1,11 +1,12 @@
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET GLOBAL
   libavformat>=59.27 libavcodec libavutil libswscale libswresample)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET GLOBAL cairo-ft fontconfig)
+pkg_check_modules(LIBTIFF REQUIRED IMPORTED_TARGET GLOBAL libtiff-4)
 
 saccade_module(media EXCLUDE "^opencv/")
 target_link_libraries(saccade_media
   PUBLIC saccade_common saccade_library
-  PRIVATE PkgConfig::LIBAV PkgConfig::CAIRO opencv_core opencv_imgproc)
+  PRIVATE PkgConfig::LIBAV PkgConfig::CAIRO PkgConfig::LIBTIFF opencv_core opencv_imgproc)
 
 saccade_plugin(capture opencv/capture.cpp)
 target_link_libraries(saccade_capture_plugin PRIVATE opencv_videoio)
@@ -17,6 +18,6 @@ foreach(plugin IN ITEMS saccade_capture_plugin saccade_highgui_plugin)
 endforeach()
 
 if(SACCADE_SANITIZE)
-  # Unoptimised, painting the demo's landscape takes seconds at every start.
-  set_source_files_properties(demo_art.cpp demo_scene.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  # Unoptimised, painting the demo's landscape takes seconds at every start, and so does the tone map's table.
+  set_source_files_properties(demo_art.cpp demo_scene.cpp depth/tone_map.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()

@@ -11,13 +11,32 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <optional>
 #include <saccade/errors.hpp>
 #include <tuple>
 
+#include "common/text.hpp"
+
 namespace saccade {
 namespace {
+
+constexpr const char* no_such_camera = "there is no such camera; 'saccade info' lists those that are plugged in";
+
+/// Where a chain of links ends, even if nothing is there.
+std::string link_target(const std::string& name) {
+  namespace fs = std::filesystem;
+  constexpr int longest_chain = 40;
+  std::error_code unknown;
+  fs::path path = fs::absolute(name, unknown);
+  for (int link = 0; link < longest_chain; ++link) {
+    path = fs::weakly_canonical(path.parent_path(), unknown) / path.filename();
+    if (!fs::is_symlink(path, unknown)) break;
+    path = path.parent_path() / fs::read_symlink(path, unknown);
+  }
+  return path;
+}
 
 class Device {
  public:
@@ -127,9 +146,22 @@ std::vector<Camera> list_cameras() {
   return cameras;
 }
 
+std::optional<int> camera_number(const std::string& name) {
+  const std::string device = name.starts_with("camera:") ? name : link_target(name);
+  for (const std::string_view prefix : {"camera:", "/dev/video"}) {
+    if (!device.starts_with(prefix)) continue;
+    const std::optional<int> camera = number<int>(std::string_view(device).substr(prefix.size()));
+    if (camera >= 0) return camera;
+    throw InputError("a camera is camera:N, with a number that 'saccade info' lists");
+  }
+  // These links go when their camera is unplugged.
+  if (device.starts_with("/dev/v4l/")) throw InputError(no_such_camera);
+  return std::nullopt;
+}
+
 Camera usable_camera(int number) {
   const Device device(number);
-  if (!device.exists()) throw InputError("there is no such camera; 'saccade info' lists those that are plugged in");
+  if (!device.exists()) throw InputError(no_such_camera);
   const std::optional<Camera> camera = describe(device, number);
   if (!camera) throw InputError("that device captures no video; 'saccade info' lists those that do");
   if (!camera->fault.empty()) throw InputError(camera->fault);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct Camera {
 
 /// The V4L2 devices that capture video. Quick, and it disturbs no camera that is in use.
 [[nodiscard]] std::vector<Camera> list_cameras();
+
+/// The N of "camera:N", of /dev/videoN or of a link to that, and empty for any other name. Throws InputError for a
+/// camera's name that leads to no number.
+[[nodiscard]] std::optional<int> camera_number(const std::string& name);
 
 /// Throws InputError, with the cause and what to do, if the camera is absent, forbidden or busy.
 [[nodiscard]] Camera usable_camera(int number);

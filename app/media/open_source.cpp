@@ -5,26 +5,17 @@
 #include <charconv>
 #include <saccade/errors.hpp>
 
-#include "common/text.hpp"
 #include "media/demo_source.hpp"
-#include "media/image_folder.hpp"
-#include "media/live/live_source.hpp"
+#include "media/live/camera_feed.hpp"
+#include "media/live/stream_feed.hpp"
 #include "media/read_ahead.hpp"
 #include "media/source.hpp"
+#include "media/stills/stills.hpp"
+#include "media/stills/tiff_file.hpp"
 #include "media/video_file.hpp"
 
 namespace saccade {
 namespace {
-
-std::optional<int> camera_number(std::string_view name) {
-  for (const std::string_view prefix : {"camera:", "/dev/video"}) {
-    if (!name.starts_with(prefix)) continue;
-    const std::optional<int> camera = number<int>(name.substr(prefix.size()));
-    if (camera >= 0) return camera;
-    throw InputError("a camera is camera:N, with a number that 'saccade info' lists");
-  }
-  return std::nullopt;
-}
 
 bool is_url(std::string_view name) {
   const auto scheme_end = std::ranges::find_if_not(name, [](unsigned char letter) { return std::isalnum(letter); });
@@ -50,8 +41,9 @@ std::unique_ptr<Source> open_by_kind(const std::string& name, const SourceOption
   if (name == demo_source_name) return open_demo(options);
   std::error_code unknown;
   if (std::filesystem::is_directory(name, unknown)) return open_image_folder(name, options);
+  if (is_tiff(name)) return open_tiff_stack(name, options);
   if (!std::filesystem::is_regular_file(name, unknown)) {
-    if (const std::optional<int> camera = camera_number(name)) return open_camera(*camera, options);
+    if (camera_number(name)) return open_camera(name, options);
     if (is_url(name)) return open_stream(name, options);
   }
   std::unique_ptr<Source> video = open_video_file(name, options);
@@ -60,6 +52,11 @@ std::unique_ptr<Source> open_by_kind(const std::string& name, const SourceOption
 }
 
 }  // namespace
+
+bool holds_stills(const std::filesystem::path& path) {
+  std::error_code unknown;
+  return std::filesystem::is_directory(path, unknown) || is_tiff(path);
+}
 
 std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions& options) {
   if (options.fps != 0 && !(options.fps >= 0.001 && options.fps <= 10000)) {

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "common/channel.hpp"
+#include "media/depth/tone_map.hpp"
 #include "media/recording/canvas.hpp"
 #include "media/recording/follower.hpp"
 #include "media/recording/painter.hpp"
@@ -75,9 +76,11 @@ class Recorder::Worker {
  public:
   Worker(const RecordOptions& options, const SourceInfo& source)
       : covers_(entry_of(options.style).hides),
-        painter_(painter_for(options.style, source)),
         follower_(follower_for(options, source)),
         writer_(options, as_recorded(source, follower_)),
+        canvases_(is_hdr(writer_.recorded().colour_tags),
+                  writer_.recorded().fields == Fields::none ? source.fields : Fields::none),
+        painter_(painter_for(options.style, writer_.recorded())),
         queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait) {
     if (!follower_ && (source.width % 2 != 0 || source.height % 2 != 0)) {
       options.warn(fmt::format("the recording is padded from {}x{} to {}x{}, because encoders need even sides",
@@ -133,9 +136,9 @@ class Recorder::Worker {
   }
 
   void record(const Frame& frame, std::span<const NamedTrack> tracks) {
-    const Frame canvas = painter_ && !tracks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame);
-    if (painter_) painter_->paint(canvas, tracks);
-    writer_.write(follower_ ? follower_->crop(canvas, tracks) : canvas);
+    const YuvPicture canvas = painter_ && !tracks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame);
+    if (painter_) painter_->paint(canvas, frame.time_s, tracks);
+    writer_.write(follower_ ? follower_->crop(canvas, frame.time_s, tracks) : canvas, frame);
     if (covers_) cover_log_.add(summary_.frames, tracks);
     if (covers_) source_cover_log_.add(frame.index, tracks);
     ++summary_.frames;
@@ -144,10 +147,10 @@ class Recorder::Worker {
   bool covers_;
   CoverLog cover_log_;
   CoverLog source_cover_log_;
-  CanvasMaker canvases_;
-  std::unique_ptr<Painter> painter_;
   std::optional<Follower> follower_;
   av::VideoWriter writer_;
+  CanvasMaker canvases_;
+  std::unique_ptr<Painter> painter_;
   Channel<Item> queue_;
   RecordSummary summary_;
   std::exception_ptr failure_;

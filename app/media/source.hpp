@@ -5,23 +5,35 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "common/warn.hpp"
 #include "media/frame.hpp"
 
 namespace saccade {
 
-/// Where a source's sound is.
+namespace av {
+class SoundRelay;
+}
+
+/// Where a source's sound is: in a file that can be read again, or else in a relay that it fills as it is read.
 struct Soundtrack {
   std::filesystem::path file;
-  double origin_s = 0;  ///< The file's own clock at frame 0.
+  std::vector<int> streams;  ///< The numbers of the file's tracks.
+  double origin_s = 0;       ///< The file's own clock at frame 0.
+  std::shared_ptr<const av::SoundRelay> relay{};
 };
 
 /// The code points of ITU-T H.273, which a recording passes on so that wide-gamut and HDR footage looks the same.
 struct ColourTags {
   int primaries = 2;  ///< 2 is "unspecified".
   int transfer = 2;
+  std::vector<std::uint8_t> mastering_display{};  ///< Of HDR10, as libav holds them. Empty if unstated.
+  std::vector<std::uint8_t> light_level{};
 };
+
+/// How an upright picture is interlaced. The fields of one that was stored sideways are columns.
+enum class Fields : std::uint8_t { none, top_first, bottom_first, columns };
 
 struct SourceInfo {
   std::string name;    ///< As it was given, but with no password: safe to show and to save.
@@ -37,6 +49,7 @@ struct SourceInfo {
   bool seekable = false;
   std::optional<Soundtrack> soundtrack{};
   ColourTags colour_tags{};
+  Fields fields = Fields::none;
 };
 
 struct LiveStatus {
@@ -58,6 +71,7 @@ class Source {
   [[nodiscard]] virtual SourceInfo info() const = 0;
 
   /// The next frame, or the newest one of a live source. Empty at the end, which a live source never reaches.
+  /// Throws Error in place of the end if a download broke off.
   virtual std::optional<Frame> read() = 0;
 
   /// Waits up to `timeout` for a frame or the end. False means that read() would block on a live source, so a loop
@@ -77,7 +91,7 @@ class Source {
 enum class Decoder : std::uint8_t { cpu, nvdec };
 
 struct SourceOptions {
-  double fps = 0;        ///< Of a folder of images (0 means 30), or the rate to ask of a camera (0 means its best).
+  double fps = 0;        ///< Of a folder or a stack (0 means 30), or the rate to ask of a camera (0 means its best).
   int camera_width = 0;  ///< The size to ask of a camera; 0 leaves the choice to Saccade.
   int camera_height = 0;
   Decoder decoder = Decoder::cpu;  ///< With `nvdec`, frames are in device memory wherever the GPU can decode them.
@@ -91,9 +105,12 @@ struct SourceOptions {
   return options.pinned ? Storage::pinned : Storage::pageable;
 }
 
-/// Opens a video, a folder of images, "camera:N", a stream's URL or "demo". Throws InputError, naming the source and
-/// the cause. A camera or a stream may take seconds to open.
+/// Opens a video, a folder of images, a TIFF stack, a camera, a stream's URL or "demo". Throws InputError, naming the
+/// source and the cause. A camera or a stream may take seconds to open.
 [[nodiscard]] std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions& options = {});
+
+/// Whether this is a folder or a stack, whose frames have no times but those of SourceOptions::fps.
+[[nodiscard]] bool holds_stills(const std::filesystem::path& path);
 
 /// The text with the password of every URL in it replaced by "***".
 [[nodiscard]] std::string without_password(std::string text);

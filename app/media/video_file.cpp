@@ -7,54 +7,40 @@
 #include <saccade/errors.hpp>
 #include <utility>
 
+#include "media/libav/description.hpp"
 #include "media/libav/frame_index.hpp"
 #include "media/libav/normaliser.hpp"
+#include "media/libav/sampler.hpp"
+#include "media/libav/sound_relay.hpp"
 #include "media/libav/video_decoder.hpp"
 
 namespace saccade {
 namespace {
 
-double mean_rate(AVFormatContext& container, AVStream& stream) {
-  for (const AVRational rate : {stream.avg_frame_rate, av_guess_frame_rate(&container, &stream, nullptr)}) {
-    if (rate.num > 0 && rate.den > 0) return av_q2d(rate);
-  }
-  return 25;
-}
-
-/// The length that the header gives for the video itself, or 0. Matroska has it only in a tag.
-double stated_duration_s(const AVFormatContext& container, const AVStream& stream) {
-  if (container.duration_estimation_method == AVFMT_DURATION_FROM_BITRATE) return 0;
-  if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
-  std::int64_t end_us = 0;
-  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0);
-  if (tag == nullptr || av_parse_time(&end_us, tag->value, 1) < 0) return 0;
-  const double start_s = static_cast<double>(std::max<std::int64_t>(0, stream.start_time)) * av_q2d(stream.time_base);
-  return std::max(0.0, static_cast<double>(end_us) / AV_TIME_BASE - start_s);
-}
-
-bool is_mp4(const AVFormatContext& container) { return std::string_view(container.iformat->name).starts_with("mov,"); }
+enum class Origin : std::uint8_t { file, pipe, server };
 
 /// Frames that the index covers take their number from their timestamp, so that seeking and playing agree, and one
 /// that does not decode shows the picture before it. Any others are counted as they decode, and reached by decoding.
 class VideoFile final : public Source {
  public:
-  VideoFile(const std::string& name, std::string url, bool seekable, const SourceOptions& options)
+  VideoFile(const std::string& name, std::string url, av::Demuxer demuxer, Origin origin, const SourceOptions& options)
       : url_(std::move(url)),
+        origin_(origin),
         warn_(options.warn),
-        demuxer_(url_, av::Demuxer::Content::video),
+        demuxer_(std::move(demuxer)),
         decoder_(demuxer_.stream(), options),
         normaliser_(options, name),
         time_base_s_(av_q2d(demuxer_.stream().time_base)),
         upcoming_(decoder_.next(demuxer_)) {
-    if (!upcoming_ && !seekable && is_mp4(demuxer_.container())) {
+    const bool seekable = origin == Origin::file;
+    if (!upcoming_ && !seekable && av::is_mp4(demuxer_.container())) {
       throw InputError("an MP4 with its index at the end cannot be read as a stream; save it as a file first");
     }
     if (!upcoming_) throw InputError("none of its frames decodes");
     first_pts_ = upcoming_->pts != AV_NOPTS_VALUE ? upcoming_->pts : upcoming_->best_effort_timestamp;
     if (first_pts_ == AV_NOPTS_VALUE) first_pts_ = 0;
-    info_.name = name;
-    info_.seekable = seekable;
-    describe(*upcoming_);
+    if (seekable) survey(*upcoming_);
+    describe(name, *upcoming_);
     if (options.decoder == Decoder::nvdec && upcoming_->hw_frames_ctx == nullptr) {
       warn_(fmt::format("NVDEC cannot decode '{}' ({}), so the CPU does", name, info_.format));
     }
@@ -82,7 +68,7 @@ class VideoFile final : public Source {
     wanted_ = next_;
     Frame frame = normaliser_(*current_, av::orientation_of(demuxer_.stream(), *current_));
     frame.index = next_ - 1;
-    frame.time_s = time_s_;
+    frame.time_s = frame.sound_time_s = time_s_;
     return frame;
   }
 
@@ -101,31 +87,29 @@ class VideoFile final : public Source {
     return std::max(frame, Source::frame_at(time_s));
   }
 
-  /// A live MP4 comes in fragments, and states the length of the first as if that were all.
-  [[nodiscard]] bool is_endless() const {
-    return is_mp4(demuxer_.container()) && demuxer_.stream().nb_frames == 0 && avio_size(demuxer_.container().pb) < 0;
+ private:
+  void survey(const AVFrame& first) {
+    std::optional<av::Sampler> sampler;
+    normaliser_.survey(first, [&](int number) {
+      if (!sampler) sampler.emplace(url_);
+      return sampler->near(static_cast<double>(number) / Leveller::survey_frames);
+    });
   }
 
- private:
-  void describe(const AVFrame& first) {
-    AVFormatContext& container = demuxer_.container();
-    AVStream& stream = demuxer_.stream();
-    const av::Orientation orientation = av::orientation_of(stream, first);
-    const Image image = normaliser_(first, orientation).image;
-    info_.width = image.width;
-    info_.height = image.height;
-    info_.format = fmt::format("{} {}", avcodec_get_name(stream.codecpar->codec_id),
-                               av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.format)));
-    const AVRational aspect = av_guess_sample_aspect_ratio(&container, &stream, upcoming_.get());
-    if (aspect.num > 0) info_.pixel_aspect = av_q2d(orientation.transposed ? av_inv_q(aspect) : aspect);
-    info_.colour_tags = {first.color_primaries, first.color_trc};
-    info_.fps = mean_rate(container, stream);
-    stated_duration_s_ = stated_duration_s(container, stream);
-    const double container_s = static_cast<double>(std::max<std::int64_t>(0, container.duration)) / AV_TIME_BASE;
-    info_.duration_s = stated_duration_s_ > 0 ? stated_duration_s_ : container_s;
+  void describe(const std::string& name, AVFrame& first) {
+    const Frame upright = normaliser_(first, av::orientation_of(demuxer_.stream(), first));
+    info_ = av::describe_video(name, demuxer_, first, upright.image);
+    info_.seekable = origin_ == Origin::file;
+    stated_duration_s_ = av::stated_duration_s(demuxer_);
+    const std::int64_t container_us = std::max<std::int64_t>(0, demuxer_.container().duration);
+    info_.duration_s = stated_duration_s_ > 0 ? stated_duration_s_ : static_cast<double>(container_us) / AV_TIME_BASE;
     info_.frame_count = std::llround(info_.duration_s * info_.fps);
-    if (info_.seekable && av_find_best_stream(&container, AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0) >= 0) {
-      info_.soundtrack = {std::filesystem::absolute(info_.name), static_cast<double>(first_pts_) * time_base_s_};
+    if (demuxer_.sound_streams().empty()) return;
+    if (info_.seekable) {
+      info_.soundtrack = {std::filesystem::absolute(name), demuxer_.sound_streams(), -seconds(0)};
+    } else {
+      sound_ = std::make_shared<av::SoundRelay>(demuxer_);
+      info_.soundtrack = {{}, {}, 0, sound_};
     }
   }
 
@@ -151,6 +135,7 @@ class VideoFile final : public Source {
   bool advance() {
     if (!upcoming_) upcoming_ = decoder_.next(demuxer_);
     if (decoder_.take_damage()) report_damage();
+    if (sound_) sound_->add(demuxer_, time_s_, seconds(0) + clock_shift_s_, info_.fps);
     if (!upcoming_) return false;
     const std::optional<std::int64_t> listed = index_ ? index_->pts_of(next_) : std::nullopt;
     if (listed && current_ && is_listed_later(upcoming_->pts)) {
@@ -185,7 +170,11 @@ class VideoFile final : public Source {
   }
 
   void note_end() {
-    if (counted_.exchange(next_) == next_) return;
+    // Unlike a damaged file, a download may well be whole the next time.
+    if (origin_ == Origin::server && !demuxer_.came_whole()) {
+      throw Error(fmt::format("the download of '{}' is incomplete; only {} frames came", info_.name, next_));
+    }
+    if (counted_.exchange(next_) == next_ || origin_ == Origin::server) return;
     constexpr double slack_s = 1;
     if (!demuxer_.fault().empty()) {
       warn_(fmt::format("cannot read '{}' past frame {}: {}", info_.name, next_ - 1, demuxer_.fault()));
@@ -247,11 +236,13 @@ class VideoFile final : public Source {
   }
 
   std::string url_;
+  Origin origin_;
   Warn warn_;
   av::Demuxer demuxer_;
   av::VideoDecoder decoder_;
   av::Normaliser normaliser_;
   std::optional<av::FrameIndex> index_;
+  std::shared_ptr<av::SoundRelay> sound_;
   SourceInfo info_;
   double time_base_s_;
   double stated_duration_s_ = 0;
@@ -274,12 +265,13 @@ std::unique_ptr<Source> open_video_file(const std::string& path, const SourceOpt
   std::error_code unknown;
   const bool regular = std::filesystem::is_regular_file(path, unknown);
   if (regular && std::filesystem::is_empty(path, unknown)) throw InputError("the file is empty");
-  return std::make_unique<VideoFile>(path, av::file_url(path), regular, options);
+  const std::string url = av::file_url(path);
+  av::Demuxer demuxer(url, regular ? av::Demuxer::Content::video : av::Demuxer::Content::video_and_sound);
+  return std::make_unique<VideoFile>(path, url, std::move(demuxer), regular ? Origin::file : Origin::pipe, options);
 }
 
-std::unique_ptr<Source> open_remote_video(const std::string& url, const SourceOptions& options) {
-  auto video = std::make_unique<VideoFile>(without_password(url), url, false, options);
-  return video->is_endless() ? nullptr : std::move(video);
+std::unique_ptr<Source> open_download(const std::string& url, av::Demuxer demuxer, const SourceOptions& options) {
+  return std::make_unique<VideoFile>(without_password(url), url, std::move(demuxer), Origin::server, options);
 }
 
 }  // namespace saccade

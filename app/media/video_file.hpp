@@ -1,5 +1,6 @@
 #pragma once
 
+#include "media/libav/demuxer.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
@@ -7,7 +8,8 @@ namespace saccade {
 /// Opens a file or a pipe. Throws InputError with the cause alone.
 [[nodiscard]] std::unique_ptr<Source> open_video_file(const std::string& path, const SourceOptions& options);
 
-/// Opens a video of fixed length on a server, to be read once from start to end. Null if it turns out to be live.
-[[nodiscard]] std::unique_ptr<Source> open_remote_video(const std::string& url, const SourceOptions& options);
+/// Reads a video of fixed length on a server once, from start to end.
+[[nodiscard]] std::unique_ptr<Source> open_download(const std::string& url, av::Demuxer demuxer,
+                                                    const SourceOptions& options);
 
 }  // namespace saccade

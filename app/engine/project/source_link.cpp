@@ -155,7 +155,7 @@ std::unique_ptr<Source> open_linked(SourceLink& link, const fs::path& project_fi
   for (const fs::path& place : places) {
     if (const std::string found = fingerprint(place); found.empty() || found != link.fingerprint) continue;
     link.name = place.string();
-    if (fs::is_directory(place)) options.fps = link.fps;
+    if (holds_stills(place)) options.fps = link.fps;
     return open_source(link.name, options);
   }
   throw InputError(fmt::format("{} {}", link.name, missing ? "is missing" : "has changed"));

@@ -92,7 +92,7 @@ void OpenProject::choose_project_file(const std::string& opened) {
 
 void OpenProject::handle(const Relink& relink) {
   SourceOptions options = source_options_;
-  if (fs::is_directory(relink.video)) options.fps = link_.fps;
+  if (holds_stills(relink.video)) options.fps = link_.fps;
   std::unique_ptr<Source> source = open_source(relink.video.string(), options);
   const project::SourceLink link = project::link_to(source->info());
   if (link.kind != project::SourceKind::file || link.width != link_.width || link.height != link_.height) {

@@ -139,8 +139,10 @@ project::LoadedProject Workbench::reach(const Open& request) {
 
 void Workbench::prepare(const Open& request) {
   // A camera that is to change its mode must be let go first.
+  std::error_code unknown;
   const bool may_be_in_use =
-      snapshot()->source.live && (request.name.starts_with("camera:") || request.name.starts_with("/dev/"));
+      snapshot()->source.live && (request.name.starts_with("camera:") || request.name.starts_with("/dev/") ||
+                                  std::filesystem::is_character_file(request.name, unknown));
   next_loaded_ = project_ && !may_be_in_use ? std::optional(reach(request)) : std::nullopt;
   // Closing may yet write the project, so that is read again.
   if (project::is_project(request.name)) next_loaded_.reset();

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
-#include "media/libav/libav.hpp"
+#include "media/libav/network.hpp"
 
 namespace saccade::av {
 
@@ -15,13 +17,17 @@ struct Keyframe {
 /// The URL under which libav takes a path for nothing but a path.
 [[nodiscard]] std::string file_url(const std::string& path);
 
-/// The packets of one stream of a container.
+/// The packets of one stream of a container, in a file or on a server.
 class Demuxer {
  public:
-  enum class Content : std::uint8_t { video, audio, still };
+  /// With `video_and_sound`, the sound that lies between the pictures is put by for take_sound().
+  enum class Content : std::uint8_t { video, video_and_sound, still };
 
-  /// Throws InputError with the cause alone, which includes the lack of such a stream.
-  Demuxer(const std::string& url, Content content);
+  /// Throws InputError with the cause alone, which includes the lack of video. `stop` ends the waits for a server.
+  Demuxer(const std::string& url, Content content, const std::stop_token& stop = {});
+
+  /// Reads this stream in place of the video. Throws InputError if there is none.
+  void select(int index);
 
   [[nodiscard]] AVFormatContext& container() const { return *container_; }
   [[nodiscard]] AVStream& stream() const { return *stream_; }
@@ -32,15 +38,32 @@ class Demuxer {
   /// Why reading ended before the end of the file, or nothing.
   [[nodiscard]] const std::string& fault() const { return fault_; }
 
+  /// Whether all that a server meant to send has come, by its length in bytes or else in time.
+  [[nodiscard]] bool came_whole() const;
+
+  /// The numbers of the sound streams that belong to the video.
+  [[nodiscard]] const std::vector<int>& sound_streams() const { return sound_streams_; }
+  [[nodiscard]] std::vector<Packet> take_sound() { return std::exchange(sound_, {}); }
+
+  [[nodiscard]] Watchdog& watchdog() const { return *watchdog_; }
+
   /// True if the next packet is `key`. Otherwise the place is unknown.
   [[nodiscard]] bool seek(const Keyframe& key);
 
  private:
+  void open(const std::string& url);
+  AVPacket* read_next();
+
+  std::unique_ptr<Watchdog> watchdog_ = std::make_unique<Watchdog>();
   Owned<AVFormatContext, avformat_close_input> container_;
   AVStream* stream_ = nullptr;
   Packet packet_ = make_packet();
   bool packet_is_unread_ = false;
   std::string fault_;
+  double reached_s_ = 0;
+  bool lost_segment_ = false;
+  std::vector<int> sound_streams_;
+  std::vector<Packet> sound_;
 };
 
 }  // namespace saccade::av

@@ -9,6 +9,8 @@
 
 #include "core/image_layout.hpp"
 #include "media/converter.hpp"
+#include "media/depth/tone_map.hpp"
+#include "media/yuv_picture.hpp"
 
 namespace saccade::av {
 namespace {
@@ -26,6 +28,7 @@ ColourMatrix matrix_of(const AVFrame& frame) {
     case AVCOL_SPC_FCC:
       return ColourMatrix::bt601;
     default:
+      if (is_hdr({frame.color_primaries, frame.color_trc})) return ColourMatrix::bt2020;
       return usual_matrix(frame.width, frame.height);
   }
 }
@@ -85,6 +88,31 @@ void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const std::func
   }
 }
 
+std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
+  const AVPacketSideData* side =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, type);
+  return side != nullptr ? std::span(side->data, side->size) : std::span<std::uint8_t>();
+#else
+  std::size_t size = 0;
+  const std::uint8_t* bytes = av_stream_get_side_data(&stream, type, &size);
+  return {bytes, size};
+#endif
+}
+
+void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> bytes) {
+  if (bytes.empty()) return;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
+  AVCodecParameters& codec = *stream.codecpar;
+  std::uint8_t* room =
+      allocated(av_packet_side_data_new(&codec.coded_side_data, &codec.nb_coded_side_data, type, bytes.size(), 0))
+          ->data;
+#else
+  std::uint8_t* room = allocated(av_stream_new_side_data(&stream, type, bytes.size()));
+#endif
+  std::ranges::copy(bytes, room);
+}
+
 AVPixelFormat native(PixelFormat format) {
   constexpr std::array formats{AV_PIX_FMT_GRAY8, AV_PIX_FMT_BGR24, AV_PIX_FMT_NV12, AV_PIX_FMT_YUV420P};
   return formats.at(static_cast<std::size_t>(format));
@@ -100,6 +128,16 @@ Pixels pixels_of(const Image& image) {
   for (int plane = 0; plane < plane_count(image.format); ++plane) {
     pixels.data[plane] = writable(image, plane);
     pixels.pitch[plane] = static_cast<int>(image.planes[plane].pitch);
+  }
+  return pixels;
+}
+
+Pixels pixels_of(const YuvPicture& picture) {
+  const AVPixelFormat format = picture.is_deep() ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
+  Pixels pixels{picture.width(), picture.height(), format, {}, {}, picture.matrix, picture.range};
+  for (std::size_t plane = 0; plane < picture.planes.size(); ++plane) {
+    pixels.data[plane] = picture.planes[plane].data;
+    pixels.pitch[plane] = static_cast<int>(picture.planes[plane].step);
   }
   return pixels;
 }

@@ -12,6 +12,7 @@ extern "C" {
 #include <functional>
 #include <memory>
 #include <new>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -81,6 +82,10 @@ int check(int status, std::string_view action);
 /// Hands over a frame, or null at the end, and passes on the packets that are ready.
 void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const std::function<void(AVPacket&)>& take);
 
+/// What a stream states beside its codec's parameters, or nothing.
+[[nodiscard]] std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type);
+void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> bytes);
+
 [[nodiscard]] AVPixelFormat native(PixelFormat format);
 [[nodiscard]] AVColorSpace native(ColourMatrix matrix);
 
@@ -96,7 +101,7 @@ struct Pixels {
 };
 
 [[nodiscard]] Pixels pixels_of(const Image& image);
-
+[[nodiscard]] Pixels pixels_of(const YuvPicture& picture);
 [[nodiscard]] Pixels pixels_of(const AVFrame& frame);
 
 /// Converts format, colours and size.

@@ -17,13 +17,7 @@ namespace {
 
 const std::uint8_t* display_matrix(const AVStream& stream, const AVFrame& frame) {
   if (const AVFrameSideData* own = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) return own->data;
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
-  const AVPacketSideData* side = av_packet_side_data_get(
-      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-  return side != nullptr ? side->data : nullptr;
-#else
-  return av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-#endif
+  return side_data(stream, AV_PKT_DATA_DISPLAYMATRIX).data();
 }
 
 PixelFormat nearest_format(AVPixelFormat format) {
@@ -67,6 +61,17 @@ RawFrame host_reference(const AVFrame& frame) {
   return result;
 }
 
+void turn_plane(cv::Mat from, cv::Mat to, Orientation orientation) {
+  if (orientation.transposed) {
+    cv::transpose(from, to);
+    from = to;
+  }
+  constexpr int both_axes = -1;
+  if (orientation.mirror_x || orientation.mirror_y) {
+    cv::flip(from, to, orientation.mirror_x == orientation.mirror_y ? both_axes : int{orientation.mirror_x});
+  }
+}
+
 }  // namespace
 
 Orientation orientation_of(const AVStream& stream, const AVFrame& frame) {
@@ -80,7 +85,14 @@ Orientation orientation_of(const AVStream& stream, const AVFrame& frame) {
 }
 
 Normaliser::Normaliser(const SourceOptions& options, std::string source_name)
-    : source_name_(std::move(source_name)), warn_(options.warn), results_(host_storage(options)) {}
+    : source_name_(std::move(source_name)),
+      warn_(options.warn),
+      results_(host_storage(options)),
+      levelled_(host_storage(options)) {}
+
+void Normaliser::survey(const AVFrame& first, const std::function<RawFrame(int)>& sample) {
+  leveller_.survey(*host_reference(first), sample);
+}
 
 Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
   if (width_ == 0) {
@@ -94,16 +106,44 @@ Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
   if (resized && !std::exchange(warned_of_size_, true)) {
     warn_(size_change_warning(source_name_, decoded.width, decoded.height));
   }
+  if (is_hdr({decoded.color_primaries, decoded.color_trc})) {
+    return from_hdr(host_reference(decoded), {width, height}, orientation);
+  }
   if (decoded.hw_frames_ctx != nullptr && upright && !resized) {
     if (const std::optional<Image> image = device_view_of(decoded)) return on_device_.copy({*image, 0, 0, {}});
   }
 
   RawFrame kept = host_reference(decoded);
-  const Pixels pixels = pixels_of(*kept);
+  const std::optional<Frame> levelled = leveller_(*kept, levelled_);
+  const Pixels pixels = levelled ? pixels_of(levelled->image) : pixels_of(*kept);
   const std::optional<Image> view = resized ? std::nullopt : view_of(pixels);
-  const Frame stored = view ? Frame{*view, 0, 0, std::move(kept)}
+  const Frame stored = view ? levelled.value_or(Frame{*view, 0, 0, std::move(kept)})
                             : scaler_.convert(pixels, shape_for(pixels, width, height), upright ? results_ : scratch_);
   return upright ? stored : turned(stored, orientation);
+}
+
+Frame Normaliser::from_hdr(RawFrame decoded, cv::Size size, Orientation orientation) {
+  const ColourTags tags{decoded->color_primaries, decoded->color_trc};
+  const Pixels pixels = pixels_of(*decoded);
+  const bool is_yuv = nearest_format(pixels.format) != PixelFormat::bgr;
+  YuvPicture stored{{}, pixels.matrix, is_yuv ? pixels.range : ColourRange::limited, std::move(decoded)};
+  if (pixels.format == AV_PIX_FMT_YUV420P10 && size == cv::Size(pixels.width, pixels.height) && pixels.pitch[0] > 0) {
+    const cv::Size half((size.width + 1) / 2, (size.height + 1) / 2);
+    for (int i = 0; i < 3; ++i)
+      stored.planes[i] = cv::Mat(i == 0 ? size : half, CV_16UC1, pixels.data[i], pixels.pitch[i]);
+  } else {
+    const YuvPicture converted = YuvPicture::make(size, true, stored.matrix, stored.range, scratch_);
+    scaler_.convert(pixels, pixels_of(converted));
+    stored = converted;
+  }
+  if (orientation != Orientation{}) {
+    const YuvPicture upright = stored.blank({width_, height_}, originals_);
+    for (int i = 0; i < 3; ++i) turn_plane(stored.planes[i], upright.planes[i], orientation);
+    stored = upright;
+  }
+  Frame frame = tone_map_(stored, tags, results_);
+  frame.hdr = std::make_shared<const YuvPicture>(std::move(stored));
+  return frame;
 }
 
 Frame Normaliser::turned(const Frame& frame, Orientation orientation) const {
@@ -112,16 +152,7 @@ Frame Normaliser::turned(const Frame& frame, Orientation orientation) const {
   shape.height = height_;
   Frame result = results_.make(shape);
   for (int plane = 0; plane < plane_count(shape.format); ++plane) {
-    cv::Mat from = plane_mat(frame.image, plane);
-    cv::Mat to = plane_mat(result.image, plane);
-    if (orientation.transposed) {
-      cv::transpose(from, to);
-      from = to;
-    }
-    constexpr int both_axes = -1;
-    if (orientation.mirror_x || orientation.mirror_y) {
-      cv::flip(from, to, orientation.mirror_x == orientation.mirror_y ? both_axes : int{orientation.mirror_x});
-    }
+    turn_plane(plane_mat(frame.image, plane), plane_mat(result.image, plane), orientation);
   }
   return result;
 }

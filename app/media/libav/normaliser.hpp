@@ -1,5 +1,7 @@
 #pragma once
 
+#include "media/depth/leveller.hpp"
+#include "media/depth/tone_map.hpp"
 #include "media/libav/libav.hpp"
 #include "media/source.hpp"
 
@@ -23,10 +25,14 @@ class Normaliser {
  public:
   Normaliser(const SourceOptions& options, std::string source_name);
 
+  /// As Leveller::survey(). A source that can seek calls it before anything else.
+  void survey(const AVFrame& first, const std::function<RawFrame(int)>& sample);
+
   /// Leaves the index and the time at 0.
   [[nodiscard]] Frame operator()(const AVFrame& decoded, Orientation orientation);
 
  private:
+  [[nodiscard]] Frame from_hdr(RawFrame decoded, cv::Size size, Orientation orientation);
   [[nodiscard]] Frame turned(const Frame& frame, Orientation orientation) const;
 
   std::string source_name_;
@@ -37,7 +43,11 @@ class Normaliser {
   FramePool results_;
   FramePool scratch_;
   FramePool on_device_{Storage::device};
+  FramePool originals_;
+  FramePool levelled_;
   Scaler scaler_;
+  Leveller leveller_;
+  ToneMap tone_map_;
 };
 
 }  // namespace saccade::av

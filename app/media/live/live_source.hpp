@@ -1,22 +1,32 @@
 #pragma once
 
-#include <functional>
+#include <stop_token>
 
-#include "media/live/capture.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
 
-/// Makes a connection. Throws InputError with the cause alone.
-using Connect = std::function<std::unique_ptr<Capture>()>;
+/// A camera or a stream, over all its connections. One thread at a time uses it.
+class Feed {
+ public:
+  virtual ~Feed() = default;
 
-/// Captures on a thread of its own, keeps only the newest frame, and connects again whenever frames stop coming.
-/// Throws InputError if `first` gives no picture.
-[[nodiscard]] std::unique_ptr<Source> make_live_source(const std::string& name, std::unique_ptr<Capture> first,
-                                                       Connect reconnect, const SourceOptions& options);
+  [[nodiscard]] virtual SourceInfo info() const = 0;
 
-/// Both throw InputError with the cause alone.
-[[nodiscard]] std::unique_ptr<Source> open_camera(int number, const SourceOptions& options);
-[[nodiscard]] std::unique_ptr<Source> open_stream(const std::string& url, const SourceOptions& options);
+  /// The next frame, of the size in info() and later than the one before. Empty if the connection is gone or silent.
+  [[nodiscard]] virtual std::optional<Frame> read(const std::stop_token& stop) = 0;
+
+  /// For when read() has given nothing. Throws InputError.
+  virtual void reconnect(const std::stop_token& stop) = 0;
+};
+
+/// Reads on a thread of its own, keeps only the newest frame, and connects again whenever frames stop coming.
+[[nodiscard]] std::unique_ptr<Source> make_live_source(std::unique_ptr<Feed> feed, Warn warn);
+
+/// By a clock that never goes back.
+[[nodiscard]] double wall_time_s();
+
+/// Returns early if asked to stop.
+void pause_for(double seconds, const std::stop_token& stop);
 
 }  // namespace saccade

@@ -10,31 +10,30 @@
 namespace saccade {
 namespace {
 
-constexpr int open_timeout_ms = 5000;
 constexpr int read_timeout_ms = 2500;
 
 class OpenCvCapture final : public Capture {
  public:
-  bool open(const CaptureRequest& request) {
-    is_camera_ = request.url.empty();
-    return is_camera_ ? open_camera(request.camera, request.mode) : open_stream(request.url);
+  bool open(int number, const CameraMode& mode) {
+    cv::VideoCapture& camera = device_[0];
+    if (!camera.open(number, cv::CAP_V4L2)) return false;
+    if (const std::string& code = mode.format; code.size() == 4) {
+      camera.set(cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc(code[0], code[1], code[2], code[3]));
+    }
+    if (mode.width > 0) {
+      camera.set(cv::CAP_PROP_FRAME_WIDTH, mode.width);
+      camera.set(cv::CAP_PROP_FRAME_HEIGHT, mode.height);
+    }
+    if (mode.fps > 0) camera.set(cv::CAP_PROP_FPS, mode.fps);
+    return camera.isOpened();
   }
 
   CameraMode mode() const override {
     const auto code = static_cast<std::uint32_t>(get(cv::CAP_PROP_FOURCC));
-    // For a stream with no steady rate, OpenCV reports the rate of its clock.
     const double fps = get(cv::CAP_PROP_FPS);
     return {four_letters(code), static_cast<int>(get(cv::CAP_PROP_FRAME_WIDTH)),
             static_cast<int>(get(cv::CAP_PROP_FRAME_HEIGHT)), fps > 0 && fps < 1000 ? fps : 0};
   }
-
-  double pixel_aspect() const override {
-    const double across = get(cv::CAP_PROP_SAR_NUM);
-    const double down = get(cv::CAP_PROP_SAR_DEN);
-    return across > 0 && down > 0 ? across / down : 1;
-  }
-
-  bool has_end() const override { return !is_camera_ && get(cv::CAP_PROP_FRAME_COUNT) > 1; }
 
   std::optional<Image> read() override {
     // Cameras send the odd broken JPEG, which is no reason to reconnect.
@@ -53,49 +52,23 @@ class OpenCvCapture final : public Capture {
  private:
   [[nodiscard]] double get(int property) const { return device_[0].get(property); }
 
-  bool open_camera(int number, const CameraMode& mode) {
-    cv::VideoCapture& camera = device_[0];
-    if (!camera.open(number, cv::CAP_V4L2)) return false;
-    if (const std::string& code = mode.format; code.size() == 4) {
-      camera.set(cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc(code[0], code[1], code[2], code[3]));
-    }
-    if (mode.width > 0) {
-      camera.set(cv::CAP_PROP_FRAME_WIDTH, mode.width);
-      camera.set(cv::CAP_PROP_FRAME_HEIGHT, mode.height);
-    }
-    if (mode.fps > 0) camera.set(cv::CAP_PROP_FPS, mode.fps);
-    return camera.isOpened();
-  }
-
-  bool open_stream(const std::string& url) {
-    std::vector<int> parameters{cv::CAP_PROP_OPEN_TIMEOUT_MSEC, open_timeout_ms, cv::CAP_PROP_READ_TIMEOUT_MSEC,
-                                read_timeout_ms};
-#if CV_VERSION_MAJOR > 4 || CV_VERSION_MINOR >= 7
-    parameters.insert(parameters.end(), {cv::CAP_PROP_N_THREADS, 2});  // each thread holds a frame back
-#endif
-    return device_[0].open(url, cv::CAP_FFMPEG, parameters);
-  }
-
   /// A camera's own grab() would wait ten seconds.
   bool grab() {
-    if (!is_camera_) return device_[0].grab();
     return cv::VideoCapture::waitAny(device_, ready_, std::int64_t{read_timeout_ms} * 1'000'000) && !ready_.empty();
   }
 
   std::vector<cv::VideoCapture> device_{1};
   std::vector<int> ready_;
   cv::Mat picture_;
-  bool is_camera_ = false;
 };
 
 }  // namespace
 
-SACCADE_PLUGIN_EXPORT Capture* saccade_open_capture(const CaptureRequest& request) {
-  // OpenCV's warnings quote the URL with its password.
+SACCADE_PLUGIN_EXPORT Capture* saccade_open_capture(int camera, const CameraMode& mode) {
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   auto capture = std::make_unique<OpenCvCapture>();
   try {
-    return capture->open(request) ? capture.release() : nullptr;
+    return capture->open(camera, mode) ? capture.release() : nullptr;
   } catch (const cv::Exception&) {
     return nullptr;
   }

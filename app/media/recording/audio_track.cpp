@@ -9,54 +9,22 @@ extern "C" {
 #include <cmath>
 #include <saccade/errors.hpp>
 
-#include "media/libav/demuxer.hpp"
-
 namespace saccade::av {
 namespace {
 
-/// The packets of a soundtrack from a given time on, restamped to count from there and never to go back.
-class AudioPackets {
- public:
-  AudioPackets(const Soundtrack& soundtrack, double start_s)
-      : demuxer_(file_url(soundtrack.file), Demuxer::Content::audio),
-        shift_(-std::llround((soundtrack.origin_s + start_s) / av_q2d(time_base()))) {
-    // Seeks land roughly. If one fails, reading from the beginning finds the place all the same.
-    constexpr double run_up_s = 5;
-    const std::int64_t early = -shift_ - std::llround(run_up_s / av_q2d(time_base()));
-    if (start_s > run_up_s) av_seek_frame(&demuxer_.container(), stream().index, early, AVSEEK_FLAG_BACKWARD);
-    do {
-      advance();
-    } while (current_ != nullptr && current_->pts + current_->duration <= 0);
-  }
-
-  [[nodiscard]] const AVStream& stream() const { return demuxer_.stream(); }
-  [[nodiscard]] AVRational time_base() const { return stream().time_base; }
-
-  /// Null at the end.
-  [[nodiscard]] AVPacket* current() const { return current_; }
-  [[nodiscard]] double time_s() const { return static_cast<double>(current_->pts) * av_q2d(time_base()); }
-
-  void advance() {
-    current_ = demuxer_.read();
-    if (current_ == nullptr) return;
-    std::int64_t pts = current_->pts == AV_NOPTS_VALUE ? expected_.value_or(0) : current_->pts + shift_;
-    if (expected_ && pts <= previous_) {
-      shift_ += *expected_ - pts;
-      pts = *expected_;
+/// What players need to offer a choice of tracks.
+void copy_labels(const AVStream& from, AVStream& to) {
+  to.disposition = from.disposition;
+  for (const char* key : {"language", "title", "handler_name"}) {
+    if (const AVDictionaryEntry* label = av_dict_get(from.metadata, key, nullptr, 0)) {
+      av_dict_set(&to.metadata, key, label->value, 0);
     }
-    previous_ = current_->dts = current_->pts = pts;
-    expected_ = pts + std::max<std::int64_t>(1, current_->duration);
   }
+}
 
- private:
-  Demuxer demuxer_;
-  std::int64_t shift_;
-  std::int64_t previous_ = 0;
-  std::optional<std::int64_t> expected_;
-  AVPacket* current_ = nullptr;
-};
-
-bool can_copy(const AudioPackets& packets, const Muxer& muxer) {
+bool can_copy(SoundPackets& packets, const Muxer& muxer) {
+  // Relayed sound may come late, or stop for a while.
+  if (packets.is_relayed()) return false;
   const AVCodecParameters& codec = *packets.stream().codecpar;
   // An MP4 is not playable until each of its streams has begun, so a late start needs silence before it.
   constexpr double latest_start_s = 0.25;
@@ -69,22 +37,23 @@ bool can_copy(const AudioPackets& packets, const Muxer& muxer) {
 
 class CopiedAudio final : public AudioTrack {
  public:
-  CopiedAudio(Muxer& muxer, AudioPackets packets)
+  CopiedAudio(Muxer& muxer, std::unique_ptr<SoundPackets> packets)
       : muxer_(muxer), packets_(std::move(packets)), stream_(muxer.add_stream()) {
-    check(avcodec_parameters_copy(stream_.codecpar, packets_.stream().codecpar), "copy the sound");
+    check(avcodec_parameters_copy(stream_.codecpar, packets_->stream().codecpar), "copy the sound");
     stream_.codecpar->codec_tag = 0;
+    copy_labels(packets_->stream(), stream_);
     stream_.time_base = {1, stream_.codecpar->sample_rate};
   }
 
   void write_until(double time_s) override {
-    for (; packets_.current() != nullptr && packets_.time_s() < time_s; packets_.advance()) {
-      if (packets_.current()->pts >= 0) muxer_.write(*packets_.current(), packets_.time_base(), stream_);
+    for (; packets_->current() != nullptr && packets_->time_s() < time_s; packets_->advance()) {
+      if (packets_->current()->pts >= 0) muxer_.write(*packets_->current(), packets_->stream().time_base, stream_);
     }
   }
 
  private:
   Muxer& muxer_;
-  AudioPackets packets_;
+  std::unique_ptr<SoundPackets> packets_;
   AVStream& stream_;
 };
 
@@ -114,20 +83,34 @@ Codec open_aac_encoder(const AVCodecContext& decoder) {
 /// Lays the decoded sound on the recording's clock, with silence in gaps and overlaps cut, so that it cannot drift.
 class EncodedAudio final : public AudioTrack {
  public:
-  EncodedAudio(Muxer& muxer, AudioPackets packets)
+  EncodedAudio(Muxer& muxer, std::unique_ptr<SoundPackets> packets)
       : muxer_(muxer),
         packets_(std::move(packets)),
-        decoder_(open_decoder(packets_.stream())),
+        decoder_(open_decoder(packets_->stream())),
         encoder_(open_aac_encoder(*decoder_)),
         queue_(allocated(av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1))),
         resampler_(allocated(swr_alloc())),
-        stream_(muxer.add_stream(*encoder_)) {}
+        stream_(muxer.add_stream(*encoder_)) {
+    copy_labels(packets_->stream(), stream_);
+  }
 
-  void write_until(double time_s) override {
+  /// In a stream, sound may arrive this long after the picture that it goes with.
+  void write_until(double time_s) override { encode_until(time_s, time_s - 2); }
+
+  void finish(double end_s) override {
+    encode_until(end_s, end_s);
+    encode(nullptr);
+  }
+
+ private:
+  /// Relayed sound that has not arrived counts as silence only before `given_up_s`.
+  void encode_until(double time_s, double given_up_s) {
     const int size = encoder_->frame_size;
-    while (static_cast<double>(sent_) < time_s * encoder_->sample_rate) {
-      while (queued() < size && decode_more(sent_ + size)) continue;
-      if (queued() == 0 && packets_.current() == nullptr) return;
+    const auto is_before = [&](double limit_s) { return static_cast<double>(sent_) < limit_s * encoder_->sample_rate; };
+    while (is_before(time_s)) {
+      bool ran_out = false;
+      while (queued() < size && !(ran_out = packets_->current() == nullptr) && decode_more(sent_ + size)) continue;
+      if (ran_out && (packets_->is_relayed() ? !is_before(given_up_s) : queued() == 0)) return;
       const RawFrame block = silence(size);
       av_audio_fifo_read(queue_.get(), reinterpret_cast<void**>(block->extended_data), size);
       block->pts = sent_;
@@ -136,12 +119,6 @@ class EncodedAudio final : public AudioTrack {
     }
   }
 
-  void finish(double end_s) override {
-    write_until(end_s);
-    encode(nullptr);
-  }
-
- private:
   [[nodiscard]] int queued() const { return av_audio_fifo_size(queue_.get()); }
 
   [[nodiscard]] RawFrame blank() const {
@@ -161,7 +138,7 @@ class EncodedAudio final : public AudioTrack {
   }
 
   [[nodiscard]] std::int64_t in_samples(std::int64_t pts) const {
-    return av_rescale_q(pts, packets_.time_base(), encoder_->time_base);
+    return av_rescale_q(pts, packets_->stream().time_base, encoder_->time_base);
   }
 
   /// Timestamps are rounded, so within this many samples one packet is taken to follow the other without a break.
@@ -169,10 +146,10 @@ class EncodedAudio final : public AudioTrack {
 
   /// False if no sound starts before sample `limit`. A damaged packet becomes a gap.
   bool decode_more(std::int64_t limit) {
-    if (packets_.current() == nullptr || in_samples(packets_.current()->pts) > limit + slack()) return false;
-    avcodec_send_packet(decoder_.get(), packets_.current());
+    if (in_samples(packets_->current()->pts) > limit + slack()) return false;
+    avcodec_send_packet(decoder_.get(), packets_->current());
     for (const RawFrame frame = make_frame(); avcodec_receive_frame(decoder_.get(), frame.get()) >= 0;) enqueue(*frame);
-    packets_.advance();
+    packets_->advance();
     return true;
   }
 
@@ -204,7 +181,7 @@ class EncodedAudio final : public AudioTrack {
   }
 
   Muxer& muxer_;
-  AudioPackets packets_;
+  std::unique_ptr<SoundPackets> packets_;
   Codec decoder_;
   Codec encoder_;
   Owned<AVAudioFifo, av_audio_fifo_free> queue_;
@@ -216,10 +193,9 @@ class EncodedAudio final : public AudioTrack {
 
 }  // namespace
 
-std::unique_ptr<AudioTrack> add_audio_track(Muxer& muxer, const Soundtrack& soundtrack, double start_s) {
-  AudioPackets packets(soundtrack, start_s);
-  if (packets.current() == nullptr) return nullptr;
-  if (can_copy(packets, muxer)) return std::make_unique<CopiedAudio>(muxer, std::move(packets));
+std::unique_ptr<AudioTrack> add_audio_track(Muxer& muxer, std::unique_ptr<SoundPackets> packets) {
+  if (!packets->is_relayed() && packets->current() == nullptr) return nullptr;
+  if (can_copy(*packets, muxer)) return std::make_unique<CopiedAudio>(muxer, std::move(packets));
   return std::make_unique<EncodedAudio>(muxer, std::move(packets));
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "media/recording/muxer.hpp"
-#include "media/source.hpp"
+#include "media/recording/sound_packets.hpp"
 
 namespace saccade::av {
 
-/// Carries a source's sound into a recording: as it is where the container takes it, and otherwise as AAC.
+/// Carries a track of sound into a recording: as it is if it is a file's and the container takes it, or else as AAC.
 class AudioTrack {
  public:
   virtual ~AudioTrack() = default;
@@ -17,8 +17,7 @@ class AudioTrack {
   virtual void finish(double end_s) { write_until(end_s); }
 };
 
-/// Adds a stream to `muxer`, for a recording that starts at `start_s` of the source. Null if the sound is over by
-/// then. Throws Error, with `muxer` unchanged, if the sound cannot be read.
-[[nodiscard]] std::unique_ptr<AudioTrack> add_audio_track(Muxer& muxer, const Soundtrack& soundtrack, double start_s);
+/// Adds a stream to `muxer`. Null if the sound is over. Throws Error, with `muxer` unchanged, if it cannot be decoded.
+[[nodiscard]] std::unique_ptr<AudioTrack> add_audio_track(Muxer& muxer, std::unique_ptr<SoundPackets> packets);
 
 }  // namespace saccade::av

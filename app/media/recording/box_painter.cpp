@@ -36,21 +36,21 @@ void trace_corners(cairo_t* pen, const Box& box) {
 /// Draws in square pixels as high as the picture's, so that lines and letters keep their shape when shown.
 class BoxPainter final : public Painter {
  public:
-  explicit BoxPainter(double pixel_aspect) : pixel_aspect_(pixel_aspect) {}
+  explicit BoxPainter(const SourceInfo& source) : pixel_aspect_(source.pixel_aspect), tags_(source.colour_tags) {}
 
-  void paint(const Frame& canvas, std::span<const NamedTrack> tracks) override {
-    if (!overlay_) start(canvas.image);
+  void paint(const YuvPicture& canvas, double time_s, std::span<const NamedTrack> tracks) override {
+    if (!overlay_) start(canvas);
     std::erase_if(targets_,
                   [&](const auto& entry) { return std::ranges::count(tracks, entry.first, &Track::id) == 0; });
     for (NamedTrack track : tracks) {
       track.box.x *= pixel_aspect_;
       track.box.width *= pixel_aspect_;
       Target& target = targets_[track.id];
-      remember(target, track, canvas.time_s);
+      remember(target, track, time_s);
       draw_trail(target.trail, target_colour(track.id));
       draw_box(track);
       draw_caption(target, track);
-      overlay_->press_onto(canvas.image);
+      overlay_->press_onto(canvas);
     }
   }
 
@@ -65,10 +65,10 @@ class BoxPainter final : public Painter {
     std::deque<Step> trail;
   };
 
-  void start(const Image& shape) {
-    overlay_.emplace(shape);
-    width_ = shape.width * pixel_aspect_;
-    height_ = shape.height;
+  void start(const YuvPicture& shape) {
+    overlay_.emplace(shape, tags_);
+    width_ = shape.width() * pixel_aspect_;
+    height_ = shape.height();
     const double side = std::min(width_, height_);
     line_ = std::max(2.0, side / 280);
     text_ = std::max(11.0, side / 42);
@@ -151,6 +151,7 @@ class BoxPainter final : public Painter {
   }
 
   double pixel_aspect_;
+  ColourTags tags_;
   double width_ = 0;
   double height_ = 0;
   double line_ = 0;
@@ -161,8 +162,6 @@ class BoxPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_box_painter(const SourceInfo& source) {
-  return std::make_unique<BoxPainter>(source.pixel_aspect);
-}
+std::unique_ptr<Painter> make_box_painter(const SourceInfo& source) { return std::make_unique<BoxPainter>(source); }
 
 }  // namespace saccade

@@ -1,51 +1,73 @@
 #include "media/recording/canvas.hpp"
 
+#include <opencv2/imgproc.hpp>
+
+#include "media/converter.hpp"
 #include "media/plane_mat.hpp"
 
 namespace saccade {
 namespace {
 
-bool has_even_sides(const Image& image) { return image.width % 2 == 0 && image.height % 2 == 0; }
-
-Image i420_like(Image image) {
-  if (image.format == PixelFormat::grey || image.format == PixelFormat::bgr) {
+Image recorded_shape(const Frame& frame, bool deep) {
+  Image image = frame.image;
+  if (deep && frame.hdr) {
+    image.matrix = frame.hdr->matrix;
+    image.range = frame.hdr->range;
+  } else if (image.format == PixelFormat::grey || image.format == PixelFormat::bgr) {
     image.matrix = usual_matrix(image.width, image.height);
     image.range = ColourRange::limited;
   }
-  image.format = PixelFormat::i420;
   return image;
+}
+
+/// Each line gets half from its own field and half from the other, so that none differs from its neighbours.
+void merge_fields(const YuvPicture& picture, Fields fields) {
+  const cv::Mat blend = (cv::Mat_<float>(3, 1) << 0.25F, 0.5F, 0.25F);
+  const cv::Mat keep = cv::Mat::ones(1, 1, CV_32F);
+  const bool across = fields == Fields::columns;
+  for (const cv::Mat& plane : picture.planes) {
+    cv::sepFilter2D(plane.clone(), plane, -1, across ? blend : keep, across ? keep : blend);
+  }
 }
 
 }  // namespace
 
-Frame CanvasMaker::fresh(const Frame& frame) {
-  const Frame canvas = shared(frame);
-  return canvas.pixels == frame.pixels ? padded_copy(canvas) : canvas;
+YuvPicture CanvasMaker::make(const Frame& frame, bool must_be_new) {
+  if (shape_.width == 0) shape_ = recorded_shape(frame, deep_);
+  const std::optional<YuvPicture> lent = as_it_lies(frame);
+  YuvPicture canvas = lent ? *lent : converted(frame);
+  const bool is_odd = shape_.width % 2 != 0 || shape_.height % 2 != 0;
+  if (is_odd || (lent && (must_be_new || to_merge_ != Fields::none))) canvas = padded_copy(canvas);
+  if (to_merge_ != Fields::none) merge_fields(canvas, to_merge_);
+  return canvas;
 }
 
-Frame CanvasMaker::shared(const Frame& frame) {
-  const Frame canvas = as_i420(frame);
-  return has_even_sides(canvas.image) ? canvas : padded_copy(canvas);
-}
-
-Frame CanvasMaker::as_i420(const Frame& frame) {
+std::optional<YuvPicture> CanvasMaker::as_it_lies(const Frame& frame) const {
   const Image& image = frame.image;
-  if (shape_.width == 0) shape_ = i420_like(image);
-  const bool fits = image.format == shape_.format && image.memory == Memory::host && image.width == shape_.width &&
-                    image.height == shape_.height && image.matrix == shape_.matrix && image.range == shape_.range;
-  return fits ? frame : converter_.convert(frame, shape_);
+  YuvPicture picture;
+  if (deep_ && frame.hdr) {
+    picture = *frame.hdr;
+  } else if (!deep_ && image.format == PixelFormat::i420 && image.memory == Memory::host) {
+    picture = {
+        {plane_mat(image, 0), plane_mat(image, 1), plane_mat(image, 2)}, image.matrix, image.range, frame.pixels};
+  }
+  const bool fits = picture.width() == shape_.width && picture.height() == shape_.height &&
+                    picture.matrix == shape_.matrix && picture.range == shape_.range;
+  return fits ? std::optional(picture) : std::nullopt;
 }
 
-Frame CanvasMaker::padded_copy(const Frame& frame) const {
-  Image shape = frame.image;
-  shape.width = even_up(shape.width);
-  shape.height = even_up(shape.height);
-  Frame canvas = pool_.make(shape);
-  canvas.index = frame.index;
-  canvas.time_s = frame.time_s;
-  for (int plane = 0; plane < plane_count(shape.format); ++plane) {
-    const cv::Mat from = plane_mat(frame.image, plane);
-    const cv::Mat to = plane_mat(canvas.image, plane);
+YuvPicture CanvasMaker::converted(const Frame& frame) {
+  YuvPicture canvas = YuvPicture::make({shape_.width, shape_.height}, deep_, shape_.matrix, shape_.range, conversions_);
+  const Frame on_host = downloads_.on_host(frame);
+  scaler_.convert(deep_ && frame.hdr ? av::pixels_of(*frame.hdr) : av::pixels_of(on_host.image), av::pixels_of(canvas));
+  return canvas;
+}
+
+YuvPicture CanvasMaker::padded_copy(const YuvPicture& picture) const {
+  YuvPicture canvas = picture.blank({even_up(picture.width()), even_up(picture.height())}, copies_);
+  for (std::size_t plane = 0; plane < canvas.planes.size(); ++plane) {
+    const cv::Mat& from = picture.planes[plane];
+    const cv::Mat& to = canvas.planes[plane];
     cv::copyMakeBorder(from, to, 0, to.rows - from.rows, 0, to.cols - from.cols, cv::BORDER_REPLICATE);
   }
   return canvas;

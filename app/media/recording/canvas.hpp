@@ -1,28 +1,39 @@
 #pragma once
 
-#include "media/converter.hpp"
+#include "media/libav/libav.hpp"
+#include "media/source.hpp"
+#include "media/yuv_picture.hpp"
 
 namespace saccade {
 
 [[nodiscard]] constexpr int even_up(int side) { return side + side % 2; }
 
-/// Turns frames into what painters and H.264 take: I420 on the host, with the colours of the first frame, and with
+/// Turns frames into what painters and encoders take: 4:2:0 on the host, with the colours of the first frame, and with
 /// the last row or column repeated where a side is odd.
 class CanvasMaker {
  public:
-  /// Pixels that nobody else holds.
-  [[nodiscard]] Frame fresh(const Frame& frame);
+  /// `deep` takes the 10-bit originals of HDR frames. Fields that lie as `to_merge` says are blended into one picture.
+  CanvasMaker(bool deep, Fields to_merge) : deep_(deep), to_merge_(to_merge) {}
 
-  /// The frame itself, if that will do.
-  [[nodiscard]] Frame shared(const Frame& frame);
+  /// Pixels that nobody else holds.
+  [[nodiscard]] YuvPicture fresh(const Frame& frame) { return make(frame, true); }
+
+  /// The frame's own pixels, if those will do.
+  [[nodiscard]] YuvPicture shared(const Frame& frame) { return make(frame, false); }
 
  private:
-  [[nodiscard]] Frame as_i420(const Frame& frame);
-  [[nodiscard]] Frame padded_copy(const Frame& frame) const;
+  [[nodiscard]] YuvPicture make(const Frame& frame, bool must_be_new);
+  [[nodiscard]] std::optional<YuvPicture> as_it_lies(const Frame& frame) const;
+  [[nodiscard]] YuvPicture converted(const Frame& frame);
+  [[nodiscard]] YuvPicture padded_copy(const YuvPicture& picture) const;
 
+  bool deep_;
+  Fields to_merge_;
   Image shape_;
-  Converter converter_;
-  FramePool pool_;
+  av::Scaler scaler_;
+  FramePool downloads_;
+  FramePool conversions_;
+  FramePool copies_;
 };
 
 }  // namespace saccade

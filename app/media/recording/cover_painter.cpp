@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 #include <saccade/primitives.hpp>
 
-#include "media/plane_mat.hpp"
 #include "media/recording/styles.hpp"
+#include "media/yuv_picture.hpp"
 
 namespace saccade {
 namespace {
@@ -41,28 +41,28 @@ class CoverPainter final : public Painter {
  public:
   explicit CoverPainter(Cover cover) : cover_(cover) {}
 
-  void paint(const Frame& canvas, std::span<const NamedTrack> tracks) override {
+  void paint(const YuvPicture& canvas, double /*time_s*/, std::span<const NamedTrack> tracks) override {
     std::erase_if(sure_, [&](const auto& entry) { return std::ranges::count(tracks, entry.first, &Track::id) == 0; });
     for (const Track& track : tracks) {
       Box& sure = sure_.try_emplace(track.id, track.box).first->second;
       if (track.state == TrackState::tracking) {
         sure = track.box;
-        hide(canvas.image, with_margin(sure, sure_margin));
+        hide(canvas, with_margin(sure, sure_margin));
       } else {
-        hide(canvas.image, with_margin(sure, doubtful_margin));
-        hide(canvas.image, with_margin(track.box, doubtful_margin));
+        hide(canvas, with_margin(sure, doubtful_margin));
+        hide(canvas, with_margin(track.box, doubtful_margin));
       }
     }
   }
 
  private:
-  void hide(const Image& image, const cv::Rect& place) {
-    const cv::Rect seen = place & cv::Rect(0, 0, image.width, image.height);
+  void hide(const YuvPicture& canvas, const cv::Rect& place) {
+    const cv::Rect seen = place & cv::Rect(0, 0, canvas.width(), canvas.height());
     if (seen.empty()) return;
     const int chroma_detail =
         std::clamp(std::max(place.width, place.height) / details_across / 2, 2, max_box_radius / 2);
-    for (int plane = 0; plane < plane_count(image.format); ++plane) {
-      const cv::Mat area = plane_mat(image, plane)(plane == 0 ? seen : cv::Rect(seen.tl() / 2, seen.br() / 2));
+    for (int plane = 0; plane < std::ssize(canvas.planes); ++plane) {
+      const cv::Mat area = canvas.planes[plane](plane == 0 ? seen : cv::Rect(seen.tl() / 2, seen.br() / 2));
       const int detail = plane == 0 ? 2 * chroma_detail : chroma_detail;
       if (cover_ == Cover::pixelate) {
         pixelate(area, detail);
@@ -74,6 +74,10 @@ class CoverPainter final : public Painter {
 
   /// Two passes, because one leaves streaks that keep sharp edges legible.
   void blur(const cv::Mat& area, int radius) {
+    if (area.depth() != CV_8U) {
+      for (int pass = 0; pass < 2; ++pass) cv::blur(area.clone(), area, {2 * radius + 1, 2 * radius + 1});
+      return;
+    }
     scratch_.resize(std::max(scratch_.size(), area.total()));
     const cv::Mat between(area.size(), CV_8UC1, scratch_.data());
     box_filter(area, radius, between);

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "media/plane_mat.hpp"
 #include "media/recording/canvas.hpp"
 
 namespace saccade {
@@ -14,6 +13,12 @@ namespace {
 constexpr double lag_s = 0.4;
 
 int crop_side(double wanted, int room) { return std::clamp(2 * static_cast<int>(std::lround(wanted / 2)), 2, room); }
+
+void cut_out(const cv::Mat& from, cv::Point2d centre, const cv::Mat& to) {
+  if (from.depth() == CV_8U) return cv::getRectSubPix(from, to.size(), centre, to);
+  const cv::Matx23d shift(1, 0, centre.x - (to.cols - 1) / 2.0, 0, 1, centre.y - (to.rows - 1) / 2.0);
+  cv::warpAffine(from, to, shift, to.size(), int{cv::INTER_LINEAR} | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+}
 
 }  // namespace
 
@@ -35,29 +40,24 @@ void Follower::Pan::move(double elapsed_s) {
   speed = (speed - rate * push * elapsed_s) * decay;
 }
 
-Frame Follower::crop(const Frame& canvas, std::span<const NamedTrack> tracks) {
+YuvPicture Follower::crop(const YuvPicture& canvas, double time_s, std::span<const NamedTrack> tracks) {
   const auto track = std::ranges::find(tracks, target_, &Track::id);
   if (track != tracks.end() && track->state != TrackState::lost) {
     across_.goal = track->box.x + track->box.width / 2;
     down_.goal = track->box.y + track->box.height / 2;
   }
   constexpr double settled_s = 100;
-  const double elapsed_s = time_s_ ? canvas.time_s - *time_s_ : settled_s;
-  time_s_ = canvas.time_s;
+  const double elapsed_s = time_s_ ? time_s - *time_s_ : settled_s;
+  time_s_ = time_s;
   across_.move(elapsed_s);
   down_.move(elapsed_s);
 
-  Image shape = canvas.image;
-  shape.width = width();
-  shape.height = height();
-  Frame result = pool_.make(shape);
-  result.index = canvas.index;
-  result.time_s = canvas.time_s;
+  YuvPicture result = canvas.blank({width(), height()}, pool_);
   // Whole-pixel steps would judder in a slow pan.
-  for (int plane = 0; plane < plane_count(shape.format); ++plane) {
-    const cv::Mat to = plane_mat(result.image, plane);
+  for (int plane = 0; plane < std::ssize(result.planes); ++plane) {
+    const cv::Mat& to = result.planes[plane];
     const cv::Point2d centre = cv::Point2d(across_.centre, down_.centre) / (plane == 0 ? 1 : 2) - cv::Point2d(0.5, 0.5);
-    cv::getRectSubPix(plane_mat(canvas.image, plane), to.size(), centre, to);
+    cut_out(canvas.planes[plane], centre, to);
   }
   return result;
 }

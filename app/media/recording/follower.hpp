@@ -4,6 +4,7 @@
 
 #include "common/named_track.hpp"
 #include "media/source.hpp"
+#include "media/yuv_picture.hpp"
 
 namespace saccade {
 
@@ -18,7 +19,7 @@ class Follower {
   [[nodiscard]] int height() const { return down_.length; }
 
   /// Takes every frame in order, as CanvasMaker gives it.
-  [[nodiscard]] Frame crop(const Frame& canvas, std::span<const NamedTrack> tracks);
+  [[nodiscard]] YuvPicture crop(const YuvPicture& canvas, double time_s, std::span<const NamedTrack> tracks);
 
  private:
   /// The crop's place along one axis, in pixels.

@@ -37,6 +37,8 @@ AVStream& Muxer::add_stream() { return *allocated(avformat_new_stream(container_
 AVStream& Muxer::add_stream(const AVCodecContext& encoder) {
   AVStream& stream = add_stream();
   check(avcodec_parameters_from_context(stream.codecpar, &encoder), "set up the recording");
+  // Apple's players refuse the usual hev1, which allows headers among the pictures.
+  if (encoder.codec_id == AV_CODEC_ID_HEVC && !is_matroska()) stream.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
   stream.time_base = encoder.time_base;
   stream.sample_aspect_ratio = encoder.sample_aspect_ratio;
   stream.avg_frame_rate = encoder.framerate;

@@ -9,6 +9,7 @@
 #include <new>
 
 #include "core/colour.hpp"
+#include "media/depth/tone_map.hpp"
 
 namespace saccade {
 namespace {
@@ -25,27 +26,34 @@ std::array<double, 3> yuv_of(Rgb colour, const Image& shape) {
 }
 
 /// `ink` is premultiplied, and both it and `opacity` are sums over `count` pixels.
-void blend(std::uint8_t& sample, unsigned ink, unsigned opacity, unsigned count) {
+template <class Sample>
+void blend(Sample& sample, unsigned ink, unsigned opacity, unsigned count) {
+  if (sizeof(Sample) > 1) ink *= 4;  // to 10 bits
   const unsigned opaque = 255 * count;
-  sample = static_cast<std::uint8_t>((ink * 255 + sample * (opaque - opacity) + opaque / 2) / opaque);
+  sample = static_cast<Sample>((ink * 255 + sample * (opaque - opacity) + opaque / 2) / opaque);
 }
 
 /// Blends the two by two pixels that share one chroma sample. Each is opacity, Y, U and V from the high byte down.
-void blend_block(const std::array<std::uint32_t, 4>& ink, const Image& picture, int x, int y) {
+template <class Sample>
+void blend_block(const std::array<std::uint32_t, 4>& ink, const YuvPicture& picture, int x, int y) {
+  const auto row = [&](int plane, int number) {
+    return const_cast<Sample*>(picture.planes[plane].ptr<Sample>(number));
+  };
   unsigned opacity = 0, u = 0, v = 0;
   for (int i = 0; i < 4; ++i) {
-    blend(writable(picture, 0, y + i / 2)[x + i % 2], ink[i] >> 16 & 255, ink[i] >> 24, 1);
+    blend(row(0, y + i / 2)[x + i % 2], ink[i] >> 16 & 255, ink[i] >> 24, 1);
     opacity += ink[i] >> 24;
     u += ink[i] >> 8 & 255;
     v += ink[i] & 255;
   }
-  blend(writable(picture, 1, y / 2)[x / 2], u, opacity, 4);
-  blend(writable(picture, 2, y / 2)[x / 2], v, opacity, 4);
+  blend(row(1, y / 2)[x / 2], u, opacity, 4);
+  blend(row(2, y / 2)[x / 2], v, opacity, 4);
 }
 
 }  // namespace
 
 Font font_for(const std::string& text) {
+  FcInit();  // newer versions print a warning if they have to start by themselves
   const std::unique_ptr<FcCharSet, void (*)(FcCharSet*)> letters(FcCharSetCreate(), FcCharSetDestroy);
   for (std::size_t at = 0; at < text.size();) {
     FcChar32 letter = 0;
@@ -58,12 +66,13 @@ Font font_for(const std::string& text) {
   return {cairo_ft_font_face_create_for_pattern(pattern.get()), cairo_font_face_destroy};
 }
 
-Overlay::Overlay(const Image& shape)
-    : shape_(shape),
-      sheet_(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, shape.width, shape.height), cairo_surface_destroy),
+Overlay::Overlay(const YuvPicture& shape, ColourTags tags)
+    : shape_{shape.width(), shape.height(), PixelFormat::i420, {}, Memory::host, shape.matrix, shape.range},
+      tags_(std::move(tags)),
+      sheet_(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, shape_.width, shape_.height), cairo_surface_destroy),
       pen_(cairo_create(sheet_.get()), cairo_destroy),
-      left_(shape.width),
-      top_(shape.height) {
+      left_(shape_.width),
+      top_(shape_.height) {
   if (cairo_status(pen()) != CAIRO_STATUS_SUCCESS) throw std::bad_alloc();
   // A system set up for sub-pixel text would weigh Y, U and V differently.
   const std::unique_ptr<cairo_font_options_t, void (*)(cairo_font_options_t*)> text(cairo_font_options_create(),
@@ -73,7 +82,7 @@ Overlay::Overlay(const Image& shape)
 }
 
 void Overlay::set_colour(Rgb colour, double opacity) {
-  const auto [y, u, v] = yuv_of(colour, shape_);
+  const auto [y, u, v] = yuv_of(as_signal(colour, tags_), shape_);
   cairo_set_source_rgba(pen(), y / 255, u / 255, v / 255, opacity);
 }
 
@@ -101,7 +110,8 @@ void Overlay::note_path(double reach) {
   bottom_ = std::max(bottom_, even(y1 + 2, shape_.height));
 }
 
-void Overlay::press_onto(const Image& picture) {
+void Overlay::press_onto(const YuvPicture& picture) {
+  const auto press = picture.is_deep() ? blend_block<std::uint16_t> : blend_block<std::uint8_t>;
   cairo_surface_flush(sheet_.get());
   auto* sheet = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(sheet_.get()));
   const std::ptrdiff_t pitch = cairo_image_surface_get_stride(sheet_.get()) / 4;
@@ -110,7 +120,7 @@ void Overlay::press_onto(const Image& picture) {
     std::uint32_t* lower = upper + pitch;
     for (int x = left_; x < right_; x += 2) {
       if ((upper[x] | upper[x + 1] | lower[x] | lower[x + 1]) == 0) continue;
-      blend_block({upper[x], upper[x + 1], lower[x], lower[x + 1]}, picture, x, y);
+      press({upper[x], upper[x + 1], lower[x], lower[x + 1]}, picture, x, y);
       upper[x] = upper[x + 1] = lower[x] = lower[x + 1] = 0;
     }
   }

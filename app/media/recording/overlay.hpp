@@ -6,7 +6,8 @@
 #include <string>
 
 #include "common/named_track.hpp"
-#include "media/frame.hpp"
+#include "media/source.hpp"
+#include "media/yuv_picture.hpp"
 
 namespace saccade {
 
@@ -15,12 +16,12 @@ using Font = std::unique_ptr<cairo_font_face_t, void (*)(cairo_font_face_t*)>;
 /// The installed sans-serif font that best covers the characters of `text`, which is valid UTF-8.
 [[nodiscard]] Font font_for(const std::string& text);
 
-/// A transparent sheet for Cairo to draw on, which is then pressed onto an I420 picture. It holds Y, U and V where
+/// A transparent sheet for Cairo to draw on, which is then pressed onto a YUV picture. It holds Y, U and V where
 /// Cairo expects red, green and blue, so that the picture is never converted and is untouched elsewhere.
 class Overlay {
  public:
   /// For pictures with the size, which is even, and the colours of `shape`.
-  explicit Overlay(const Image& shape);
+  Overlay(const YuvPicture& shape, ColourTags tags);
 
   [[nodiscard]] cairo_t* pen() const { return pen_.get(); }
   void set_colour(Rgb colour, double opacity);
@@ -30,12 +31,13 @@ class Overlay {
   void fill();
 
   /// Blends the ink into `picture`, and clears the sheet.
-  void press_onto(const Image& picture);
+  void press_onto(const YuvPicture& picture);
 
  private:
   void note_path(double reach);
 
   Image shape_;
+  ColourTags tags_;
   std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> sheet_;
   std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen_;
   int left_, top_, right_ = 0, bottom_ = 0;

@@ -12,8 +12,8 @@ class Painter {
  public:
   virtual ~Painter() = default;
 
-  /// `canvas` is I420 on the host, with even sides, and nobody else holds its pixels.
-  virtual void paint(const Frame& canvas, std::span<const NamedTrack> tracks) = 0;
+  /// `canvas` has even sides, and nobody else holds its pixels.
+  virtual void paint(const YuvPicture& canvas, double time_s, std::span<const NamedTrack> tracks) = 0;
 };
 
 }  // namespace saccade

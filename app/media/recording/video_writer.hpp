@@ -2,6 +2,7 @@
 
 #include "media/recorder.hpp"
 #include "media/recording/audio_track.hpp"
+#include "media/yuv_picture.hpp"
 
 namespace saccade::av {
 
@@ -11,14 +12,16 @@ class VideoWriter {
   /// The pictures have the size in `source`. Throws InputError, having changed no file, if the options are unusable.
   VideoWriter(RecordOptions options, SourceInfo source);
 
-  /// Takes frames as CanvasMaker gives them.
-  void write(const Frame& canvas);
+  /// The source with the tags and fields that the file gets, which the pictures must have.
+  [[nodiscard]] const SourceInfo& recorded() const { return source_; }
+
+  /// Takes pictures as CanvasMaker gives them, with the times of `frame`.
+  void write(const YuvPicture& canvas, const Frame& frame);
   void finish();
 
  private:
-  void open_encoder();
-  void start(const Frame& first);
-  [[nodiscard]] RawFrame for_encoder(const Frame& canvas);
+  void start(const YuvPicture& canvas, const Frame& first);
+  [[nodiscard]] RawFrame for_encoder(const YuvPicture& canvas);
   void encode(const AVFrame* picture);
 
   RecordOptions options_;
@@ -29,8 +32,9 @@ class VideoWriter {
   Codec encoder_;
   Scaler scaler_;
   AVStream* stream_ = nullptr;
-  std::unique_ptr<AudioTrack> audio_;
+  std::vector<std::unique_ptr<AudioTrack>> audio_;
   double start_s_ = 0;
+  std::int64_t pictures_ = 0;
   std::int64_t last_pts_ = -1;
   std::int64_t last_step_ = 0;
 };

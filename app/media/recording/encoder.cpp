@@ -1,0 +1,129 @@
+#include "media/recording/encoder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <saccade/errors.hpp>
+#include <thread>
+
+#include "media/converter.hpp"
+#include "media/depth/tone_map.hpp"
+#include "media/libav/log.hpp"
+
+namespace saccade::av {
+namespace {
+
+const AVCodec& find_encoder(const std::string& name, const Muxer& muxer) {
+  const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
+  if (codec == nullptr || codec->type != AVMEDIA_TYPE_VIDEO) {
+    throw InputError(fmt::format("this FFmpeg has no video encoder '{}'; 'saccade info' lists some that it has", name));
+  }
+  if (avformat_query_codec(&muxer.format(), codec->id, FF_COMPLIANCE_UNOFFICIAL) == 0) {
+    throw InputError(
+        fmt::format("{} cannot hold what {} makes; try another of .mp4, .mov and .mkv", muxer.format().name, name));
+  }
+  return *codec;
+}
+
+AVPixelFormat nearest_to(AVPixelFormat wanted, const AVCodec& codec) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+  const void* list = nullptr;
+  avcodec_get_supported_config(nullptr, &codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &list, nullptr);
+  const auto* formats = static_cast<const AVPixelFormat*>(list);
+#else
+  const AVPixelFormat* formats = codec.pix_fmts;
+#endif
+  if (formats == nullptr) return wanted;
+  return avcodec_find_best_pix_fmt_of_list(formats, wanted, 0, nullptr);
+}
+
+/// Frames inside x264 are lost in a crash: about 25 for looking ahead, and one a thread. They must not span much
+/// more than a second and a half.
+std::string x264_delay_options(const SourceInfo& source) {
+  const int affordable = static_cast<int>(source.fps * 1.6) - 25;
+  if (source.live || affordable < 2) return "tune=zerolatency:thread_type=slice";
+  const int useful = static_cast<int>(std::thread::hardware_concurrency()) * 3 / 2;
+  return fmt::format("threads={}", affordable < useful ? affordable : 0);
+}
+
+/// The others take the flags without a word, and write progressive video.
+bool keeps_fields(const RecordOptions& options, const SourceInfo& pictures) {
+  constexpr std::array encoders{"libx264", "mpeg4", "prores_ks", "ffv1"};
+  if (options.encoder_options.find("profile=baseline") != std::string::npos) return false;
+  // A crop that pans would mix the fields up. Each field needs whole rows of chroma.
+  return std::ranges::count(encoders, options.encoder) > 0 && options.style != RecordStyle::follow &&
+         pictures.fields != Fields::columns && pictures.height % 4 == 0;
+}
+
+}  // namespace
+
+Codec open_encoder(const RecordOptions& options, const SourceInfo& pictures, ColourMatrix matrix, ColourRange range,
+                   const Muxer& muxer) {
+  const AVCodec& codec = find_encoder(options.encoder, muxer);
+  Codec opened = make_codec(&codec);
+  AVCodecContext& encoder = *opened;
+  encoder.width = pictures.width;
+  encoder.height = pictures.height;
+  const bool hdr = is_hdr(pictures.colour_tags);
+  encoder.pix_fmt = nearest_to(hdr ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P, codec);
+  if (hdr && av_pix_fmt_desc_get(encoder.pix_fmt)->comp[0].depth < 10) {
+    throw InputError(fmt::format("{} does not take 10 bits", codec.name));
+  }
+  encoder.sample_aspect_ratio = av_d2q(pictures.pixel_aspect, 65535);
+  encoder.colorspace = native(matrix);
+  encoder.color_range = range == ColourRange::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  encoder.color_primaries = static_cast<AVColorPrimaries>(pictures.colour_tags.primaries);
+  encoder.color_trc = static_cast<AVColorTransferCharacteristic>(pictures.colour_tags.transfer);
+  // Every common rate, 24000/1001 too, has a whole number of these ticks a frame. MPEG-4 allows only 16 bits.
+  encoder.time_base = {1, codec.id == AV_CODEC_ID_MPEG4 ? 60'000 : 120'000};
+  encoder.framerate = av_d2q(pictures.fps, 120'000);
+  encoder.gop_size = std::max(1, static_cast<int>(std::lround(2 * pictures.fps)));
+  encoder.thread_count = 0;
+  encoder.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // lets MJPEG keep the limited range
+  encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  if (pictures.fields != Fields::none) {
+    encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+    encoder.field_order = pictures.fields == Fields::top_first ? AV_FIELD_TT : AV_FIELD_BB;
+  }
+
+  Options settings;
+  if (options.encoder == "libx264") {
+    settings.add(default_x264_options);
+    settings.add(x264_delay_options(pictures));
+  } else if (encoder.bit_rate != 0) {
+    constexpr double bits_per_pixel = 0.3;  // in place of libav's 200 kbit/s for any size
+    encoder.bit_rate = std::llround(bits_per_pixel * encoder.width * encoder.height * pictures.fps);
+  }
+  if (options.encoder == "libx265") settings.add("x265-params=log-level=error");  // it prints by itself
+  settings.add(options.encoder_options);
+  std::ignore = take_logged_error();
+  const int status = avcodec_open2(&encoder, &codec, settings.get());
+  if (status < 0) {
+    const std::string cause = take_logged_error();
+    throw InputError(fmt::format("cannot start {}: {}", codec.name, cause.empty() ? error_text(status) : cause));
+  }
+  if (!settings.unused().empty()) throw InputError(fmt::format("{} has no option '{}'", codec.name, settings.unused()));
+  return opened;
+}
+
+SourceInfo as_encoded(const RecordOptions& options, const SourceInfo& pictures, const Muxer& muxer) {
+  const auto can_open = [&](const SourceInfo& choice) {
+    try {
+      return open_encoder(options, choice, ColourMatrix::bt709, ColourRange::limited, muxer) != nullptr;
+    } catch (const InputError&) {
+      return false;
+    }
+  };
+  SourceInfo progressive = pictures;
+  progressive.fields = Fields::none;
+  if (is_hdr(progressive.colour_tags) && !can_open(progressive)) {
+    progressive.colour_tags = {AVCOL_PRI_BT709, AVCOL_TRC_BT709};
+  }
+  SourceInfo interlaced = progressive;
+  interlaced.fields = pictures.fields;
+  return pictures.fields != Fields::none && keeps_fields(options, pictures) && can_open(interlaced) ? interlaced
+                                                                                                    : progressive;
+}
+
+}  // namespace saccade::av
