@@ -45,6 +45,13 @@ TEST_F(Webcam, IsTrackedInTheFasterFormatAndSaysWhichItGot) {
   }
 }
 
+TEST_F(Webcam, IsReachedThroughALink) {
+  std::filesystem::create_symlink("/dev/video0", folder / "door");
+  const Outcome outcome = track("door --box 20,96,48,48 --end 1");
+  EXPECT_EQ(rows_of(outcome.out).size(), 2);
+  EXPECT_THAT(outcome.err, HasSubstr("'camera:0' gives 640x480"));
+}
+
 TEST_F(Webcam, ThatIsBusyOrForbiddenGetsAdvice) {
   for (const auto& [condition, advice] :
        {std::pair("busy", "another program is using it"), {"forbidden", "usermod -aG video"}}) {

@@ -1,1 +1,1 @@
-saccade_tests(media saccade_media)
+saccade_tests(media saccade_media PkgConfig::LIBTIFF)

@@ -2,7 +2,9 @@
 
 #include "common/channel.hpp"
 #include "fixture.hpp"
-#include "media/live/live_source.hpp"
+#include "media/live/camera_feed.hpp"
+#include "media/live/playlist.hpp"
+#include "media/live/stream_clock.hpp"
 
 namespace saccade::test {
 namespace {
@@ -17,7 +19,6 @@ class ScriptedCapture final : public Capture {
   ScriptedCapture(Channel<int>& levels, int side) : levels_(levels), side_(side) {}
 
   CameraMode mode() const override { return {"GREY", side_, side_, 0.01}; }
-  bool has_end() const override { return false; }
 
   std::optional<Image> read() override {
     const int level = levels_.pop().value_or(0);
@@ -36,11 +37,11 @@ class LiveSources : public MediaTest {
  protected:
   LiveSources() {
     levels.push(1);
-    const Connect reconnect = [this] {
-      if (++attempts == 1) throw InputError("not yet");
-      return std::make_unique<ScriptedCapture>(levels, 24);
+    const Connect connect = [this] {
+      if (++attempts == 2) throw InputError("not yet");
+      return std::make_unique<ScriptedCapture>(levels, attempts == 1 ? 16 : 24);
     };
-    source = make_live_source("live", std::make_unique<ScriptedCapture>(levels, 16), reconnect, {.warn = collector()});
+    source = make_live_source(make_camera_feed("live", connect, {.warn = collector()}), collector());
   }
   ~LiveSources() override { levels.close(); }
 
@@ -71,9 +72,49 @@ TEST_F(LiveSources, SayWhenTheyStallAndComeBackAtTheirFirstSize) {
   const Frame frame = source->read().value();
   EXPECT_EQ(colour_at(frame, 0, 0)[0], 7);
   EXPECT_EQ(frame.image.width, 16);
-  EXPECT_EQ(attempts, 2);
+  EXPECT_EQ(attempts, 3);
   EXPECT_FALSE(source->live_status().stalled);
-  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("reconnecting"), HasSubstr("is back"), HasSubstr("24x24")));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("reconnecting"), HasSubstr("24x24"), HasSubstr("is back")));
+}
+
+TEST(StreamClocks, FollowTimestampsAndBridgeTheirJumpsByTheWallClock) {
+  StreamClock clock;
+  EXPECT_EQ(clock.place(500, 70), 0);
+  EXPECT_EQ(clock.place(502, 70), 2) << "a burst";
+  EXPECT_EQ(clock.place(503, 75), 3) << "a delay";
+  EXPECT_EQ(clock.place(1, 75.5), 3.5) << "back";
+  EXPECT_EQ(clock.place(2, 75.5), 4.5);
+  EXPECT_EQ(clock.shift_s(), 2.5);
+  EXPECT_EQ(clock.place(9000, 76), 5) << "ahead";
+  EXPECT_EQ(clock.place(std::nullopt, 78), 7);
+  EXPECT_EQ(clock.place(9001, 79), 8);
+  clock.forget_stamps();
+  EXPECT_EQ(clock.place(9002, 83), 12);
+  EXPECT_GT(clock.place(9002, 83), 12);
+}
+
+TEST(Pacers, PlayABurstAtItsOwnSpeedAndCatchUpAtTwiceThat) {
+  Pacer pacer;
+  EXPECT_EQ(pacer.delay_s(0, 70), 0);
+  EXPECT_EQ(pacer.delay_s(1, 70), 1);
+  EXPECT_EQ(pacer.delay_s(2, 73), 0) << "a second late";
+  EXPECT_EQ(pacer.delay_s(3, 73), 0.5);
+  EXPECT_EQ(pacer.delay_s(4, 73.5), 0.5);
+  EXPECT_EQ(pacer.delay_s(5, 74), 1);
+}
+
+using CameraNames = MediaTest;
+
+TEST_F(CameraNames, AreFollowedThroughLinks) {
+  namespace fs = std::filesystem;
+  fs::create_directory(folder / "by-id");
+  fs::create_symlink("/dev/../dev/video63", folder / "door");
+  fs::create_symlink("../door", folder / "by-id/usb-Maker-video-index0");
+  fs::create_symlink("loop", folder / "loop");
+  EXPECT_EQ(camera_number(folder / "by-id/usb-Maker-video-index0"), 63);
+  EXPECT_EQ(camera_number(folder / "loop"), std::nullopt);
+  EXPECT_EQ(camera_number("/dev/stdin"), std::nullopt);
+  EXPECT_THAT([] { return camera_number("/dev/v4l/by-id/unplugged"); }, throws_input_error("no such camera"));
 }
 
 TEST(CameraModes, AreMjpgOnlyWhereThatIsFaster) {

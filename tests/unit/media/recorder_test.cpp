@@ -1,5 +1,7 @@
 #include "media/recorder.hpp"
 
+#include <sys/stat.h>
+
 #include <cmath>
 
 #include "fixture.hpp"
@@ -39,9 +41,9 @@ class Recording : public MediaTest {
   }
 
   /// When the sound first gets loud, counted from the first picture.
-  double onset_s(const std::string& name) {
+  double onset_s(const std::string& name, int track = 0) {
     const std::string samples =
-        ffmpeg(folder, "-copyts -i " + name +
+        ffmpeg(folder, "-copyts -i " + name + " -map 0:a:" + std::to_string(track) +
                            " -vn -af aresample=8000:min_comp=0.001:min_hard_comp=0.005:first_pts=0 -ac 1 -f u8 -");
     const auto loud = std::ranges::find_if(samples, [](unsigned char sample) { return std::abs(sample - 128) > 10; });
     const Words first_picture =
@@ -67,12 +69,12 @@ TEST_F(Recording, KeepsColoursAndTheShapeOfPixels) {
   for (const std::string arguments :
        {",setsar=4/3,scale=out_color_matrix=bt709:out_range=pc,format=yuv420p -colorspace bt709 -color_range pc",
         ",setsar=4/3,format=gbrp10le"}) {
-    ffmpeg(folder, "-f lavfi -i color=0xC83C28:s=64x48:d=0.1 -vf format=rgb24" + arguments +
-                       " -color_trc arib-std-b67 -c:v ffv1 in.mkv");
+    ffmpeg(folder, "-f lavfi -i color=0xC83C28:s=64x48:d=0.1 -vf format=rgb24,setparams=color_trc=iec61966-2-1" +
+                       arguments + " -color_trc iec61966-2-1 -c:v ffv1 in.mkv");
     record("in.mkv", "out.mp4", lossless(RecordStyle::clean));
     EXPECT_THAT(colour_at(frames_of("out.mp4").at(0), 9, 9), Pointwise(DoubleNear(3), std::array{200, 60, 40}));
     EXPECT_EQ(ffprobe(folder, "-show_entries stream=sample_aspect_ratio,color_transfer out.mp4"),
-              "4:3\narib-std-b67\n");
+              "4:3\niec61966-2-1\n");
   }
 }
 
@@ -122,6 +124,60 @@ INSTANTIATE_TEST_SUITE_P(
                     Sound{"with_a_gap", "in.mkv", "-af aselect=not(between(t\\,0.5\\,1.5)) -c:a pcm_s16le", "out.mp4",
                           "aac"}),
     [](const auto& sound) { return sound.param.title; });
+
+TEST_F(Recording, KeepsEveryTrackOfSoundInOrderFromAFileOrAPipe) {
+  const auto tone_from = [](const std::string& time) {
+    return "-f lavfi -i aevalsrc=0.8*sin(3000*t)*gte(t\\," + time + "):d=2:s=48000 ";
+  };
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  for (const std::string name : {"in.mkv", "in.ts"}) {
+    write_sliding_clip(folder, name,
+                       tone_from("1.5") + tone_from("0.7") +
+                           "-t 2 -map 0 -map 1 -map 2 -c:a:0 aac -c:a:1 mp2 -metadata:s:a:0 language=fin "
+                           "-metadata:s:a:1 language=swe");
+    record(name, "filed.mp4", lossless(RecordStyle::clean), on_track, 6);
+    const Process feeder({"cp", folder / name, folder / "pipe"});
+    record("pipe", "piped.mp4", lossless(RecordStyle::clean), on_track, 6);
+    const std::array expected_s{onset_s(name, 0) - 0.2, onset_s(name, 1) - 0.2};
+    for (const std::string recording : {"filed.mp4", "piped.mp4"}) {
+      EXPECT_EQ(ffprobe(folder, "-select_streams a -show_entries stream_tags=language " + recording), "fin\nswe\n");
+      EXPECT_THAT((std::array{onset_s(recording, 0), onset_s(recording, 1)}), Pointwise(DoubleNear(0.008), expected_s))
+          << name << " " << recording;
+    }
+  }
+}
+
+TEST_F(Recording, KeepsFieldsOrElseMergesThem) {
+  const auto order_of = [&](const std::string& name) { return open(name)->info().fields; };
+  const auto combing = [&](const std::string& name) {
+    const Frame frame = frames_of(name).at(1);
+    return std::abs(colour_at(frame, 9, 20)[1] - colour_at(frame, 9, 21)[1]);
+  };
+  for (const auto& [name, order] : {std::pair("tff", Fields::top_first), {"bff", Fields::bottom_first}}) {
+    ffmpeg(folder, std::string("-f lavfi -i nullsrc=s=64x48,geq=lum=50+100*mod(Y\\,2):cb=128:cr=128 -vf setfield=") +
+                       name + " -frames:v 3 -flags +ildct -c:v mpeg2video -q:v 2 in.mkv");
+    ASSERT_EQ(order_of("in.mkv"), order);
+    record("in.mkv", "out.mp4", {.path = {}, .style = RecordStyle::clean});
+    EXPECT_EQ(order_of("out.mp4"), order);
+    EXPECT_GT(combing("out.mp4"), 100);
+  }
+  EXPECT_THAT(warnings(), testing::IsEmpty());
+  for (const RecordOptions& options : {RecordOptions{.path = {}, .style = RecordStyle::clean, .encoder = "mjpeg"},
+                                       {.path = {}, .style = RecordStyle::clean, .encoder_options = "profile=baseline"},
+                                       {.path = {}, .style = RecordStyle::follow}}) {
+    record("in.mkv", "out.mkv", options);
+    EXPECT_EQ(order_of("out.mkv"), Fields::none);
+    EXPECT_LT(combing("out.mkv"), 5);
+  }
+  EXPECT_THAT(warnings(), testing::AllOf(testing::SizeIs(3), testing::Each(HasSubstr("deinterlaced"))));
+}
+
+TEST_F(Recording, TagsHevcAsApplesPlayersWant) {
+  write_sliding_clip(folder, "in.mp4", "-frames:v 2");
+  record("in.mp4", "out.mov", {.path = {}, .encoder = "libx265", .encoder_options = "preset=ultrafast"});
+  EXPECT_EQ(ffprobe(folder, "-show_entries stream=codec_tag_string out.mov"), "hvc1\n");
+  EXPECT_EQ(frames_of("out.mov").size(), 2);
+}
 
 TEST_F(Recording, DrawsSmoothBoxesAndLeavesTheRestAlone) {
   ffmpeg(folder, "-f lavfi -i color=gray:s=320x240:r=30:d=1.5 -c:v ffv1 in.mkv");
