@@ -56,9 +56,7 @@ void check_clicks(std::span<const Click> clicks, int image_width, int image_heig
   }
 }
 
-void check_extent(Extent extent) {
-  check_range("the extent", static_cast<int>(extent), 0, static_cast<int>(Extent::whole));
-}
+void check_extent(Extent extent) { check_choice("the extent", extent, Extent::whole); }
 
 void check_range(std::string_view name, int value, int least, int most) { check_number(name, value, least, most); }
 
@@ -70,6 +68,7 @@ void check_tuning(const Tuning& tuning) {
 }
 
 void check_settings(const Settings& settings) {
+  check_choice("the backend", settings.backend, Backend::cpu);
   check_range("threads", settings.threads, 0, 1024);
   check_tuning(settings.tuning);
 }

@@ -21,6 +21,12 @@ void check_clicks(std::span<const Click> clicks, int image_width, int image_heig
 
 /// Each throws InputError, naming the setting and its range.
 void check_range(std::string_view name, int value, int least, int most);
+
+/// For an enumeration that counts from 0 to `last`.
+template <class Enumeration>
+void check_choice(std::string_view name, Enumeration value, Enumeration last) {
+  check_range(name, static_cast<int>(value), 0, static_cast<int>(last));
+}
 void check_extent(Extent extent);
 void check_tuning(const Tuning& tuning);
 void check_settings(const Settings& settings);

@@ -39,6 +39,17 @@ struct YuvDecoder {
 
 [[nodiscard]] YuvDecoder yuv_decoder(ColourMatrix matrix, ColourRange range);
 
+/// The pixel of a luma and the chroma sample at (x, y) of a YUV image.
+template <PixelFormat format>
+SACCADE_HD Pixel with_chroma(const Image& image, const YuvDecoder& decode, int luma, int x, int y) {
+  const std::uint8_t* chroma = image.planes[1].data + y * image.planes[1].pitch;
+  if constexpr (format == PixelFormat::nv12) {
+    return decode(luma, chroma[2 * x], chroma[2 * x + 1]);
+  } else {
+    return decode(luma, chroma[x], image.planes[2].data[y * image.planes[2].pitch + x]);
+  }
+}
+
 /// The pixel at (x, y), which must lie inside the image, with the chroma of column `chroma_x`.
 template <PixelFormat format>
 SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x, int chroma_x, int y) {
@@ -48,12 +59,7 @@ SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x,
   } else if constexpr (format == PixelFormat::bgr) {
     return make_pixel(row[3 * x + 2], row[3 * x + 1], row[3 * x]);
   } else {
-    const std::uint8_t* chroma = image.planes[1].data + (y >> 1) * image.planes[1].pitch;
-    if constexpr (format == PixelFormat::nv12) {
-      return decode(row[x], chroma[2 * chroma_x], chroma[2 * chroma_x + 1]);
-    } else {
-      return decode(row[x], chroma[chroma_x], image.planes[2].data[(y >> 1) * image.planes[2].pitch + chroma_x]);
-    }
+    return with_chroma<format>(image, decode, row[x], chroma_x, y >> 1);
   }
 }
 

@@ -3,6 +3,8 @@
 #include <saccade/errors.hpp>
 #include <string>
 
+#include "core/checks.hpp"
+
 namespace saccade {
 
 int plane_count(PixelFormat format) {
@@ -43,6 +45,10 @@ void check_image_size(int width, int height) {
 
 void check_image(const Image& image) {
   check_image_size(image.width, image.height);
+  check_choice("the pixel format", image.format, PixelFormat::i420);
+  check_choice("the kind of memory", image.memory, Memory::device);
+  check_choice("the colour matrix", image.matrix, ColourMatrix::bt2020);
+  check_choice("the colour range", image.range, ColourRange::full);
   for (int plane = 0; plane < plane_count(image.format); ++plane) {
     const auto [data, pitch] = image.planes[plane];
     if (data == nullptr) throw InputError("plane " + std::to_string(plane) + " of the image is null");

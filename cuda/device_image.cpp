@@ -1,5 +1,7 @@
 #include "cuda/device_image.hpp"
 
+#include <algorithm>
+
 #include "core/image_layout.hpp"
 
 namespace saccade::cuda {
@@ -11,6 +13,15 @@ const Image& DeviceImage::copy_from(const Image& source, cudaStream_t stream) {
     capacity_ = bytes;
   }
   view_ = packed_like(source, storage_.get(), Memory::device);
+  const Image packed = packed_like(source, source.planes[0].data, source.memory);
+  const auto same_plane = [](const Plane& a, const Plane& b) { return a.data == b.data && a.pitch == b.pitch; };
+  if (std::equal(packed.planes.begin(), packed.planes.begin() + plane_count(source.format), source.planes.begin(),
+                 same_plane)) {
+    // Planes that only happen to adjoin may lie in two allocations, which one copy must not span.
+    if (cudaMemcpyAsync(storage_.get(), source.planes[0].data, bytes, cudaMemcpyDefault, stream) == cudaSuccess)
+      return view_;
+    cudaGetLastError();
+  }
   for (int plane = 0; plane < plane_count(source.format); ++plane) {
     const auto [row_bytes, rows] = plane_size(source, plane);
     const Plane& from = source.planes[plane];

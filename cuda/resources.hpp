@@ -39,6 +39,7 @@ template <class T>
 using PinnedArray = Owned<T*, cudaFreeHost>;
 using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
 using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
+using OwnedGraph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
 
 /// The elements are not initialised.
 template <class T>
@@ -69,6 +70,12 @@ template <class T>
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags));
   return OwnedEvent(event);
+}
+
+[[nodiscard]] inline OwnedGraph instantiate(cudaGraph_t graph) {
+  cudaGraphExec_t launchable = nullptr;
+  check(cudaGraphInstantiate(&launchable, graph));
+  return OwnedGraph(launchable);
 }
 
 [[nodiscard]] inline cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream.handle); }

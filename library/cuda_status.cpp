@@ -1,7 +1,7 @@
 #include <saccade/cuda_status.hpp>
 
 #if SACCADE_HAS_CUDA
-#include <cuda_runtime_api.h>
+#include "cuda/probe.hpp"
 #endif
 
 namespace saccade {
@@ -20,7 +20,10 @@ CudaStatus cuda_status() {
   }
   const std::string name = properties.name;
   if (properties.major * 10 + properties.minor < 75) return {false, name + " is older than compute capability 7.5"};
-  return {true, name};
+  status = cuda::try_kernel();
+  if (status == cudaSuccess) return {true, name};
+  cudaGetLastError();
+  return {false, name + " cannot run this build's kernels: " + cudaGetErrorString(status)};
 }
 #else
 CudaStatus cuda_status() {

@@ -18,6 +18,7 @@ int channels_of(const Image& image) { return image.format == PixelFormat::bgr ? 
 
 /// The first plane, which is all that the primitives read.
 Bytes checked_samples(Image image) {
+  check_choice("the pixel format", image.format, PixelFormat::i420);
   if (image.format != PixelFormat::bgr) image.format = PixelFormat::grey;
   check_image(image);
   return {image.planes[0].data, image.width * channels_of(image), image.height, image.planes[0].pitch, image.memory};
@@ -67,6 +68,7 @@ struct Primitives::Parts {
   explicit Parts(int threads) : host(threads) {}
 
   PrimitiveBackend& backend_for(Memory memory) {
+    check_choice("the kind of memory", memory, Memory::device);
     if (memory == Memory::host) return host;
     if (!device) {
       const CudaStatus status = cuda_status();

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include <atomic>
 #include <ctime>
 #include <fstream>
+#include <future>
 
 #include "bench/catalogue.hpp"
 #include "bench/files.hpp"
@@ -42,10 +44,11 @@ class Pace {
 };
 
 /// The work of `saccade track` on a clip of the scene, once its tracker exists.
-Pace track_clip(Driver& driver, const Scene& scene, const std::string& path, Decoder decoder,
-                const std::filesystem::path& recording) {
+Pace track_clip(
+    Driver& driver, const Scene& scene, const std::string& path, Decoder decoder,
+    const std::filesystem::path& recording, int threads = 0, const KeepGoing& keep_going = [] { return true; }) {
   const ScratchFolder folder;
-  const auto source = open_source(path, suited_to(driver.backend(), 0, {.decoder = decoder}));
+  const auto source = open_source(path, suited_to(driver.backend(), threads, {.decoder = decoder}));
   Clip clip(*source, {}, std::nullopt);
   Batch batch(clip, {{{}, scene.box(0, 0), false, {}}}, ignore_warning);
   Results results({.path = folder / "tracks.csv", .targets = {0}}, {.path = recording}, {}, source->info());
@@ -56,7 +59,7 @@ Pace track_clip(Driver& driver, const Scene& scene, const std::string& path, Dec
     pace.count_frame();
   };
   results.fill([&] {
-    batch.run(driver, sink, [] { return true; });
+    batch.run(driver, sink, keep_going);
     return false;
   });
   const Summary& summary = results.summary();
@@ -64,12 +67,14 @@ Pace track_clip(Driver& driver, const Scene& scene, const std::string& path, Dec
   return pace;
 }
 
-Pace decode_clip(const std::string& path, Decoder decoder) {
-  const auto source = open_source(path, {.decoder = decoder});
+Pace decode_clip(
+    const std::string& path, Decoder decoder, int threads = 0, const KeepGoing& keep_going = [] { return true; }) {
+  const auto source = open_source(path, {.decoder = decoder, .threads = threads});
   Pace pace;
   while (const auto frame = source->read()) {
     if (decoder == Decoder::nvdec && frame->image.memory != Memory::device) throw Unavailable("NVDEC cannot be used");
     pace.count_frame();
+    if (!keep_going()) break;
   }
   return pace;
 }
@@ -86,6 +91,55 @@ std::vector<Row> long_file(Decoder decoder, int units) {
   return {{track_clip(driver, scene, path, decoder, {}).figure(frames),
            {{"decoding alone", decoding}},
            fmt::format("{} frames at {:.1f} Mbit/s", frames, megabits * clip_fps / frames)}};
+}
+
+/// The time for a frame while `count` videos play at once. play(index, keep_going) asks before each frame.
+Figure time_together(int count, const std::function<void(int, const KeepGoing&)>& play) {
+  std::atomic<int> begun = 0;
+  std::atomic<int> frames = 0;
+  std::atomic<bool> over = false;
+  std::vector<std::future<void>> players(count);
+  for (int index = 0; index < count; ++index) {
+    players[index] = std::async(std::launch::async, [&, index] {
+      const std::shared_ptr<void> ends_all(nullptr, [&](void*) { over = true; });
+      int asked = 0;
+      play(index, [&] {
+        begun += ++asked == Scene::period ? 1 : 0;
+        ++frames;
+        return !over;
+      });
+    });
+  }
+  using namespace std::chrono_literals;
+  while (begun < count && !over) std::this_thread::sleep_for(10ms);
+  std::vector<double> times(7);
+  for (double& time : times) {
+    const int before = frames;
+    time = milliseconds_of([] { std::this_thread::sleep_for(200ms); });
+    time /= std::max(frames - before, 1);
+  }
+  const bool all_played_on = !over.exchange(true);
+  for (std::future<void>& player : players) player.get();
+  verify(all_played_on, "no video may end while it is timed");
+  return summarise(times);
+}
+
+std::vector<Row> many_files() {
+  constexpr int videos = 16;
+  const Scene scene({});
+  const ScratchFolder folder;
+  const std::string path = folder / "long.mp4";
+  write_clip(scene, 60, path);
+  // Half go to NVDEC, and the others share the cores.
+  const auto decoder = [](int index) { return index % 2 == 0 ? Decoder::nvdec : Decoder::cpu; };
+  const int threads = std::max(2 * cv::getNumberOfCPUs() / videos, 1);
+  const Figure decoding = time_together(
+      videos, [&](int index, const KeepGoing& keep_going) { decode_clip(path, decoder(index), threads, keep_going); });
+  const Figure tracking = time_together(videos, [&](int index, const KeepGoing& keep_going) {
+    Driver driver({.backend = Backend::cuda, .tuning = {}});
+    track_clip(driver, scene, path, decoder(index), {}, threads, keep_going);
+  });
+  return {{tracking, {{"decoding alone", decoding}}}};
 }
 
 /// ffmpeg's time to transcode with the recorder's settings, less the time that it takes to start.
@@ -206,7 +260,8 @@ std::vector<Row> whole_process(const std::optional<Footage>& given) {
 Benchmarks cuda_file_benchmarks() {
   return {{"cuda/file/libavcodec", "A frame of a long 1080p H.264 file: decoding, tracking and writing CSV",
            [] { return long_file(Decoder::cpu, 25); }},
-          {"cuda/file/nvdec", "The same with --decoder nvdec", [] { return long_file(Decoder::nvdec, 8); }}};
+          {"cuda/file/nvdec", "The same with --decoder nvdec", [] { return long_file(Decoder::nvdec, 8); }},
+          {"cuda/files/16", "A frame of 16 such files at once, half of them on NVDEC", many_files}};
 }
 
 Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage) {

@@ -1,6 +1,11 @@
 #include "bench/catalogue.hpp"
 #include "bench/tracking.hpp"
 #include "core/regions.hpp"
+#include "fovea/tracker_pair.hpp"
+
+#if SACCADE_HAS_CUDA
+#include "bench/cuda/device_memory.hpp"
+#endif
 
 namespace saccade::bench {
 namespace {
@@ -12,11 +17,9 @@ fovea::Model require_model(const ModelLocation& model, Backend backend) try {
 }
 
 /// Both trackers, from a frame to boxes and masks on the host.
-std::vector<Row> time_fovea(const ModelLocation& model, Backend backend, int targets) {
-  const Settings settings{.backend = backend, .tuning = {}};
-  fovea::Tracker tracker(require_model(model, backend), settings);
-  const Scene scene({.targets = targets, .storage = backend == Backend::cuda ? Storage::pinned : Storage::pageable});
-  for (int target = 0; target < targets; ++target) tracker.add(scene.image(0), scene.box(target, 0));
+Figure time_looks(const fovea::Model& model, const Scene& scene, const Settings& settings) {
+  fovea::Tracker tracker(model, settings);
+  for (int target = 0; target < scene.targets(); ++target) tracker.add(scene.image(0), scene.box(target, 0));
   std::span<const Track> tracks;
   const auto check = [&](int step) {
     verify_tracks(tracks, scene, step + 1);
@@ -25,17 +28,58 @@ std::vector<Row> time_fovea(const ModelLocation& model, Backend backend, int tar
              "every target must be outlined in every frame");
     }
   };
-  Row row{time_steps({[&](int step) { tracks = tracker.update(scene.image(step + 1)); }, check})};
+  return time_steps({[&](int step) { tracks = tracker.update(scene.image(step + 1)); }, check});
+}
+
+std::vector<Row> time_fovea(const ModelLocation& location, Backend backend, int targets) {
+  const Settings settings{.backend = backend, .tuning = {}};
+  const fovea::Model model = require_model(location, backend);
+  const Scene scene({.targets = targets, .storage = backend == Backend::cuda ? Storage::pinned : Storage::pageable});
+  Row row{time_looks(model, scene, settings)};
+  if (backend == Backend::cuda) {
+    fovea::allow_graph_capture(false);
+    row.peers.push_back({"launched singly, as in the library", time_looks(model, scene, settings)});
+    fovea::allow_graph_capture(true);
+  }
   add_peer(row, "the fast tracker alone", [&] { return time_steps(following(scene, settings)); });
   return {row};
 }
 
+#if SACCADE_HAS_CUDA
+std::vector<Row> fovea_memory(const ModelLocation& location) {
+  const fovea::Model model = require_model(location, Backend::cuda);
+  const auto used_at_work = [&](int targets) {
+    const Scene scene({.targets = targets});
+    fovea::Tracker tracker(model, {.backend = Backend::cuda, .tuning = {}});
+    for (int target = 0; target < targets; ++target) tracker.add(scene.image(0), scene.box(target, 0));
+    verify_tracks(tracker.update(scene.image(1)), scene, 1);
+    return used_megabytes();
+  };
+  used_at_work(16);  // Loads the weights and the kernels, which stay.
+  const double before = used_megabytes();
+  std::vector<Row> rows;
+  const double one = used_at_work(1);
+  rows.push_back({.figure = {one - before}, .unit = "MB", .part = "first"});
+  for (const int targets : {16, fovea::max_outlined})
+    rows.push_back(
+        {.figure = {(used_at_work(targets) - one) / (targets - 1)}, .unit = "MB", .part = std::to_string(targets)});
+  return rows;
+}
+#endif
+
 }  // namespace
 
 Benchmarks cuda_fovea_benchmarks(const ModelLocation& model) {
-  return {{"cuda/fovea/one", "One target with the fovea, from 1080p in pinned memory to its box and mask on the host",
-           [model] { return time_fovea(model, Backend::cuda, 1); }},
-          {"cuda/fovea/16", "The same for 16 targets", [model] { return time_fovea(model, Backend::cuda, 16); }}};
+  return {
+      {"cuda/fovea/one", "One target with the fovea, from 1080p in pinned memory to its box and mask on the host",
+       [model] { return time_fovea(model, Backend::cuda, 1); }},
+      {"cuda/fovea/16", "The same for 16 targets", [model] { return time_fovea(model, Backend::cuda, 16); }},
+#if SACCADE_HAS_CUDA
+      {"cuda/memory/fovea",
+       "Device memory beside the weights, for one outlined target and for each further one of 16 and of 64",
+       [model] { return fovea_memory(model); }},
+#endif
+  };
 }
 
 Benchmarks cpu_fovea_benchmarks(const ModelLocation& model) {

@@ -12,13 +12,14 @@ namespace {
 
 Storage storage_for(Backend backend) { return backend == Backend::cuda ? Storage::pinned : Storage::pageable; }
 
-/// One scene with its target, and without it.
+/// One scene with its targets, and without them.
 struct Search {
   Scene shown;
   Scene hidden;
 
-  explicit Search(Backend backend)
-      : shown({.storage = storage_for(backend)}), hidden({.targets_hidden = true, .storage = storage_for(backend)}) {}
+  explicit Search(Backend backend, int targets = 1)
+      : shown({.targets = targets, .storage = storage_for(backend)}),
+        hidden({.targets = targets, .targets_hidden = true, .storage = storage_for(backend)}) {}
 
   /// A tracker that has learned the target, and then lost it.
   [[nodiscard]] Tracker tracker(const Settings& settings) const {
@@ -30,7 +31,7 @@ struct Search {
 };
 
 void verify_lost(std::span<const Track> tracks) {
-  verify(tracks.front().state == TrackState::lost, "a target that is gone must be lost");
+  for (const Track& track : tracks) verify(track.state == TrackState::lost, "a target that is gone must be lost");
 }
 
 /// Updates a tracker with the scene's frames from the second on. check(tracks, step) follows each update.
@@ -122,8 +123,8 @@ Row time_more_pixels(const Settings& settings) {
   return time_growth(settings, {.size = {6072, 3416}, .target_size = {404, 404}}, {}, 10, "1080p");
 }
 
-Row time_search(const Settings& settings) {
-  const Search search(settings.backend);
+Row time_search(const Settings& settings, int targets) {
+  const Search search(settings.backend, targets);
   Settings unfiltered = settings;
   unfiltered.tuning.prefilter = 0;
   const auto [with, without] = time_in_turns(searching(search, settings), searching(search, unfiltered));

@@ -25,7 +25,7 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
 [[nodiscard]] Row time_more_pixels(const Settings& settings);
 
 /// The time of an update while the target is nowhere to be found, beside the same without the pre-filter.
-[[nodiscard]] Row time_search(const Settings& settings);
+[[nodiscard]] Row time_search(const Settings& settings, int targets = 1);
 
 /// A row for each stage of an update.
 [[nodiscard]] std::vector<Row> time_stages(const Scene& scene, const Settings& settings);

@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 
 #include "cli/commands.hpp"
+#include "fovea/tracker_pair.hpp"
 
 namespace {
 
@@ -15,5 +16,6 @@ void stop_idle_blas_threads() {
 int main(int argc, char** argv) {
   using namespace saccade::cli;
   stop_idle_blas_threads();
+  saccade::fovea::allow_graph_capture(true);
   return run_command_line(argc, argv, add_commands);
 }

@@ -52,7 +52,10 @@ void Driver::drop_if(const std::function<bool(TargetId)>& leaves) {
 void Driver::load(const Frame& frame) {
   if (frame.pixels && frame.pixels == loaded_.pixels && frame.index == loaded_.index) return;
   loaded_ = {};
-  trackers_.load(frame.image, {});
+  // NVDEC finishes its frames on the default stream.
+  trackers_.load(frame.image, frame.image.memory == Memory::host && !getenv("K_NULL")
+                                  ? trackers_.fast().engine().own_stream()
+                                  : Stream{});
   loaded_ = frame;
 }
 

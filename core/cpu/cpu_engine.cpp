@@ -5,7 +5,6 @@
 #include <saccade/errors.hpp>
 
 #include "core/cpu/dispatch.hpp"
-#include "core/cpu/pyramid_builder.hpp"
 #include "core/cpu/serial_team.hpp"
 #include "core/tracking/backend/stage_times.hpp"
 #include "core/tracking/stages.hpp"
@@ -21,12 +20,14 @@ struct alignas(64) ScratchBuffer {
 };
 
 template <class Stage>
-SACCADE_VECTORISED void run_stage(const Workspace& workspace, int slot, ScratchBuffer& buffer) {
+SACCADE_VECTORISED void run_stage(const Workspace& workspace, LazyPyramid& pyramid, int slot, ScratchBuffer& buffer) {
   static_assert(sizeof(typename Stage::Scratch) <= sizeof(ScratchBuffer));
   auto& scratch = *new (buffer.bytes.data()) typename Stage::Scratch;
-  SerialTeam team;
-  for (int part = 0; part < Stage::parts; ++part)
-    Stage::run(team, Job{workspace, workspace.targets[slot], slot, part}, scratch);
+  SerialTeam team{&pyramid};
+  for (int part = 0; part < Stage::parts; ++part) {
+    const Job job{workspace, workspace.targets[slot], slot, part};
+    if (has_work<Stage>(job)) Stage::run(team, job, scratch);
+  }
 }
 
 /// Does the work, and adds its duration to `times` if there are any.
@@ -43,13 +44,14 @@ struct Runner {
   static constexpr int band_rows = 8;
 
   const Workspace& workspace;
+  LazyPyramid& pyramid;
   int slot;
   ScratchBuffer& buffer;
   std::vector<StageTime>* times;
 
   template <class... Stages>
   void operator()(Stages...) const {
-    (timed(times, Stages::name, [&] { run_stage<Stages>(workspace, slot, buffer); }), ...);
+    (timed(times, Stages::name, [&] { run_stage<Stages>(workspace, pyramid, slot, buffer); }), ...);
   }
 };
 
@@ -63,12 +65,8 @@ class CpuEngine final : public Engine {
 
   void load(const Image& image, Stream) override {
     if (image.memory == Memory::device) throw InputError("the CPU backend cannot read an image in device memory");
-    Pyramid pyramid = Pyramid::for_size(image.width, image.height);
-    pixels_.resize(pyramid.pixels_before(pyramid.levels));
-    pyramid.pixels = pixels_.data();
-    workspace_.pyramid = pyramid;
+    workspace_.pyramid = pyramid_.load(image);
     times_.clear();
-    timed(times(), "pyramid", [&] { build_pyramid(image, pyramid, pool_); });
   }
 
   void start(int slot, std::span<const TargetState> targets) override {
@@ -77,18 +75,18 @@ class CpuEngine final : public Engine {
     std::ranges::copy(targets, starts_.begin() + slot);
     pool_.for_each(count, [&](int index, int worker) {
       std::memset(static_cast<void*>(&targets_[slot + index]), 0, sizeof(Target));
-      Runner run{workspace_, slot + index, buffers_[worker], nullptr};
+      Runner run{workspace_, pyramid_, slot + index, buffers_[worker], nullptr};
       start_target(run);
     });
   }
 
   void submit() override {
     for (int slot = 0; slot < workspace_.target_count; ++slot) {
-      Runner run{workspace_, slot, buffers_[0], times()};
+      Runner run{workspace_, pyramid_, slot, buffers_[0], times()};
       open_frame(run);
     }
     const auto track = [&](int slot, int worker) {
-      Runner run{workspace_, slot, buffers_[worker], times()};
+      Runner run{workspace_, pyramid_, slot, buffers_[worker], times()};
       find_target(run);
       learn_target(run);
     };
@@ -100,7 +98,11 @@ class CpuEngine final : public Engine {
   }
 
   std::span<const Track> collect() override { return {tracks_.data(), targets_.size()}; }
-  LoadedFrame frame() override { return {workspace_.pyramid, {}}; }
+
+  LoadedFrame frame() override {
+    pyramid_.build_all(pool_);
+    return {workspace_.pyramid, {}};
+  }
 
   void remove(int slot) override {
     const int last = workspace_.target_count - 1;
@@ -128,7 +130,7 @@ class CpuEngine final : public Engine {
   std::string_view run_step(int step) override {
     std::string_view name;
     for (int slot = 0; slot < workspace_.target_count; ++slot) {
-      SingleStep<Runner> run{{workspace_, slot, buffers_[0], nullptr}, step};
+      SingleStep<Runner> run{{workspace_, pyramid_, slot, buffers_[0], nullptr}, step};
       track_target(run);
       name = run.name;
     }
@@ -152,7 +154,7 @@ class CpuEngine final : public Engine {
 
   ThreadPool pool_;
   Workspace workspace_;
-  std::vector<Pixel> pixels_;
+  LazyPyramid pyramid_;
   std::vector<Target> targets_;
   std::vector<float> particles_;
   std::vector<ScratchBuffer> buffers_;

@@ -2,15 +2,18 @@
 
 #include <cstring>
 
-#include "core/tracking/maths/vectors.hpp"
+#include "core/cpu/lazy_pyramid.hpp"
+#include "core/tracking/maths/fft.hpp"
 
 namespace saccade::cpu {
 
 /// A team of one thread with vector registers. The CUDA backend's BlockTeam offers the same operations to the threads
 /// of a block. There, all threads make each call together, and a call's writes are visible to all when it returns.
 struct SerialTeam {
-  static constexpr int lanes = 8;
-  using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
+  LazyPyramid* pyramid = nullptr;
+
+  /// Must come before a part of the frame is read.
+  void prepare(const tracking::PyramidPart& part) const { pyramid->build(part); }
 
   /// Calls body(index) for each index below `count`. No call may touch what another writes.
   template <class Body>
@@ -83,17 +86,18 @@ struct SerialTeam {
     for (int index = 1; index < count; ++index) values[index] += values[index - 1];
   }
 
-  /// Reads neighbouring lines of a plane, one into each lane.
-  template <int length>
-  static void load_lines(const float* first, int along, int between, Lanes (&lines)[length]) {
-    for (int at = 0; at < length; ++at) std::memcpy(&lines[at], offset(first, at, along, between), sizeof(Lanes));
-    if (between != 1) transpose(lines);
-  }
-
-  template <int length>
-  static void store_lines(Lanes (&lines)[length], float* first, int along, int between) {
-    if (between != 1) transpose(lines);
-    for (int at = 0; at < length; ++at) std::memcpy(offset(first, at, along, between), &lines[at], sizeof(Lanes));
+  /// Takes the Fourier transform of each line of a ComplexPlane, given the steps along a line and between two.
+  template <int along, int between>
+  static void transform_lines(float* real, float* imaginary) {
+    for (int first = 0; first < tracking::fft_side * between; first += lanes * between) {
+      Lanes in[2][tracking::fft_side];
+      Lanes out[2][tracking::fft_side];
+      load_lines(real + first, along, between, in[0]);
+      load_lines(imaginary + first, along, between, in[1]);
+      tracking::butterflies<tracking::fft_side, 1>(in[0], in[1], out[0], out[1]);
+      store_lines(out[0], real + first, along, between);
+      store_lines(out[1], imaginary + first, along, between);
+    }
   }
 
   /// The sum of the products of a packed square and the window at `x` of rows that start on whole words.
@@ -108,6 +112,22 @@ struct SerialTeam {
   }
 
  private:
+  static constexpr int lanes = 8;
+  using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
+
+  /// Reads neighbouring lines of a plane, one into each lane.
+  template <int length>
+  static void load_lines(const float* first, int along, int between, Lanes (&lines)[length]) {
+    for (int at = 0; at < length; ++at) std::memcpy(&lines[at], offset(first, at, along, between), sizeof(Lanes));
+    if (between != 1) transpose(lines);
+  }
+
+  template <int length>
+  static void store_lines(Lanes (&lines)[length], float* first, int along, int between) {
+    if (between != 1) transpose(lines);
+    for (int at = 0; at < length; ++at) std::memcpy(offset(first, at, along, between), &lines[at], sizeof(Lanes));
+  }
+
   /// Where a vector lies: across the lines if they are columns, and along one of them if they are rows.
   template <class Float>
   static Float* offset(Float* first, int at, int along, int between) {

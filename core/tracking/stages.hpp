@@ -16,8 +16,9 @@
 //
 // A stage is a struct with a `name`, a number of `parts`, a `Scratch` type and run(team, job, scratch). A team of
 // `threads` GPU threads, or one CPU thread, does each part; core/cpu/serial_team.hpp states what a team can do.
-// A backend's `run(stages...)` does all the parts of its stages, in any order or at once. A stage that has nothing to
-// do returns at once, so the order is the same on every frame and can be one CUDA graph.
+// A backend's `run(stages...)` does all the parts of its stages, in any order or at once. A part that has nothing to
+// do returns at once, or says so in has_work(job), so the order is the same on every frame and can be one CUDA graph.
+// A stage is `seldom` if most targets have no work for it.
 namespace saccade::tracking {
 
 template <Round round, class Runner, class... Alongside>

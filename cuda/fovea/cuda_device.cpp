@@ -1,44 +1,81 @@
 #include "cuda/fovea/cuda_device.hpp"
 
 #include <algorithm>
+#include <atomic>
 
+#include "cuda/context.hpp"
+#include "cuda/fovea/capture.hpp"
 #include "cuda/fovea/kernels.hpp"
 #include "cuda/fovea/products.hpp"
-#include "cuda/tracking/frame_graph.hpp"
 
 namespace saccade::cuda {
 namespace {
 
 using namespace fovea;
 
-/// One graph of all the operations.
+std::atomic<bool> may_capture = false;
+
+std::function<void()> prepare(const Operation& operation, const Queue& queue, Products& products) {
+  if (const auto* product = std::get_if<Product>(&operation)) return products.prepare(*product, queue);
+  if (const auto* attention = std::get_if<Attention>(&operation))
+    return [=, own = *attention] { queue_attention(own, queue); };
+  if (const auto* norm = std::get_if<Norm>(&operation)) return [=, own = *norm] { queue_norm(own, queue); };
+  return [=] { queue_elementwise(operation, queue); };
+}
+
+/// One graph of all the operations if it may be captured, and otherwise a launch for each.
 class CudaProgram final : public Program {
  public:
-  CudaProgram(const std::vector<Operation>& operations, int device, const Queue& queue, Products& products)
-      : device_(device), stream_(queue.stream) {
-    graph_ = capture_graph(stream_, [&] {
-      for (const Operation& operation : operations) {
-        if (const auto* product = std::get_if<Product>(&operation)) {
-          products.queue(*product, queue);
-        } else if (const auto* attention = std::get_if<Attention>(&operation)) {
-          queue_attention(*attention, queue);
-        } else if (const auto* norm = std::get_if<Norm>(&operation)) {
-          queue_norm(*norm, queue);
-        } else {
-          queue_elementwise(operation, queue);
-        }
+  CudaProgram(const std::vector<Operation>& operations, const Context& context, const Queue& queue, Products& products)
+      : context_(context), stream_(queue.stream) {
+    for (const Operation& operation : operations) steps_.push_back(prepare(operation, queue, products));
+    const auto one = [&](const Operation& op) { steps_[&op - operations.data()](); };
+    if (getenv("K_PROFILE") && operations.size() > 15) {  // SCRATCH
+      for (const Operation& op : operations) {
+        if (std::holds_alternative<Crop>(op) || std::holds_alternative<Recollect>(op) ||
+            std::holds_alternative<Remember>(op))
+          continue;
+        one(op);
+        auto g = capture_graph(stream_, [&] {
+          for (int i = 0; i < 10; ++i) one(op);
+        });
+        cudaGraphLaunch(g.get(), stream_);
+        cudaStreamSynchronize(stream_);
+        auto a = make_event(0), b = make_event(0);
+        cudaEventRecord(a.get(), stream_);
+        for (int i = 0; i < 3; ++i) cudaGraphLaunch(g.get(), stream_);
+        cudaEventRecord(b.get(), stream_);
+        cudaStreamSynchronize(stream_);
+        float ms;
+        cudaEventElapsedTime(&ms, a.get(), b.get());
+        int d[4] = {};
+        if (auto* q = std::get_if<Product>(&op))
+          d[0] = q->in.rows, d[1] = q->in.columns, d[2] = q->out.columns,
+          d[3] = (int)q->activation + 10 * !!q->residual.data;
+        if (auto* q = std::get_if<Norm>(&op)) d[0] = q->in.rows, d[1] = q->in.columns;
+        if (auto* q = std::get_if<Attention>(&op))
+          d[0] = q->queries.rows, d[1] = q->keys.rows, d[2] = q->value_channels(), d[3] = q->window;
+        fprintf(stderr, "OP %zu %d %d %d %d %.1f\n", op.index(), d[0], d[1], d[2], d[3], ms * 1000 / 30);
       }
-    });
+      fprintf(stderr, "END\n");
+    }
+    if (may_capture) graph_ = capture_graph(stream_, [&] { queue_steps(); });
   }
 
   void run(const Progress& /*progress*/) override {
-    check(cudaSetDevice(device_));
+    const Context::Scope scope(context_);
+    if (!graph_) return queue_steps();
     check(cudaGraphLaunch(graph_.get(), stream_));
   }
 
  private:
-  int device_;
+  void queue_steps() const {
+    for (const std::function<void()>& step : steps_) step();
+  }
+
+  Context context_;
   cudaStream_t stream_;
+  std::vector<std::function<void()>> steps_;
   OwnedGraph graph_;
 };
 
@@ -49,6 +86,9 @@ class CudaDevice final : public Device {
     int shared_bytes = 0;
     check(cudaDeviceGetAttribute(&queue_.multiprocessors, cudaDevAttrMultiProcessorCount, device_));
     check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_));
+    int generation = 0;
+    check(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device_));
+    queue_.is_hopper = generation == 9;
     queue_.stream = stream_.get();
     queue_.scratch = scratch_.get();
     queue_.shared_bytes = shared_bytes;
@@ -61,13 +101,17 @@ class CudaDevice final : public Device {
   [[nodiscard]] int memory_space() const override { return device_; }
 
   Buffer allocate(std::size_t bytes) override {
-    check(cudaSetDevice(device_));
+    const Context::Scope scope(context_);
     return make_device_array<std::byte>(bytes);
   }
 
-  Buffer allocate_on_host(std::size_t bytes) override { return make_pinned_array<std::byte>(bytes); }
+  Buffer allocate_on_host(std::size_t bytes) override {
+    const Context::Scope scope(context_);
+    return make_pinned_array<std::byte>(bytes);
+  }
 
   Buffer upload(const Matrix& matrix) override {
+    const Context::Scope scope(context_);
     constexpr std::size_t most = Queue::scratch_bytes / sizeof(float);
     Buffer buffer = allocate(matrix.values.size() * number_bytes());
     for (std::size_t first = 0; first < matrix.values.size(); first += most) {
@@ -82,13 +126,14 @@ class CudaDevice final : public Device {
   }
 
   std::unique_ptr<Program> compile(std::vector<Operation> operations) override {
-    check(cudaSetDevice(device_));
-    return std::make_unique<CudaProgram>(operations, device_, queue_, products_);
+    const Context::Scope scope(context_);
+    return std::make_unique<CudaProgram>(operations, context_, queue_, products_);
   }
 
   void wait() override { check(cudaStreamSynchronize(stream_.get())); }
 
  private:
+  Context context_;
   int device_ = 0;
   Products products_;
   OwnedStream stream_ = make_stream();
@@ -97,6 +142,8 @@ class CudaDevice final : public Device {
 };
 
 }  // namespace
+
+void allow_capture(bool allowed) { may_capture = allowed; }
 
 std::unique_ptr<fovea::Device> make_fovea_device() { return std::make_unique<CudaDevice>(); }
 

@@ -8,4 +8,7 @@ namespace saccade::cuda {
 /// cannot be loaded.
 [[nodiscard]] std::unique_ptr<fovea::Device> make_fovea_device();
 
+/// See fovea::allow_graph_capture().
+void allow_capture(bool allowed);
+
 }  // namespace saccade::cuda

@@ -1,4 +1,7 @@
-#include "cuda/fovea/launch.cuh"
+#include <cuda_fp16.h>
+
+#include "cuda/fovea/kernels.hpp"
+#include "cuda/launch.cuh"
 
 namespace saccade::cuda {
 namespace {
@@ -8,6 +11,7 @@ constexpr int elementwise_threads = 128;
 template <class Elementwise>
 __global__ void __launch_bounds__(elementwise_threads) run_items(const Elementwise operation, int items) {
   const int item = blockIdx.x * elementwise_threads + threadIdx.x;
+  follow_last_kernel();
   if (item < items) operation.template run<__half>(item);
 }
 
@@ -18,7 +22,7 @@ void queue_elementwise(const fovea::Operation& operation, const Queue& queue) {
       [&]<class Elementwise>(const Elementwise& elementwise) {
         if constexpr (requires { elementwise.items(); }) {
           const int items = elementwise.items();
-          launch(run_items<Elementwise>, blocks_for(items, elementwise_threads), elementwise_threads, 0, queue,
+          launch(run_items<Elementwise>, blocks_for(items, elementwise_threads), elementwise_threads, 0, queue.stream,
                  elementwise, items);
         }
       },

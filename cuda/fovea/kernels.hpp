@@ -13,6 +13,7 @@ struct Queue {
   void* scratch = nullptr;  ///< For one operation at a time.
   int multiprocessors = 0;
   int shared_bytes = 0;  ///< The most for a block.
+  bool is_hopper = false;
 };
 
 /// Any operation but the three that have their own.

@@ -1,6 +1,9 @@
 #include <saccade/errors.hpp>
 
-#include "cuda/fovea/launch.cuh"
+#include <cuda_fp16.h>
+
+#include "cuda/fovea/kernels.hpp"
+#include "cuda/launch.cuh"
 
 namespace saccade::cuda {
 namespace {
@@ -22,6 +25,7 @@ __global__ void __launch_bounds__(norm_threads) normalise(const Norm norm) {
     for (int distance = lanes / 2; distance > 0; distance /= 2) sum += __shfl_xor_sync(0xFFFFFFFF, sum, distance);
     return sum * share;
   };
+  follow_last_kernel();
   Pack gains[packs];
   Pack biases[packs];
   unrolled<packs>([&](int pack) {
@@ -43,7 +47,7 @@ __global__ void __launch_bounds__(norm_threads) normalise(const Norm norm) {
 template <int lanes, int packs>
 bool queue_if_fits(const Norm& norm, const Queue& queue) {
   if (norm.in.packs() != lanes * packs) return false;
-  launch(normalise<lanes, packs>, blocks_for(norm.in.rows * lanes, norm_threads), norm_threads, 0, queue, norm);
+  launch(normalise<lanes, packs>, blocks_for(norm.in.rows * lanes, norm_threads), norm_threads, 0, queue.stream, norm);
   return true;
 }
 

@@ -86,25 +86,27 @@ Products::Products() {
              }};
 }
 
-void Products::queue(const fovea::Product& product, const Queue& queue) {
+std::function<void()> Products::prepare(const fovea::Product& product, const Queue& queue) {
   const bool has_residual = product.residual.data != nullptr;
   const fovea::Tensor& added = has_residual ? product.residual : product.out;
   auto* handle = static_cast<cublasLtHandle_t>(handle_.get());
-  const auto description = description_of(product);
-  const auto weight = layout_of(product.weight);
-  const auto in = layout_of(product.in);
-  const auto residual = layout_of(added);
-  const auto out = layout_of(product.out);
+  const std::shared_ptr description = description_of(product);
+  const std::shared_ptr weight = layout_of(product.weight);
+  const std::shared_ptr in = layout_of(product.in);
+  const std::shared_ptr residual = layout_of(added);
+  const std::shared_ptr out = layout_of(product.out);
   cublasLtMatmulHeuristicResult_t best{};
   int found = 0;
   check_cublas(CUBLAS(cublasLtMatmulAlgoGetHeuristic)(handle, description.get(), weight.get(), in.get(), residual.get(),
                                                       out.get(), make_preference().get(), 1, &best, &found));
   if (found == 0) check_cublas(CUBLAS_STATUS_NOT_SUPPORTED);
-  const float one = 1;
-  const float beta = has_residual ? 1 : 0;
-  check_cublas(CUBLAS(cublasLtMatmul)(handle, description.get(), &one, product.weight.data, weight.get(),
-                                      product.in.data, in.get(), &beta, added.data, residual.get(), product.out.data,
-                                      out.get(), &best.algo, queue.scratch, Queue::scratch_bytes, queue.stream));
+  return [=, multiply = CUBLAS(cublasLtMatmul)] {
+    const float one = 1;
+    const float beta = has_residual ? 1 : 0;
+    check_cublas(multiply(handle, description.get(), &one, product.weight.data, weight.get(), product.in.data, in.get(),
+                          &beta, added.data, residual.get(), product.out.data, out.get(), &best.algo, queue.scratch,
+                          Queue::scratch_bytes, queue.stream));
+  };
 }
 
 #undef CUBLAS

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "cuda/fovea/kernels.hpp"
@@ -14,7 +15,8 @@ class Products {
   Products();
 
   /// The algorithm is the heuristic's first, never one chosen by timing, so that results repeat.
-  void queue(const fovea::Product& product, const Queue& queue);
+  /// Returns a call that queues the product.
+  [[nodiscard]] std::function<void()> prepare(const fovea::Product& product, const Queue& queue);
 
  private:
   std::shared_ptr<void> handle_;

@@ -7,6 +7,15 @@
 // A warp's matrix instructions, from sm_75 up. The PTX manual gives the layout of their fragments.
 namespace saccade::cuda {
 
+__device__ __forceinline__ int lane() { return threadIdx.x % 32; }
+
+/// One instruction, which gives 0 for results too small to matter.
+__device__ __forceinline__ float quick_exp2(float power) {
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(power));
+  return result;
+}
+
 __device__ __forceinline__ std::uint32_t shared_address(const void* data) {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(data));
 }

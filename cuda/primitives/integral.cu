@@ -1,3 +1,4 @@
+#include "cuda/launch.cuh"
 #include "cuda/primitives/cuda_primitives.hpp"
 #include "cuda/primitives/device_tools.cuh"
 
@@ -49,6 +50,7 @@ __global__ void __launch_bounds__(block_threads) total_columns(Bytes image, Grid
   const int left = blockIdx.x * block_warps;
   const int first_column = threadIdx.x % (block_warps / 4) * 4;
   const int slot = threadIdx.x / (block_warps / 4);
+  follow_last_kernel();
   uint2 carried{};
   for (int band = slot; band - slot < above.height; band += bands_at_once) {
     std::uint32_t pixels[band_rows];
@@ -174,6 +176,7 @@ __global__ void __launch_bounds__(block_threads)
     integrate_band(Bytes image, Grid<uint2> above, Grid<std::uint32_t> sums, Grid<std::uint64_t> squares) {
   __shared__ BandMemory shared;
   if (threadIdx.x == 0) shared.before_warp[block_warps] = {};
+  follow_last_kernel();
   const int band = blockIdx.x;
   const int warp = threadIdx.x / warp_lanes;
   for (int left = 0; left < sums.width; left += 4 * block_threads) {
@@ -218,8 +221,7 @@ void CudaPrimitives::integrate(const Bytes& image, const Grid<std::uint32_t>& su
   const Grid<uint2> above = column_totals_.grid(strips * block_warps, parts_to_cover(sums.height, band_rows));
   total_columns<<<strips, block_threads, 0, native(stream)>>>(image, above);
   check(cudaGetLastError());
-  integrate_band<<<above.height, block_threads, 0, native(stream)>>>(image, above, sums, squares);
-  check(cudaGetLastError());
+  launch(integrate_band, above.height, block_threads, 0, native(stream), image, above, sums, squares);
 }
 
 void CudaPrimitives::filter_variance(const AnyIntegrals& integrals, std::span<const Rectangle> windows,

@@ -2,7 +2,8 @@
 
 #include <cfloat>
 
-#include "core/tracking/maths/vectors.hpp"
+#include "core/tracking/frame/pyramid.hpp"
+#include "core/tracking/maths/fft.hpp"
 
 namespace saccade::cuda {
 
@@ -10,8 +11,6 @@ namespace saccade::cuda {
 template <int threads>
 class BlockTeam {
  public:
-  static constexpr int lanes = 1;
-  using Lanes = float;
   static constexpr int warps = threads / 32;
   static constexpr int max_sums = 18;
   static_assert(threads % 32 == 0);
@@ -24,6 +23,9 @@ class BlockTeam {
   };
 
   __device__ explicit BlockTeam(Exchange& exchange) : exchange_(exchange) {}
+
+  /// The whole pyramid is built beforehand.
+  __device__ static void prepare(const tracking::PyramidPart&) {}
 
   template <class Body>
   __device__ __forceinline__ void for_each(int count, const Body& body) const {
@@ -121,14 +123,45 @@ class BlockTeam {
     __syncthreads();
   }
 
-  template <int length>
-  __device__ __forceinline__ static void load_lines(const float* first, int along, int, float (&line)[length]) {
-    tracking::unrolled<length>([&](int at) { line[at] = first[at * along]; });
-  }
-
-  template <int length>
-  __device__ __forceinline__ static void store_lines(float (&line)[length], float* first, int along, int) {
-    tracking::unrolled<length>([&](int at) { first[at * along] = line[at]; });
+  /// A lane takes a line, and eight warps share it: transforms of four, twiddles, and transforms of eight.
+  template <int along, int between>
+  __device__ __forceinline__ static void transform_lines(float* real, float* imaginary) {
+    static_assert(warps >= 8 && tracking::fft_side == 32);
+    real += lane() * between;
+    imaginary += lane() * between;
+    float in[2][8];
+    float out[2][8];
+    if (warp() < 8) {
+      tracking::unrolled<4>([&](int at) {
+        in[0][at] = real[(warp() + 8 * at) * along];
+        in[1][at] = imaginary[(warp() + 8 * at) * along];
+      });
+      tracking::butterflies<4, 1>(in[0], in[1], out[0], out[1]);
+      const tracking::Vec2 turn = tracking::direction(static_cast<float>(warp()) * (-tracking::pi / 16));
+      tracking::Vec2 twiddle{1, 0};
+      tracking::unrolled<4>([&](int at) {
+        const tracking::Vec2 value = times({out[0][at], out[1][at]}, twiddle);
+        real[(warp() + 8 * at) * along] = value.x;
+        imaginary[(warp() + 8 * at) * along] = value.y;
+        twiddle = times(twiddle, turn);
+      });
+    }
+    __syncthreads();
+    if (warp() < 4) {
+      tracking::unrolled<8>([&](int at) {
+        in[0][at] = real[(8 * warp() + at) * along];
+        in[1][at] = imaginary[(8 * warp() + at) * along];
+      });
+      tracking::butterflies<8, 1>(in[0], in[1], out[0], out[1]);
+    }
+    __syncthreads();
+    if (warp() < 4) {
+      tracking::unrolled<8>([&](int at) {
+        real[(warp() + 4 * at) * along] = out[0][at];
+        imaginary[(warp() + 4 * at) * along] = out[1][at];
+      });
+    }
+    __syncthreads();
   }
 
   /// Four products an instruction, on aligned words that are shifted into place.

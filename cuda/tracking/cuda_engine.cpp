@@ -1,11 +1,12 @@
 #include "cuda/tracking/cuda_engine.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <tuple>
 
 #include "core/tracking/state/particles.hpp"
+#include "cuda/context.hpp"
 #include "cuda/device_image.hpp"
-#include "cuda/tracking/frame_graph.hpp"
 #include "cuda/tracking/pyramid_builder.hpp"
 #include "cuda/tracking/stage_kernels.hpp"
 
@@ -14,9 +15,14 @@ namespace {
 
 using namespace tracking;
 
-/// Everything that a captured graph has frozen in its kernels' arguments.
-auto graph_key(const Workspace& workspace, const Image& frame) {
-  return std::tuple(workspace, frame.planes[0].data, frame.format, frame.matrix, frame.range);
+/// In this process.
+std::atomic<int> engines = 0;
+/// Spinning for a result is quickest, but many engines that spin take the cores from their decoders.
+constexpr int most_spinning = 4;
+
+/// Everything that a graph has frozen in its kernels' arguments.
+auto graph_key(const Workspace& workspace, const Image& frame, cudaEvent_t found) {
+  return std::tuple(workspace, found, frame.planes[0].data, frame.format, frame.matrix, frame.range);
 }
 
 /// A frame is uploaded on the caller's stream, and tracked by one graph on the engine's own. The tracks are
@@ -24,17 +30,20 @@ auto graph_key(const Workspace& workspace, const Image& frame) {
 class CudaEngine final : public Engine {
  public:
   CudaEngine() {
-    check(cudaGetDevice(&device_));
+    ++engines;
     workspace_.claims = claims_.get();
     workspace_.tracks = tracks_.get();
     workspace_.starts = starts_.get();
   }
 
-  ~CudaEngine() override { cudaStreamSynchronize(stream()); }
+  ~CudaEngine() override {
+    cudaStreamSynchronize(stream());
+    --engines;
+  }
 
   /// The copy of the last frame is free by now: only the pyramid reads it, and learning reads only the pyramid.
   void load(const Image& image, Stream caller) override {
-    check(cudaSetDevice(device_));
+    const Context::Scope scope(context_);
     Pyramid pyramid = Pyramid::for_size(image.width, image.height);
     const int pixels = pyramid.pixels_before(pyramid.levels);
     if (pixels > pixel_capacity_) {
@@ -51,29 +60,35 @@ class CudaEngine final : public Engine {
     pyramid_built_ = false;
   }
 
+  Stream own_stream() override { return {upload_stream_.get()}; }
+
   void start(int slot, std::span<const TargetState> targets) override {
+    const Context::Scope scope(context_);
     const int count = static_cast<int>(targets.size());
     frame();
     if (slot + count > capacity_) reallocate(std::clamp(capacity_ + capacity_ / 8 + 1, slot + count, max_targets));
     check(cudaMemsetAsync(workspace_.targets + slot, 0, count * sizeof(Target), stream()));
     queue_copy(starts_.get() + slot, targets.data(), count);
-    queue_start({workspace_, slot, count, stream(), nullptr});
+    queue_start({workspace_, slot, count, at_once_, nullptr});
     wait();
     workspace_.target_count = std::max(workspace_.target_count, slot + count);
   }
 
   void submit() override {
-    check(cudaSetDevice(device_));
+    const Context::Scope scope(context_);
     times_.clear();
+    crowded_ = engines > (getenv("K_SPIN") ? 100 : most_spinning);
     if (timing_) {
       if (pyramid_built_) clock_.restart(stream());
-      clock_.mark("upload", stream());
-      queue_frame(&clock_);
+      clock_.mark("upload");
+      queue_frame(at_once_, &clock_);
       clock_.collect(times_);
     } else {
-      if (!graph_ || graph_key(workspace_, frame_.view()) != graph_key_) {
-        graph_ = capture_graph(stream(), [&] { queue_frame(nullptr); });
-        graph_key_ = graph_key(workspace_, frame_.view());
+      if (!graph_ || graph_key(workspace_, frame_.view(), found()) != graph_key_) {
+        KernelChain chain;
+        queue_frame(chain, nullptr);
+        graph_ = chain.graph();
+        graph_key_ = graph_key(workspace_, frame_.view(), found());
       }
       check(cudaGraphLaunch(graph_.get(), stream()));
     }
@@ -81,19 +96,19 @@ class CudaEngine final : public Engine {
   }
 
   std::span<const Track> collect() override {
-    check(cudaEventSynchronize(found_.get()));
+    check(cudaEventSynchronize(found()));
     return {tracks_.get(), static_cast<std::size_t>(workspace_.target_count)};
   }
 
   /// A submitted frame's graph builds the pyramid, which saves a launch. Any other frame's is built here.
   LoadedFrame frame() override {
-    check(cudaSetDevice(device_));
-    if (!std::exchange(pyramid_built_, true)) build_pyramid(frame_.view(), workspace_.pyramid, stream());
+    const Context::Scope scope(context_);
+    if (!std::exchange(pyramid_built_, true)) build_pyramid(frame_.view(), workspace_.pyramid, at_once_);
     return {workspace_.pyramid, {stream()}};
   }
 
   void remove(int slot) override {
-    check(cudaSetDevice(device_));
+    const Context::Scope scope(context_);
     const int last = workspace_.target_count - 1;
     if (slot != last) {
       queue_copy(workspace_.targets + slot, workspace_.targets + last, 1);
@@ -104,7 +119,7 @@ class CudaEngine final : public Engine {
   }
 
   void configure(const Tuning& tuning, const Ablation& ablation) override {
-    check(cudaSetDevice(device_));
+    const Context::Scope scope(context_);
     if (tuning.particles != workspace_.tuning.particles && capacity_ > 0) {
       wait();
       particles_ = make_particles(capacity_, tuning.particles);
@@ -123,16 +138,19 @@ class CudaEngine final : public Engine {
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
+    const Context::Scope scope(context_);
     queue_copy(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes);
     wait();
   }
 
   std::string_view run_step(int step) override {
+    const Context::Scope scope(context_);
     frame();
-    return queue_step({workspace_, 0, workspace_.target_count, stream(), nullptr}, step);
+    return queue_step({workspace_, 0, workspace_.target_count, at_once_, nullptr}, step);
   }
 
   void time_stages(bool on) override {
+    const Context::Scope scope(context_);
     if (on && !timing_) clock_.restart(stream());
     timing_ = on;
   }
@@ -140,6 +158,7 @@ class CudaEngine final : public Engine {
 
  private:
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] cudaEvent_t found() const { return (crowded_ ? found_asleep_ : found_).get(); }
   void wait() const { check(cudaStreamSynchronize(stream())); }
 
   template <class T>
@@ -169,19 +188,23 @@ class CudaEngine final : public Engine {
     capacity_ = capacity;
   }
 
-  void queue_frame(StageClock* clock) {
-    const Launch launch{workspace_, 0, workspace_.target_count, stream(), clock};
-    build_pyramid(frame_.view(), workspace_.pyramid, stream());
-    if (clock != nullptr) clock->mark("pyramid", stream());
+  void queue_frame(KernelChain& chain, StageClock* clock) {
+    const Launch launch{workspace_, 0, workspace_.target_count, chain, clock};
+    build_pyramid(frame_.view(), workspace_.pyramid, chain);
+    if (clock != nullptr) clock->mark("pyramid");
     queue_finding(launch);
-    if (clock == nullptr) check(cudaEventRecordWithFlags(found_.get(), stream(), cudaEventRecordExternal));
+    if (clock == nullptr) chain.signal(found());
     queue_learning(launch);
   }
 
-  int device_ = 0;
+  Context context_;
   OwnedStream stream_ = make_stream();
+  OwnedStream upload_stream_ = make_stream();
   OwnedEvent uploaded_ = make_event();
   OwnedEvent found_ = make_event();
+  OwnedEvent found_asleep_ = make_event(cudaEventDisableTiming | cudaEventBlockingSync);
+  bool crowded_ = false;
+  KernelChain at_once_{stream()};
   Workspace workspace_;
   DeviceImage frame_;
   DeviceArray<Pixel> pixels_;
@@ -194,7 +217,7 @@ class CudaEngine final : public Engine {
   PinnedArray<Track> tracks_ = make_pinned_array<Track>(max_targets);
   DeviceArray<TargetState> starts_ = make_device_array<TargetState>(max_targets);
   OwnedGraph graph_;
-  decltype(graph_key({}, {})) graph_key_;
+  decltype(graph_key({}, {}, {})) graph_key_;
   bool timing_ = false;
   StageClock clock_;
   std::vector<StageTime> times_;

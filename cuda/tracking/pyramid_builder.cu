@@ -21,6 +21,7 @@ __global__ void __launch_bounds__(quads* block_rows) fill_pyramid(Image image, Y
   };
   const int x = threadIdx.x;
   Pixel pixels[quads / block_rows][4];
+  Pixel halves[quads / block_rows] = {};
   tracking::unrolled<quads / block_rows>([&](int turn) {
     tracking::unrolled<4>([&](int corner) {
       const int column = min(blockIdx.x * tile_side + 2 * x + corner % 2, image.width - 1);
@@ -28,12 +29,16 @@ __global__ void __launch_bounds__(quads* block_rows) fill_pyramid(Image image, Y
           min(blockIdx.y * tile_side + 2 * (turn * block_rows + threadIdx.y) + corner / 2, image.height - 1);
       pixels[turn][corner] = read_pixel<format>(image, decode, column, column / 2, row);
     });
+    const int column = blockIdx.x * quads + x;
+    const int row = blockIdx.y * quads + turn * block_rows + threadIdx.y;
+    if (column < image.width / 2 && row < image.height / 2)
+      halves[turn] = tracking::read_half_size<format>(image, decode, column, row);
   });
   tracking::unrolled<quads / block_rows>([&](int turn) {
     const int y = turn * block_rows + threadIdx.y;
     const Pixel* quad = pixels[turn];
     tracking::unrolled<4>([&](int corner) { store(0, 2 * x + corner % 2, 2 * y + corner / 2, quad[corner]); });
-    store(1, x, y, tiles[1][y][x] = tracking::mean_of(quad[0], quad[1], quad[2], quad[3]));
+    store(1, x, y, tiles[1][y][x] = halves[turn]);
   });
   tracking::unrolled<Pyramid::max_levels, 2>([&](int level) {
     __syncthreads();
@@ -50,14 +55,13 @@ __global__ void __launch_bounds__(quads* block_rows) fill_pyramid(Image image, Y
 
 }  // namespace
 
-void build_pyramid(const Image& image, const Pyramid& pyramid, cudaStream_t stream) {
+void build_pyramid(const Image& image, const Pyramid& pyramid, KernelChain& chain) {
   auto* kernel = fill_pyramid<PixelFormat::grey>;
   if (image.format == PixelFormat::bgr) kernel = fill_pyramid<PixelFormat::bgr>;
   if (image.format == PixelFormat::nv12) kernel = fill_pyramid<PixelFormat::nv12>;
   if (image.format == PixelFormat::i420) kernel = fill_pyramid<PixelFormat::i420>;
   const dim3 tiles((image.width + tile_side - 1) / tile_side, (image.height + tile_side - 1) / tile_side);
-  kernel<<<tiles, dim3(quads, block_rows), 0, stream>>>(image, yuv_decoder(image.matrix, image.range), pyramid);
-  check(cudaGetLastError());
+  chain.add(kernel, tiles, dim3(quads, block_rows), image, yuv_decoder(image.matrix, image.range), pyramid);
 }
 
 }  // namespace saccade::cuda

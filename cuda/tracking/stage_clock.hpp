@@ -11,14 +11,15 @@ namespace saccade::cuda {
 class StageClock {
  public:
   void restart(cudaStream_t stream) {
+    stream_ = stream;
     names_.clear();
-    mark({}, stream);
+    mark({});
   }
 
   /// Ends the stage that has just been queued.
-  void mark(std::string_view name, cudaStream_t stream) {
+  void mark(std::string_view name) {
     if (events_.size() == names_.size()) events_.push_back(make_event(cudaEventDefault));
-    check(cudaEventRecord(events_[names_.size()].get(), stream));
+    check(cudaEventRecord(events_[names_.size()].get(), stream_));
     names_.push_back(name);
   }
 
@@ -33,6 +34,7 @@ class StageClock {
   }
 
  private:
+  cudaStream_t stream_ = nullptr;
   std::vector<OwnedEvent> events_;
   std::vector<std::string_view> names_;
 };

@@ -12,21 +12,39 @@ using namespace tracking;
 template <class... Stages>
 constexpr int block_threads = std::max({Stages::threads...});
 
-/// A block does one part of one of the stages for one target.
+/// Even a block that returns at once takes its time, so a block of seldom stages serves several targets.
+template <class Stage>
+concept Seldom = Stage::seldom;
+template <class... Stages>
+constexpr bool shares_blocks = (Seldom<Stages> && ...);
+constexpr int most_shared_blocks = 32;
+
+/// A block does one part of one of the stages, for one target or for every gridDim.x-th.
 template <class... Stages>
 __global__ void __launch_bounds__(block_threads<Stages...>)
-    run_stages(const __grid_constant__ Workspace workspace, int first_slot) {
+    run_stages(const __grid_constant__ Workspace workspace, int first_slot, int targets) {
   using Team = BlockTeam<block_threads<Stages...>>;
   __shared__ typename Team::Exchange exchange;
   alignas(16) __shared__ std::byte scratch[std::max({sizeof(typename Stages::Scratch)...})];
   Team team(exchange);
-  const int slot = first_slot + blockIdx.x;
   int part = blockIdx.y;
-  const auto run_if_mine = [&]<class Stage>(Stage) {
-    if (part >= 0 && part < Stage::parts) {
-      Stage::run(team, Job{workspace, workspace.targets[slot], slot, part},
-                 reinterpret_cast<typename Stage::Scratch&>(scratch));
+  const auto job_for = [&](int turn) {
+    const int slot = first_slot + blockIdx.x + turn * gridDim.x;
+    return Job{workspace, workspace.targets[slot], slot, part};
+  };
+  const auto run = [&]<class Stage>(Stage) {
+    auto& own_scratch = reinterpret_cast<typename Stage::Scratch&>(scratch);
+    if constexpr (shares_blocks<Stages...>) {
+      const int turn = threadIdx.x % 32;
+      unsigned busy =
+          __ballot_sync(0xFFFFFFFF, blockIdx.x + turn * gridDim.x < targets && Stage::has_work(job_for(turn)));
+      for (; busy != 0; busy &= busy - 1) Stage::run(team, job_for(__ffs(busy) - 1), own_scratch);
+    } else if (has_work<Stage>(job_for(0))) {
+      Stage::run(team, job_for(0), own_scratch);
     }
+  };
+  const auto run_if_mine = [&]<class Stage>(Stage stage) {
+    if (part >= 0 && part < Stage::parts) run(stage);
     part -= Stage::parts;
   };
   (run_if_mine(Stages{}), ...);
@@ -39,11 +57,11 @@ struct Runner {
 
   template <class First, class... Others>
   void operator()(First, Others...) const {
-    const dim3 blocks(launch.targets, (First::parts + ... + Others::parts));
-    run_stages<First, Others...>
-        <<<blocks, block_threads<First, Others...>, 0, launch.stream>>>(launch.workspace, launch.first_slot);
-    check(cudaGetLastError());
-    if (launch.clock != nullptr) launch.clock->mark(First::name, launch.stream);
+    const dim3 blocks(shares_blocks<First, Others...> ? std::min(launch.targets, most_shared_blocks) : launch.targets,
+                      (First::parts + ... + Others::parts));
+    launch.chain.add(run_stages<First, Others...>, blocks, block_threads<First, Others...>, launch.workspace,
+                     launch.first_slot, launch.targets);
+    if (launch.clock != nullptr) launch.clock->mark(First::name);
   }
 };
 

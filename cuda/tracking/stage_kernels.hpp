@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tracking/backend/engine.hpp"
+#include "cuda/tracking/kernel_chain.hpp"
 #include "cuda/tracking/stage_clock.hpp"
 
 // Each function queues the kernels of one sequence in core/tracking/stages.hpp.
@@ -10,7 +11,7 @@ struct Launch {
   const tracking::Workspace& workspace;
   int first_slot;
   int targets;
-  cudaStream_t stream;
+  KernelChain& chain;
   StageClock* clock;  ///< May be null.
 };
 

@@ -18,6 +18,7 @@ if(SACCADE_HAS_CUDA)
 endif()
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp ${PROJECT_SOURCE_DIR}/${folder}/*.cu)
+  list(FILTER sources EXCLUDE REGEX "/hopper/[^/]*$")
   target_sources(saccade_fovea PRIVATE ${sources})
 endforeach()
 target_include_directories(saccade_fovea PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -27,6 +28,16 @@ target_link_libraries(saccade_fovea PUBLIC saccade_library
 # Half precision has nowhere near the last bits that these would give.
 target_compile_options(saccade_fovea PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
 saccade_numeric_options(saccade_fovea)
+
+if(SACCADE_HAS_CUDA)
+  # Hopper's own instructions exist for one architecture alone, whatever the rest is built for.
+  add_library(saccade_fovea_hopper OBJECT ${PROJECT_SOURCE_DIR}/cuda/fovea/hopper/attention.cu)
+  set_target_properties(saccade_fovea_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(saccade_fovea_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a --use_fast_math)
+  target_link_libraries(saccade_fovea_hopper PRIVATE saccade_cuda)
+  saccade_compile_options(saccade_fovea_hopper)
+  target_sources(saccade_fovea PRIVATE $<TARGET_OBJECTS:saccade_fovea_hopper>)
+endif()
 
 saccade_shared_library(saccade_fovea_shared fovea saccade-fovea saccade_fovea)
 target_link_libraries(saccade_fovea_shared INTERFACE saccade_shared)

@@ -30,6 +30,12 @@ std::string obstacle_on(Backend backend) try {
   return error.what();
 }
 
+void allow_graph_capture([[maybe_unused]] bool allowed) {
+#if SACCADE_HAS_CUDA
+  cuda::allow_capture(allowed);
+#endif
+}
+
 TrackerPair::TrackerPair(const Settings& settings, const std::optional<Model>& model) : fast_(settings) {
   if (model) fovea_ = std::make_unique<Fovea>(make_device(fast_.settings()), model->parameters_, max_outlined);
   tracks_.reserve(max_targets);

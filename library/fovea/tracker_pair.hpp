@@ -32,6 +32,10 @@ struct LookView {
 /// Why the fovea cannot run on a backend that the fast tracker can. Empty if it can.
 [[nodiscard]] std::string obstacle_on(Backend backend);
 
+/// cuBLASLt's kernels get into a CUDA graph only by capture, which fails any other thread that waits for the whole
+/// device. So the fovea launches its kernels singly, unless a program that has no such thread calls this.
+void allow_graph_capture(bool allowed);
+
 /// The fast tracker and, if there is a model, the fovea, on one copy of each frame. The public fovea::Tracker and the
 /// program's driver both stand on it; it is not installed.
 class TrackerPair {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bench/catalogue.hpp"
+#include "bench/cuda/device_memory.hpp"
 #include "bench/cuda/plain_kernels.hpp"
 #include "bench/timing.hpp"
 #include "bench/tracking.hpp"
@@ -63,8 +64,8 @@ std::vector<Row> start_targets() {
   return {{together, {{"one at a time, with an upload each", singly}}}};
 }
 
-std::vector<Row> stages(int targets) {
-  return time_stages(Scene({.targets = targets, .storage = Storage::pinned}), on_gpu);
+std::vector<Row> stages(int targets, int side = 128) {
+  return time_stages(Scene({.targets = targets, .target_size = {side, side}, .storage = Storage::pinned}), on_gpu);
 }
 
 std::vector<Row> floors() {
@@ -85,20 +86,13 @@ std::vector<Row> floors() {
     clock.restart(stream.get());
     for (int stage = 0; stage < stages; ++stage) {
       launch_empty_kernel(stream.get());
-      clock.mark("empty", stream.get());
+      clock.mark("empty");
     }
     std::vector<StageTime> times;
     clock.collect(times);
     return times.front().milliseconds / stages;
   });
   return {{.figure = summarise(samples), .part = "stage"}, {.figure = call, .part = "call"}};
-}
-
-double used_megabytes() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  cuda::check(cudaMemGetInfo(&free, &total));
-  return static_cast<double>(total - free) / 1e6;
 }
 
 /// The device memory of a tracker that has followed its targets and then searched for them.
@@ -151,6 +145,8 @@ Benchmarks cuda_tracker_benchmarks() {
   return {
       {"cuda/tracker/one", "One 128x128 target, from 1080p NV12 in pinned memory to a result on the host", one_target},
       {"cuda/tracker/lost", "The same while lost and searching", [] { return std::vector{time_search(on_gpu)}; }},
+      {"cuda/tracker/lost/64", "64 targets of 128x128, all lost and searching",
+       [] { return std::vector{time_search(on_gpu, 64)}; }},
       {"cuda/tracker/10", "Ten 128x128 targets", [] { return many_targets(10, 1, 128); }},
       {"cuda/tracker/64", "64 targets of 128x128", [] { return many_targets(64, 1, 128); }},
       {"cuda/tracker/256", "256 targets of 64x64", [] { return many_targets(256, 64, 64); }},
@@ -160,6 +156,7 @@ Benchmarks cuda_tracker_benchmarks() {
       {"cuda/stages/one", "Each stage of an update of one target, launched singly", [] { return stages(1); }},
       {"cuda/stages/lost", "The same while lost and searching", [] { return time_search_stages(on_gpu); }},
       {"cuda/stages/64", "The same for 64 targets", [] { return stages(64); }},
+      {"cuda/stages/256", "The same for 256 targets of 64x64", [] { return stages(256, 64); }},
       {"cuda/floor", "An empty kernel, timed as a stage is, and as a call with its wait", floors},
       {"cuda/memory/size", "Device memory for each further target, and for one target in 4K", device_memory},
       {"cuda/memory/growth", "What 100,000 frames add to the heap and to device memory", memory_growth},

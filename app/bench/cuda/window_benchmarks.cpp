@@ -7,6 +7,7 @@
 #include "bench/timing.hpp"
 #include "bench/tracking.hpp"
 #include "common/scratch_folder.hpp"
+#include "cuda/interop/gl_objects.hpp"
 #include "gui/application.hpp"
 
 namespace saccade::bench {
@@ -38,6 +39,20 @@ std::vector<std::uint8_t> screen_pixels(gui::gl::LayerRenderer& renderer, std::s
   return pixels;
 }
 
+/// What any hand-over pays: four bytes written by CUDA, and waited for by OpenGL.
+Figure time_mapping() {
+  const gui::gl::Buffer buffer;
+  glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name());
+  glBufferData(GL_COPY_WRITE_BUFFER, 4, nullptr, GL_DYNAMIC_COPY);
+  cuda::GlObject shared(cuda::GlObject::Kind::buffer, buffer.name());
+  const auto word = cuda::make_device_array<std::uint32_t>(1);
+  cuda::GlWriter writer;
+  return time_steps({[&](int) {
+    writer.write(std::array{cuda::GlCopy{{word.get(), 4, 4, 1, 0}, &shared}});
+    glFinish();
+  }});
+}
+
 /// From a frame that CUDA has tracked to textures that are ready to draw.
 std::vector<Row> time_pictures() {
   gui::Window window = open_window();
@@ -63,6 +78,7 @@ std::vector<Row> time_pictures() {
   const std::vector<std::uint8_t> first = screen_pixels(interop, snapshots[0]);
   verify(first == screen_pixels(host_copy, snapshots[0]), "both paths must show the same picture");
   verify(first != screen_pixels(interop, snapshots[1]), "a new frame must change the picture");
+  row.peers.push_back({"mapping alone", time_mapping()});
   return {row};
 }
 

@@ -18,8 +18,11 @@ class Engine {
   virtual ~Engine() = default;
 
   /// Makes `image` the frame for the calls below. It is read after the work that is queued on `stream`, and must last
-  /// until start(), collect() or settled() has returned.
+  /// through the last of start(), collect(), settled() and frame() that is called for it.
   virtual void load(const Image& image, Stream stream) = 0;
+
+  /// For loading an image that is complete. Unlike the default stream, it waits for nobody else's work.
+  virtual Stream own_stream() { return {}; }
 
   /// Starts targets afresh in the slots from `slot` on, which may reach past the last target.
   virtual void start(int slot, std::span<const TargetState> targets) = 0;
@@ -30,7 +33,7 @@ class Engine {
   /// Waits for the submitted frame's tracks. They are by slot, without their ids.
   virtual std::span<const Track> collect() = 0;
 
-  /// For another reader of the same frame.
+  /// The whole pyramid, for another reader of the same frame.
   virtual LoadedFrame frame() = 0;
 
   /// Moves the last target into `slot`.

@@ -16,11 +16,14 @@ struct Conclude {
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch&) {
     const Sums<shape_axes> shape = estimate_shape(team, job);
+    const Sums<2> others = team.sum(job.workspace.target_count, [&](int slot) {
+      return Sums<2>{crosses(job, slot) ? 1.0F : 0, holds(job, slot, job.target.found.choice.sighting.pose) ? 1.0F : 0};
+    });
     team.once([&] {
       TargetState& state = job.target.state;
       const bool was_lost = state.lost();
-      const bool crossing = is_crossing(job);
-      const bool taken = held_by_another(job, job.target.found.choice.sighting.pose);
+      const bool crossing = others[0] > 0;
+      const bool taken = others[1] > 0;
       judge(state, job.target.found, taken);
       if (taken || state.lost()) {
         coast(job, state, crossing);

@@ -5,37 +5,36 @@
 // How targets keep off each other.
 namespace saccade::tracking {
 
-/// Whether test(claim) holds for some other tracked target of a size like `size`.
-template <class Test>
-SACCADE_HD bool any_neighbour(const Job& job, float size, const Test& test) {
+/// Whether a slot holds another tracked target of a size like `size`.
+SACCADE_HD bool is_neighbour(const Job& job, int slot, float size) {
+  const Claim& claim = job.workspace.claims[slot];
+  const float ratio = claim.pose.width * claim.pose.height / square(size);
+  return slot != job.slot && claim.held && ratio > 1 / recipe::like_area && ratio < recipe::like_area;
+}
+
+/// Whether the target in `slot` is at `place` with the better right: this one is lost, or its course lies further off.
+SACCADE_HD bool holds(const Job& job, int slot, const Pose& place) {
+  const Claim& claim = job.workspace.claims[slot];
+  const float size = place.size();
+  return is_neighbour(job, slot, size) && length(place.centre - claim.pose.centre) < recipe::claim_radius * size &&
+         (job.target.state.lost() || length(place.centre - job.target.state.course.place) >
+                                         length(place.centre - claim.course.place) + recipe::claim_advantage * size);
+}
+
+SACCADE_HD bool held_by_another(const Job& job, const Pose& place) {
   for (int slot = 0; slot < job.workspace.target_count; ++slot) {
-    const Claim& claim = job.workspace.claims[slot];
-    const float ratio = claim.pose.width * claim.pose.height / square(size);
-    if (slot != job.slot && claim.held && ratio > 1 / recipe::like_area && ratio < recipe::like_area && test(claim))
-      return true;
+    if (holds(job, slot, place)) return true;
   }
   return false;
 }
 
-/// Whether another target is at `place` with the better right: this one is lost, or its course lies further off.
-SACCADE_HD bool held_by_another(const Job& job, const Pose& place) {
-  const float size = place.size();
-  const float own_detour = length(place.centre - job.target.state.course.place);
-  const bool lost = job.target.state.lost();
-  return any_neighbour(job, size, [&](const Claim& claim) {
-    return length(place.centre - claim.pose.centre) < recipe::claim_radius * size &&
-           (lost || own_detour > length(place.centre - claim.course.place) + recipe::claim_advantage * size);
-  });
-}
-
-/// Whether the target overlaps another that moves differently.
-SACCADE_HD bool is_crossing(const Job& job) {
-  const TargetState& state = job.target.state;
-  const float size = state.pose.size();
-  return any_neighbour(job, size, [&](const Claim& claim) {
-    return length(state.course.place - claim.course.place) < size &&
-           length(state.course.velocity - claim.course.velocity) > recipe::crossing_speed * size;
-  });
+/// Whether this target overlaps the one in `slot`, and moves differently.
+SACCADE_HD bool crosses(const Job& job, int slot) {
+  const Course& own = job.target.state.course;
+  const Course& other = job.workspace.claims[slot].course;
+  const float size = job.target.state.pose.size();
+  return is_neighbour(job, slot, size) && length(own.place - other.place) < size &&
+         length(own.velocity - other.velocity) > recipe::crossing_speed * size;
 }
 
 }  // namespace saccade::tracking

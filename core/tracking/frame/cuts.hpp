@@ -15,7 +15,7 @@ struct CompareFrames {
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& overview) {
     const Pyramid& pyramid = job.workspace.pyramid;
     const Vec2 extent{static_cast<float>(pyramid.width), static_cast<float>(pyramid.height)};
-    const Sampler sampler(pyramid, {extent * 0.5F, extent.x, extent.y, 0}, overview_side, overview_side);
+    const auto sampler = Sampler::over(team, pyramid, {extent * 0.5F, extent.x, extent.y, 0}, overview_side);
     fill_template(team, overview, [&](int x, int y) { return sampler(x, y).grey; });
     team.once([&] {
       Template<overview_side>& last = job.target.overview;

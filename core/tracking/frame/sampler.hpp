@@ -48,6 +48,23 @@ class Sampler {
   SACCADE_HD Sampler(const Pyramid& pyramid, const Pose& area, int columns, int rows)
       : Sampler(pyramid, area, columns, rows, level_for(pyramid, area, columns, rows)) {}
 
+  /// A stage's sampler, for a square grid and `margin` points round it. The level is level_for()'s unless given.
+  template <class Team>
+  [[nodiscard]] SACCADE_HD static Sampler over(Team& team, const Pyramid& pyramid, const Pose& area, int side,
+                                               int margin = 0, int level = -1) {
+    if (level < 0) level = level_for(pyramid, area, side, side);
+    const Sampler sampler(pyramid, area, side, side, level);
+    const float reach = 0.5F * static_cast<float>(side - 1) + static_cast<float>(margin);
+    const Vec2 centre =
+        sampler.place_of(0, 0) + (sampler.across_ + sampler.down_) * (0.5F * static_cast<float>(side - 1));
+    const Vec2 half =
+        Vec2{fabsf(sampler.across_.x) + fabsf(sampler.down_.x), fabsf(sampler.across_.y) + fabsf(sampler.down_.y)} *
+            reach +
+        Vec2{1.5F, 1.5F};
+    team.prepare({level, centre.x - half.x, centre.y - half.y, centre.x + half.x, centre.y + half.y});
+    return sampler;
+  }
+
   /// The column and the row may lie beyond the grid.
   SACCADE_HD Sample operator()(int column, int row) const {
     const Vec2 place = place_of(column, row);

@@ -11,7 +11,7 @@ struct DescribeWindow {
   static constexpr const char* name = "features";
   static constexpr int bands = window_cells / band_rows;
   static constexpr int parts = RoundWindows<round>::count * bands;
-  static constexpr int threads = 256;
+  static constexpr int threads = 512;
   static constexpr int rows = band_rows * cell_side;
   using Band = GradientBand<window_cells, band_rows>;
 
@@ -21,15 +21,18 @@ struct DescribeWindow {
     std::uint32_t count[rows][window_samples];
   };
 
+  static constexpr bool seldom = round == Round::second;
+  SACCADE_HD static bool has_work(const Job& job) { return RoundWindows<round>::active(job.target, job.part / bands); }
+
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
     const TargetState& state = job.target.state;
     const int index = job.part / bands;
-    if (!RoundWindows<round>::active(job.target, index)) return;
     Window& window = job.target.windows[RoundWindows<round>::look(index)];
     const int first_row = job.part % bands * band_rows;
-    const Sampler sampler(job.workspace.pyramid, state.window_round(RoundWindows<round>::pose(job.target, index)),
-                          window_samples, window_samples);
+    const auto sampler =
+        Sampler::over(team, job.workspace.pyramid, state.window_round(RoundWindows<round>::pose(job.target, index)),
+                      window_samples, Band::apron);
     sample(team, sampler, first_row * cell_side, scratch);
     sum_gradients(team, scratch.band, first_row, window);
     sum_colours(team, sampler, job.target.colours, scratch, first_row, window);
@@ -126,7 +129,9 @@ struct DescribeWindow {
       const int x = index % window_samples;
       const int y = index / window_samples;
       const std::uint32_t count = scratch.count[y][x];
-      if (count != 0) Team::add(target.colours.counts[ColourModel::bin_of(scratch.colour[y][x])], count);
+      const int bin = ColourModel::bin_of(scratch.colour[y][x]);
+      if (count != 0 && Team::add(target.colours.counts[bin], count) == 0)
+        target.colours.seen[bin / ColourModel::run] = true;
     });
     team.once([&] {
       target.colours.band_counts[top / cell_side] =

@@ -19,10 +19,14 @@ struct TransformWindow {
     float taper[window_cells];
   };
 
+  static constexpr bool seldom = round == Round::second;
+  SACCADE_HD static bool has_work(const Job& job) {
+    return RoundWindows<round>::active(job.target, job.part / channel_pairs);
+  }
+
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
     const int index = job.part / channel_pairs;
-    if (!RoundWindows<round>::active(job.target, index)) return;
     Window& window = job.target.windows[RoundWindows<round>::look(index)];
     const int pair = job.part % channel_pairs;
     load_features(team, window, 2 * pair, scratch);

@@ -52,26 +52,12 @@ enum class Transform : std::uint8_t { forward, inverse };
 /// Transforms `count` planes in place, without normalising.
 template <class Team>
 SACCADE_HD void fft(Team& team, Transform transform, ComplexPlane* planes, int count = 1) {
-  using Lanes = typename Team::Lanes;
-  constexpr int lanes = Team::lanes;
-  constexpr int groups = fft_side / lanes;
-  for (int pass = 0; pass < 2; ++pass) {
-    const int between_lines = pass == 0 ? 1 : ComplexPlane::stride;
-    const int along_line = pass == 0 ? ComplexPlane::stride : 1;
-    team.for_each_in_turn(count * groups, [&](int item) {
-      ComplexPlane& plane = planes[item / groups];
-      const int first = item % groups * lanes * between_lines;
-      // The inverse transform is the forward one with the real and imaginary parts exchanged.
-      float* real = (transform == Transform::forward ? plane.real : plane.imaginary) + first;
-      float* imaginary = (transform == Transform::forward ? plane.imaginary : plane.real) + first;
-      Lanes in[2][fft_side];
-      Lanes out[2][fft_side];
-      Team::load_lines(real, along_line, between_lines, in[0]);
-      Team::load_lines(imaginary, along_line, between_lines, in[1]);
-      butterflies<fft_side, 1>(in[0], in[1], out[0], out[1]);
-      Team::store_lines(out[0], real, along_line, between_lines);
-      Team::store_lines(out[1], imaginary, along_line, between_lines);
-    });
+  for (ComplexPlane* plane = planes; plane != planes + count; ++plane) {
+    // The inverse transform is the forward one with the real and imaginary parts exchanged.
+    float* real = transform == Transform::forward ? plane->real : plane->imaginary;
+    float* imaginary = transform == Transform::forward ? plane->imaginary : plane->real;
+    team.template transform_lines<ComplexPlane::stride, 1>(real, imaginary);
+    team.template transform_lines<1, ComplexPlane::stride>(real, imaginary);
   }
 }
 

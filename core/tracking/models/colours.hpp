@@ -7,13 +7,18 @@ namespace saccade::tracking {
 /// Takes the counts of the learning window into the histograms, and gives each colour its posterior.
 struct LearnColours {
   static constexpr const char* name = "colours";
-  static constexpr int parts = 16;
+  static constexpr int parts = 4;
   static constexpr int threads = 256;
   static constexpr int bins = ColourModel::bins / parts;
-  struct Scratch {};
+  static constexpr int runs = bins / ColourModel::run;
+
+  struct Scratch {
+    std::uint16_t seen[runs];
+    std::uint32_t count;
+  };
 
   template <class Team>
-  SACCADE_HD static void run(Team& team, const Job& job, Scratch&) {
+  SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
     if (!job.target.learns()) return;
     ColourModel& colours = job.target.colours;
     const float foreground_rate = job.target.rate(recipe::foreground_rate);
@@ -25,8 +30,15 @@ struct LearnColours {
     for (const std::uint32_t counts : colours.band_counts) total += counts;
     const float foreground_unit = 1 / greater(low(total), 1.0F);
     const float background_unit = 1 / greater(high(total), 1.0F);
-    team.for_each(bins, [&](int index) {
-      const int bin = job.part * bins + index;
+    team.once([&] { scratch.count = 0; });
+    // The parts interleave, since a target's colours lie together. The first frame gives every colour a posterior.
+    team.for_each_in_turn(runs, [&](int index) {
+      const int run = index * parts + job.part;
+      if (colours.seen[run] || job.target.state.age == 0)
+        scratch.seen[Team::add(scratch.count, 1)] = static_cast<std::uint16_t>(run);
+    });
+    team.for_grid(ColourModel::run, static_cast<int>(scratch.count), [&](int index, int listed) {
+      const int bin = scratch.seen[listed] * ColourModel::run + index;
       const float recent =
           learn_share(colours.foreground[bin], low(colours.counts[bin]) * foreground_unit, foreground_rate);
       const float lasting = mix(colours.lasting_foreground[bin], recent, lasting_rate);

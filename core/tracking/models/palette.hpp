@@ -15,7 +15,7 @@ struct PaletteCounts {
   template <class Team>
   SACCADE_HD float count(Team& team, const Job& job, const Pose& pose) {
     team.for_each(2 * Palette::bins, [&](int bin) { counts[bin] = 0; });
-    const Sampler sampler(job.workspace.pyramid, pose, side, side);
+    const auto sampler = Sampler::over(team, job.workspace.pyramid, pose, side);
     team.for_each_in_turn(side * side, [&](int index) {
       const int x = index % side;
       const int y = index / side;

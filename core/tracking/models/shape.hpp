@@ -44,7 +44,7 @@ struct DescribeShape {
     const int level = Sampler::level_for(job.workspace.pyramid, area, side, side);
     const int steps = patch - ShapeFilter::patches / 2;
     area = stepped(area, axis, static_cast<float>(steps));
-    const Sampler sampler(job.workspace.pyramid, area, side, side, level);
+    const auto sampler = Sampler::over(team, job.workspace.pyramid, area, side, 0, level);
 
     auto& grey = scratch.band.grey;
     team.for_grid(side, side, [&](int x, int y) { grey[y + Band::apron][x + 1] = sampler(x, y).grey; });

@@ -17,7 +17,7 @@ struct LearnViews {
     const TargetState& state = job.target.state;
     ViewBank& bank = job.target.bank;
     if (!job.target.learns() || state.standing.state != TrackState::tracking) return;
-    const Sampler thumbnail(job.workspace.pyramid, state.pose, thumbnail_side, thumbnail_side);
+    const auto thumbnail = Sampler::over(team, job.workspace.pyramid, state.pose, thumbnail_side);
     const float rate = job.target.rate(recipe::thumbnail_rate);
     fill_template(team, bank.recent_thumbnail, [&](int x, int y) {
       float& mean = bank.mean_thumbnail[y * thumbnail_side + x];

@@ -61,7 +61,7 @@ SACCADE_HD void prepare_alignment(Team& team, View& view, float aspect) {
 /// Makes `view` the picture at `pose`, ready for align().
 template <class Team>
 SACCADE_HD void take_view(Team& team, const Pyramid& pyramid, const Pose& pose, View& view) {
-  const Sampler picture(pyramid, pose, view_side, view_side);
+  const auto picture = Sampler::over(team, pyramid, pose, view_side);
   fill_template(team, view.picture, [&](int x, int y) { return picture(x, y).grey; });
   prepare_alignment(team, view, pose.width / pose.height);
 }
@@ -70,7 +70,7 @@ SACCADE_HD void take_view(Team& team, const Pyramid& pyramid, const Pose& pose, 
 template <class Team>
 SACCADE_HD float align(Team& team, const Pyramid& pyramid, const View& view, Pose& pose) {
   constexpr float count = view_side * view_side;
-  const Sampler sampler(pyramid, pose, view_side, view_side);
+  const auto sampler = Sampler::over(team, pyramid, pose, view_side);
   const float view_mean = static_cast<float>(view.picture.sum) / count;
   const auto sums = team.sum_grid(view_side, view_side, [&](int x, int y) {
     const float grey = sampler(x, y).grey - view_mean;

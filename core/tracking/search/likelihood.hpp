@@ -16,9 +16,11 @@ struct MapContrast {
   static constexpr int threads = 256;
   using Scratch = Integral<float, map_side>;
 
+  static constexpr bool seldom = round == Round::second;
+  SACCADE_HD static bool has_work(const Job& job) { return RoundWindows<round>::active(job.target, job.part); }
+
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& integral) {
-    if (!RoundWindows<round>::active(job.target, job.part)) return;
     Window& window = job.target.windows[RoundWindows<round>::look(job.part)];
     team.for_grid(map_side, map_side, [&](int x, int y) { integral.set(x, y, window.posterior[y][x]); });
     integrate(team, &integral, 1);
@@ -78,10 +80,12 @@ struct MapLikelihood {
     Vec2 half_cell_shift[fft_side];
   };
 
+  static constexpr bool seldom = round == Round::second;
+  SACCADE_HD static bool has_work(const Job& job) { return RoundWindows<round>::active(job.target, job.part); }
+
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
     const TargetState& state = job.target.state;
-    if (!RoundWindows<round>::active(job.target, job.part)) return;
     Look& look = job.target.found.looks[RoundWindows<round>::look(job.part)];
     Window& window = job.target.windows[RoundWindows<round>::look(job.part)];
     interpolate_response(team, window, scratch);

@@ -69,13 +69,18 @@ struct SearchTile {
     std::uint32_t kept_count;
   };
 
+  static constexpr bool seldom = true;
+  SACCADE_HD static bool has_work(const Job& job) {
+    const SearchPlan& plan = job.target.found.weighing.search;
+    return plan.active && job.part % tile_columns * windows < plan.columns &&
+           job.part / tile_columns * windows < plan.rows;
+  }
+
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
     const TargetState& state = job.target.state;
-    const SearchPlan& plan = job.target.found.weighing.search;
     const int left = job.part % tile_columns * windows;
     const int top = job.part / tile_columns * windows;
-    if (!plan.active || left >= plan.columns || top >= plan.rows) return;
     load(team, job, left, top, scratch);
     prefilter(team, job, left, top, scratch);
     const float colour_weight = recipe::search_colour + recipe::search_trusted_colour * state.colour_trust();
@@ -101,8 +106,12 @@ struct SearchTile {
   template <class Team>
   SACCADE_HD static void load(Team& team, const Job& job, int left, int top, Scratch& scratch) {
     const ViewBank& bank = job.target.bank;
-    const Sampler sampler(job.workspace.pyramid, search_window(job.target.found.weighing.search, left, top),
-                          thumbnail_side, thumbnail_side);
+    const SearchPlan& plan = job.target.found.weighing.search;
+    const Pose first = search_window(plan, left, top);
+    const Pose area =
+        first.at(mix(first.centre, search_window(plan, left + windows - 1, top + windows - 1).centre, 0.5F))
+            .scaled(static_cast<float>(side) / thumbnail_side, static_cast<float>(side) / thumbnail_side);
+    const auto sampler = Sampler::over(team, job.workspace.pyramid, area, side);
     team.for_grid(side, side, [&](int x, int y) {
       const Pixel colour = sampler(x, y).colour;
       scratch.tile.set(x, y, static_cast<std::uint8_t>(grey_of(colour)));

@@ -23,7 +23,7 @@ struct Refine {
     Findings& found = job.target.found;
     ViewBank& bank = job.target.bank;
     const Pose sighted = found.choice.sighting.pose;
-    const Sampler sampler(job.workspace.pyramid, sighted, view_side, view_side);
+    const auto sampler = Sampler::over(team, job.workspace.pyramid, sighted, view_side, refinement_reach);
     team.for_grid(side, side, [&](int x, int y) {
       scratch.tile.set(x, y, to_byte(sampler(x - refinement_reach, y - refinement_reach).grey));
     });

@@ -37,4 +37,13 @@ struct Job {
   int part;
 };
 
+template <class Stage>
+SACCADE_HD bool has_work(const Job& job) {
+  if constexpr (requires { Stage::has_work(job); }) {
+    return Stage::has_work(job);
+  } else {
+    return true;
+  }
+}
+
 }  // namespace saccade::tracking

@@ -17,11 +17,13 @@ struct CorrelationFilter {
 
 struct ColourModel {
   static constexpr int bins = 32 * 32 * 32;
+  static constexpr int run = 8;  ///< Bins that are skipped together, as long as none has had a count.
   float foreground[bins];
   float lasting_foreground[bins];
   float background[bins];
   float posterior[bins];
-  std::uint32_t counts[bins];               ///< Of this frame: foreground in the low half, background in the high one.
+  std::uint32_t counts[bins];  ///< Of this frame: foreground in the low half, background in the high one.
+  bool seen[bins / run];
   std::uint32_t band_counts[window_cells];  ///< Their sums over each band of the window, by its first row of cells.
 
   SACCADE_HD static int bin_of(Pixel pixel) {

@@ -50,7 +50,7 @@ class EngineTest : public TrackerTest {
   }
 
   [[nodiscard]] tracking::Pyramid pyramid() {
-    tracking::Pyramid copy = engine->settled().pyramid;
+    tracking::Pyramid copy = engine->frame().pyramid;
     pixels_ = read(copy.pixels, copy.pixels_before(copy.levels));
     copy.pixels = pixels_.data();
     return copy;

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <future>
 #include <limits>
+#include <saccade/primitives.hpp>
 
 #include "fixture.hpp"
 #include "library/diagnostics.hpp"
@@ -156,6 +158,28 @@ TEST_P(Interface, TheMostTargetsAreTrackedAndOneMoreIsRefused) {
   const auto tracks = tracker.update(image);
   ASSERT_EQ(tracks.size(), max_targets);
   for (const Track& track : tracks) EXPECT_TRUE(on_track(track, box_of(track.id)));
+}
+
+TEST(Enumerations, AreRefusedOutsideTheirRange) {
+  Scenery scenery;
+  const auto beyond = []<class Enumeration>(Enumeration& value, std::uint8_t number) {
+    std::memcpy(&value, &number, 1);
+  };
+  Settings settings;
+  beyond(settings.backend, 3);
+  EXPECT_THROW(Tracker{settings}, InputError);
+  std::array<Image, 4> images;
+  images.fill(scenery.draw({}));
+  beyond(images[0].format, 4);
+  beyond(images[1].memory, 2);
+  beyond(images[2].matrix, 3);
+  beyond(images[3].range, 255);
+  Tracker tracker({.backend = Backend::cpu, .tuning = {}});
+  for (const Image& image : images) {
+    EXPECT_THROW(tracker.add(image, walker(0)), InputError);
+    EXPECT_THROW(tracker.update(image), InputError);
+    EXPECT_THROW(std::ignore = Primitives().best_match(image, image), InputError);
+  }
 }
 
 }  // namespace

@@ -24,10 +24,15 @@ struct RandomPicture {
     }
   }
 
-  /// Red, green and blue by the standards' formulae.
-  [[nodiscard]] std::array<double, 3> colour(int x, int y) const {
+  /// Red, green and blue by the standards' formulae, of the rounded mean of a square that is 1 or 2 pixels wide.
+  [[nodiscard]] std::array<double, 3> colour(int x, int y, int side) const {
     const auto sample = [&](int plane, int at) -> double {
-      return on_host.planes[plane].data[(plane == 0 ? y : y / 2) * on_host.planes[plane].pitch + at];
+      const auto [data, pitch] = on_host.planes[plane];
+      if (plane > 0) return data[y / 2 * pitch + at];
+      double sum = 0;
+      const int step = image.format == PixelFormat::bgr ? 3 : 1;
+      for (int part = 0; part < side * side; ++part) sum += data[(y + part / side) * pitch + at + part % side * step];
+      return std::round(sum / (side * side));
     };
     if (image.format == PixelFormat::grey) return {sample(0, x), sample(0, x), sample(0, x)};
     if (image.format == PixelFormat::bgr) return {sample(0, 3 * x + 2), sample(0, 3 * x + 1), sample(0, 3 * x)};
@@ -60,8 +65,8 @@ void expect_pyramid_of(const RandomPicture& picture, const tracking::Pyramid& py
     for (int y = 0; y < pyramid.height >> level; ++y) {
       for (int x = 0; x < pyramid.width >> level; ++x) {
         for (int channel = 0; channel < 3; ++channel) {
-          double expected = level == 0 ? picture.colour(x, y)[channel] : 0;
-          for (int corner = 0; corner < 4 && level > 0; ++corner) {
+          double expected = level < 2 ? picture.colour(x << level, y << level, 1 << level)[channel] : 0;
+          for (int corner = 0; corner < 4 && level > 1; ++corner) {
             expected += byte(level - 1, 2 * x + corner % 2, 2 * y + corner / 2, channel) / 4.0;
           }
           ASSERT_NEAR(byte(level, x, y, channel), expected, 0.52) << "at " << x << "," << y << " of level " << level;

@@ -4,9 +4,7 @@
 
 namespace saccade::cuda {
 
-using OwnedGraph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
-
-/// Records what queue() puts on `stream` as a graph that is ready to launch.
+/// Records what queue() puts on `stream` as a graph. Meanwhile no thread of the process may wait for the whole device.
 template <class Queue>
 [[nodiscard]] OwnedGraph capture_graph(cudaStream_t stream, const Queue& queue) {
   const CaptureLock lock;
@@ -21,9 +19,7 @@ template <class Queue>
   }
   check(cudaStreamEndCapture(stream, &graph));
   const Owned<cudaGraph_t, cudaGraphDestroy> recorded(graph);
-  cudaGraphExec_t launchable = nullptr;
-  check(cudaGraphInstantiate(&launchable, graph));
-  return OwnedGraph(launchable);
+  return instantiate(graph);
 }
 
 }  // namespace saccade::cuda

@@ -1,0 +1,106 @@
+#include "core/cpu/lazy_pyramid.hpp"
+
+#include <algorithm>
+
+#include "core/cpu/dispatch.hpp"
+#include "core/cpu/serial_team.hpp"
+
+namespace saccade::cpu {
+namespace {
+
+using tracking::Pyramid;
+
+/// In pixels of the frame, without the right and bottom ends.
+struct Tiles {
+  int left, top, right, bottom;
+};
+
+template <PixelFormat format>
+void convert(const Image image, const YuvDecoder decode, const Tiles tiles, Pixel* pixels) {
+  for (int y = tiles.top; y < tiles.bottom; ++y) {
+    Pixel* row = pixels + y * image.width;
+    // Two pixels a turn share their chroma, which lets the loop vectorise.
+    SerialTeam{}.for_each((tiles.right - tiles.left) / 2, [&](int index) {
+      const int pair = tiles.left / 2 + index;
+      row[2 * pair] = read_pixel<format>(image, decode, 2 * pair, pair, y);
+      row[2 * pair + 1] = read_pixel<format>(image, decode, 2 * pair + 1, pair, y);
+    });
+    row[tiles.right - 1] = read_pixel(image, decode, tiles.right - 1, y);
+  }
+}
+
+/// Sets the tiles' pixels of a level to pixel_at(x, y).
+template <class PixelAt>
+void fill_level(const Pyramid& pyramid, int level, const Tiles tiles, const PixelAt& pixel_at) {
+  const int left = tiles.left >> level;
+  for (int y = tiles.top >> level; y < tiles.bottom >> level; ++y) {
+    Pixel* row = pyramid.pixels + pyramid.pixels_before(level) + y * (pyramid.width >> level) + left;
+    SerialTeam{}.for_each((tiles.right >> level) - left, [&](int x) { row[x] = pixel_at(left + x, y); });
+  }
+}
+
+template <PixelFormat format>
+void build_from(const Image image, const YuvDecoder decode, const Pyramid& pyramid, const Tiles& tiles,
+                bool full_size) {
+  if (full_size) return convert<format>(image, decode, tiles, pyramid.pixels);
+  fill_level(pyramid, 1, tiles, [&](int x, int y) { return tracking::read_half_size<format>(image, decode, x, y); });
+}
+
+SACCADE_VECTORISED void build_tiles(const Image& image, const YuvDecoder& decode, const Pyramid& pyramid,
+                                    const Tiles& tiles, bool full_size) {
+  if (image.format == PixelFormat::grey) build_from<PixelFormat::grey>(image, decode, pyramid, tiles, full_size);
+  if (image.format == PixelFormat::bgr) build_from<PixelFormat::bgr>(image, decode, pyramid, tiles, full_size);
+  if (image.format == PixelFormat::nv12) build_from<PixelFormat::nv12>(image, decode, pyramid, tiles, full_size);
+  if (image.format == PixelFormat::i420) build_from<PixelFormat::i420>(image, decode, pyramid, tiles, full_size);
+  for (int level = 2; level < pyramid.levels && !full_size; ++level) {
+    const Pixel* finer = pyramid.pixels + pyramid.pixels_before(level - 1);
+    const int width = pyramid.width >> (level - 1);
+    fill_level(pyramid, level, tiles, [&](int x, int y) {
+      const Pixel* above = finer + 2 * y * width;
+      const Pixel* below = above + width;
+      return tracking::mean_of(above[2 * x], above[2 * x + 1], below[2 * x], below[2 * x + 1]);
+    });
+  }
+}
+
+}  // namespace
+
+const Pyramid& LazyPyramid::load(const Image& image) {
+  Pyramid pyramid = Pyramid::for_size(image.width, image.height);
+  pixels_.resize(pyramid.pixels_before(pyramid.levels));
+  pyramid.pixels = pixels_.data();
+  image_ = image;
+  decode_ = yuv_decoder(image.matrix, image.range);
+  for (Band& band : bands_) band.full_size = band.reduced = {};
+  return pyramid_ = pyramid;
+}
+
+void LazyPyramid::build(const tracking::PyramidPart& part) {
+  const auto tile_at = [&](float place, int side) {
+    const auto last = static_cast<float>((side >> part.level) - 1);
+    return (static_cast<int>(tracking::clamp(place, 0.0F, last)) << part.level) / tile_side;
+  };
+  for (int band = tile_at(part.top, image_.height); band <= tile_at(part.bottom, image_.height); ++band)
+    build(band, tile_at(part.left, image_.width), tile_at(part.right, image_.width), part.level == 0);
+}
+
+void LazyPyramid::build_all(ThreadPool& pool) {
+  pool.for_each((image_.height - 1) / tile_side + 1, [&](int band, int) {
+    for (const bool full_size : {true, false}) build(band, 0, (image_.width - 1) / tile_side, full_size);
+  });
+}
+
+void LazyPyramid::build(int band, int first, int last, bool full_size) {
+  const std::scoped_lock lock(bands_[band].mutex);
+  auto& built = full_size ? bands_[band].full_size : bands_[band].reduced;
+  for (int start = first; start <= last; ++start) {
+    int end = start;
+    while (end <= last && !built[end]) built[end++] = true;
+    if (end == start) continue;
+    const Tiles tiles{start * tile_side, band * tile_side, std::min(end * tile_side, image_.width),
+                      std::min((band + 1) * tile_side, image_.height)};
+    build_tiles(image_, decode_, pyramid_, tiles, full_size);
+  }
+}
+
+}  // namespace saccade::cpu
