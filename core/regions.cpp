@@ -34,6 +34,17 @@ Box bounds_of(const Mask& mask) {
   return {left, top, right - left, static_cast<float>(mask.runs.back().y + 1) - top};
 }
 
+Mask shifted(const Mask& mask, int right, int down, int width, int height) {
+  Mask moved;
+  const auto across = [&](int x) { return static_cast<std::int16_t>(std::clamp(x + right, 0, width)); };
+  for (const Mask::Run& run : mask.runs) {
+    const int y = run.y + down;
+    if (y >= 0 && y < height && across(run.left) < across(run.right))
+      moved.runs.push_back({static_cast<std::int16_t>(y), across(run.left), across(run.right)});
+  }
+  return moved;
+}
+
 bool contains(const Mask& mask, int x, int y) {
   const auto run = std::ranges::upper_bound(mask.runs, std::pair(y, x), {},
                                             [](const Mask::Run& one) { return std::pair<int, int>(one.y, one.right); });

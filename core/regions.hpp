@@ -24,4 +24,7 @@ template <class Region>
 
 [[nodiscard]] bool contains(const Mask& mask, int x, int y);
 
+/// Without what leaves a picture of that size.
+[[nodiscard]] Mask shifted(const Mask& mask, int right, int down, int width, int height);
+
 }  // namespace saccade

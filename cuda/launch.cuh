@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include "cuda/check.hpp"
 
 // From sm_90 on, a kernel can be set up while the one before it still runs, which shortens a chain of small kernels.
@@ -26,7 +25,7 @@ void launch(void (*kernel)(Arguments...), dim3 blocks, int threads, int shared_b
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   config.attrs = &early;
-  config.numAttrs = compiled.ptxVersion >= 90 && !getenv("K_NOPDL") ? 1 : 0;
+  config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
 #endif
   check(cudaLaunchKernelEx(&config, kernel, arguments...));
 }

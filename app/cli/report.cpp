@@ -4,6 +4,8 @@
 
 #include <saccade/cuda_status.hpp>
 
+#include "engine/driver.hpp"
+
 namespace saccade::cli {
 namespace {
 
@@ -56,13 +58,15 @@ Report::Report(const Source& source, Backend asked, Backend obtained, std::int64
   if (!rows_on_terminal) bar_.emplace("frames");
 }
 
-void Report::progress(const Summary& summary) {
+void Report::progress(const Summary& summary, int frames_a_look) {
+  looks_ = frames_a_look > 1 ? ", " + looks_text(frames_a_look) : "";
   if (!bar_ || !bar_->due()) return;
   std::string note;
   if (const LiveStatus status = source_.live_status(); status.stalled) {
     note = "stalled, reconnecting";
   } else if (live_) {
-    note = fmt::format("{} dropped  latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
+    note = fmt::format("{} dropped  latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s) +
+           looks_;
   }
   bar_->update(summary.frames, total_, note);
 }
@@ -75,7 +79,8 @@ void Report::close(const Summary& summary, const RecordOptions& record) {
                                      rate < 10 ? 1 : 0, backend_ == Backend::cuda ? "with CUDA" : "on the CPU");
   if (const LiveStatus status = source_.live_status(); live_) {
     headline +=
-        fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
+        fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s) +
+        looks_;
   }
   print_message(headline);
   for (const auto& [id, target] : summary.targets) print_message(target_text(target));

@@ -20,7 +20,7 @@ class Report {
   /// `total` is the number of frames to come, or 0. `rows_on_terminal` leaves out the bar, which they would garble.
   Report(const Source& source, Backend asked, Backend obtained, std::int64_t total, bool rows_on_terminal);
 
-  void progress(const Summary& summary);
+  void progress(const Summary& summary, int frames_a_look = 1);
   void close(const Summary& summary, const RecordOptions& record);
 
  private:
@@ -30,6 +30,7 @@ class Report {
   std::int64_t total_;
   std::int64_t dropped_before_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::string looks_;
   std::optional<ProgressBar> bar_;
 };
 

@@ -119,7 +119,7 @@ int run_track(TrackOptions options) try {
     if (window) window->show(frame, tracks);
   };
   const KeepGoing keep_going = [&] {
-    report.progress(results.summary());
+    report.progress(results.summary(), driver.frames_a_look());
     return !stop.requested() && (!window || window->keep_going());
   };
   results.fill([&] {

@@ -6,6 +6,10 @@
 
 namespace saccade {
 
+std::string looks_text(int frames_a_look) {
+  return frames_a_look > 1 ? fmt::format("the fovea looks at 1 frame in {}", frames_a_look) : "";
+}
+
 Selection Driver::select(const Frame& frame, const Box& box) {
   load(frame);
   return trackers_.select(box);
@@ -53,9 +57,7 @@ void Driver::load(const Frame& frame) {
   if (frame.pixels && frame.pixels == loaded_.pixels && frame.index == loaded_.index) return;
   loaded_ = {};
   // NVDEC finishes its frames on the default stream.
-  trackers_.load(frame.image, frame.image.memory == Memory::host && !getenv("K_NULL")
-                                  ? trackers_.fast().engine().own_stream()
-                                  : Stream{});
+  trackers_.load(frame.image, frame.image.memory == Memory::host ? trackers_.fast().engine().own_stream() : Stream{});
   loaded_ = frame;
 }
 

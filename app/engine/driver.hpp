@@ -6,7 +6,7 @@
 #include "common/prompt.hpp"
 #include "common/warn.hpp"
 #include "fovea/tracker_pair.hpp"
-#include "media/frame.hpp"
+#include "media/source.hpp"
 
 namespace saccade {
 
@@ -15,6 +15,9 @@ using fovea::TargetStart;
 
 /// Is told what share of a slow look is done. It may throw to give up a selection, but not a step.
 using LookProgress = std::function<void(float)>;
+
+/// For a status line; empty if the fovea looks at every frame.
+[[nodiscard]] std::string looks_text(int frames_a_look);
 
 /// The one way from a frame to rows and masks. A batch run, a project and an evaluation all take it, and differ only
 /// in which frames they bring and where the rows go. Targets keep the caller's ids, and a frame is uploaded once
@@ -38,6 +41,12 @@ class Driver {
 
   /// On the last frame.
   [[nodiscard]] PackedMask mask(TargetId id) const { return PackedMask(trackers_.mask(id)); }
+
+  /// Before any target starts. A file gets every look of the fovea; a live source gets as many as there is time for.
+  void suit(const SourceInfo& source) {
+    if (source.live) trackers_.keep_pace(source.fps > 0 ? source.fps : 30);
+  }
+  [[nodiscard]] int frames_a_look() const { return trackers_.frames_a_look(); }
 
   void drop_if(const std::function<bool(TargetId)>& leaves);
   void tune(const Tuning& tuning) { trackers_.fast().configure(tuning, trackers_.fast().ablation()); }

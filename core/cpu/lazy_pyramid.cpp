@@ -4,6 +4,7 @@
 
 #include "core/cpu/dispatch.hpp"
 #include "core/cpu/serial_team.hpp"
+#include "core/image_layout.hpp"
 
 namespace saccade::cpu {
 namespace {
@@ -44,6 +45,19 @@ void build_from(const Image image, const YuvDecoder decode, const Pyramid& pyram
                 bool full_size) {
   if (full_size) return convert<format>(image, decode, tiles, pyramid.pixels);
   fill_level(pyramid, 1, tiles, [&](int x, int y) { return tracking::read_half_size<format>(image, decode, x, y); });
+}
+
+/// The rows of a few tiles are too short for the processor to foresee their reading.
+void prefetch(const Image& image, const Tiles& tiles) {
+  constexpr int cache_line = 64;
+  for (int plane = 0; plane < plane_count(image.format); ++plane) {
+    const auto [row_bytes, rows] = plane_size(image, plane);
+    const int end = tiles.right * row_bytes / image.width;
+    for (int y = tiles.top * rows / image.height; y < tiles.bottom * rows / image.height; ++y) {
+      const std::uint8_t* row = image.planes[plane].data + y * image.planes[plane].pitch;
+      for (int x = tiles.left * row_bytes / image.width; x < end; x += cache_line) __builtin_prefetch(row + x, 0, 2);
+    }
+  }
 }
 
 SACCADE_VECTORISED void build_tiles(const Image& image, const YuvDecoder& decode, const Pyramid& pyramid,
@@ -99,6 +113,7 @@ void LazyPyramid::build(int band, int first, int last, bool full_size) {
     if (end == start) continue;
     const Tiles tiles{start * tile_side, band * tile_side, std::min(end * tile_side, image_.width),
                       std::min((band + 1) * tile_side, image_.height)};
+    prefetch(image_, tiles);
     build_tiles(image_, decode_, pyramid_, tiles, full_size);
   }
 }

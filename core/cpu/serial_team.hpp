@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <saccade/track.hpp>
 
 #include "core/cpu/lazy_pyramid.hpp"
 #include "core/tracking/maths/fft.hpp"
@@ -43,6 +44,9 @@ struct SerialTeam {
   void once(const Body& body) const {
     body();
   }
+
+  /// Writes the id last, so that whoever sees it has the whole track.
+  static void publish(Track& place, const Track& track) { place = track; }
 
   /// Adds the Sums that terms(x, y) gives, in an order that is the same on every run.
   template <class Terms>

@@ -44,12 +44,23 @@ void Fovea::load(const tracking::Pyramid& frame) {
   selector_.load(frame);
 }
 
+Pixel* Fovea::load_own(tracking::Pyramid frame) {
+  if (const int pixels = frame.pixels_before(frame.levels); pixels > own_capacity_) {
+    own_pixels_ = device_->allocate(pixels * sizeof(Pixel));
+    own_capacity_ = pixels;
+  }
+  frame.pixels = static_cast<Pixel*>(own_pixels_.get());
+  load(frame);
+  return frame.pixels;
+}
+
 void Fovea::start(TargetId id, const Box& box, const Mask& mask) {
   remove(id);
   if (full()) return;
   TargetMemory memory(*device_);
   const Box outline = selector_.introduce(box, mask, memory);
-  Target target{std::move(memory), Gaze(box, outline), mask, crop_round(box, {frame_.width, frame_.height})};
+  Target target{std::move(memory), Gaze(box, outline), mask, crop_round(box, {frame_.width, frame_.height}),
+                bounds_of(mask)};
   for (const auto& [other_id, other] : targets_) {
     if (std::isinf(other.strength) && (lies_in(mask, other.mask) || lies_in(other.mask, mask)))
       target.companions.push_back(other_id);
@@ -63,14 +74,15 @@ void Fovea::remove(TargetId id) {
   targets_.erase(id);
 }
 
-void Fovea::update(std::span<Track> tracks, const std::function<void(TargetId, const Box&)>& redirect) {
+void Fovea::update(std::span<Track> tracks, const std::function<void(TargetId, const Box&)>& redirect,
+                   const Progress& progress) {
   looked_at_.clear();
   for (Track& track : tracks) {
     if (holds(track.id)) looked_at_.push_back(&track);
   }
   for (std::span<Track* const> rest = looked_at_; !rest.empty();) {
     const std::size_t batch = std::min(rest.size(), requests_.size());
-    look(rest.first(batch));
+    look(rest.first(batch), progress);
     rest = rest.subspan(batch);
   }
   for (auto& [id, target] : targets_) {
@@ -80,7 +92,7 @@ void Fovea::update(std::span<Track> tracks, const std::function<void(TargetId, c
 
 LookInspection Fovea::inspect(TargetId id) const { return {targets_.at(id).crop, targets_.at(id).memory.pictures()}; }
 
-void Fovea::look(std::span<Track* const> tracks) {
+void Fovea::look(std::span<Track* const> tracks, const Progress& progress) {
   const int batch = static_cast<int>(tracks.size());
   for (int index = 0; index < batch; ++index) {
     Target& target = targets_.at(tracks[index]->id);
@@ -88,7 +100,7 @@ void Fovea::look(std::span<Track* const> tracks) {
     target.memory.recall(requests_[index]);
     requests_[index].crop = sampler_for(frame_, target.crop, look_side);
   }
-  Decoding& decoding = pass_for(batch).run(std::span(requests_).first(batch), progress_);
+  Decoding& decoding = pass_for(batch).run(std::span(requests_).first(batch), progress);
   bool remembers = false;
   for (int index = 0; index < batch; ++index) {
     conclude(targets_.at(tracks[index]->id), *tracks[index], decoding.answer(index), decoding.memory_request(index));
@@ -107,6 +119,7 @@ void Fovea::conclude(Target& target, Track& track, const Answer& answer, MemoryR
   const auto best = static_cast<int>(std::ranges::max_element(merits) - merits.begin());
   const Outline& outline = outlines_[best];
   outline.draw(target.mask);
+  target.bounds = bounds_of(target.mask);
   target.strength = scores.quality[best] * scores.visible;
   const Sighting sighting{
       outline.box(),      outline.area(), scores.quality[best], scores.visible, is_taken(track.id, target),
@@ -133,7 +146,9 @@ void Fovea::conclude(Target& target, Track& track, const Answer& answer, MemoryR
 bool Fovea::is_taken(TargetId id, const Target& target) const {
   return std::ranges::any_of(targets_, [&](const auto& entry) {
     const auto& [other_id, other] = entry;
-    if (other_id == id || (!target.gaze.unseen() && other.strength <= target.strength)) return false;
+    if (other_id == id || shared_area(target.bounds, other.bounds) == 0 ||
+        (!target.gaze.unseen() && other.strength <= target.strength))
+      return false;
     return std::ranges::count(target.companions, other_id) + std::ranges::count(other.companions, id) == 0 &&
            lies_in(target.mask, other.mask);
   });

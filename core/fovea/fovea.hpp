@@ -28,6 +28,10 @@ class Fovea {
   /// The frame for the calls below, complete and in the device's memory.
   void load(const tracking::Pyramid& frame);
 
+  /// The same for a frame of this size in the fovea's own memory, which it returns to be filled.
+  [[nodiscard]] Pixel* load_own(tracking::Pyramid frame);
+  [[nodiscard]] const tracking::Pyramid& frame() const { return frame_; }
+
   [[nodiscard]] Selector& selector() { return selector_; }
 
   /// Starts a target afresh, from its mask, or from its box if that is empty. Does nothing if it is full of others.
@@ -36,7 +40,9 @@ class Fovea {
 
   /// Takes the fast tracker's tracks of the frame, and replaces those of its own targets by the arbiter's. Calls
   /// redirect(id, box) for each that the fast tracker should go on from elsewhere.
-  void update(std::span<Track> tracks, const std::function<void(TargetId, const Box&)>& redirect);
+  void update(std::span<Track> tracks, const std::function<void(TargetId, const Box&)>& redirect,
+              const Progress& progress);
+  [[nodiscard]] const Progress& progress() const { return progress_; }
 
   [[nodiscard]] bool holds(TargetId id) const { return targets_.contains(id); }
   [[nodiscard]] bool full() const { return std::ssize(targets_) == capacity_; }
@@ -50,6 +56,7 @@ class Fovea {
     Gaze gaze;
     Mask mask;
     Box crop;
+    Box bounds;  ///< Of the mask.
     Arbiter arbiter{};
     /// Of its right to its mask. A first mask, which a person gave, has the most.
     float strength = std::numeric_limits<float>::infinity();
@@ -57,7 +64,7 @@ class Fovea {
     std::vector<TargetId> companions{};
   };
 
-  void look(std::span<Track* const> tracks);
+  void look(std::span<Track* const> tracks, const Progress& progress);
   void conclude(Target& target, Track& track, const Answer& answer, MemoryRequest& request);
   [[nodiscard]] bool is_taken(TargetId id, const Target& target) const;
   LookPass& pass_for(int batch);
@@ -67,6 +74,8 @@ class Fovea {
   int capacity_;
   Progress progress_;
   tracking::Pyramid frame_;
+  Buffer own_pixels_;
+  int own_capacity_ = 0;
   Selector selector_{*device_, *parameters_, progress_};
   std::map<TargetId, Target> targets_;
   std::map<int, LookPass> passes_;  ///< By batch: a full one, and one for the rest.

@@ -88,6 +88,8 @@ bool Gaze::has_merged(float area) {
 Verdict Gaze::see(const Sighting& sighting) {
   const Box drawn = as_drawn(sighting.outline);
   const float agreement = overlap_of(drawn, fast_.box);
+  if (agreement > recipe::back_agreement && fast_.state == TrackState::tracking) vouched_ = true;
+  if (unseen_ > recipe::back_after) vouched_ = false;
   if (!believes(sighting, agreement)) {
     ++unseen_;
     astray_ = 0;
@@ -107,8 +109,9 @@ Verdict Gaze::see(const Sighting& sighting) {
   return {.seen = true, .remember = true, .push = ++remembered_ % recipe::push_interval == 0};
 }
 
+/// A mask that has come back by itself may be something else, and the fast tracker is the only check on that.
 std::optional<Box> Gaze::redirection() {
-  if (astray_ < recipe::redirect_after) return std::nullopt;
+  if (astray_ < recipe::redirect_after || !vouched_) return std::nullopt;
   astray_ = 0;
   together_ = true;
   fast_ = {fast_.id, as_drawn(outline_), 1};

@@ -55,6 +55,7 @@ class Gaze {
   int unseen_ = 0;  ///< Frames in a row.
   int astray_ = 0;  ///< Frames in a row on which the mask was good, and the fast tracker elsewhere.
   int remembered_ = 0;
+  bool vouched_ = true;   ///< Whether the fast tracker has agreed since the target was last long unseen.
   bool together_ = true;  ///< Whether both trackers were on the same thing when it was last seen.
 };
 

@@ -39,7 +39,7 @@ void TargetMemory::keep(MemoryRequest& request, bool push) {
   for (int y = 0; y < picture_side; ++y) {
     const std::int8_t* logits = request.logits + y * step * look_logits;
     for (int x = 0; x < picture_side; ++x)
-      *picture++ = static_cast<std::uint8_t>(std::clamp(128 + 4 * logits[x * step], 0, 255));
+      picture[y * picture_side + x] = static_cast<std::uint8_t>(std::clamp(128 + 4 * logits[x * step], 0, 255));
   }
   for (int later = 1; first && later < memory_entries; ++later)
     std::copy_n(pictures_.begin(), pixels, &pictures_[later * pixels]);

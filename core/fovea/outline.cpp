@@ -66,7 +66,9 @@ void Outline::find_runs() {
   int above = 0;
   for (int y = 0; y < side_; ++y) {
     const std::int8_t* logits = row(y);
-    for (int x = 0; x < side_;) {
+    std::int8_t most = 0;
+    for (int x = 0, side = side_; x < side; ++x) most = std::max(most, logits[x]);
+    for (int x = 0; x < side_ && most > 0;) {
       std::uint64_t eight = 0;
       if (x % 8 == 0) std::memcpy(&eight, logits + x, sizeof(eight));
       const int left = x;

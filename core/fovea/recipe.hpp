@@ -9,9 +9,9 @@ namespace saccade::fovea::recipe {
 // The crop.
 inline constexpr float context = 6;           // Sizes: with less, a part creeps to the whole; with more, it blurs.
 inline constexpr float long_context = 1.4F;   // Of the longer side, so that a thin target fits.
-inline constexpr float least_crop = 120;      // Pixels: a tiny target enlarged further is only its pixels' shapes.
+inline constexpr float least_crop = 64;       // Pixels: a tiny target enlarged further is only its pixels' shapes.
 inline constexpr float stretch = 1.8F;        // Factor: what a narrow frame may be stretched by, as in training.
-inline constexpr float zoom_rate = 0.15F;     // Rate: a crop that jumps in scale no longer fits the memory.
+inline constexpr float zoom_rate = 0.3F;      // Rate: a crop that jumps in scale no longer fits the memory.
 inline constexpr float unseen_growth = 1.1F;  // Factor a frame while the target is not seen, as it may move,
 inline constexpr float widest = 4;            // up to this factor, beyond which it is too small to know.
 inline constexpr float together = 0.2F;       // Overlap above which the fast tracker is on the same thing, and steers.

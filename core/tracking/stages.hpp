@@ -6,11 +6,14 @@
 #include "core/tracking/frame/window_features.hpp"
 #include "core/tracking/models/colours.hpp"
 #include "core/tracking/models/correlation_filter.hpp"
+#include "core/tracking/models/look_alikes.hpp"
 #include "core/tracking/models/views.hpp"
 #include "core/tracking/search/particle_motion.hpp"
 #include "core/tracking/search/prediction.hpp"
 #include "core/tracking/search/refinement.hpp"
 #include "core/tracking/search/resampling.hpp"
+#include "core/tracking/search/surroundings.hpp"
+#include "core/tracking/search/survey.hpp"
 
 // The order of the stages: the whole algorithm.
 //
@@ -21,10 +24,9 @@
 // A stage is `seldom` if most targets have no work for it.
 namespace saccade::tracking {
 
-template <Round round, class Runner, class... Alongside>
-void map_windows(Runner& run, Alongside... alongside) {
-  run(DescribeWindow<round, Runner::band_rows>{}, alongside...);
-  run(TransformWindow<round>{}, MapContrast<round>{});
+template <Round round, class Runner>
+void map_windows(Runner& run) {
+  run(TransformWindow<round>{}, MapBoxMeans<round>{});
   run(MapLikelihood<round>{});
 }
 
@@ -37,25 +39,34 @@ void open_frame(Runner& run) {
 /// Ends with the target's track in the workspace.
 template <class Runner>
 void find_target(Runner& run) {
-  map_windows<Round::first>(run, MoveParticles{});
+  run(FollowGround{}, DescribeWindow<Round::first, Runner::band_rows>{}, FollowLookAlikes{});
+  run(CompareGround{}, MoveParticles{});
+  map_windows<Round::first>(run);
   run(WeighParticles{});
 
   run(SearchTile{});  // These five work only on a doubtful target, or on one far from its prediction.
   run(PickCandidates{});
+  run(DescribeWindow<Round::second, Runner::band_rows>{});
   map_windows<Round::second>(run);
 
   run(ChooseSighting{});
-  run(Refine{}, MeasureMargin{}, CompareFrames{}, DescribeShape{});
+  run(Refine{}, FindRunnerUp{}, MeasureBlob{}, CompareFrames{}, DescribeShape{});
   run(WeighShape{});
   run(Conclude{});
 }
 
-template <class Runner>
+template <bool first = false, class Runner>
 void learn_target(Runner& run) {
-  run(DescribeWindow<Round::learning, Runner::band_rows>{}, ResampleParticles{});
-  run(TransformWindow<Round::learning>{}, LearnColours{}, LearnShape{}, LearnViews{});
-  run(FitFilter{}, LearnPalette{});
-  run(ConfineFilter{});
+  run(DescribeWindow<Round::learning, Runner::band_rows>{});  // These two only if the predicted window will not do.
+  run(TransformWindow<Round::learning>{});
+  if constexpr (first) {
+    run(LearnGround{}, LearnViews{}, LearnPalette{});
+  } else {
+    run(LearnGround{}, LearnColours{}, LearnViews{}, ResampleParticles{}, LearnPalette{});
+  }
+  run(FitFilter{}, LearnShape{});
+  run(Survey<first ? SearchTile::parts : 1>{}, ConfineFilter{});
+  run(NoteLookAlikes{});
 }
 
 /// A whole frame.
@@ -70,13 +81,11 @@ void track_target(Runner& run) {
 template <class Runner>
 void start_target(Runner& run) {
   run(Begin{});
-  // The window is described again once the colours are known, since their posterior is one of its channels.
-  run(DescribeWindow<Round::learning, Runner::band_rows>{});
-  run(LearnColours{});
+  run(LearnColours{});  // Their posterior is one of the channels.
   run(DescribeWindow<Round::first, Runner::band_rows>{});
   run(DescribeShape{}, CompareFrames{});
   run(WeighShape{});
-  learn_target(run);
+  learn_target<true>(run);
   for (int iteration = 1; iteration < recipe::first_filter_steps; ++iteration) {
     run(FitFilter{});
     run(ConfineFilter{});

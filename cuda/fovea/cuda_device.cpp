@@ -29,36 +29,6 @@ class CudaProgram final : public Program {
   CudaProgram(const std::vector<Operation>& operations, const Context& context, const Queue& queue, Products& products)
       : context_(context), stream_(queue.stream) {
     for (const Operation& operation : operations) steps_.push_back(prepare(operation, queue, products));
-    const auto one = [&](const Operation& op) { steps_[&op - operations.data()](); };
-    if (getenv("K_PROFILE") && operations.size() > 15) {  // SCRATCH
-      for (const Operation& op : operations) {
-        if (std::holds_alternative<Crop>(op) || std::holds_alternative<Recollect>(op) ||
-            std::holds_alternative<Remember>(op))
-          continue;
-        one(op);
-        auto g = capture_graph(stream_, [&] {
-          for (int i = 0; i < 10; ++i) one(op);
-        });
-        cudaGraphLaunch(g.get(), stream_);
-        cudaStreamSynchronize(stream_);
-        auto a = make_event(0), b = make_event(0);
-        cudaEventRecord(a.get(), stream_);
-        for (int i = 0; i < 3; ++i) cudaGraphLaunch(g.get(), stream_);
-        cudaEventRecord(b.get(), stream_);
-        cudaStreamSynchronize(stream_);
-        float ms;
-        cudaEventElapsedTime(&ms, a.get(), b.get());
-        int d[4] = {};
-        if (auto* q = std::get_if<Product>(&op))
-          d[0] = q->in.rows, d[1] = q->in.columns, d[2] = q->out.columns,
-          d[3] = (int)q->activation + 10 * !!q->residual.data;
-        if (auto* q = std::get_if<Norm>(&op)) d[0] = q->in.rows, d[1] = q->in.columns;
-        if (auto* q = std::get_if<Attention>(&op))
-          d[0] = q->queries.rows, d[1] = q->keys.rows, d[2] = q->value_channels(), d[3] = q->window;
-        fprintf(stderr, "OP %zu %d %d %d %d %.1f\n", op.index(), d[0], d[1], d[2], d[3], ms * 1000 / 30);
-      }
-      fprintf(stderr, "END\n");
-    }
     if (may_capture) graph_ = capture_graph(stream_, [&] { queue_steps(); });
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cfloat>
+#include <saccade/track.hpp>
 
 #include "core/tracking/frame/pyramid.hpp"
 #include "core/tracking/maths/fft.hpp"
@@ -54,6 +55,14 @@ class BlockTeam {
     __syncthreads();  // The others may still be reading what the body writes.
     if (threadIdx.x == 0) body();
     __syncthreads();
+  }
+
+  __device__ static void publish(Track& place, const Track& track) {
+    place.box = track.box;
+    place.confidence = track.confidence;
+    place.state = track.state;
+    __threadfence_system();
+    *static_cast<volatile TargetId*>(&place.id) = track.id;
   }
 
   template <class Terms>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <tuple>
 
 #include "core/tracking/state/particles.hpp"
@@ -19,6 +20,8 @@ using namespace tracking;
 std::atomic<int> engines = 0;
 /// Spinning for a result is quickest, but many engines that spin take the cores from their decoders.
 constexpr int most_spinning = 4;
+/// The id of a track that has not arrived.
+constexpr TargetId awaited = -1;
 
 /// Everything that a graph has frozen in its kernels' arguments.
 auto graph_key(const Workspace& workspace, const Image& frame, cudaEvent_t found) {
@@ -56,7 +59,6 @@ class CudaEngine final : public Engine {
     if (timing_) clock_.restart(stream());
     frame_.copy_from(image, native(caller));
     check(cudaEventRecord(uploaded_.get(), native(caller)));
-    check(cudaStreamWaitEvent(stream(), uploaded_.get()));
     pyramid_built_ = false;
   }
 
@@ -77,7 +79,10 @@ class CudaEngine final : public Engine {
   void submit() override {
     const Context::Scope scope(context_);
     times_.clear();
-    crowded_ = engines > (getenv("K_SPIN") ? 100 : most_spinning);
+    crowded_ = engines > most_spinning;
+    for (int slot = 0; slot < workspace_.target_count; ++slot) tracks_.get()[slot].id = awaited;
+    queue_opening({workspace_, 0, workspace_.target_count, at_once_, nullptr});  // It needs no pixels.
+    await_upload();
     if (timing_) {
       if (pyramid_built_) clock_.restart(stream());
       clock_.mark("upload");
@@ -96,14 +101,17 @@ class CudaEngine final : public Engine {
   }
 
   std::span<const Track> collect() override {
-    check(cudaEventSynchronize(found()));
+    if (crowded_ || !watch_tracks()) check(cudaEventSynchronize(found()));
     return {tracks_.get(), static_cast<std::size_t>(workspace_.target_count)};
   }
 
   /// A submitted frame's graph builds the pyramid, which saves a launch. Any other frame's is built here.
   LoadedFrame frame() override {
     const Context::Scope scope(context_);
-    if (!std::exchange(pyramid_built_, true)) build_pyramid(frame_.view(), workspace_.pyramid, at_once_);
+    if (!std::exchange(pyramid_built_, true)) {
+      await_upload();
+      build_pyramid(frame_.view(), workspace_.pyramid, at_once_);
+    }
     return {workspace_.pyramid, {stream()}};
   }
 
@@ -133,6 +141,7 @@ class CudaEngine final : public Engine {
   }
 
   const Workspace& settled() override {
+    check(cudaEventSynchronize(uploaded_.get()));
     wait();
     return workspace_;
   }
@@ -159,6 +168,19 @@ class CudaEngine final : public Engine {
  private:
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   [[nodiscard]] cudaEvent_t found() const { return (crowded_ ? found_asleep_ : found_).get(); }
+  void await_upload() const { check(cudaStreamWaitEvent(stream(), uploaded_.get())); }
+
+  /// Tracks reach the host a little before the event does. Gives up after a while, since only that tells of a failure.
+  [[nodiscard]] bool watch_tracks() const {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+    for (int slot = 0; slot < workspace_.target_count; ++slot) {
+      while (std::atomic_ref(tracks_.get()[slot].id).load(std::memory_order_acquire) == awaited) {
+        if (std::chrono::steady_clock::now() > deadline) return false;
+      }
+    }
+    return true;
+  }
+
   void wait() const { check(cudaStreamSynchronize(stream())); }
 
   template <class T>

@@ -72,9 +72,13 @@ void queue_start(const Launch& launch) {
   start_target(run);
 }
 
-void queue_finding(const Launch& launch) {
+void queue_opening(const Launch& launch) {
   Runner run{launch};
   open_frame(run);
+}
+
+void queue_finding(const Launch& launch) {
+  Runner run{launch};
   find_target(run);
 }
 

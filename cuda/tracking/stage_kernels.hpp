@@ -16,6 +16,7 @@ struct Launch {
 };
 
 void queue_start(const Launch& launch);
+void queue_opening(const Launch& launch);
 void queue_finding(const Launch& launch);
 void queue_learning(const Launch& launch);
 

@@ -6,6 +6,7 @@
 #include "core/cpu/fovea/cpu_device.hpp"
 #include "core/fovea/fovea.hpp"
 #include "core/regions.hpp"
+#include "fovea/live_looks.hpp"
 
 #if SACCADE_HAS_CUDA
 #include "cuda/fovea/cuda_device.hpp"
@@ -72,30 +73,43 @@ std::array<Mask, 3> TrackerPair::meanings(std::span<const Click> clicks) {
 void TrackerPair::start(std::span<const TargetStart> targets) {
   std::vector<TargetBox> boxes;
   for (const auto& [id, selection] : targets) boxes.push_back({id, selection.box});
+  if (live_) live_->settle();
   fast_.start(boxes);
   if (!fovea_) return;
-  for (const auto& [id, selection] : targets) fovea_on_frame().start(id, selection.box, selection.mask);
+  for (const auto& [id, selection] : targets) {
+    fovea_on_frame().start(id, selection.box, selection.mask);
+    if (live_) live_->restart(id, selection.box);
+  }
 }
 
 void TrackerPair::remove(TargetId id) {
+  if (live_) live_->settle();
   fast_.remove(id);
   if (fovea_) fovea_->remove(id);
+  if (live_) live_->restart(id, {});
 }
 
 std::span<const Track> TrackerPair::update() {
   const std::span<const Track> fast = fast_.update();
   if (!fovea_ || fast.empty()) return fast;
   tracks_.assign(fast.begin(), fast.end());
+  if (live_) {
+    live_->update(tracks_);
+    return tracks_;
+  }
   // The pyramid is complete once there are tracks, so the look need not wait for the fast tracker to learn.
   if (!std::exchange(fovea_has_frame_, true)) fovea_->load(fast_.engine().frame().pyramid);
-  fovea_->update(tracks_, [this](TargetId id, const Box& box) { fast_.redirect(id, box); });
+  fovea_->update(tracks_, [this](TargetId id, const Box& box) { fast_.redirect(id, box); }, fovea_->progress());
   return tracks_;
 }
 
-const Mask& TrackerPair::mask(TargetId id) const { return outlines(id) ? fovea_->mask(id) : no_mask_; }
+const Mask& TrackerPair::mask(TargetId id) const {
+  if (!outlines(id)) return no_mask_;
+  return live_ ? live_->mask(id) : fovea_->mask(id);
+}
 
 std::optional<LookView> TrackerPair::last_look(TargetId id) const {
-  if (!outlines(id)) return std::nullopt;
+  if (!outlines(id) || (live_ && live_->busy())) return std::nullopt;
   const auto [crop, memory] = fovea_->inspect(id);
   constexpr int side = TargetMemory::picture_side;
   return LookView{crop, {memory.data(), side, side * memory_entries, {}}};
@@ -104,11 +118,18 @@ std::optional<LookView> TrackerPair::last_look(TargetId id) const {
 bool TrackerPair::has_room() const { return fovea_ && !fovea_->full(); }
 bool TrackerPair::outlines(TargetId id) const { return fovea_ && fovea_->holds(id); }
 
+void TrackerPair::keep_pace(double frames_per_second) {
+  if (fovea_ && !live_) live_ = std::make_unique<LiveLooks>(*fovea_, fast_, LiveLooks::Seconds(1 / frames_per_second));
+}
+
+int TrackerPair::frames_a_look() const { return live_ ? live_->frames_a_look() : 1; }
+
 void TrackerPair::on_progress(std::function<void(float)> progress) {
   if (fovea_) fovea_->on_progress(std::move(progress));
 }
 
 Fovea& TrackerPair::fovea_on_frame() {
+  if (live_) live_->settle();
   if (!fovea_has_frame_) {
     fovea_->load(fast_.engine().frame().pyramid);
     fast_.engine().settled();

@@ -9,6 +9,7 @@
 namespace saccade::fovea {
 
 class Fovea;
+class LiveLooks;
 
 inline constexpr const char* model_file_name = "model.safetensors";
 
@@ -66,6 +67,11 @@ class TrackerPair {
   [[nodiscard]] bool has_room() const;
   [[nodiscard]] bool outlines(TargetId id) const;
 
+  /// For a live source, before any target starts: from then on a slow look holds up no frame. See LiveLooks.
+  void keep_pace(double frames_per_second);
+  /// Above 1 while such a source outruns the fovea.
+  [[nodiscard]] int frames_a_look() const;
+
   /// `progress` is told what share of a slow look is done.
   void on_progress(std::function<void(float)> progress);
 
@@ -77,6 +83,7 @@ class TrackerPair {
 
   FastTracker fast_;
   std::unique_ptr<Fovea> fovea_;
+  std::unique_ptr<LiveLooks> live_;
   bool fovea_has_frame_ = false;
   int width_ = 0;
   int height_ = 0;

@@ -37,6 +37,7 @@ void Batch::skip_lead_in() {
 }
 
 void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going) {
+  driver.suit(clip_.source().info());
   while (const std::optional<Frame> frame = clip_.next(keep_going)) {
     auto row = rows_.begin();
     for (const Track& track : driver.step(*frame)) {

@@ -94,6 +94,7 @@ bool Session::step(const Follow& step, const Frame& next, FrameStore& frames) {
   for (TargetGroup& group : groups_) {
     if (group.stands_at(step.from, direction)) group.drop_if([&](TargetId id) { return !takes(id, step); });
   }
+  source_ = frames.source().info();
   for (const TargetId id : ids) enlist(id, step, frames);
 
   bool stored = false;
@@ -110,6 +111,12 @@ void Session::restart_on(Backend backend) {
   settings_.backend = backend;
   run(Restart{});
   log(Restart{});
+}
+
+int Session::frames_a_look() const {
+  int most = 1;
+  for (const TargetGroup& group : groups_) most = std::max(most, group.empty() ? 1 : group.driver().frames_a_look());
+  return most;
 }
 
 TargetGroup* Session::group_at(TargetId target, int frame) {
@@ -186,6 +193,7 @@ void Session::place(const Place& place, const Frame& frame, const Mask& mask, co
 std::unique_ptr<Driver> Session::make_driver() {
   auto driver =
       std::make_unique<Driver>(settings_, document().fovea ? std::optional(model_.open()) : std::nullopt, warn_);
+  driver->suit(source_);
   driver->on_progress([this](float done) {
     if (progress_) progress_(done);
   });

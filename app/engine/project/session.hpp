@@ -37,6 +37,8 @@ class Session {
   /// Goes on with new trackers on another backend. Makes no call to the old ones, which may have failed.
   void restart_on(Backend backend);
 
+  [[nodiscard]] int frames_a_look() const;
+
   /// The group whose last update found `target` on `frame`, if there still is one.
   [[nodiscard]] TargetGroup* group_at(TargetId target, int frame);
   void time_stages(bool on);
@@ -91,6 +93,7 @@ class Session {
   std::unique_ptr<Driver> selector_;  ///< It has no targets, and outlines keyframes.
   /// Several, so that re-tracking one stretch does not cost the other targets what they have learned. The one used
   /// last stands last.
+  SourceInfo source_;  ///< Of the last step.
   std::vector<TargetGroup> groups_;
   /// The rows with which each target's mend would replace sure ones, held back until it has proved itself.
   std::map<TargetId, std::map<int, Row>> proposals_;

@@ -187,6 +187,7 @@ void OpenProject::describe(Snapshot& snapshot) {
   snapshot.picture = picture_;
   snapshot.source = source_;
   snapshot.live = live_;
+  snapshot.looks = looks_text(session_.frames_a_look());
   snapshot.offline = offline_;
   snapshot.can_relink = !offline_.empty() && link_.kind == project::SourceKind::file;
   snapshot.document = document();

@@ -73,6 +73,7 @@ struct Snapshot {
   std::optional<Picture> picture;  ///< Empty if no source is open; the rest then means nothing.
   SourceInfo source;
   LiveStatus live;
+  std::string looks;    ///< Says so if a live source outruns the fovea.
   std::string offline;  ///< Why a project is shown without its pictures, if it is.
   bool can_relink = false;
 

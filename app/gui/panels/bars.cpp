@@ -81,6 +81,7 @@ void status_bar(Ui& ui, const Rect& area) {
   }
   if (now.track_ms > 0) say_right(row, fmt::format("tracking {:.2f} ms", now.track_ms));
   if (now.source.live) say_right(row, fmt::format("{} dropped", now.live.dropped));
+  if (!now.looks.empty()) say_right(row, now.looks, colour::warning);
   if (now.live.stalled) say_right(row, "stalled, reconnecting", colour::warning);
   if (!now.recording.empty()) say_right(row, "recording " + now.recording.filename().string(), colour::bad);
 

@@ -161,28 +161,42 @@ struct Rotate {
 /// Convolves each channel with a 7x7 kernel of its own. `kernels` has a row for each tap.
 struct Depthwise {
   static constexpr int reach = 3;
+  static constexpr int run_length = 4;  ///< An item is so many pixels of a row, which share their loads.
   Tensor in;
   Tensor kernels;
   Tensor bias;
   Tensor out;
   int side;
 
-  [[nodiscard]] SACCADE_HD int items() const { return out.rows * out.packs(); }
+  [[nodiscard]] SACCADE_HD int runs() const { return (side + run_length - 1) / run_length; }
+  [[nodiscard]] SACCADE_HD int items() const { return out.rows / side * runs() * out.packs(); }
   template <class Number>
   SACCADE_HD void run(int item) const {
-    const int row = item / out.packs();
+    constexpr int taps = 2 * reach + 1;
     const int pack = item % out.packs();
-    const Place middle = Place::of(row, side);
-    Pack sum = bias.load<Number>(0, pack);
-    for (int down = 0; down <= 2 * reach; ++down) {
-      unrolled<2 * reach + 1>([&](int across) {
-        const Place from{middle.picture, middle.x + across - reach, middle.y + down - reach};
-        const Pack values = from.inside(side) ? in.load<Number>(from.row(side), pack) : Pack{};
-        const Pack weights = kernels.load<Number>(down * (2 * reach + 1) + across, pack);
-        unrolled<pack_size>([&](int lane) { sum[lane] += values[lane] * weights[lane]; });
+    const int index = item / out.packs();
+    const Place first = Place::of(index / runs() * side + index % runs() * run_length, side);
+    Pack sums[run_length];
+    for (Pack& sum : sums) sum = bias.load<Number>(0, pack);
+    for (int down = greater(reach - first.y, 0); down < lesser(taps, side + reach - first.y); ++down) {
+      Pack values[taps + run_length - 1];
+      unrolled<taps + run_length - 1>([&](int at) {
+        const int x = first.x + at - reach;
+        const Pack value =
+            in.load<Number>(Place{first.picture, clamp(x, 0, side - 1), first.y + down - reach}.row(side), pack);
+        values[at] = x >= 0 && x < side ? value : Pack{};
+      });
+      unrolled<taps>([&](int across) {
+        const Pack weights = kernels.load<Number>(down * taps + across, pack);
+        unrolled<run_length * pack_size>([&](int at) {
+          sums[at / pack_size][at % pack_size] +=
+              values[at / pack_size + across][at % pack_size] * weights[at % pack_size];
+        });
       });
     }
-    out.store<Number>(row, pack, sum);
+    unrolled<run_length>([&](int at) {
+      if (first.x + at < side) out.store<Number>(first.row(side) + at, pack, sums[at]);
+    });
   }
 };
 

@@ -30,16 +30,18 @@ struct ChooseSighting {
     const int nearby = found.nearby_look();
     const Sighting& near = found.looks[nearby].sighting;
     const auto excess = [&](const Sighting& sighting) {
-      return stranger_quality(state, sighting) - evidence_bar(state, sighting.pose);
+      return quality_of(state, sighting) - evidence_bar(state, sighting.pose);
     };
     const bool lost = state.lost();
-    const float least_quality = recipe::accept_margin * stranger_quality(state, near);
-    float best = lost ? excess(near) : recipe::resume_evidence;
+    const float least_quality = recipe::accept_margin * quality_of(state, near);
+    float best = lost ? excess(near) : recipe::leap_evidence;
     found.choice.look = nearby;
     for (int look = guessed_look; look < look_count; ++look) {
       const Sighting& sighting = found.looks[look].sighting;
-      if (!found.looks[look].active || held_by_another(job, sighting.pose)) continue;
-      if (excess(sighting) <= best || stranger_quality(state, sighting) < least_quality) continue;
+      const float match = look == guessed_look ? sighting.match : sighting.match / recipe::thumbnail_worth;
+      if (!found.looks[look].active) continue;
+      if (excess(sighting) <= best || quality_of(state, sighting) < least_quality) continue;
+      if (held_by_another(job, sighting.pose, match)) continue;
       best = excess(sighting);
       found.choice.look = look;
     }

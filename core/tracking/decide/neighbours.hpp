@@ -2,39 +2,46 @@
 
 #include "core/tracking/state/job.hpp"
 
-// How targets keep off each other.
+// How a target keeps off its neighbours: the other targets, and its own look-alikes.
 namespace saccade::tracking {
 
-/// Whether a slot holds another tracked target of a size like `size`.
-SACCADE_HD bool is_neighbour(const Job& job, int slot, float size) {
-  const Claim& claim = job.workspace.claims[slot];
+/// Whether a claim is a tracked thing's, of a size like `size`.
+SACCADE_HD bool is_peer(const Claim& claim, float size) {
   const float ratio = claim.pose.width * claim.pose.height / square(size);
-  return slot != job.slot && claim.held && ratio > 1 / recipe::like_area && ratio < recipe::like_area;
+  return claim.held && ratio > 1 / recipe::like_area && ratio < recipe::like_area;
 }
 
-/// Whether the target in `slot` is at `place` with the better right: this one is lost, or its course lies further off.
-SACCADE_HD bool holds(const Job& job, int slot, const Pose& place) {
-  const Claim& claim = job.workspace.claims[slot];
+/// Whether a claim has the better right to `place`: the target is lost, or its course lies further off.
+SACCADE_HD bool holds(const Claim& claim, const TargetState& state, const Pose& place) {
   const float size = place.size();
-  return is_neighbour(job, slot, size) && length(place.centre - claim.pose.centre) < recipe::claim_radius * size &&
-         (job.target.state.lost() || length(place.centre - job.target.state.course.place) >
-                                         length(place.centre - claim.course.place) + recipe::claim_advantage * size);
+  return is_peer(claim, size) && length(place.centre - claim.pose.centre) < recipe::claim_radius * size &&
+         (state.lost() || length(place.centre - state.course.place) >
+                              length(place.centre - claim.course.place) + recipe::claim_advantage * size);
 }
 
-SACCADE_HD bool held_by_another(const Job& job, const Pose& place) {
-  for (int slot = 0; slot < job.workspace.target_count; ++slot) {
-    if (holds(job, slot, place)) return true;
+/// Whether the target overlaps what makes the claim, and moves differently.
+SACCADE_HD bool crosses(const Claim& claim, const TargetState& state) {
+  const float size = state.pose.size();
+  return is_peer(claim, size) && length(state.course.place - claim.course.place) < size &&
+         length(state.course.velocity - claim.course.velocity) > recipe::crossing_speed * size;
+}
+
+SACCADE_HD int neighbour_count(const Job& job) { return job.workspace.target_count + LookAlike::capacity; }
+
+/// A look-alike's claim counts if it is seen about as surely as the target, whose views have this `match`.
+SACCADE_HD Claim neighbour(const Job& job, int index, float match) {
+  if (index < job.workspace.target_count) return index == job.slot ? Claim{} : job.workspace.claims[index];
+  const LookAlike& other = job.target.look_alikes[index - job.workspace.target_count];
+  return {other.life > 0 && other.match > greater(match - recipe::alike_slack, recipe::alike_claim),
+          other.pose,
+          {other.expected, other.velocity}};
+}
+
+SACCADE_HD bool held_by_another(const Job& job, const Pose& place, float match) {
+  for (int index = 0; index < neighbour_count(job); ++index) {
+    if (holds(neighbour(job, index, match), job.target.state, place)) return true;
   }
   return false;
-}
-
-/// Whether this target overlaps the one in `slot`, and moves differently.
-SACCADE_HD bool crosses(const Job& job, int slot) {
-  const Course& own = job.target.state.course;
-  const Course& other = job.workspace.claims[slot].course;
-  const float size = job.target.state.pose.size();
-  return is_neighbour(job, slot, size) && length(own.place - other.place) < size &&
-         length(own.velocity - other.velocity) > recipe::crossing_speed * size;
 }
 
 }  // namespace saccade::tracking

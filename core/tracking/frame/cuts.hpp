@@ -4,7 +4,7 @@
 
 namespace saccade::tracking {
 
-/// Correlates a thumbnail of the whole frame with the last frame's. After a cut there is little in common.
+/// Correlates a thumbnail of the target's surroundings with the last frame's. After a cut there is little in common.
 struct CompareFrames {
   static constexpr const char* name = "compare frames";
   static constexpr int parts = 1;
@@ -14,8 +14,8 @@ struct CompareFrames {
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& overview) {
     const Pyramid& pyramid = job.workspace.pyramid;
-    const Vec2 extent{static_cast<float>(pyramid.width), static_cast<float>(pyramid.height)};
-    const auto sampler = Sampler::over(team, pyramid, {extent * 0.5F, extent.x, extent.y, 0}, overview_side);
+    const Pose area = job.target.state.window_round(job.target.state.pose);
+    const auto sampler = Sampler::over(team, pyramid, area, overview_side);
     fill_template(team, overview, [&](int x, int y) { return sampler(x, y).grey; });
     team.once([&] {
       Template<overview_side>& last = job.target.overview;

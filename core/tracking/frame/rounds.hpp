@@ -14,7 +14,9 @@ struct RoundWindows {
   /// Learning takes over the storage of the recentred look, which leaves the predicted window for inspection.
   SACCADE_HD static int look(int index) { return round == Round::first ? predicted_look : recentred_look + index; }
   SACCADE_HD static bool active(const Target& target, int index) {
-    return round == Round::learning ? target.learns() : target.found.looks[look(index)].active;
+    return round == Round::learning
+               ? target.learns() && target.state.filters_turn() && !target.found.lesson.reuses_window
+               : target.found.looks[look(index)].active;
   }
   SACCADE_HD static Pose pose(const Target& target, int index) {
     return round == Round::learning ? target.state.pose : target.found.looks[look(index)].pose;

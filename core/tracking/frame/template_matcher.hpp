@@ -69,6 +69,31 @@ struct MatchTile {
   }
 };
 
+/// The best of a template's places in a tile.
+struct Placing {
+  int x;
+  int y;
+  Vec2 shift;  ///< From the middle place, in shares of the template's side.
+  float match;
+};
+
+/// Samples a tile round `area` and finds the template in it.
+template <class Team, int tile_side, int side>
+SACCADE_HD Placing place_in(Team& team, const Pyramid& pyramid, const Pose& area, const Template<side>& pattern,
+                            MatchTile<tile_side>& tile) {
+  constexpr int reach = (tile_side - side) / 2;
+  constexpr int shifts = 2 * reach + 1;
+  const auto sampler = Sampler::over(team, pyramid, area, side, reach);
+  team.for_grid(tile_side, tile_side,
+                [&](int x, int y) { tile.set(x, y, to_byte(sampler(x - reach, y - reach).grey)); });
+  tile.finish(team);
+  const Best best = team.best(
+      shifts * shifts, [&](int place) { return tile.template match<Team>(place % shifts, place / shifts, pattern); });
+  const int x = best.index % shifts;
+  const int y = best.index / shifts;
+  return {x, y, Vec2{static_cast<float>(x - reach), static_cast<float>(y - reach)} * (1.0F / side), best.value};
+}
+
 /// Fills a template from grey_at(x, y), a level from 0 to 255.
 template <class Team, int side, class GreyAt>
 SACCADE_HD void fill_template(Team& team, Template<side>& pattern, const GreyAt& grey_at) {

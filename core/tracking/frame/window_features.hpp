@@ -1,27 +1,27 @@
 #pragma once
 
 #include "core/tracking/frame/rounds.hpp"
-#include "core/tracking/state/job.hpp"
+#include "core/tracking/models/ground.hpp"
 
 namespace saccade::tracking {
 
-/// Samples a band of a window and sums it into cells. While learning, it also counts the band's colours.
+/// Samples a band of a window and sums it into cells. In the first round the ground is still being placed;
+/// in the others it also compares the band with that.
 template <Round round, int band_rows>
 struct DescribeWindow {
   static constexpr const char* name = "features";
   static constexpr int bands = window_cells / band_rows;
   static constexpr int parts = RoundWindows<round>::count * bands;
-  static constexpr int threads = 512;
+  static constexpr int threads = 256;
   static constexpr int rows = band_rows * cell_side;
   using Band = GradientBand<window_cells, band_rows>;
 
   struct Scratch {
     Band band;
     Pixel colour[rows][window_samples];
-    std::uint32_t count[rows][window_samples];
   };
 
-  static constexpr bool seldom = round == Round::second;
+  static constexpr bool seldom = round != Round::first;
   SACCADE_HD static bool has_work(const Job& job) { return RoundWindows<round>::active(job.target, job.part / bands); }
 
   template <class Team>
@@ -36,7 +36,9 @@ struct DescribeWindow {
     sample(team, sampler, first_row * cell_side, scratch);
     sum_gradients(team, scratch.band, first_row, window);
     sum_colours(team, sampler, job.target.colours, scratch, first_row, window);
-    if constexpr (round == Round::learning) count_colours(team, sampler, scratch, first_row * cell_side, job.target);
+    if constexpr (round != Round::first)
+      compare_with_ground(team, job.target, RoundWindows<round>::pose(job.target, index), 2 * first_row, 2 * band_rows,
+                          window);
   }
 
  private:
@@ -72,10 +74,11 @@ struct DescribeWindow {
   SACCADE_HD static void sum_colours(Team& team, const Sampler& sampler, const ColourModel& colours,
                                      const Scratch& scratch, int first_row, Window& window) {
     team.for_grid(map_side, 2 * band_rows, [&](int x, int y) {
-      float sum = 0;
-      unrolled<4>([&](int at) {
-        sum += colours.posterior[ColourModel::bin_of(scratch.colour[2 * y + at / 2][2 * x + at % 2])];
-      });
+      const Pixel* above = &scratch.colour[2 * y][2 * x];
+      const Pixel* below = &scratch.colour[2 * y + 1][2 * x];
+      const float sum = colours.posterior(above[0]) + colours.posterior(above[1]) + colours.posterior(below[0]) +
+                        colours.posterior(below[1]);
+      window.colour[2 * first_row + y][x] = mean_of(above[0], above[1], below[0], below[1]);
       window.posterior[2 * first_row + y][x] =
           sum / 4 * (sampler.in_frame(2 * x, first_row * cell_side + 2 * y) ? 1 : recipe::outside_posterior);
     });
@@ -102,40 +105,6 @@ struct DescribeWindow {
       window.cells[posterior][cell] =
           recipe::posterior_gain / 4 *
           (map[2 * row][2 * x] + map[2 * row][2 * x + 1] + map[2 * row + 1][2 * x] + map[2 * row + 1][2 * x + 1]);
-    });
-  }
-
-  template <class Team>
-  SACCADE_HD static void count_colours(Team& team, const Sampler& sampler, Scratch& scratch, int top, Target& target) {
-    const Vec2 half = target.state.cells * (0.5F * cell_side);
-    const float ring = recipe::background_width * cell_side * sqrtf(target.state.cells.x * target.state.cells.y);
-    // The foreground counts fall off towards an ellipse, since a box's corners are seldom the target.
-    const auto count_at = [&](int x, int y) {
-      constexpr float middle = 0.5F * (window_samples - 1);
-      const float across = fabsf(static_cast<float>(x) - middle);
-      const float down = fabsf(static_cast<float>(top + y) - middle);
-      const float beyond = greater(across - half.x, down - half.y);
-      const float inside = 1 - (square(across / half.x) + square(down / half.y)) / square(recipe::foreground_extent);
-      const int count = beyond > 0
-                            ? 1 << 16
-                            : static_cast<int>(clamp(recipe::foreground_peak * inside, 0.0F, recipe::foreground_cap));
-      return (beyond <= ring) & sampler.in_frame(x, top + y) ? static_cast<std::uint32_t>(count) : 0;
-    };
-    const auto totals = team.sum_grid(window_samples, rows, [&](int x, int y) {
-      const int count = static_cast<int>(scratch.count[y][x] = count_at(x, y));
-      return Sums<2>{static_cast<float>(count & 0xFFFF), static_cast<float>(count >> 16)};
-    });
-    team.for_each_in_turn(rows * window_samples, [&](int index) {
-      const int x = index % window_samples;
-      const int y = index / window_samples;
-      const std::uint32_t count = scratch.count[y][x];
-      const int bin = ColourModel::bin_of(scratch.colour[y][x]);
-      if (count != 0 && Team::add(target.colours.counts[bin], count) == 0)
-        target.colours.seen[bin / ColourModel::run] = true;
-    });
-    team.once([&] {
-      target.colours.band_counts[top / cell_side] =
-          static_cast<std::uint32_t>(totals[0]) + (static_cast<std::uint32_t>(totals[1]) << 16);
     });
   }
 };

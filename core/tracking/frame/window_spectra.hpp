@@ -5,8 +5,8 @@
 
 namespace saccade::tracking {
 
-/// Normalises and tapers two channels of a window and transforms them. The spectra are stored while learning;
-/// otherwise only their product with the filter is.
+/// Normalises and tapers two channels of a window and transforms them. It keeps their product with the filter, and
+/// the spectra themselves if they may be learned from.
 template <Round round>
 struct TransformWindow {
   static constexpr const char* name = "transform";
@@ -19,7 +19,7 @@ struct TransformWindow {
     float taper[window_cells];
   };
 
-  static constexpr bool seldom = round == Round::second;
+  static constexpr bool seldom = round != Round::first;
   SACCADE_HD static bool has_work(const Job& job) {
     return RoundWindows<round>::active(job.target, job.part / channel_pairs);
   }
@@ -38,18 +38,18 @@ struct TransformWindow {
     fft(team, Transform::forward, &scratch.plane);
 
     CorrelationFilter& filter = job.target.filter;
-    const float lasting_share =
-        job.target.state.standing.weak_frames > 0 ? recipe::doubtful_lasting_share : recipe::lasting_share;
+    const bool keeps = round != Round::second && job.target.state.filters_turn();
     team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
       const int frequency = y * fft_side + x;
       const auto [first, second] = unpack_pair(scratch.plane, x, y);
-      if constexpr (round == Round::learning) {
+      if (keeps) {
         filter.sample[2 * pair].set(frequency, first);
         filter.sample[2 * pair + 1].set(frequency, second);
-      } else {
+      }
+      if constexpr (round != Round::learning) {
         const auto weight = [&](int channel) {
-          return conjugate(
-              mix(filter.recent[channel].get(frequency), filter.lasting[channel].get(frequency), lasting_share));
+          return conjugate(mix(filter.recent[channel].get(frequency), filter.lasting[channel].get(frequency),
+                               recipe::lasting_share));
         };
         window.pair_response[pair].set(frequency, times(first, weight(2 * pair)) + times(second, weight(2 * pair + 1)));
       }
@@ -57,31 +57,29 @@ struct TransformWindow {
   }
 
  private:
-  SACCADE_HD static float mask_at(const Window& window, int x, int y) {
-    // At the window's sides the neighbours wrap round, where the taper leaves nothing anyway.
-    const float* cell = window.cells[posterior] + clamp(y, 1, window_cells - 2) * window_cells + x;
-    const float around = (cell[-1] + cell[1] + cell[-window_cells] + cell[window_cells]) / 4;
-    return lesser(mix(cell[0], around, recipe::mask_blur) / (recipe::posterior_gain * recipe::mask_knee), 1.0F);
+  /// A cell counts for less where its colours are the background's, and where it shows the ground.
+  SACCADE_HD static float weight_at(const Window& window, int x, int y) {
+    const float ground = window.ground_at(2 * x, 2 * y) + window.ground_at(2 * x + 1, 2 * y) +
+                         window.ground_at(2 * x, 2 * y + 1) + window.ground_at(2 * x + 1, 2 * y + 1);
+    return mix(1.0F, window.cells[posterior][y * window_cells + x] / recipe::posterior_gain, recipe::colour_masking) *
+           (1 - recipe::ground_masking / 4 * ground);
   }
 
   template <class Team>
   SACCADE_HD static void load_features(Team& team, const Window& window, int channel, Scratch& scratch) {
-    team.for_each(window_cells, [&](int x) {
-      scratch.taper[x] = powf(sinf(pi * (static_cast<float>(x) + 0.5F) / window_cells), recipe::taper_power);
-    });
+    team.for_each(window_cells,
+                  [&](int x) { scratch.taper[x] = sinf(pi * (static_cast<float>(x) + 0.5F) / window_cells); });
     const auto load = [&](const auto& normalise) {
       team.for_grid(window_cells, window_cells, [&](int x, int y) {
         const int cell = y * window_cells + x;
         const Vec2 value = normalise(Vec2{window.cells[channel][cell], window.cells[channel + 1][cell]}, x, y);
-        scratch.plane.set(x, y, value * (scratch.taper[x] * scratch.taper[y]));
+        scratch.plane.set(x, y, value * (scratch.taper[x] * scratch.taper[y] * weight_at(window, x, y)));
       });
     };
     if (channel < orientations) {
       scratch.norms.compute(team, window.cell_energy);
       load([&](Vec2 votes, int x, int y) {
-        // Edges count for less where the colours are the background's.
-        const float weight = mix(1.0F, mask_at(window, x, y), recipe::feature_masking);
-        return Vec2{scratch.norms.normalise(votes.x, x, y), scratch.norms.normalise(votes.y, x, y)} * weight;
+        return Vec2{scratch.norms.normalise(votes.x, x, y), scratch.norms.normalise(votes.y, x, y)};
       });
       return;
     }
@@ -96,9 +94,7 @@ struct TransformWindow {
       gain =
           recipe::brightness_gain / (sqrtf(greater(sums[1] / count - square(mean), 0.0F)) + recipe::brightness_noise);
     }
-    load([&](Vec2 value, int x, int y) {
-      return Vec2{(value.x - mean) * gain, value.y} * mix(1.0F, mask_at(window, x, y), recipe::colour_masking);
-    });
+    load([&](Vec2 value, int, int) { return Vec2{(value.x - mean) * gain, value.y}; });
   }
 };
 

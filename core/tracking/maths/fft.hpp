@@ -78,6 +78,12 @@ struct Spectrum {
 
 SACCADE_HD int mirrored(int frequency) { return (fft_side - frequency) & (fft_side - 1); }
 
+/// The Nyquist frequency, which has no sign, gives 0.
+SACCADE_HD float signed_frequency(int frequency) {
+  return static_cast<float>(frequency < fft_side / 2 ? frequency
+                                                     : (frequency == fft_side / 2 ? 0 : frequency - fft_side));
+}
+
 /// One frequency of two real planes, which are transformed together as the two parts of a complex one.
 struct FrequencyPair {
   Vec2 first;

@@ -24,6 +24,11 @@ struct Pose {
   }
 };
 
+/// Whether a point lies in a pose that is taken as upright.
+SACCADE_HD bool covers(const Pose& pose, Vec2 point) {
+  return 2 * fabsf(point.x - pose.centre.x) < pose.width && 2 * fabsf(point.y - pose.centre.y) < pose.height;
+}
+
 SACCADE_HD Pose mix_poses(const Pose& from, const Pose& to, float share) {
   return {mix(from.centre, to.centre, share), mix(from.width, to.width, share), mix(from.height, to.height, share),
           mix(from.angle, to.angle, share)};

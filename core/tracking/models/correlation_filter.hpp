@@ -18,6 +18,7 @@ struct FitFilter {
     float power[channel_count][fft_side];
     Vec2 output[channel_count][fft_side];
     float label[fft_side];
+    Vec2 centring[fft_side];
     float inertia[fft_side];
     Vec2 correction[fft_side];
   };
@@ -25,21 +26,27 @@ struct FitFilter {
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
     const TargetState& state = job.target.state;
-    if (!job.target.learns()) return;
+    if (!job.target.learns() || !state.filters_turn()) return;
     CorrelationFilter& filter = job.target.filter;
     const int row = job.part * fft_side;
     const float rate = job.target.rate(
         greater(recipe::filter_rate,
-                recipe::early_filter_rate / (1 + recipe::early_filter_fade * static_cast<float>(state.updates))));
-    const float scale = unit_scale(job.target.windows[recentred_look]);
+                recipe::early_filter_rate / (1 + recipe::early_filter_fade * static_cast<float>(state.updates))),
+        state.learning_interval());
+    const Lesson& lesson = job.target.found.lesson;
+    const float scale = unit_scale(job.target.windows[lesson.reuses_window ? predicted_look : recentred_look]);
     const auto prior = [&](int channel, int at) {
       return filter.recent[channel].get(at) - filter.multiplier[channel].get(at);
     };
 
-    team.for_each(fft_side, [&](int x) { scratch.label[x] = label_spectrum(x); });
+    team.for_each(fft_side, [&](int x) {
+      scratch.label[x] = label_spectrum(x);
+      const Vec2 frequency{signed_frequency(x), signed_frequency(job.part)};
+      scratch.centring[x] = direction(2 * pi / fft_side * dot(frequency, lesson.shift)) * scale;
+    });
     team.for_grid(fft_side, channel_count, [&](int x, int channel) {
       const Vec2 before = filter.mean_sample[channel].get(row + x);
-      const Vec2 change = filter.sample[channel].get(row + x) * scale - before;
+      const Vec2 change = times(filter.sample[channel].get(row + x), scratch.centring[x]) - before;
       const Vec2 mean = before + change * rate;
       filter.mean_sample[channel].set(row + x, mean);
       scratch.change[channel][x] = dot(change, change);
@@ -92,7 +99,7 @@ struct ConfineFilter {
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& plane) {
     const TargetState& state = job.target.state;
-    if (!job.target.learns()) return;
+    if (!job.target.learns() || !state.filters_turn()) return;
     CorrelationFilter& filter = job.target.filter;
     const int channel = 2 * job.part;
     pack_pairs(team, plane, [&](int x, int y) {
@@ -105,7 +112,7 @@ struct ConfineFilter {
                   [&](int x, int y) { plane.set(x, y, plane.get(x, y) * (mask(half, x, y) / (fft_side * fft_side))); });
     fft(team, Transform::forward, &plane);
 
-    const float lasting_rate = job.target.lasting_rate(recipe::lasting_rate);
+    const float lasting_rate = job.target.lasting_rate(recipe::lasting_rate, state.learning_interval());
     team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
       const int at = y * fft_side + x;
       const auto store = [&](int to, Vec2 weight) {

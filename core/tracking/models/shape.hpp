@@ -28,7 +28,6 @@ struct DescribeShape {
     Band band;
     float votes[orientations][cells * cells];
     float energy[cells * cells];
-    float weight[cells * cells];
     BlockNorms<cells> norms;
   };
 
@@ -76,7 +75,6 @@ struct DescribeShape {
       const float posterior = posterior_at(job.target.windows[job.target.found.choice.look],
                                            centre + across * offset(x) + down * offset(y));
       features[(orientations + half) * cells * cells + y * cells + x] = recipe::shape_posterior * posterior;
-      scratch.weight[y * cells + x] = mix(1.0F, posterior, recipe::shape_masking);
     });
     team.for_grid(cells, cells * half, [&](int x, int line) {
       const int bin = line / cells;
@@ -84,10 +82,9 @@ struct DescribeShape {
       const int cell = y * cells + x;
       const float forward = scratch.votes[bin][cell];
       const float backward = scratch.votes[bin + half][cell];
-      features[bin * cells * cells + cell] = scratch.weight[cell] * scratch.norms.normalise(forward, x, y);
-      features[(bin + half) * cells * cells + cell] = scratch.weight[cell] * scratch.norms.normalise(backward, x, y);
-      features[(bin + orientations) * cells * cells + cell] =
-          scratch.weight[cell] * scratch.norms.normalise(forward + backward, x, y);
+      features[bin * cells * cells + cell] = scratch.norms.normalise(forward, x, y);
+      features[(bin + half) * cells * cells + cell] = scratch.norms.normalise(backward, x, y);
+      features[(bin + orientations) * cells * cells + cell] = scratch.norms.normalise(forward + backward, x, y);
     });
   }
 };
@@ -186,10 +183,10 @@ struct LearnShape {
 
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
-    if (!job.target.learns()) return;
+    if (!job.target.learns() || !job.target.state.shapes_turn()) return;
     const int axis = job.part / slices;
     ShapeFilter& filter = job.target.shapes[axis];
-    const float rate = job.target.rate(recipe::shape_rate);
+    const float rate = job.target.rate(recipe::shape_rate, job.target.state.learning_interval());
     team.for_each_in_turn(ShapeFilter::frequencies, [&](int k) {
       scratch.label[k] = direction(shape_phase(k, job.target.found.lesson.shape_step[axis])) *
                          expf(-square(shape_phase(k, recipe::shape_label_width)) / 2);

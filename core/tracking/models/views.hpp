@@ -25,8 +25,8 @@ struct LearnViews {
     });
     team.once([&] { bank.views[job.target.found.refinement.view].last_matched = state.age; });
 
-    const bool novel = state.quality > recipe::view_quality && job.target.found.refinement.match < recipe::novel_view &&
-                       state.age >= bank.last_added + recipe::view_interval;
+    const bool novel =
+        job.target.found.refinement.match < recipe::novel_view && state.age >= bank.last_added + recipe::view_interval;
     if (state.age > 0 && !novel) return;
     const int index = free_view(bank);
     View& view = bank.views[index];

@@ -3,45 +3,55 @@
 #include "core/tracking/frame/integral.hpp"
 #include "core/tracking/frame/window_spectra.hpp"
 
-// A window's maps: how well the filter and the colours place the target at each shift.
+// A window's maps: how well the filter, the colours and the ground place the target at each shift.
 namespace saccade::tracking {
 
 inline constexpr int map_centre = map_side / 2;
 
-/// Maps the box-and-ring contrast of a window's colour posterior.
+/// Maps two means over the box at each shift: of the colour posterior, less that of a ring round the box, and of how
+/// far the window shows the ground.
 template <Round round>
-struct MapContrast {
-  static constexpr const char* name = "colour contrast";
-  static constexpr int parts = RoundWindows<round>::count;
+struct MapBoxMeans {
+  static constexpr const char* name = "box means";
+  static constexpr int parts = 2 * RoundWindows<round>::count;
   static constexpr int threads = 256;
   using Scratch = Integral<float, map_side>;
 
   static constexpr bool seldom = round == Round::second;
-  SACCADE_HD static bool has_work(const Job& job) { return RoundWindows<round>::active(job.target, job.part); }
+  SACCADE_HD static bool has_work(const Job& job) { return RoundWindows<round>::active(job.target, job.part / 2); }
 
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& integral) {
-    Window& window = job.target.windows[RoundWindows<round>::look(job.part)];
-    team.for_grid(map_side, map_side, [&](int x, int y) { integral.set(x, y, window.posterior[y][x]); });
-    integrate(team, &integral, 1);
-
+    Window& window = job.target.windows[RoundWindows<round>::look(job.part / 2)];
     // A cell is two entries of the map, so the target's extent in cells is half its extent in entries.
     const Vec2 half = job.target.state.cells;
     const auto whole = [](float entries) { return static_cast<int>(lroundf(entries)); };
     const int box_x = whole(half.x);
     const int box_y = whole(half.y);
+    const float box_weight = 0.25F / static_cast<float>(box_x * box_y);
+    const auto sum_round = [&](int x, int y, int across, int down) {
+      const int left = greater(x - across, 0);
+      const int top = greater(y - down, 0);
+      return integral.sum(left, top, lesser(x + across, map_side) - left, lesser(y + down, map_side) - top);
+    };
+    if (job.part % 2 == 1) {
+      // Where the ground is not known, a box is taken to show as much of it as usual.
+      const float usual = job.target.state.typical.ground;
+      team.for_grid(map_side, map_side,
+                    [&](int x, int y) { integral.set(x, y, window.known[y][x] * (window.sameness[y][x] - usual)); });
+      integrate(team, &integral, 1);
+      team.for_grid(map_side, map_side,
+                    [&](int x, int y) { window.ground[y][x] = usual + sum_round(x, y, box_x, box_y) * box_weight; });
+      return;
+    }
+    team.for_grid(map_side, map_side, [&](int x, int y) { integral.set(x, y, window.posterior[y][x]); });
+    integrate(team, &integral, 1);
     const int ring_x = greater(whole(half.x * recipe::ring_extent), box_x + 1);
     const int ring_y = greater(whole(half.y * recipe::ring_extent), box_y + 1);
-    const float box_weight = 0.25F / static_cast<float>(box_x * box_y);
     const float ring_weight = 0.25F * recipe::ring_penalty / static_cast<float>(ring_x * ring_y - box_x * box_y);
     team.for_grid(map_side, map_side, [&](int x, int y) {
-      const auto sum_within = [&](int across, int down) {
-        const int left = greater(x - across, 0);
-        const int top = greater(y - down, 0);
-        return integral.sum(left, top, lesser(x + across, map_side) - left, lesser(y + down, map_side) - top);
-      };
-      const float box = sum_within(box_x, box_y);
-      window.contrast[y][x] = box * box_weight - (sum_within(ring_x, ring_y) - box) * ring_weight;
+      const float box = sum_round(x, y, box_x, box_y);
+      window.contrast[y][x] = box * box_weight - (sum_round(x, y, ring_x, ring_y) - box) * ring_weight;
     });
   }
 };
@@ -64,10 +74,10 @@ SACCADE_HD Sighting climb(const TargetState& state, const Window& window, const 
   const Vec2 shift{static_cast<float>(x - map_centre) + parabola_peak(map[y][x - 1], map[y][x], map[y][x + 1]),
                    static_cast<float>(y - map_centre) + parabola_peak(map[y - 1][x], map[y][x], map[y + 1][x])};
   const Vec2 place = state.window_round(centre).point(shift * (1.0F / map_side));
-  return {centre.at(place), window.response[y][x], window.contrast[y][x], 0, 0};
+  return {centre.at(place), window.response[y][x], window.contrast[y][x], window.ground[y][x], 0, 0, 0};
 }
 
-/// Maps the filter's response and combines it with the contrast. A further look then climbs from its centre.
+/// Maps the filter's response and combines it with the box means. A further look then climbs from its centre.
 template <Round round>
 struct MapLikelihood {
   static constexpr const char* name = "likelihood";
@@ -90,8 +100,7 @@ struct MapLikelihood {
     Window& window = job.target.windows[RoundWindows<round>::look(job.part)];
     interpolate_response(team, window, scratch);
 
-    const float colour_share =
-        lesser(recipe::colour_share + recipe::trusted_colour_share * state.colour_trust(), recipe::most_colour_share);
+    const float colour_share = recipe::colour_share + recipe::trusted_colour_share * state.colour_trust();
     const float response_weight = (1 - colour_share) / greater(state.typical.response, recipe::least_response);
     team.for_grid(window_cells, map_side, [&](int cell, int y) {
       const Vec2 pair = scratch.planes[y % 2].get(cell ^ (window_cells / 2), (y / 2) ^ (window_cells / 2));
@@ -99,7 +108,8 @@ struct MapLikelihood {
         const int x = 2 * cell + odd;
         const float response = odd == 0 ? pair.x : pair.y;
         window.response[y][x] = response;
-        window.likelihood[y][x] = response * response_weight + window.contrast[y][x] * colour_share;
+        window.likelihood[y][x] = response * response_weight + window.contrast[y][x] * colour_share -
+                                  recipe::ground_penalty * (window.ground[y][x] - state.typical.ground);
       });
     });
     if constexpr (round == Round::second) {
@@ -118,9 +128,8 @@ struct MapLikelihood {
   SACCADE_HD static void interpolate_response(Team& team, const Window& window, Scratch& scratch) {
     constexpr int nyquist = fft_side / 2;
     const float scale = unit_scale(window) / (fft_side * fft_side);
-    team.for_each(fft_side, [&](int x) {
-      scratch.half_cell_shift[x] = direction(pi * static_cast<float>(x < nyquist ? x : x - fft_side) / fft_side);
-    });
+    team.for_each(fft_side,
+                  [&](int x) { scratch.half_cell_shift[x] = direction(pi * signed_frequency(x) / fft_side); });
     team.for_each(spectrum_size, [&](int frequency) {
       Vec2 sum{0, 0};
       unrolled<channel_pairs>([&](int pair) { sum = sum + window.pair_response[pair].get(frequency); });
@@ -134,31 +143,6 @@ struct MapLikelihood {
       });
     }
     fft(team, Transform::inverse, scratch.planes, 2);
-  }
-};
-
-/// Measures how far the colours alone set the chosen sighting apart from the rest of its window.
-struct MeasureMargin {
-  static constexpr const char* name = "colour margin";
-  static constexpr int parts = 1;
-  static constexpr int threads = 256;
-  struct Scratch {};
-
-  template <class Team>
-  SACCADE_HD static void run(Team& team, const Job& job, Scratch&) {
-    const TargetState& state = job.target.state;
-    const Window& window = job.target.windows[job.target.found.choice.look];
-    const Vec2 centre =
-        job.target.projection(job.target.found.choice.look)(job.target.found.choice.sighting.pose.centre);
-    const Vec2 extent = state.cells * 2;
-    const Best rival = team.best(window_cells * window_cells, [&](int cell) {
-      const int x = cell % window_cells * 2;
-      const int y = cell / window_cells * 2;
-      const bool apart =
-          fabsf(static_cast<float>(x) - centre.x) > extent.x || fabsf(static_cast<float>(y) - centre.y) > extent.y;
-      return apart ? window.contrast[y][x] : 0;
-    });
-    team.once([&] { job.target.found.margin = job.target.found.choice.sighting.contrast - rival.value; });
   }
 };
 

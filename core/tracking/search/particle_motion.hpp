@@ -4,7 +4,8 @@
 
 namespace saccade::tracking {
 
-/// Moves each particle by its velocity and by noise. Stale particles first start again from the target's pose.
+/// Moves each particle by its velocity and by noise, and gives it a change of shape.
+/// Stale particles first start again from the target's pose.
 struct MoveParticles {
   static constexpr const char* name = "move particles";
   static constexpr int parts = 8;
@@ -18,9 +19,8 @@ struct MoveParticles {
     const int first = particles.count() * job.part / parts;
     const int count = particles.count() * (job.part + 1) / parts - first;
     if (state.scattered) {
-      const float start[Particles::quantities] = {state.pose.centre.x, state.pose.centre.y, state.velocity.x,
-                                                  state.velocity.y};
-      unrolled<Particles::quantities>([&](int quantity) {
+      const float start[] = {state.pose.centre.x, state.pose.centre.y, state.velocity.x, state.velocity.y};
+      unrolled<Particles::shape>([&](int quantity) {
         team.for_each(count, [&](int index) { particles.resting(quantity)[first + index] = start[quantity]; });
       });
     }
@@ -36,13 +36,9 @@ struct MoveParticles {
       };
       step(Particles::x, Particles::velocity_x, spread * bell(random.a));
       step(Particles::y, Particles::velocity_y, spread * bell(random.b));
-      const auto reshape = [&](int axis, float noise) {
-        particles.moved(Particles::shape + axis)[particle] =
-            particles.resting(Particles::shape + axis)[particle] + noise;
-      };
-      reshape(scale_axis, recipe::scale_spread * triangle(random.c));
-      reshape(aspect_axis, recipe::aspect_spread * triangle(random.c >> 16));
-      reshape(angle_axis, recipe::angle_spread * triangle(random.d));
+      particles.steps(scale_axis)[particle] = recipe::scale_spread * triangle(random.c);
+      particles.steps(aspect_axis)[particle] = recipe::aspect_spread * triangle(random.c >> 16);
+      particles.steps(angle_axis)[particle] = recipe::angle_spread * triangle(random.d);
     });
   }
 };

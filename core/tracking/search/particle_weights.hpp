@@ -44,7 +44,7 @@ struct WeighParticles {
       }
       const bool doubtful = state.lost() || quality_of(state, look.sighting) < recipe::search_quality;
       if (doubtful && !job.workspace.ablation.no_redetection)
-        found.weighing.search = plan_search(state, job.workspace.pyramid);
+        found.weighing.search = plan_search(state, state.standing.weak_frames, job.workspace.pyramid);
     });
   }
 
@@ -54,7 +54,7 @@ struct WeighParticles {
   SACCADE_HD static void weigh(Team& team, const Job& job, const Particles& particles, Scratch& scratch) {
     const auto& map = job.target.windows[predicted_look].likelihood;
     // A particle next to a narrow peak counts as on it. The map's border stands for everything beyond it.
-    team.for_each(map_side * map_side, [&](int entry) { scratch.dilated[entry] = recipe::outside_likelihood; });
+    team.for_each(map_side * map_side, [&](int entry) { scratch.dilated[entry] = 0; });
     team.for_grid(map_side - 2, map_side - 2, [&](int x, int y) {
       float most = map[y][x];
       unrolled<9>([&](int neighbour) { most = greater(most, map[y + neighbour / 3][x + neighbour % 3]); });
@@ -62,14 +62,15 @@ struct WeighParticles {
     });
     const MapProjection project = job.target.projection(predicted_look);
     team.for_each(particles.count(), [&](int particle) {
-      const Vec2 place = project({particles.moved(Particles::x)[particle], particles.moved(Particles::y)[particle]});
+      const Vec2 point{particles.moved(Particles::x)[particle], particles.moved(Particles::y)[particle]};
+      const Vec2 place = project(point);
       const auto nearest = [](float exact) { return static_cast<int>(clamp(exact + 0.5F, 0.0F, map_side - 1.0F)); };
       const int entry = nearest(place.y) * map_side + nearest(place.x);
       particles.tally()[particle] = static_cast<std::uint32_t>(entry);
       particles.weights()[particle] = scratch.dilated[entry];
     });
     const float peak = team.best(particles.count(), [&](int particle) { return particles.weights()[particle]; }).value;
-    const float sharpness = recipe::sharpness / greater(peak, recipe::least_peak);
+    const float sharpness = recipe::sharpness / greater(peak, recipe::least_response);
     team.for_each(particles.count(), [&](int particle) {
       particles.weights()[particle] = decay(sharpness * (peak - particles.weights()[particle]));
     });
@@ -116,7 +117,7 @@ SACCADE_HD Sums<shape_axes> estimate_shape(Team& team, const Job& job) {
   const auto sums = team.sum(particles.count(), [&](int particle) {
     Sums<2 * shape_axes> terms;
     unrolled<shape_axes>([&](int axis) {
-      const float steps = particles.moved(Particles::shape + axis)[particle];
+      const float steps = particles.steps(axis)[particle];
       terms[2 * axis] = shape_likelihood(job.target.shapes[axis], steps);
       terms[2 * axis + 1] = terms[2 * axis] * steps;
     });

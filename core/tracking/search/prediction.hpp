@@ -40,10 +40,12 @@ struct Predict {
     ++state.age;
     for (Look& look : found.looks) look.active = false;
     found.weighing.search.active = false;
-    const Pose predicted = state.pose.at(state.pose.centre + state.velocity);
+    Pose predicted = state.pose.at(state.pose.centre + state.velocity);
+    predicted.angle += state.spin * ramp(fabsf(state.spin), recipe::least_spin, 2 * recipe::least_spin);
     found.looks[predicted_look] = {true, predicted, {}};
-    if (state.lost() && state.quality > recipe::guess_quality)
-      found.looks[guessed_look] = {true, state.guess.pose, {state.guess.pose, 0, 0, state.guess.match, 0}};
+    if (state.lost())
+      found.looks[guessed_look] = {true, state.guess.pose, {state.guess.pose, 0, 0, 0, state.guess.match, 0, 0}};
+    if (state.leapt) found.looks[guessed_look] = {true, state.pose, {}};
     state.course.place = state.course.place + state.course.velocity;
     job.workspace.claims[job.slot] = {state.standing.state == TrackState::tracking, predicted, state.course};
   }

@@ -11,8 +11,7 @@ inline constexpr float no_score = -2;
 
 /// Picks this frame's scale. If the frame then has too many windows, it picks a part: alternately the one round the
 /// target's last place and one anywhere.
-SACCADE_HD SearchPlan plan_search(const TargetState& state, const Pyramid& pyramid) {
-  const int attempt = state.standing.weak_frames;
+SACCADE_HD SearchPlan plan_search(const TargetState& state, int attempt, const Pyramid& pyramid) {
   const int turn = attempt % 8;
   const float octaves =
       turn % 2 == 0 ? 0
@@ -41,11 +40,20 @@ SACCADE_HD Pose search_window(const SearchPlan& plan, int column, int row) {
   return {plan.corner + offset * (1.0F / thumbnail_side), plan.target.width, plan.target.height, 0};
 }
 
-/// The variance below which a window cannot be the target.
-SACCADE_HD float variance_threshold(const ViewBank& bank, const Tuning& tuning) {
+SACCADE_HD bool is_searched(const SearchPlan& plan, int block) {
+  return block % SearchResults::block_columns * SearchResults::block_side < plan.columns &&
+         block / SearchResults::block_columns * SearchResults::block_side < plan.rows;
+}
+
+/// The variance below which a window is not taken for the target. It is lenient on one frame in a few, for a target
+/// that comes back dim or blurred.
+SACCADE_HD float variance_threshold(const Target& target, const Tuning& tuning) {
+  const ViewBank& bank = target.bank;
   float least = variance_of(bank.recent_thumbnail);
   for (int view = 0; view < bank.count; ++view) least = lesser(least, variance_of(bank.views[view].thumbnail));
-  return least * recipe::variance_share * tuning.prefilter;
+  return least *
+         (target.state.age % recipe::lenient_interval == 0 ? recipe::lenient_variance : recipe::strict_variance) *
+         tuning.prefilter;
 }
 
 /// Matches three thumbnails against the windows of one tile that pass the variance pre-filter, and keeps the best
@@ -70,43 +78,45 @@ struct SearchTile {
   };
 
   static constexpr bool seldom = true;
-  SACCADE_HD static bool has_work(const Job& job) {
-    const SearchPlan& plan = job.target.found.weighing.search;
-    return plan.active && job.part % tile_columns * windows < plan.columns &&
-           job.part / tile_columns * windows < plan.rows;
-  }
+  SACCADE_HD static bool has_work(const Job& job) { return reaches(job.target.found.weighing.search, job.part); }
 
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
-    const TargetState& state = job.target.state;
+    search<false>(team, job, job.target.found.weighing.search, scratch);
+  }
+
+  SACCADE_HD static bool reaches(const SearchPlan& plan, int tile) {
+    return plan.active && tile % tile_columns * windows < plan.columns && tile / tile_columns * windows < plan.rows;
+  }
+
+  /// A survey leaves out the target's own place, and matches only its latest look.
+  template <bool survey, class Team>
+  SACCADE_HD static void search(Team& team, const Job& job, const SearchPlan& plan, Scratch& scratch) {
     const int left = job.part % tile_columns * windows;
     const int top = job.part / tile_columns * windows;
-    load(team, job, left, top, scratch);
-    prefilter(team, job, left, top, scratch);
-    const float colour_weight = recipe::search_colour + recipe::search_trusted_colour * state.colour_trust();
+    load(team, job, plan, left, top, scratch);
+    prefilter<survey>(team, job, plan, left, top, scratch);
     team.for_each_in_turn(static_cast<int>(scratch.kept_count), [&](int index) {
       const int window = scratch.kept[index];
       const int x = window % windows;
       const int y = window / windows;
       float match = -1;
-      for (const auto& pattern : scratch.pattern)
-        match = greater(match, scratch.tile.template match<Team>(x, y, pattern));
+      for (int pattern = 0; pattern < (survey ? 1 : patterns); ++pattern)
+        match = greater(match, scratch.tile.template match<Team>(x, y, scratch.pattern[pattern]));
       const float box = scratch.posterior.sum(x, y, thumbnail_side, thumbnail_side);
       const float core = scratch.posterior.sum(x + 2, y + 2, thumbnail_side - 4, thumbnail_side - 4);
-      const float colour = box / square(thumbnail_side) +
-                           recipe::search_ring * (core / square(thumbnail_side - 4) - box / square(thumbnail_side)) *
-                               recipe::search_ring_gain;
       scratch.match[window] = match;
-      scratch.score[window] = match + colour_weight * colour;
+      scratch.score[window] =
+          match + recipe::search_colour *
+                      mix(box / square(thumbnail_side), core / square(thumbnail_side - 4), recipe::search_core);
     });
     keep_best(team, scratch, left, top, job.target.search);
   }
 
  private:
   template <class Team>
-  SACCADE_HD static void load(Team& team, const Job& job, int left, int top, Scratch& scratch) {
+  SACCADE_HD static void load(Team& team, const Job& job, const SearchPlan& plan, int left, int top, Scratch& scratch) {
     const ViewBank& bank = job.target.bank;
-    const SearchPlan& plan = job.target.found.weighing.search;
     const Pose first = search_window(plan, left, top);
     const Pose area =
         first.at(mix(first.centre, search_window(plan, left + windows - 1, top + windows - 1).centre, 0.5F))
@@ -115,7 +125,7 @@ struct SearchTile {
     team.for_grid(side, side, [&](int x, int y) {
       const Pixel colour = sampler(x, y).colour;
       scratch.tile.set(x, y, static_cast<std::uint8_t>(grey_of(colour)));
-      scratch.posterior.set(x, y, job.target.colours.posterior[ColourModel::bin_of(colour)]);
+      scratch.posterior.set(x, y, job.target.colours.posterior(colour));
     });
     team.for_each_in_turn(patterns, [&](int index) {
       const int later_view = bank.count > 1 ? 1 + job.target.state.age % (bank.count - 1) : 0;
@@ -127,17 +137,18 @@ struct SearchTile {
   }
 
   /// Lists the windows that pass, so that no thread of the matcher idles on a rejected one.
-  template <class Team>
-  SACCADE_HD static void prefilter(Team& team, const Job& job, int left, int top, Scratch& scratch) {
-    const SearchPlan& plan = job.target.found.weighing.search;
-    const float threshold = variance_threshold(job.target.bank, job.workspace.tuning);
+  template <bool survey, class Team>
+  SACCADE_HD static void prefilter(Team& team, const Job& job, const SearchPlan& plan, int left, int top,
+                                   Scratch& scratch) {
+    const float threshold = variance_threshold(job.target, job.workspace.tuning);
     team.for_each_in_turn(windows * windows, [&](int window) {
       const int x = window % windows;
       const int y = window / windows;
       scratch.score[window] = no_score;
       if (left + x >= plan.columns || top + y >= plan.rows) return;
+      if (survey && covers(job.target.state.pose.scaled(2, 2), search_window(plan, left + x, top + y).centre)) return;
       const bool kept = variance_of<thumbnail_side>(scratch.tile.sums(x, y, thumbnail_side)) >= threshold;
-      job.target.search.kept[(top + y) * plan.columns + left + x] = kept ? 1 : 0;
+      if (!survey) job.target.search.kept[(top + y) * plan.columns + left + x] = kept ? 1 : 0;
       if (kept) scratch.kept[Team::add(scratch.kept_count, 1)] = static_cast<std::uint16_t>(window);
     });
   }
@@ -160,7 +171,7 @@ struct SearchTile {
   }
 };
 
-/// Opens a look at each of the best finds that lie apart from each other and from other targets.
+/// Opens a look at each of the best finds that lie apart from each other and from other targets and look-alikes.
 struct PickCandidates {
   static constexpr const char* name = "pick candidates";
   static constexpr int parts = 1;
@@ -172,24 +183,15 @@ struct PickCandidates {
 
   template <class Team>
   SACCADE_HD static void run(Team& team, const Job& job, Scratch& scratch) {
-    const TargetState& state = job.target.state;
     Findings& found = job.target.found;
     const SearchPlan& plan = found.weighing.search;
     if (!plan.active) return;
     const Find* finds = job.target.search.finds;
     team.for_each_in_turn(SearchResults::blocks, [&](int block) {
-      const bool searched = block % SearchResults::block_columns * SearchResults::block_side < plan.columns &&
-                            block / SearchResults::block_columns * SearchResults::block_side < plan.rows;
       const Find& find = finds[block];
       const Pose place = search_window(plan, find.column, find.row);
-      // The last guess has a look of its own, at its own scale.
-      const Look& guess = found.looks[guessed_look];
-      const bool covered = guess.active &&
-                           length(place.centre - guess.pose.centre) < recipe::same_guess_distance * place.size() &&
-                           fabsf(place.size() / guess.pose.size() - 1) < recipe::same_guess_resize;
-      scratch.score[block] = searched && !covered && !held_by_another(job, place)
-                                 ? find.score - recipe::search_distance * lesser(remoteness(state, place.centre), 1.0F)
-                                 : no_score;
+      const bool free = is_searched(plan, block) && !held_by_another(job, place, find.match);
+      scratch.score[block] = free ? find.score : no_score;
     });
     for (int look = first_candidate; look < look_count; ++look) {
       const Best best = team.best(SearchResults::blocks, [&](int block) { return scratch.score[block]; });
@@ -201,7 +203,7 @@ struct PickCandidates {
         if (greater(across * across, down * down) < thumbnail_side * thumbnail_side) scratch.score[block] = no_score;
         if (block != best.index) return;
         const Pose pose = plan.target.at(search_window(plan, chosen.column, chosen.row).centre);
-        found.looks[look] = {true, pose, {pose, 0, 0, chosen.match * recipe::thumbnail_worth, 0}};
+        found.looks[look] = {true, pose, {pose, 0, 0, 0, chosen.match * recipe::thumbnail_worth, 0, 0}};
       });
     }
   }

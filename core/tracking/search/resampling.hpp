@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/tracking/models/shape.hpp"
 #include "core/tracking/state/particles.hpp"
 
 namespace saccade::tracking {
@@ -22,18 +21,11 @@ struct ResampleParticles {
       const float weight = particles.weights()[particle];
       particles.dots()[particle] = {particles.moved(Particles::x)[particle], particles.moved(Particles::y)[particle],
                                     weight};
-      float joint = weight;
-      unrolled<shape_axes>([&](int axis) {
-        joint *= shape_likelihood(job.target.shapes[axis], particles.moved(Particles::shape + axis)[particle]);
-      });
-      particles.weights()[particle] = joint;
     });
     if (state.scattered) return;
 
-    const float heaviest = team.best(count, [&](int particle) { return particles.weights()[particle]; }).value;
-    team.for_each(count, [&](int particle) {
-      particles.tally()[particle] = whole_weight(particles.weights()[particle] / heaviest);
-    });
+    team.for_each(count,
+                  [&](int particle) { particles.tally()[particle] = whole_weight(particles.weights()[particle]); });
     team.accumulate(particles.tally(), count);
     const std::uint32_t* tally = particles.tally();
     const double spacing = static_cast<double>(tally[count - 1]) / count;
@@ -44,10 +36,6 @@ struct ResampleParticles {
       for (int span = count; span > 1; span -= span / 2) parent += tally[parent + span / 2 - 1] <= mark ? span / 2 : 0;
       unrolled<Particles::shape>(
           [&](int quantity) { particles.resting(quantity)[particle] = particles.moved(quantity)[parent]; });
-      unrolled<shape_axes>([&](int axis) {
-        particles.resting(Particles::shape + axis)[particle] =
-            recipe::shape_momentum * particles.moved(Particles::shape + axis)[parent];
-      });
     });
   }
 };

@@ -9,12 +9,14 @@ struct Sighting {
   Pose pose;
   float response;  ///< Of the correlation filter.
   float contrast;  ///< Of the colour posterior, between the box and a ring round it.
+  float ground;    ///< The share of the box that shows the ground.
   float match;     ///< The correlation with a stored view; 0 if not measured.
   float likeness;  ///< To the palette; 0 if not measured.
+  float novelty;   ///< The share of the box that differs from the ground, less that round it; 0 if not measured.
 };
 
-/// The places where a frame opens windows: the prediction, its peak if that is off centre, the last frame's best guess
-/// at a lost target, and the search's finds.
+/// The places where a frame opens windows: the prediction, its peak if that is off centre, a second guess (the last
+/// one at a lost target, or the place from which one has leapt), and the search's finds.
 inline constexpr int predicted_look = 0;
 inline constexpr int recentred_look = 1;
 inline constexpr int guessed_look = 2;
@@ -77,10 +79,24 @@ struct Refinement {
   int view;
 };
 
+/// The best of the rest of the choice's window.
+struct RunnerUp {
+  float contrast;
+  float response;
+};
+
+/// The patch of the target's colours round the choice that is not the ground, in halves of the box's sides.
+struct Blob {
+  Vec2 centre;
+  Vec2 spread;  ///< The logarithms of its deviations.
+};
+
 /// What Conclude tells the stages that learn.
 struct Lesson {
   float weight;  ///< Scales every model's rate.
   float shape_step[shape_axes];
+  bool reuses_window;  ///< The predicted window lies near enough to be learned from,
+  Vec2 shift;          ///< once it is moved by so many cells.
 };
 
 /// What one frame finds, in the order in which the stages write it. The next frame reads none of it.
@@ -89,8 +105,12 @@ struct Findings {
   Weighing weighing;
   Choice choice;
   Refinement refinement;
-  float margin;      ///< By MeasureMargin: the choice's contrast less the best one elsewhere in its window.
-  float continuity;  ///< By CompareFrames: the correlation of the whole frame with the last one.
+  RunnerUp runner_up;
+  Blob blob;
+  float novelty;     ///< By MeasureBlob, for the choice,
+  float known;       ///< as is the share of its box behind which the ground is known,
+  float stir;        ///< and the share that has changed since the key frame, less that round it.
+  float continuity;  ///< By CompareFrames: the correlation of the surroundings with the last frame's.
   Lesson lesson;
 
   [[nodiscard]] SACCADE_HD int nearby_look() const {

@@ -15,16 +15,26 @@ struct CorrelationFilter {
   Spectrum lasting[channel_count];     ///< A slow mean of `recent`.
 };
 
+/// A running mean of histograms in which only the bins that are counted change: all the others fade as `unit` shrinks.
 struct ColourModel {
   static constexpr int bins = 32 * 32 * 32;
-  static constexpr int run = 8;  ///< Bins that are skipped together, as long as none has had a count.
-  float foreground[bins];
-  float lasting_foreground[bins];
-  float background[bins];
-  float posterior[bins];
-  std::uint32_t counts[bins];  ///< Of this frame: foreground in the low half, background in the high one.
-  bool seen[bins / run];
-  std::uint32_t band_counts[window_cells];  ///< Their sums over each band of the window, by its first row of cells.
+  struct alignas(8) Bin {
+    std::uint32_t foreground;
+    std::uint32_t background;
+  };
+
+  Bin counts[bins];
+  float foreground_unit;  ///< The share of the histogram that one count stands for.
+  float background_unit;
+
+  /// The chance that a colour is the target's. One that is unlike any seen more likely is than not.
+  [[nodiscard]] SACCADE_HD float posterior(Pixel colour) const {
+    const Bin bin = counts[bin_of(colour)];
+    const float foreground = static_cast<float>(static_cast<int>(bin.foreground)) * foreground_unit;
+    const float background = static_cast<float>(static_cast<int>(bin.background)) * background_unit;
+    return (foreground + recipe::unseen_posterior * recipe::colour_prior) /
+           (foreground + background + recipe::colour_prior);
+  }
 
   SACCADE_HD static int bin_of(Pixel pixel) {
     return static_cast<int>((pixel >> 3 & 0x1F) | (pixel >> 6 & 0x3E0) | (pixel >> 9 & 0x7C00));
@@ -33,7 +43,7 @@ struct ColourModel {
 
 struct Palette {
   static constexpr int bins = 8 * 8 * 8;
-  float shares[2 * bins];  ///< Of the upper half, then the lower.
+  float shares[bins];
 };
 
 enum ShapeAxis : std::uint8_t { scale_axis, aspect_axis, angle_axis, shape_axes };
@@ -86,6 +96,32 @@ struct ViewBank {
   // For display.
   std::uint8_t pictures[capacity][view_side * view_side];
   float surface[refinement_shifts * refinement_shifts];
+};
+
+/// What lies behind and round the target, as it was on a key frame.
+struct Ground {
+  /// Two in turn. The top byte is 255 where the ground itself has been seen, and 0 where the target has always hidden
+  /// it.
+  Pixel plates[2][map_side * map_side];
+  int plate;
+  View view;   ///< Of the key frame, by which the plate is placed.
+  Pose area;   ///< Where the plate lies now.
+  Vec2 drift;  ///< Its usual step, which is the camera's motion.
+  float gain;  ///< The brightness now, over the key frame's.
+  bool found;  ///< In this frame.
+  int age;     ///< Frames since the key frame.
+};
+
+/// Something that looks like the target, but was seen beside it.
+struct LookAlike {
+  static constexpr int capacity = 6;
+  Template<thumbnail_side> thumbnail;
+  Pose pose;
+  Vec2 expected;  ///< Where its velocity led in this frame.
+  Vec2 velocity;
+  float score;  ///< How like the target it was.
+  float match;  ///< With its own thumbnail in this frame; 0 if it was not seen.
+  int life;     ///< Frames for which it may still go unseen; 0 for an empty place.
 };
 
 }  // namespace saccade::tracking

@@ -18,16 +18,17 @@ class Particles {
       : count_(workspace.tuning.particles), data_(workspace.particles + slot * floats(count_)) {}
 
   [[nodiscard]] SACCADE_HD int count() const { return count_; }
-  /// As resampled, between frames.
+  /// As resampled, between frames. Shapes do not last.
   [[nodiscard]] SACCADE_HD float* resting(int quantity) const { return data_ + quantity * count_; }
   /// As predicted for this frame.
-  [[nodiscard]] SACCADE_HD float* moved(int quantity) const { return resting(quantities + quantity); }
+  [[nodiscard]] SACCADE_HD float* moved(int quantity) const { return resting(shape + quantity); }
+  [[nodiscard]] SACCADE_HD float* steps(int axis) const { return moved(shape + axis); }
   [[nodiscard]] SACCADE_HD float* weights() const { return resting(weights_at); }
   [[nodiscard]] SACCADE_HD std::uint32_t* tally() const { return reinterpret_cast<std::uint32_t*>(resting(tally_at)); }
   [[nodiscard]] SACCADE_HD ParticleDot* dots() const { return reinterpret_cast<ParticleDot*>(resting(dots_at)); }
 
  private:
-  static constexpr int weights_at = 2 * quantities;
+  static constexpr int weights_at = int{shape} + int{quantities};
   static constexpr int tally_at = weights_at + 1;
   static constexpr int dots_at = tally_at + 1;
 

@@ -14,6 +14,8 @@ struct Target {
   Palette palette;
   ShapeFilter shapes[shape_axes];
   ViewBank bank;
+  Ground ground;
+  LookAlike look_alikes[LookAlike::capacity];
   Template<overview_side> overview;  ///< Of the last frame.
 
   // These belong to one frame.
@@ -23,20 +25,19 @@ struct Target {
 
   [[nodiscard]] SACCADE_HD bool learns() const { return found.lesson.weight > 0; }
 
-  /// The rate for a model in this frame. The first frame is taken whole.
-  [[nodiscard]] SACCADE_HD float rate(float base) const {
-    return state.age == 0 ? 1 : lesser(base * found.lesson.weight, 1.0F);
+  /// The rate for a model that learns on one frame in `interval`. The first frame is taken whole.
+  [[nodiscard]] SACCADE_HD float rate(float base, int interval = 1) const {
+    return state.age == 0 ? 1 : lesser(base * found.lesson.weight * static_cast<float>(interval), 1.0F);
   }
 
   /// The same for a slow mean, which starts as the plain mean of the first frames.
-  [[nodiscard]] SACCADE_HD float lasting_rate(float base) const {
-    return rate(greater(base, recipe::lasting_start / static_cast<float>(state.updates + recipe::first_frame_worth)));
+  [[nodiscard]] SACCADE_HD float lasting_rate(float base, int interval = 1) const {
+    return rate(greater(base, 1 / static_cast<float>(state.updates + recipe::first_frame_worth)), interval);
   }
 
   /// Where a point of the frame lies in the maps of a look's window.
   [[nodiscard]] SACCADE_HD MapProjection projection(int look) const {
-    const Pose area = state.window_round(found.looks[look].pose);
-    return {area.centre, direction(-area.angle), {map_side / area.width, map_side / area.height}};
+    return MapProjection::of(state.window_round(found.looks[look].pose));
   }
 };
 

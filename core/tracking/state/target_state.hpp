@@ -2,6 +2,7 @@
 
 #include "core/tracking/maths/pose.hpp"
 #include "core/tracking/maths/random.hpp"
+#include "core/tracking/state/findings.hpp"
 #include "core/tracking/state/recipe.hpp"
 #include "core/tracking/state/standing.hpp"
 #include "core/tracking/state/window.hpp"
@@ -20,6 +21,10 @@ struct Typical {
   float contrast;
   float margin;
   float likeness;
+  float ground;
+  float stir;
+  Blob blob;
+  float best_response;  ///< The highest that `response` has lately been.
 };
 
 /// The best guess at a target that is not being followed.
@@ -40,23 +45,29 @@ struct TargetState {
   int updates;  ///< Those of them in which it was followed.
 
   Pose pose;
-  Pose usual;  ///< A slow mean of the size and the angle.
   Vec2 velocity;
+  float spin;  ///< Radians a frame.
+  bool leapt;  ///< It has just been found far off, and `velocity` supposes that it flies on.
   Course course;
   bool scattered;  ///< Whether the particles are stale, and start again from `pose`.
 
   Standing standing;
   float quality;  ///< Of the last sighting.
+  float doubt;    ///< A running mean of the signs that the track has slid onto something else.
   Typical typical;
   Guess guess;
   Box reported;
 
   [[nodiscard]] SACCADE_HD bool lost() const { return standing.state == TrackState::lost; }
 
+  /// After the first frames, the filter learns on one frame and the shape on the next. That halves their cost, and
+  /// loses nothing since neighbouring frames are so alike.
+  [[nodiscard]] SACCADE_HD int learning_interval() const { return age > recipe::first_frame_worth ? 2 : 1; }
+  [[nodiscard]] SACCADE_HD bool filters_turn() const { return age % learning_interval() == 0; }
+  [[nodiscard]] SACCADE_HD bool shapes_turn() const { return (age + 1) % learning_interval() == 0; }
+
   /// From 0 to 1: how far the target's colours have lately set it apart from all round it.
-  [[nodiscard]] SACCADE_HD float colour_trust() const {
-    return ramp(typical.margin, recipe::margin_low, recipe::margin_low + recipe::margin_span);
-  }
+  [[nodiscard]] SACCADE_HD float colour_trust() const { return ramp(typical.margin, 0, recipe::trusted_margin); }
 
   /// The area of the window round a target at `centre`.
   [[nodiscard]] SACCADE_HD Pose window_round(const Pose& centre) const {
@@ -74,7 +85,7 @@ inline TargetState first_state(const Box& box, std::uint64_t seed) {
   const auto word = [](float value) { return static_cast<std::uint32_t>(std::lround(value * 16)); };
   const RandomWords key = philox(seed, {word(box.x), word(box.y), word(box.width), word(box.height)});
   state.key = std::uint64_t{key.a} << 32 | key.b;
-  state.first = state.pose = state.usual = {{box.x + box.width / 2, box.y + box.height / 2}, box.width, box.height, 0};
+  state.first = state.pose = {{box.x + box.width / 2, box.y + box.height / 2}, box.width, box.height, 0};
   const float elongation =
       clamp(std::sqrt(box.width / box.height), 1 / recipe::window_elongation, recipe::window_elongation);
   state.cells = {recipe::target_cells * elongation, recipe::target_cells / elongation};
@@ -83,6 +94,8 @@ inline TargetState first_state(const Box& box, std::uint64_t seed) {
   state.typical.response = recipe::first_response;
   state.scattered = true;
   state.quality = 1;
+  state.typical.ground = recipe::first_ground;
+  state.doubt = recipe::doubt_from - recipe::doubt_span;
   return state;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/colour.hpp"
 #include "core/tracking/frame/gradients.hpp"
 #include "core/tracking/maths/fft.hpp"
+#include "core/tracking/maths/pose.hpp"
 
 namespace saccade::tracking {
 
@@ -21,9 +23,16 @@ struct Window {
   Spectrum pair_response[channel_pairs];
   // The maps. Entry (map_side / 2, map_side / 2) stands for a target in the window's centre.
   float posterior[map_side][map_side];
+  Pixel colour[map_side][map_side];
+  float sameness[map_side][map_side];  ///< With the ground's plate, from 0 to 1,
+  float known[map_side][map_side];     ///< and how surely the plate shows the ground there.
   float response[map_side][map_side];
   float contrast[map_side][map_side];
+  float ground[map_side][map_side];  ///< The share of a box that shows the ground.
   float likelihood[map_side][map_side];
+
+  [[nodiscard]] SACCADE_HD float ground_at(int x, int y) const { return known[y][x] * sameness[y][x]; }
+  [[nodiscard]] SACCADE_HD float novelty_at(int x, int y) const { return known[y][x] * (1 - sameness[y][x]); }
 };
 
 /// The posterior at a place in a window, in entries of its maps.
@@ -42,6 +51,10 @@ struct MapProjection {
   Vec2 centre;
   Vec2 unturn;
   Vec2 scale;
+
+  [[nodiscard]] SACCADE_HD static MapProjection of(const Pose& area) {
+    return {area.centre, direction(-area.angle), {map_side / area.width, map_side / area.height}};
+  }
 
   SACCADE_HD Vec2 operator()(Vec2 point) const {
     const Vec2 offset = times(point - centre, unturn);

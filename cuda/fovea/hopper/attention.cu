@@ -111,9 +111,8 @@ bool queue_if_shaped(const Attention& attention, const Queue& queue) {
 }  // namespace
 
 bool queue_hopper_attention(const Attention& attention, const Queue& queue) {
-  if (getenv("K_NOHOP")) return false;
+  // Fewer would leave a warpgroup idle.
   if (attention.queries_of(0).count <= 64) return false;
-  if (getenv("K_T64") && queue_if_shaped<HopperShape<96, 96, 64, 2>>(attention, queue)) return true;
   return queue_if_shaped<HopperShape<256, 256, 32, 2>>(attention, queue) ||
          queue_if_shaped<HopperShape<256, 64, 64, 2>>(attention, queue) ||
          queue_if_shaped<HopperShape<96, 96, 128, 2>>(attention, queue);

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/regions.hpp"
+#include "fovea/tracker_pair.hpp"
 #include "support/backends.hpp"
 #include "support/model.hpp"
 
@@ -103,6 +104,36 @@ TEST_P(Network, OutlinesATargetLosesItAndFindsItAgain) {
   EXPECT_EQ(tracker.update(scene.draw({}))[0].state, TrackState::lost);
   EXPECT_TRUE(tracker.mask(0).runs.empty());
   expect_outlined(tracker, tracker.update(scene.draw({flying(9)}))[0], flying(9));
+}
+
+TEST_P(Network, ASourceThatOutrunsItStillHasEveryFrameTrackedAndOutlined) {
+  fovea::TrackerPair pair({.backend = GetParam(), .tuning = {}}, fovea::Model(model_folder()));
+  pair.keep_pace(1e9);
+  pair.load(scene.draw({flying(0)}), {});
+  pair.start(std::array{fovea::TargetStart{0, pair.select(bounds_of(Stars::mask_of(flying(0))))}});
+  for (int frame = 1; frame <= 6; ++frame) {
+    pair.load(scene.draw({flying(frame)}), {});
+    const Track track = pair.update()[0];
+    EXPECT_EQ(track.state, TrackState::tracking);
+    EXPECT_GT(overlap_of(pair.mask(0), Stars::mask_of(flying(frame))), 0.85) << frame;
+    EXPECT_FALSE(pair.last_look(0)) << "a look must be under way";
+  }
+  pair.remove(0);
+}
+
+TEST_P(Network, ALiveSourceThatLeavesItTimeGetsWhatAFileDoes) {
+  std::array<std::pair<Track, Mask>, 2> results;
+  for (const bool live : {false, true}) {
+    fovea::TrackerPair pair({.backend = GetParam(), .tuning = {}}, fovea::Model(model_folder()));
+    if (live) pair.keep_pace(1e-3);
+    pair.load(scene.draw({flying(0)}), {});
+    pair.start(std::array{fovea::TargetStart{0, {{160, 160, 80, 80}, Stars::mask_of(flying(0))}}});
+    pair.load(scene.draw({flying(1)}), {});
+    const Track track = pair.update()[0];
+    results[live ? 1 : 0] = {track, pair.mask(0)};
+    EXPECT_EQ(pair.frames_a_look(), 1);
+  }
+  EXPECT_TRUE(results[0] == results[1]);
 }
 
 TEST_P(Network, AClickSelectsAThingAndAnotherAddsToItWhileTargetsComeAndGo) {

@@ -70,10 +70,19 @@ void expect_alike_decisions(const Target& ours, const Target& theirs) {
   EXPECT_ALIKE(float, state.typical);
   EXPECT_ALIKE(float, state.reported);
   EXPECT_ALIKE(float, found.refinement.pose);
-  EXPECT_ALIKE(float, found.lesson);
+  EXPECT_ALIKE(float, found.lesson.shape_step);
+  EXPECT_NEAR(ours.found.lesson.weight, theirs.found.lesson.weight, tolerance);
+  EXPECT_NEAR(length(ours.found.lesson.shift - theirs.found.lesson.shift), 0, tolerance);
   EXPECT_NEAR(length(ours.found.weighing.velocity - theirs.found.weighing.velocity), 0, 0.01);
   EXPECT_NEAR(ours.state.quality, theirs.state.quality, tolerance);
-  EXPECT_NEAR(ours.found.margin, theirs.found.margin, tolerance);
+  EXPECT_NEAR(ours.found.novelty, theirs.found.novelty, tolerance);
+  EXPECT_ALIKE(float, found.runner_up);
+  EXPECT_ALIKE(float, found.blob);
+  EXPECT_ALIKE(float, ground.area);
+  for (int other = 0; other < LookAlike::capacity; ++other) {
+    EXPECT_EQ(ours.look_alikes[other].life, theirs.look_alikes[other].life);
+    EXPECT_ALIKE(float, look_alikes[other].pose);
+  }
   EXPECT_NEAR(ours.found.continuity, theirs.found.continuity, tolerance);
 }
 
@@ -84,9 +93,7 @@ void expect_alike_models(const Target& ours, const Target& theirs) {
   EXPECT_ALIKE(float, filter.recent);
   EXPECT_ALIKE(float, filter.multiplier);
   EXPECT_ALIKE(float, filter.lasting);
-  EXPECT_ALIKE(float, colours.foreground);
-  EXPECT_ALIKE(float, colours.background);
-  EXPECT_ALIKE(float, colours.posterior);
+  EXPECT_ALIKE(std::uint8_t, ground.plates);
   EXPECT_ALIKE(float, palette);
   EXPECT_ALIKE(float, bank.mean_thumbnail);
   EXPECT_ALIKE(float, bank.surface);
@@ -100,12 +107,13 @@ void expect_alike_models(const Target& ours, const Target& theirs) {
 
 void expect_alike_maps(const Target& ours, const Target& theirs) {
   constexpr double tolerance = binned_tolerance;
-  EXPECT_ALIKE(std::uint16_t, colours.counts);
+  EXPECT_ALIKE(std::uint32_t, colours.counts);
   EXPECT_ALIKE(std::uint8_t, search.kept);
   for (int look = 0; look < look_count; ++look) {
     EXPECT_ALIKE(float, windows[look].cells);
     EXPECT_ALIKE(float, windows[look].pair_response);
     EXPECT_ALIKE(float, windows[look].posterior);
+    EXPECT_ALIKE(float, windows[look].sameness);
     EXPECT_ALIKE(float, windows[look].likelihood);
   }
   for (int block = 0; block < SearchResults::blocks; ++block) {
@@ -122,11 +130,6 @@ TEST_P(Parity, EachStepGivesWhatTheCpuGivesFromTheSameState) {
   start(first, walker(0));
   reference->load(first, {});
   reference->start(0, std::array{first_state(walker(0), 0)});
-  // The backends cut a window into different bands, and each leaves the other's sums as they were.
-  const auto without_band_sums = [](TargetCopy copy, const TargetCopy& own) {
-    std::ranges::copy(own.target->colours.band_counts, copy.target->colours.band_counts);
-    return copy;
-  };
 
   std::set<TrackState> states;
   std::set<std::string_view> stages;
@@ -136,7 +139,7 @@ TEST_P(Parity, EachStepGivesWhatTheCpuGivesFromTheSameState) {
     engine->load(image, {});
     reference->load(image, {});
     for (int step = 0;; ++step) {
-      without_band_sums(TargetCopy(*reference), TargetCopy(*engine)).write_to(*engine);
+      TargetCopy(*reference).write_to(*engine);
       const std::string_view name = reference->run_step(step);
       ASSERT_EQ(engine->run_step(step), name);
       if (name.empty()) break;
@@ -146,14 +149,14 @@ TEST_P(Parity, EachStepGivesWhatTheCpuGivesFromTheSameState) {
       expect_alike_decisions(*ours.target, *theirs.target);
       expect_alike_models(*ours.target, *theirs.target);
       expect_alike_maps(*ours.target, *theirs.target);
-      const std::size_t quantities = sizeof(float) * 2 * Particles::quantities * Tuning{}.particles;
+      const std::size_t quantities = sizeof(float) * (Particles::shape + Particles::quantities) * Tuning{}.particles;
       EXPECT_LE(relative_error<float>(ours.particles.data(), theirs.particles.data(), quantities), binned_tolerance);
       stages.insert(name);
       states.insert(theirs.target->state.standing.state);
     }
   }
   EXPECT_EQ(states.size(), 3) << "the scene must lead through every state";
-  EXPECT_TRUE(stages.contains("predict") && stages.contains("confine filter"));
+  EXPECT_TRUE(stages.contains("predict") && stages.contains("note look-alikes"));
 }
 
 }  // namespace

@@ -101,5 +101,29 @@ TEST_P(Pyramids, MatchTheOracleInEveryFormatSizeAndPitch) {
   }
 }
 
+TEST_P(Pyramids, HoldWhatEachStageReadsWithoutBeingBuiltWhole) {
+  scenery = Scenery(0, 700, 500);
+  const auto tracks = [&](bool whole) {
+    std::vector<Track> found;
+    for (int frame = 0; frame < 16; ++frame) {
+      // Stale pixels differ from frame to frame, and the target turns, is hidden and is searched for.
+      scenery.brightness = frame % 2 == 0 ? 1 : 0.9F;
+      scenery.noise = 0;
+      const Sprite sprite{{300 + 9 * static_cast<float>(frame), 200, 40, 56}, 1, 0.08F * static_cast<float>(frame)};
+      engine->load(frame / 3 == 3 ? scenery.draw({}) : scenery.draw({sprite}), {});
+      if (whole) engine->frame();
+      if (frame == 0) {
+        engine->start(0, std::array{tracking::first_state(sprite.box, 0)});
+      } else {
+        engine->submit();
+        found.push_back(engine->collect().front());
+      }
+    }
+    return found;
+  };
+  const std::vector<Track> lazily = tracks(false);
+  EXPECT_EQ(lazily, tracks(true));
+}
+
 }  // namespace
 }  // namespace saccade::test

@@ -77,7 +77,7 @@ void Scenery::paint(const Sprite& sprite) {
       const float u = right * std::cos(sprite.angle) + down * std::sin(sprite.angle);
       const float v = down * std::cos(sprite.angle) - right * std::sin(sprite.angle);
       const auto inside = [](float side, float at) { return std::clamp(side / 2 - std::abs(at) + 0.5F, 0.0F, 1.0F); };
-      const float cover = inside(box.width, u) * inside(box.height, v);
+      const float cover = sprite.opacity * inside(box.width, u) * inside(box.height, v);
       if (cover == 0) continue;
       float* pixel = &light_[3 * (y * width_ + x)];
       for (const float sample : texture_at(sprite.texture, 5 * u / box.width, 5 * v / box.height, 60)) {

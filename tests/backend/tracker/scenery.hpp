@@ -12,6 +12,7 @@ struct Sprite {
   Box box;
   unsigned texture = 1;  ///< Sprites with the same number look the same.
   float angle = 0;
+  float opacity = 1;
 };
 
 /// Draws sprites on a cluttered background, with a camera's noise.

@@ -56,7 +56,7 @@ TEST_P(Stages, ThePrefilterKeepsTheWindowsWithVarianceAndOnlyThoseAreMatched) {
   const SearchPlan& plan = seen.found.weighing.search;
   ASSERT_TRUE(plan.active);
   const Sampler sampler(pyramid(), search_window(plan, 0, 0), thumbnail_side, thumbnail_side);
-  const double threshold = variance_threshold(seen.bank, {});
+  const double threshold = variance_threshold(seen, {});
   int kept = 0;
   for (int window = 0; window < plan.columns * plan.rows; ++window) {
     const auto patch = patch_of(sampler, window % plan.columns, window / plan.columns, thumbnail_side);
@@ -97,23 +97,30 @@ TEST_P(Stages, TheResponseIsTheInverseTransformOfItsSpectrum) {
 TEST_P(Stages, TheSpectraHoldTheEnergyOfTheirChannels) {
   walk(2);
   const Target& seen = target();
+  const int learned = seen.found.lesson.reuses_window ? predicted_look : recentred_look;
   for (int pair = 0; pair < channel_pairs; ++pair) {
     double energy = 0;
     for (int at = 0; at < 2 * spectrum_size; ++at) {
       const Vec2 value = seen.filter.sample[2 * pair + at % 2].get(at / 2);
       energy += (at / 2 / fft_side % (fft_side / 2) == 0 ? 1.0 : 2.0) * dot(value, value);
     }
-    EXPECT_NEAR(energy / (fft_side * fft_side) / seen.windows[recentred_look].pair_energy[pair], 1, 1e-4) << pair;
+    EXPECT_NEAR(energy / (fft_side * fft_side) / seen.windows[learned].pair_energy[pair], 1, 1e-4) << pair;
   }
 }
 
 TEST_P(Stages, TheHistogramsStayDistributions) {
-  walk(5);
+  engine->configure({.learning_rate = 4}, {});  // The counts then outgrow their words several times.
+  walk(60);
   const Target& seen = target();
   const auto total = [](const auto& shares) { return std::accumulate(std::begin(shares), std::end(shares), 0.0); };
-  EXPECT_NEAR(total(seen.colours.foreground), 1, 1e-3);
-  EXPECT_NEAR(total(seen.colours.lasting_foreground), 1, 1e-3);
-  EXPECT_NEAR(total(seen.colours.background), 1, 1e-3);
+  double foreground = 0;
+  double background = 0;
+  for (const ColourModel::Bin& bin : seen.colours.counts) {
+    foreground += bin.foreground * double{seen.colours.foreground_unit};
+    background += bin.background * double{seen.colours.background_unit};
+  }
+  EXPECT_NEAR(foreground, 1, 5e-3);
+  EXPECT_NEAR(background, 1, 5e-3);
   EXPECT_NEAR(total(seen.palette.shares), 1, 1e-3);
 }
 
@@ -140,7 +147,7 @@ TEST_P(Stages, ResamplingGivesEachParticleItsShareOfOffspring) {
   }
 }
 
-TEST_P(Stages, ThePrefilterAlmostNeverRejectsTheTarget) {
+TEST_P(Stages, ThePrefilterAlmostNeverRejectsTheTargetWhenLenient) {
   start(scenery.draw({{walker(0)}}), walker(0));
   int rejected = 0;
   constexpr int frames = 120;
@@ -148,13 +155,31 @@ TEST_P(Stages, ThePrefilterAlmostNeverRejectsTheTarget) {
     // The light flickers and fades, and the target turns.
     const auto time = static_cast<float>(frame);
     scenery.contrast = (1 - time / 200) * (frame % 10 < 5 ? 1 : 0.55F);
-    const float threshold = variance_threshold(read(&engine->settled().targets->bank)[0], {});
+    const float threshold = variance_threshold(target(), {});
+    const bool lenient = target().state.age % recipe::lenient_interval == 0;
     update(scenery.draw({{walker(frame), 1, time / 100}}));
     const Sampler sampler(pyramid(), first_state(walker(frame), 0).pose, thumbnail_side, thumbnail_side);
     const auto patch = patch_of(sampler, 0, 0, thumbnail_side);
-    rejected += covariance(patch, patch) < threshold ? 1 : 0;
+    rejected += lenient && covariance(patch, patch) < threshold ? 1 : 0;
   }
   EXPECT_LE(rejected, frames / 100);
+}
+
+TEST_P(Stages, TheGroundIsFollowedAsTheCameraPansAndIsKnownBehindTheTarget) {
+  scenery = Scenery(1, 480, 240);
+  const auto panned = [&](int frame) {
+    Image image = scenery.draw({{{100 + 5 * static_cast<float>(frame), 96, 48, 48}}});
+    image.planes[0].data += 3 * 3 * frame;
+    image.width = 320;
+    return image;
+  };
+  start(panned(0), {100, 96, 48, 48});
+  for (int frame = 1; frame <= 30; ++frame) update(panned(frame));
+  const Target& seen = target();
+  EXPECT_NEAR(seen.ground.drift.x, -3, 0.2);
+  EXPECT_NEAR(seen.ground.drift.y, 0, 0.2);
+  EXPECT_GT(seen.found.known, 0.9);
+  EXPECT_GT(seen.found.novelty, 0.6);
 }
 
 TEST(Philox, GivesThePublishedAnswers) {
