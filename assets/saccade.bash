@@ -6,7 +6,7 @@ _saccade() {
   if ((COMP_CWORD > 2)) && [[ ${COMP_WORDS[1]} == model ]]; then command+=(fetch); fi
   help=$("$1" "${command[@]}" --help 2>/dev/null) || return
 
-  local takes_choice="[ ,]$previous ([a-z0-9]+(\|[a-z0-9]+)*)[[:space:]]"
+  local takes_choice="[ ,]$previous ([a-z0-9]+(\|[a-z0-9-]+)*)[[:space:]]"
   if [[ $previous == --* && $help =~ $takes_choice ]]; then
     words=${BASH_REMATCH[1]//|/ }
   elif [[ $current == -* ]]; then

@@ -67,6 +67,10 @@ std::span<const StageTime> Diagnostics::stage_times() const { return tracker_.en
 
 void Diagnostics::ablate(const Ablation& ablation) const { tracker_.configure(tracker_.settings().tuning, ablation); }
 
+float Diagnostics::angle(TargetId id) const {
+  return fetch(tracker_.engine(), tracker_.engine().settled().targets[tracker_.slot_of(id)].state.pose.angle);
+}
+
 bool Diagnostics::lacks_texture(TargetId id) const {
   const Target& target = tracker_.engine().settled().targets[tracker_.slot_of(id)];
   return variance_of(fetch(tracker_.engine(), target.bank.views[0].picture)) < 2;

@@ -25,6 +25,9 @@ class Diagnostics {
   /// Whether the first view of a target was too flat to be told from other flat places.
   [[nodiscard]] bool lacks_texture(TargetId id) const;
 
+  /// In radians clockwise, since the target started or was redirected. It waits as inspect() does.
+  [[nodiscard]] float angle(TargetId id) const;
+
  private:
   FastTracker& tracker_;
 };

@@ -1,10 +1,12 @@
 #include "cli/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <saccade/errors.hpp>
 
+#include "common/text.hpp"
 #include "formats/track_formats.hpp"
 
 namespace saccade::cli {
@@ -40,10 +42,26 @@ void add_source_options(const Command& command, JobOptions& options) {
                  "What decodes a video (cpu); nvdec keeps the frames on the GPU");
 }
 
+std::vector<CsvColumn> parse_columns(std::string_view names) {
+  std::vector<CsvColumn> columns;
+  for (const std::string_view name : split(names, ",")) {
+    const auto* found = std::ranges::find(csv_column_names, trimmed(name));
+    if (found == csv_column_names.end())
+      throw InputError(fmt::format("'{}' is not one of {}", name, fmt::join(csv_column_names, ", ")));
+    const auto column = static_cast<CsvColumn>(found - csv_column_names.begin());
+    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+  }
+  return columns;
+}
+
 void add_output_options(const Command& command, JobOptions& options) {
   command.option("-o,--out", "FILE", options.out.path, "Write the tracks here");
   command.choice("--format", options.out.format, choices_of<std::optional<TrackFormat>, TrackFormat>(track_formats),
                  "Of the tracks (by the extension, and else csv)");
+  command.parsed(
+      "--columns", "NAME,NAME", [&](const std::string& names) { options.out.columns = parse_columns(names); },
+      fmt::format("More columns for csv: {}", fmt::join(csv_column_names, ", ")));
+  command.option("--every", "N", options.out.every, "For yolo and coco: take one frame in this many (1)");
   command.option("--masks", "FOLDER", options.masks, "Write the outlines as 00000.png and so on; it needs the fovea");
   command.option("--save", "PROJECT", options.save, "Write a project; its name ends in .saccade");
 }
@@ -120,6 +138,7 @@ void add_job_options(const Command& command, JobOptions& options) {
   command.repeated(
       "-p,--point", "[NAME=]X,Y[@POSITION]", [add_target](const std::string& text) { add_target(parse_point(text)); },
       "Likewise, the whole thing under a point; it needs the fovea");
+  command.option("--import", "FILE", options.import, "Take targets and their boxes from a CSV, MOT or CVAT file");
   add_source_options(command.group("Source"), options);
   add_output_options(command.group("Tracks"), options);
   add_record_options(command.group("Recording"), options);

@@ -29,6 +29,8 @@ struct JobOptions {
   bool aspect_given = false;
   std::filesystem::path save;
   std::filesystem::path masks;
+  std::filesystem::path import;
+  bool track_on = false;  ///< The imported targets too.
   FoveaOptions fovea{FoveaMode::automatic};
 
   /// An option that needs the fovea, if there is one.

@@ -8,6 +8,7 @@
 #include "common/file_names.hpp"
 #include "common/outputs.hpp"
 #include "formats/project/project.hpp"
+#include "formats/track_formats.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -50,11 +51,15 @@ void check_output_names(const JobOptions& options) {
   check(project_output, options.save);
   check(masks_output, options.masks);
   if (!options.out.format && out.has_extension() && !format_named_by(out)) {
-    refuse(out,
-           fmt::format("--out '{}': no track format ends in {}; use .csv, .txt, .otb, .xml or .mlt, give --format, "
-                       "or write a project with --save",
-                       out.string(), extension_of(out)));
+    refuse(out, fmt::format("--out '{}': no track format ends in {}; use one such as .csv, give --format, "
+                            "or write a project with --save",
+                            out.string(), extension_of(out)));
   }
+  const TrackFormat format = chosen_format(options.out);
+  if (!options.out.columns.empty() && format != TrackFormat::csv) throw InputError("--columns is for csv");
+  if (options.out.every < 1) throw InputError("--every must be 1 or more");
+  if (options.out.every > 1 && !is_data_set(format)) throw InputError("--every is for yolo and coco");
+  if (!options.import.empty()) check_outputs(std::array{plain_file(options.out), options.save}, options.import);
   if (!options.save.empty() && !project::is_project(options.save)) {
     refuse(options.save, fmt::format("a project opens only if its name ends in .saccade; give --save '{}.saccade'",
                                      options.save.string()));

@@ -5,6 +5,7 @@
 
 #include <saccade/errors.hpp>
 
+#include "cli/job_commands.hpp"
 #include "cli/output_names.hpp"
 #include "cli/report.hpp"
 #include "common/outputs.hpp"
@@ -13,15 +14,27 @@
 #include "engine/project/export.hpp"
 #include "engine/project/loading.hpp"
 #include "engine/project/replay.hpp"
+#include "formats/track_formats.hpp"
 
 namespace saccade::cli {
 namespace {
 
+project::LoadedProject open_new_project(const JobOptions& options) {
+  project::LoadedProject loaded = project::load_work(options.source, options.source_options, options.settings);
+  const bool tracks = options.track_on || !options.targets.empty();
+  if (tracks) announce_fallback(options.settings.backend, loaded.backend);
+  if (tracks && choose_model(options.fovea, loaded.backend, options.fovea_needed_by(), print_message)) {
+    loaded.project.commands.emplace_back(project::UseFovea{});
+  }
+  return loaded;
+}
+
 project::LoadedProject open_project(const JobOptions& options) {
+  if (!project::is_project(options.source)) return open_new_project(options);
   if (!options.targets.empty() || options.start || options.end) {
     throw InputError("a project has its own boxes and range; change them in the window");
   }
-  check_outputs(std::array{options.out.path, options.record.path}, options.source, options.masks);
+  check_outputs(std::array{plain_file(options.out), options.record.path}, options.source, options.masks);
   check_output_names(options);
   project::LoadedProject loaded = project::load_work(options.source, options.source_options, options.settings);
   if (!loaded.offline.empty()) {
@@ -89,9 +102,14 @@ TargetId followed_target(const JobOptions& options, std::span<const TargetReques
   throw InputError(fmt::format("--follow: no target is named '{}'; give a name, or an id from 0", options.follow));
 }
 
+bool runs_as_project(const JobOptions& options) {
+  return project::is_project(options.source) || !options.import.empty();
+}
+
 int replay_project(const JobOptions& options) {
   project::LoadedProject loaded = open_project(options);
   project::FrameStore frames(std::move(loaded.source));
+  add_job_commands(options, loaded.project, frames);
   Results results(project::track_options(loaded.project, options.out), options.record, options.save,
                   frames.source().info(), options.masks);
   results.hold_back();
@@ -107,9 +125,11 @@ int replay_project(const JobOptions& options) {
                                                    options.fovea.model, print_warning, keep_going);
     const std::string lack = options.masks.empty() ? "" : project::unoutlined_text(again.document);
     if (!lack.empty()) print_warning(lack);
-    const bool goes_on =
-        add_frames(again.document, frames, !options.record.path.empty() || !options.masks.empty(), results,
-                   [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
+    const bool needs_pictures =
+        !options.record.path.empty() || !options.masks.empty() || chosen_format(options.out) == TrackFormat::yolo;
+    const bool goes_on = add_frames(again.document, frames, needs_pictures, results, [&] {
+      return keep_going(results.summary().frames, frames.source().info().frame_count);
+    });
     if (stop.requested()) return goes_on;
     if (!options.save.empty()) project::save(again, options.save);
     results.release();

@@ -8,7 +8,11 @@ namespace saccade::cli {
 /// Throws InputError unless it is an id, or the name of exactly one.
 [[nodiscard]] TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets);
 
-/// `saccade track PROJECT`: runs the stored commands again, and writes the outputs. Returns the exit status.
+/// Whether the run needs more than one pass over its source from start to end.
+[[nodiscard]] bool runs_as_project(const JobOptions& options);
+
+/// Runs a project's commands again, and then those that the options stand for, and writes the outputs. Returns the exit
+/// status.
 int replay_project(const JobOptions& options);
 
 }  // namespace saccade::cli

@@ -38,6 +38,7 @@ struct TrackOptions : JobOptions {
 void check_usage(const TrackOptions& options) {
   if (options.source.empty()) throw InputError("track needs a SOURCE (see 'saccade track --help')");
   check_output_names(options);
+  if (options.track_on && options.import.empty()) throw InputError("--continue needs --import FILE");
   const RecordOptions& record = options.record;
   const RecordOptions usual;
   if (record.style != RecordStyle::follow && (options.aspect_given || !options.follow.empty())) {
@@ -79,7 +80,10 @@ project::Range range_to_save(const Clip& clip) {
 int run_track(TrackOptions options) try {
   check_usage(options);
   options.source_options.warn = options.record.warn = print_warning;
-  if (project::is_project(options.source)) {
+  if (runs_as_project(options)) {
+    if (options.select || options.preview) {
+      throw InputError("--select and --preview do not go with a project or --import; use the window");
+    }
     options.record.follow = followed_target(options, {});
     return replay_project(options);
   }
@@ -93,8 +97,7 @@ int run_track(TrackOptions options) try {
   Clip clip(*source, options.start.value_or(Position{}), options.end);
   project::RunLog log(options.save, *source, options.settings, backend, range_to_save(clip), print_warning);
   // Results checks the outputs in full once the targets are known, but by then they may have been drawn.
-  const std::array outputs{is_standard_output(options.out.path) ? "" : options.out.path, options.record.path,
-                           options.save};
+  const std::array outputs{plain_file(options.out), options.record.path, options.save};
   if (options.select) check_outputs(outputs, info.name, options.masks);
   const OutputClaim claim = options.select ? OutputClaim(outputs) : OutputClaim();
   std::optional<Preview> window;
@@ -106,6 +109,7 @@ int run_track(TrackOptions options) try {
   Batch batch(clip, targets, print_warning);
   options.record.follow = followed_target(options, targets);
   if (options.record.path.empty() && options.masks.empty()) batch.skip_lead_in();
+  if (needs_angles(options.out) || !options.save.empty()) batch.keep_angles();
   options.out.targets.resize(targets.size());
   std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
   Results results(options.out, options.record, options.save, info, options.masks);
@@ -141,6 +145,7 @@ void add_track_command(const Command& program) {
   const Command command = program.subcommand("track", "Track boxes through a source, without the window");
   const auto options = std::make_shared<TrackOptions>();
   add_job_options(command, *options);
+  command.flag("--continue", options->track_on, "Track the imported targets through their gaps and to the end");
   command.flag("--select", options->select, "Draw the boxes in a plain window, which needs no OpenGL");
   command.flag("--preview", options->preview, "Watch the tracking in that window");
   command.examples(examples);

@@ -32,14 +32,14 @@ void print_notice(const workbench::Notice& notice) {
 workbench::Open first_request(const WindowCommand& options) {
   const bool needs_source = !options.targets.empty() || !options.out.path.empty() || !options.save.empty() ||
                             !options.record.path.empty() || options.start || options.end || options.play ||
-                            !options.masks.empty();
+                            !options.masks.empty() || !options.import.empty();
   if (options.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
   check_settings(options.settings);
   check_output_names(options);
   workbench::Open request{
       options.source, options.source_options, options.settings, options.targets, options.start, options.end,
       options.out,    options.save,           options.record,   options.play,    false,         options.fovea,
-      options.masks};
+      options.masks,  options.import};
   if (options.play && options.targets.empty() && !options.start && options.source == demo_source_name) {
     request.targets = demo_targets(0);
   }

@@ -1,9 +1,11 @@
 #include "common/markup.hpp"
 
 #include <libxml/entities.h>
+#include <libxml/xmlreader.h>
 #include <libxml/xmlwriter.h>
 
 #include <new>
+#include <saccade/errors.hpp>
 
 #include "common/text.hpp"
 
@@ -11,6 +13,8 @@ namespace saccade {
 namespace {
 
 const xmlChar* xml(const char* text) { return reinterpret_cast<const xmlChar*>(text); }
+
+const char* plain(const xmlChar* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
 /// Writing to memory fails only for the lack of it.
 void check_written(int status) {
@@ -24,6 +28,37 @@ std::string escape_markup(std::string_view text) {
                                                       xmlFree);
   if (!escaped) throw std::bad_alloc();
   return reinterpret_cast<const char*>(escaped.get());
+}
+
+void read_xml(std::string_view text, const std::function<void(std::string_view, int, const XmlAttributes&)>& visit) {
+  constexpr int options =
+      XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_IGNORE_ENC | XML_PARSE_BIG_LINES;
+  const std::unique_ptr<xmlTextReader, void (*)(xmlTextReader*)> owner(
+      xmlReaderForMemory(text.data(), static_cast<int>(text.size()), nullptr, nullptr, options), xmlFreeTextReader);
+  xmlTextReader* reader = owner.get();
+  if (reader == nullptr) throw InputError("it is not XML");
+  int status = 0;
+  while ((status = xmlTextReaderRead(reader)) == 1) {
+    const int kind = xmlTextReaderNodeType(reader);
+    // Its entities could swell a small file without bound.
+    if (kind == XML_READER_TYPE_DOCUMENT_TYPE) throw InputError("its XML declares a document type");
+    if (kind != XML_READER_TYPE_ELEMENT) continue;
+    const std::string name = plain(xmlTextReaderConstName(reader));
+    const int depth = xmlTextReaderDepth(reader);
+    const auto line = xmlGetLineNo(xmlTextReaderCurrentNode(reader));
+    XmlAttributes attributes;
+    while (xmlTextReaderMoveToNextAttribute(reader) == 1) {
+      attributes.emplace(plain(xmlTextReaderConstName(reader)), plain(xmlTextReaderConstValue(reader)));
+    }
+    try {
+      visit(name, depth, attributes);
+    } catch (const InputError& error) {
+      throw InputError("line " + std::to_string(line) + ": " + error.what());
+    }
+  }
+  if (status < 0) {
+    throw InputError("its XML has an error on line " + std::to_string(xmlTextReaderGetParserLineNumber(reader)));
+  }
 }
 
 struct XmlWriter::Parts {

@@ -13,6 +13,7 @@ namespace saccade {
 struct NamedTrack : Track {
   std::string name;   ///< UTF-8. Empty if the person gave none.
   PackedMask mask{};  ///< Empty unless the fovea saw the target.
+  float angle = 0;    ///< In degrees clockwise, since the target's first box. 0 where nothing has asked for it.
 };
 
 /// The name, or else "target ID".
@@ -20,9 +21,10 @@ struct NamedTrack : Track {
   return track.name.empty() ? "target " + std::to_string(track.id) : track.name;
 }
 
+inline constexpr std::array<std::string_view, 3> state_names{"tracking", "uncertain", "lost"};
+
 [[nodiscard]] constexpr std::string_view state_name(TrackState state) {
-  constexpr std::array names{"tracking", "uncertain", "lost"};
-  return names.at(static_cast<std::size_t>(state));
+  return state_names.at(static_cast<std::size_t>(state));
 }
 
 /// In the window and in recordings, a box is solid while tracking and dashed when uncertain. A lost target's has only

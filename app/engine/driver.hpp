@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <numbers>
 
 #include "common/packed_mask.hpp"
 #include "common/prompt.hpp"
@@ -38,6 +39,9 @@ class Driver {
 
   /// On the last frame.
   [[nodiscard]] PackedMask mask(TargetId id) const { return PackedMask(trackers_.mask(id)); }
+
+  /// In degrees clockwise. With CUDA it waits for the device, so ask only if it is needed.
+  [[nodiscard]] float angle(TargetId id) { return diagnostics().angle(id) * (180 / std::numbers::pi_v<float>); }
 
   void drop_if(const std::function<bool(TargetId)>& leaves);
   void tune(const Tuning& tuning) { trackers_.fast().configure(tuning, trackers_.fast().ablation()); }

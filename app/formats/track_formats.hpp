@@ -8,11 +8,14 @@
 // The formats of track files. The command line and the window offer what this table holds.
 namespace saccade {
 
-enum class TrackFormat : std::uint8_t { csv, mot, otb, cvat, mlt };
+enum class TrackFormat : std::uint8_t { csv, mot, otb, cvat, mlt, yolo, coco, blender, after_effects, fusion, nuke };
 
 using OpenTrackWriter = std::unique_ptr<TrackWriter>(const TrackFileOptions&);
 /// Each is in writers/.
-OpenTrackWriter open_csv_writer, open_mot_writer, open_otb_writer, open_cvat_writer, open_mlt_writer;
+OpenTrackWriter open_csv_writer, open_mot_writer, open_otb_writer, open_cvat_writer, open_mlt_writer, open_yolo_writer,
+    open_coco_writer, open_blender_writer, open_after_effects_writer, open_fusion_writer, open_nuke_writer;
+
+enum class TrackLayout : std::uint8_t { one_file, file_per_target, folder };
 
 struct TrackFormatEntry {
   const char* name;  ///< For --format.
@@ -20,17 +23,72 @@ struct TrackFormatEntry {
   const char* summary;
   const char* extension;
   std::string_view other_extension;
-  bool file_per_target;
+  TrackLayout layout;
   OpenTrackWriter* open;
+  bool has_angles = false;
 };
 
 /// In the order of TrackFormat.
 inline constexpr auto track_formats = std::to_array<TrackFormatEntry>({
-    {"csv", "CSV", "For spreadsheets and scripts", ".csv", {}, false, open_csv_writer},
-    {"mot", "MOT", "For TrackEval", ".txt", ".mot", false, open_mot_writer},
-    {"otb", "OTB", "For the GOT-10k toolkit; a file a target", ".otb", {}, true, open_otb_writer},
-    {"cvat", "CVAT", "Annotations in XML", ".xml", {}, false, open_cvat_writer},
-    {"mlt", "MLT", "Keyframes for Kdenlive and Shotcut; a file a target", ".mlt", {}, true, open_mlt_writer},
+    {"csv", "CSV", "For spreadsheets and scripts", ".csv", {}, TrackLayout::one_file, open_csv_writer},
+    {"mot", "MOT", "For TrackEval", ".txt", ".mot", TrackLayout::one_file, open_mot_writer},
+    {"otb",
+     "OTB",
+     "For the GOT-10k toolkit; a file a target",
+     ".otb",
+     {},
+     TrackLayout::file_per_target,
+     open_otb_writer},
+    {"cvat", "CVAT", "Annotations in XML", ".xml", {}, TrackLayout::one_file, open_cvat_writer},
+    {"mlt",
+     "MLT",
+     "Keyframes for Kdenlive and Shotcut; a file a target",
+     ".mlt",
+     {},
+     TrackLayout::file_per_target,
+     open_mlt_writer},
+    {"yolo",
+     "YOLO",
+     "A folder of images and labels for Ultralytics",
+     ".yolo",
+     {},
+     TrackLayout::folder,
+     open_yolo_writer},
+    {"coco", "COCO", "Boxes and masks in JSON", ".json", {}, TrackLayout::one_file, open_coco_writer},
+    {"blender",
+     "Blender",
+     "A script that makes tracks on a movie clip",
+     ".py",
+     {},
+     TrackLayout::one_file,
+     open_blender_writer,
+     true},
+    {"after-effects",
+     "After Effects",
+     "Keyframes to paste; a file a target",
+     ".keyframes",
+     {},
+     TrackLayout::file_per_target,
+     open_after_effects_writer,
+     true},
+    {"fusion",
+     "Fusion",
+     "Transform tools for Resolve",
+     ".setting",
+     {},
+     TrackLayout::one_file,
+     open_fusion_writer,
+     true},
+    {"nuke", "Nuke", "Transform nodes", ".nk", {}, TrackLayout::one_file, open_nuke_writer, true},
 });
+
+[[nodiscard]] inline bool is_data_set(TrackFormat format) {
+  return format == TrackFormat::yolo || format == TrackFormat::coco;
+}
+
+/// The one that is asked for, or else the extension's, or else CSV.
+[[nodiscard]] inline TrackFormat chosen_format(const TrackFileOptions& options) {
+  return options.format.value_or(format_named_by(options.path).value_or(TrackFormat::csv));
+}
 
 }  // namespace saccade

@@ -13,8 +13,7 @@ namespace saccade {
 namespace {
 
 const TrackFormatEntry& format_of(const TrackFileOptions& options) {
-  const TrackFormat format = options.format.value_or(format_named_by(options.path).value_or(TrackFormat::csv));
-  return track_formats.at(static_cast<std::size_t>(format));
+  return track_formats.at(static_cast<std::size_t>(chosen_format(options)));
 }
 
 }  // namespace
@@ -28,10 +27,20 @@ std::optional<TrackFormat> format_named_by(const std::filesystem::path& path) {
   return static_cast<TrackFormat>(found - track_formats.begin());
 }
 
+bool needs_angles(const TrackFileOptions& options) {
+  return format_of(options).has_angles || std::ranges::count(options.columns, CsvColumn::angle) > 0;
+}
+
+std::filesystem::path plain_file(const TrackFileOptions& options) {
+  return is_standard_output(options.path) || format_of(options).layout == TrackLayout::folder ? "" : options.path;
+}
+
 std::vector<std::filesystem::path> track_files(const TrackFileOptions& options) {
-  const bool several = format_of(options).file_per_target && options.targets.size() > 1;
-  if (is_standard_output(options.path)) {
-    if (several) throw InputError("otb and mlt have a file for each target, so several targets need --out");
+  const TrackFormatEntry& format = format_of(options);
+  const bool several = format.layout == TrackLayout::file_per_target && options.targets.size() > 1;
+  if (plain_file(options).empty()) {
+    if (several)
+      throw InputError(fmt::format("{} has a file for each target, so several targets need --out", format.name));
     return {};
   }
   if (!several) return {options.path};

@@ -22,6 +22,10 @@ struct Calibration {
   friend bool operator==(const Calibration&, const Calibration&) = default;
 };
 
+/// What CSV can have after its usual columns.
+enum class CsvColumn : std::uint8_t { angle, centre_x, centre_y, mask_area };
+inline constexpr std::array<std::string_view, 4> csv_column_names{"angle", "centre_x", "centre_y", "mask_area"};
+
 struct TrackFileOptions {
   std::filesystem::path path;           ///< Empty or "-" is standard output.
   std::optional<TrackFormat> format{};  ///< By the extension if empty, and else CSV.
@@ -31,6 +35,12 @@ struct TrackFileOptions {
   int frame_width = 0;  ///< CVAT states the size of the frames.
   int frame_height = 0;
   MayReplace may_replace{};
+  std::vector<CsvColumn> columns{};
+  int every = 1;  ///< A data set takes one frame in this many.
+  double fps = 30;
+  std::filesystem::path source{};  ///< Blender loads it, and a data set names its images after it.
+  /// Gives the picture of the frame that is being written. Only yolo asks.
+  std::function<std::string(std::int64_t frame)> jpeg{};
 };
 
 /// Writes rows as they come, so that a pipe can follow and a crash keeps what was done. Earlier files stay until there
@@ -49,8 +59,14 @@ class TrackWriter {
 /// The format that the extension stands for, if any does.
 [[nodiscard]] std::optional<TrackFormat> format_named_by(const std::filesystem::path& path);
 
-/// The files that open_track_writer would create: none for standard output, and NAME.ID.EXT for a file a target.
-/// Throws InputError if several would have to share standard output.
+/// Whether what is written shows the targets' angles.
+[[nodiscard]] bool needs_angles(const TrackFileOptions& options);
+
+/// The path, or nothing if it is standard output or a folder.
+[[nodiscard]] std::filesystem::path plain_file(const TrackFileOptions& options);
+
+/// The files that open_track_writer would create: none for standard output or a folder, and NAME.ID.EXT for a file a
+/// target. Throws InputError if several would have to share standard output.
 [[nodiscard]] std::vector<std::filesystem::path> track_files(const TrackFileOptions& options);
 
 /// Throws InputError if a file cannot be created.

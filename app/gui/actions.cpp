@@ -86,7 +86,7 @@ void toggle_recording(Ui& ui) {
 }
 
 void show_export(Ui& ui, bool tracks) {
-  ui.show(ExportDialog{tracks || !has_pictures(ui), ui.state.record, ui.state.track_format});
+  ui.show(ExportDialog{tracks || !has_pictures(ui), ui.state.record, ui.state.track_file});
 }
 
 }  // namespace
@@ -174,6 +174,10 @@ const Action save{"Save the project", {'S', ctrl}, has_source, [](Ui& ui) {
 const Action save_as{"Save under a new name", {'S', ctrl, shift}, has_source, [](Ui& ui) {
                        ask_for_file(ui, Save{}, unused_path(ui, "", ".saccade"));
                      }};
+const Action import_tracks{"Import tracks",
+                           {'I', ctrl},
+                           [](const Ui& ui) { return has_file(ui) && has_pictures(ui); },
+                           [](Ui& ui) { ask_for_file(ui, ImportTracks{}); }};
 const Action export_video{"Export a video", {'E', ctrl}, has_source, [](Ui& ui) { show_export(ui, false); }};
 const Action export_tracks{"Export the tracks", {'E', ctrl, shift}, has_source, [](Ui& ui) { show_export(ui, true); }};
 const Action record{"Record what plays, or stop", {'R', ctrl}, has_pictures, toggle_recording};
@@ -192,7 +196,8 @@ std::vector<ActionGroup> action_groups() {
            {&track_forwards, &track_backwards, &cancel, &next_target, &previous_target, &keyframe, &remove_keyframe,
             &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
           {"Files",
-           {&actions::open, &save, &save_as, &export_video, &export_tracks, &record, &actions::close, &quit, &help}}};
+           {&actions::open, &save, &save_as, &import_tracks, &export_video, &export_tracks, &record, &actions::close,
+            &quit, &help}}};
 }
 
 std::string chord_text(const Chord& chord) {

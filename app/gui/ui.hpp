@@ -38,8 +38,8 @@ struct FileEntry {
 };
 
 /// What the file dialog is for. The path that the person chooses completes the request.
-using FilePurpose =
-    std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks, workbench::Record>;
+using FilePurpose = std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks,
+                                 workbench::Record, workbench::ImportTracks>;
 
 struct FileDialog {
   FilePurpose purpose;
@@ -55,7 +55,7 @@ struct FileDialog {
 struct ExportDialog {
   bool tracks = false;  ///< Rather than a video.
   RecordOptions record;
-  TrackFormat format = TrackFormat::csv;
+  workbench::ExportTracks file;
 };
 
 struct HelpDialog {};
@@ -122,8 +122,8 @@ struct UiState {
   bool trails = true;
   Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
-  RecordOptions record;  ///< As last exported or given, which Record goes by.
-  TrackFormat track_format = TrackFormat::csv;
+  RecordOptions record;                ///< As last exported or given, which Record goes by.
+  workbench::ExportTracks track_file;  ///< As last exported.
 
   Dialog dialog;
   bool dialog_is_new = false;

@@ -2,11 +2,13 @@ pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET GLOBAL
   libavformat>=59.27 libavcodec libavutil libswscale libswresample)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET GLOBAL cairo-ft fontconfig)
 pkg_check_modules(LIBTIFF REQUIRED IMPORTED_TARGET GLOBAL libtiff-4)
+find_path(SACCADE_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
 saccade_module(media EXCLUDE "^opencv/")
 target_link_libraries(saccade_media
   PUBLIC saccade_common saccade_library
   PRIVATE PkgConfig::LIBAV PkgConfig::CAIRO PkgConfig::LIBTIFF opencv_core opencv_imgproc)
+target_include_directories(saccade_media SYSTEM PRIVATE ${SACCADE_STB_INCLUDE_DIR})
 
 saccade_plugin(capture opencv/capture.cpp)
 target_link_libraries(saccade_capture_plugin PRIVATE opencv_videoio)

@@ -10,6 +10,7 @@
 #include "formats/arguments.hpp"
 #include "formats/ground_truth.hpp"
 #include "formats/project/project.hpp"
+#include "formats/readers/imported_tracks.hpp"
 
 namespace saccade::test {
 namespace {
@@ -90,6 +91,19 @@ void check_model(std::string_view header) {
   }
 }
 
+void check_tracks(std::string_view text) {
+  for (const auto& [id, track] : parse_tracks(normalised_text(text))) {
+    promise(id >= 0 && track.name.size() <= project::max_name_bytes, "a target would not fit a project");
+    promise(!track.rows.empty() && track.keyframes.begin()->first == track.rows.begin()->first,
+            "a track does not start on a keyframe");
+    for (const auto& [frame, row] : track.rows) {
+      promise(frame >= 0 && std::isfinite(row.box.x + row.box.y + row.angle) && row.box.width > 0 &&
+                  row.box.height > 0 && row.confidence >= 0 && row.confidence <= 1,
+              "a row is out of range");
+    }
+  }
+}
+
 std::string sample_project() {
   using namespace project;
   const Box box{20, 96.5F, 48, 48};
@@ -98,6 +112,7 @@ std::string sample_project() {
   sample.commands = {
       Place{0, 0, box, "car"},  Follow{0, 2},       MarkAbsent{0, 3}, Rename{0, "van"},           Undo{}, Tune{},
       Calibrate{Calibration{}}, SetRange{{0, 100}}, UseFovea{},       Select{0, 0, {{{30, 100}}}}};
+  sample.commands.emplace_back(Import{1, "bus", {{0, Keyframe::box}}, {{0, {0, box}}}});
   Target& target = sample.document.targets[0];
   target.name = "car";
   target.keyframes = {{0, Keyframe::box}, {3, Keyframe::absent}};
@@ -124,6 +139,12 @@ std::vector<ParserCheck> parser_checks() {
       {"model",
        check_model,
        {R"({"__metadata__": {"format": "pt"}, "a.weight": {"dtype": "F32", "shape": [2, 3], "data_offsets": [0, 24]}, "b": {"dtype": "F16", "shape": [7], "data_offsets": [24, 38]}})"}},
+      {"table",
+       check_tracks,
+       {"frame,id,x,y,w,h,state,name\n0,0,1.5,2,3,4,lost,\"a,b\"\n1,0,1,2,3,4,,\n", "1,1,5,5,9,9,1,-1,-1,-1\n"}},
+      {"cvat",
+       check_tracks,
+       {R"(<annotations><track id="0" label="a car, or else a van"><box frame="0" xtl="1" ytl="1" xbr="9" ybr="9" rotation="5"/><box frame="3" xtl="2" ytl="1" xbr="9" ybr="9" outside="1"/></track></annotations>)"}},
       {"project", check_project, {sample_project()}},
   };
 }

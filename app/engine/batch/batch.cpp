@@ -41,6 +41,7 @@ void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going
     auto row = rows_.begin();
     for (const Track& track : driver.step(*frame)) {
       static_cast<Track&>(*row) = track;
+      if (keeps_angles_) row->angle = driver.angle(track.id);
       (row++)->mask = driver.mask(track.id);
     }
     start_due(driver, *frame);

@@ -21,6 +21,9 @@ class Batch {
   /// Leaves out the frames before the first target's.
   void skip_lead_in();
 
+  /// Gives the rows their angles, which costs a wait for the GPU on every frame.
+  void keep_angles() { keeps_angles_ = true; }
+
   /// Throws InputError if the clip ends before a target starts.
   void run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going);
 
@@ -36,6 +39,7 @@ class Batch {
   Warn warn_;
   std::vector<TargetId> waiting_;
   std::vector<NamedTrack> rows_;
+  bool keeps_angles_ = false;
 };
 
 /// The demo scene's own targets, starting on this frame.

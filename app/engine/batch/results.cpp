@@ -9,6 +9,7 @@
 #include "common/output_file.hpp"
 #include "common/outputs.hpp"
 #include "formats/mask_files.hpp"
+#include "media/jpeg.hpp"
 
 namespace saccade {
 
@@ -30,11 +31,15 @@ Results::Results(TrackFileOptions tracks, RecordOptions record, const std::files
   tracks.pixel_aspect = source.pixel_aspect;
   tracks.frame_width = source.width;
   tracks.frame_height = source.height;
+  if (source.fps > 0) tracks.fps = source.fps;
+  tracks.source = source.name;
+  tracks.jpeg = [this](std::int64_t /*frame*/) { return jpeg_of(*adding_); };
   writer_ = open_track_writer(tracks);
 }
 
 void Results::add(const Frame& frame, std::span<const NamedTrack> tracks) {
   if (!tracks.empty() && !held_back_) release();
+  adding_ = &frame;
   writer_->write(frame.index, frame.time_s, tracks);
   if (!masks_.empty())
     write_mask_file(mask_file(masks_, frame.index), label_picture(tracks, frame.image.width, frame.image.height));

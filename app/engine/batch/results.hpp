@@ -57,6 +57,7 @@ class Results {
   std::atomic<bool> replaces_ = false;
   std::optional<Recorder> recorder_;
   std::unique_ptr<TrackWriter> writer_;
+  const Frame* adding_ = nullptr;  ///< During add().
   Summary summary_;
 };
 

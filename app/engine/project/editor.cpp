@@ -30,12 +30,32 @@ void Editor::place(const Place& place, double time_s, const PackedMask& mask, co
     throw InputError(fmt::format("the limit is {} targets", max_targets));
   }
   Target target = known ? *known : Target{place.name, {}, {}};
+  // A box does not say how its target is turned.
+  const std::optional<int> before = target.rows.last_until(place.frame);
+  const float angle = before ? target.rows.find(*before)->angle : 0;
   forget_stretch(target, place.frame);
   target.keyframes[place.frame] = Keyframe::box;
-  target.rows.set(place.frame, {time_s, place.box, 1, TrackState::tracking, mask});
+  target.rows.set(place.frame, {time_s, place.box, 1, TrackState::tracking, mask, angle});
   target.prompts.erase(place.frame);
   if (prompt) target.prompts[place.frame] = *prompt;
   commit({place.target, std::move(target)});
+}
+
+void Editor::apply(const Import& edit) {
+  const Target* known = document_.find(edit.target);
+  if (!known && std::ssize(document_.targets) == max_targets) {
+    throw InputError(fmt::format("the limit is {} targets", max_targets));
+  }
+  Target target = known ? *known : Target{edit.name, {}, {}};
+  for (const auto& [frame, row] : edit.rows) target.rows.set(frame, row);
+  for (const auto& [frame, kind] : edit.keyframes) {
+    if (kind == Keyframe::box && !target.rows.find(frame))
+      throw InputError(fmt::format("keyframe {} has no row", frame));
+    target.keyframes[frame] = kind;
+  }
+  // Undoing the first part takes the whole target away.
+  if (!known) return commit({edit.target, std::move(target)});
+  document_.targets[edit.target] = std::move(target);
 }
 
 void Editor::apply(const MarkAbsent& edit) {

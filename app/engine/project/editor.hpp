@@ -15,6 +15,7 @@ class Editor {
   explicit Editor(Document& document) : document_(document) {}
 
   void place(const Place& place, double time_s, const PackedMask& mask, const std::optional<Prompt>& prompt);
+  void apply(const Import& edit);
   void apply(const MarkAbsent& edit);
   void apply(const End& edit);
   void apply(const RemoveKeyframe& edit);

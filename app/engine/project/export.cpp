@@ -56,6 +56,8 @@ TrackFileOptions track_options(const Project& project, TrackFileOptions options)
   options.pixel_aspect = project.source.pixel_aspect;
   options.frame_width = project.source.width;
   options.frame_height = project.source.height;
+  if (project.source.fps > 0) options.fps = project.source.fps;
+  options.source = project.source.name;
   return options;
 }
 

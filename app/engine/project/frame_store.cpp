@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/project/frame_map.hpp"
+
 namespace saccade::project {
 namespace {
 
@@ -33,6 +35,12 @@ std::optional<Frame> FrameStore::at(int index) {
   return frame ? std::optional(*frame) : std::nullopt;
 }
 
+int FrameStore::find_last() {
+  // Looking past the end teaches a source its true length.
+  if (!source_->info().count_is_exact) static_cast<void>(at(last_frame));
+  return static_cast<int>(source_->info().frame_count) - 1;
+}
+
 std::optional<Frame> FrameStore::capture(std::chrono::milliseconds timeout) {
   std::optional<Frame> frame = source_->wait(timeout) ? source_->read() : std::nullopt;
   if (frame) keep(*frame);
@@ -42,6 +50,12 @@ std::optional<Frame> FrameStore::capture(std::chrono::milliseconds timeout) {
 std::optional<Frame> FrameStore::kept_after(int index) const {
   const auto found = std::ranges::upper_bound(recent_, index, {}, &Frame::index);
   return found == recent_.end() ? std::nullopt : std::optional(*found);
+}
+
+void FrameStore::forget() {
+  source_->seek(0);
+  recent_.clear();
+  next_ = 0;
 }
 
 const Frame* FrameStore::kept(int index) const {

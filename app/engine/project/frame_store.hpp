@@ -20,11 +20,17 @@ class FrameStore {
   /// The frame `to`, read in a way that keeps its neighbour `from` too.
   [[nodiscard]] std::optional<Frame> step_to(int from, int to) { return at(from) ? at(to) : std::nullopt; }
 
+  /// Of a file: its last frame, which may take a look at its end.
+  [[nodiscard]] int find_last();
+
   /// Of a live source: the newest frame, if one comes within `timeout`.
   [[nodiscard]] std::optional<Frame> capture(std::chrono::milliseconds timeout);
 
   /// Of a live source: the first frame still kept that comes after `index`.
   [[nodiscard]] std::optional<Frame> kept_after(int index) const;
+
+  /// Of a file that something else has read: goes back to its start.
+  void forget();
 
   /// Keeps one frame, however old, until the next call.
   void pin(const Frame& frame) { pinned_ = frame; }

@@ -37,7 +37,7 @@ void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
         project_.commands.emplace_back(Place{track.id, index, track.box, target.name});
       }
     }
-    target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state, track.mask});
+    target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state, track.mask, track.angle});
   }
   if (!tracks.empty()) run_ = Follow{run_ ? run_->from : index, index};
 }

@@ -50,6 +50,7 @@ Session::Session(Project project, Backend backend, int threads, Warn warn, Model
   for (const Command& command : project_.commands) {
     if (const auto* place = std::get_if<Place>(&command)) next_id_ = std::max(next_id_, place->target + 1);
     if (const auto* select = std::get_if<Select>(&command)) next_id_ = std::max(next_id_, select->target + 1);
+    if (const auto* rows = std::get_if<Import>(&command)) next_id_ = std::max(next_id_, rows->target + 1);
   }
   if (!document().targets.empty()) next_id_ = std::max(next_id_, document().targets.rbegin()->first + 1);
   run(Restart{});
@@ -100,7 +101,7 @@ bool Session::step(const Follow& step, const Frame& next, FrameStore& frames) {
   const Follow onward{step.to, step.to + direction, step.target, step.mend};
   for (TargetGroup& group : groups_) {
     if (!group.stands_at(step.from, direction)) continue;
-    for (const Track& track : group.update(next)) stored |= store(track, group.driver().mask(track.id), step, next);
+    for (const Track& track : group.update(next)) stored |= store(track.id, step, group.row_of(track, next));
     group.drop_if([&](TargetId id) { return !takes(id, onward) || !stored; });
   }
   return stored;
@@ -159,6 +160,12 @@ void Session::run(const Tune& tune) {
   check_tuning(tune.tuning);
   project_.document.tuning = settings_.tuning = tune.tuning;
   for (TargetGroup& group : groups_) group.tune(tune.tuning);
+}
+
+void Session::run(const Import& command) {
+  editor_.apply(command);
+  release(command.target);
+  next_id_ = std::max(next_id_, command.target + 1);
 }
 
 void Session::run(const SetRange& command) {
@@ -242,18 +249,17 @@ void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
   const std::optional<Frame> frame = seen ? frames.at(*seen) : std::nullopt;
   if (!frame) return;
   const Row& row = *target.rows.find(*seen);
-  if (!group_for(step).add(id, *frame, {row.box, row.mask.unpacked()}) && target.keyframes.contains(*seen)) {
+  if (!group_for(step).add(id, *frame, {row.box, row.mask.unpacked()}, row.angle) && target.keyframes.contains(*seen)) {
     warn_(fmt::format("the box of {} has no texture to follow", label_of(id, target)));
   }
 }
 
-bool Session::store(const Track& track, const PackedMask& mask, const Follow& step, const Frame& frame) {
-  const Row row{frame.time_s, track.box, track.confidence, track.state, mask};
-  if (step.mend) return mend(track.id, step, row);
-  Target& target = project_.document.targets.at(track.id);
+bool Session::store(TargetId id, const Follow& step, const Row& row) {
+  if (step.mend) return mend(id, step, row);
+  Target& target = project_.document.targets.at(id);
   // The person has called the target absent here, and a doubtful row does not overrule that.
   if (row.state != TrackState::tracking && target.absent_at(step.to)) {
-    warn_(fmt::format("{} is not surely seen on frame {}, so it stays absent up to there", label_of(track.id, target),
+    warn_(fmt::format("{} is not surely seen on frame {}, so it stays absent up to there", label_of(id, target),
                       step.to));
     return false;
   }

@@ -56,6 +56,7 @@ class Session {
   void run(const UseFovea& command);
   void run(const Follow& follow, FrameStore& frames);
   void run(const Tune& tune);
+  void run(const Import& command);
   void run(const SetRange& command);
   void run(const Calibrate& command) { project_.document.calibration = command.calibration; }
   void run(const Rename& rename) { editor_.apply(rename); }
@@ -77,7 +78,7 @@ class Session {
   [[nodiscard]] std::vector<TargetId> takers(const Follow& step) const;
   TargetGroup& group_for(const Follow& step);
   void enlist(TargetId id, const Follow& step, FrameStore& frames);
-  bool store(const Track& track, const PackedMask& mask, const Follow& step, const Frame& frame);
+  bool store(TargetId id, const Follow& step, const Row& row);
   bool mend(TargetId id, const Follow& step, const Row& row);
   void release(std::optional<TargetId> id);
   void log(const Command& command);

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/driver.hpp"
+#include "formats/project/document.hpp"
 
 namespace saccade::project {
 
@@ -24,12 +25,15 @@ class TargetGroup {
   /// Drops every member, and stands at `frame`.
   void move_to(int frame, int direction);
 
-  /// False if the box has too little texture to follow.
-  bool add(TargetId target, const Frame& frame, Selection selection);
+  /// False if the box has too little texture to follow. Its angles go on from `angle`.
+  bool add(TargetId target, const Frame& frame, Selection selection, float angle = 0);
   void drop_if(const std::function<bool(TargetId)>& leaves);
 
   /// Moves on to `frame`. The tracks last until the group's next call.
   std::span<const Track> update(const Frame& frame);
+
+  /// Of a track that the last update, on `frame`, gave.
+  [[nodiscard]] Row row_of(const Track& track, const Frame& frame) const;
 
   void tune(const Tuning& tuning);
   void time_stages(bool on) { timed_ = on; }
@@ -40,6 +44,7 @@ class TargetGroup {
  private:
   MakeDriver make_driver_;
   std::unique_ptr<Driver> driver_;
+  std::map<TargetId, float> first_angles_;
   int frame_ = 0;
   int direction_ = 1;
   bool timed_ = false;

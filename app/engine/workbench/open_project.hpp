@@ -31,6 +31,7 @@ class OpenProject {
   void handle(const Inspect& inspect);
   void handle(const Relink& relink);
   void handle(const Save& save);
+  void handle(const ImportTracks& request);
   void handle(const ExportTracks& request);
   void handle(const ExportMasks& request);
   void handle(const Record& request);
@@ -77,6 +78,7 @@ class OpenProject {
   void start_at(const Open& request);
   void choose_project_file(const std::string& loaded);
   void check_output(const std::filesystem::path& path) const;
+  [[nodiscard]] TrackFileOptions with_pictures(TrackFileOptions options);
   project::FrameStore& job_frames();
 
   void show(const Frame& frame);

@@ -2,9 +2,11 @@
 
 #include "common/outputs.hpp"
 #include "engine/project/export.hpp"
+#include "engine/project/importing.hpp"
 #include "engine/project/source_link.hpp"
 #include "formats/mask_files.hpp"
 #include "media/demo_source.hpp"
+#include "media/jpeg.hpp"
 #include "workbench/open_project.hpp"
 
 namespace saccade::workbench {
@@ -42,7 +44,7 @@ void OpenProject::choose_fovea(const Open& request) {
 
 void OpenProject::start_at(const Open& request) {
   const bool is_project = project::is_project(request.name);
-  const std::array outputs{out_.path == "-" ? "" : out_.path, request.record.path, save_on_close_};
+  const std::array outputs{plain_file(out_), request.record.path, save_on_close_};
   check_outputs(outputs, link_.name, masks_out_);
   if (is_project) check_outputs(std::span(outputs).first(2), request.name);
   const bool timed = request.start || request.end || std::ranges::any_of(request.targets, &TargetRequest::has_start);
@@ -57,6 +59,7 @@ void OpenProject::start_at(const Open& request) {
   const std::optional<Frame> first = source_.live ? frames_.capture(std::chrono::seconds(10)) : frames_.at(range.first);
   if (!first) throw InputError(fmt::format("{} has no frame {}", source_.name, range.first));
   show(*first);
+  if (!request.import.empty()) handle(ImportTracks{request.import});
   for (const TargetRequest& target : request.targets) {
     require_pictures();
     const int frame = target.has_start ? frame_of(target.start, frames_.source()) : shown();
@@ -119,15 +122,37 @@ void OpenProject::handle(const Save& save) {
   notify_({Notice::Kind::done, "Saved " + save.path.string()});
 }
 
+void OpenProject::handle(const ImportTracks& request) {
+  require_pictures();
+  const std::size_t before = document().targets.size();
+  for (const project::Import& command : project::read_import(request.path, document(), session_.next_id(), frames_)) {
+    handle(command);
+  }
+  const std::size_t count = document().targets.size() - before;
+  notify_({Notice::Kind::done,
+           fmt::format("Imported {} target{} from {}", count, count == 1 ? "" : "s", request.path.string())});
+}
+
+TrackFileOptions OpenProject::with_pictures(TrackFileOptions options) {
+  if (chosen_format(options) != TrackFormat::yolo) return options;
+  require_pictures();
+  if (!source_.seekable) throw InputError("yolo needs the pictures again, so the source must be a file");
+  options.jpeg = [this](std::int64_t frame) { return jpeg_of(job_frames().at(static_cast<int>(frame)).value()); };
+  return options;
+}
+
 void OpenProject::handle(const ExportTracks& request) {
   const project::Project project = project_to_save();
-  const TrackFileOptions options = project::track_options(project, {request.path, request.format});
+  const TrackFileOptions options = project::track_options(
+      project,
+      with_pictures(
+          {.path = request.path, .format = request.format, .columns = request.columns, .every = request.every}));
   const std::vector<fs::path> files = track_files(options);
   for (const fs::path& file : files) check_output(file);
   if (!project_file_.empty()) check_outputs(files, project_file_);
   project::export_tracks(project, options);
   const std::string others = files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "";
-  const std::string wrote = fmt::format("Wrote {}{}", files.empty() ? "the tracks" : files[0].string(), others);
+  const std::string wrote = fmt::format("Wrote {}{}", (files.empty() ? request.path : files[0]).string(), others);
   const bool live = link_.kind == project::SourceKind::live;
   const std::string gaps =
       live ? "" : project::untracked_text(document(), project.source.frames - 1, project::Gaps::all);
@@ -184,7 +209,7 @@ void OpenProject::close(bool discard) {
       failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
     }
   };
-  attempt(out_.path, [&] { project::export_tracks(project_to_save(), out_); });
+  attempt(out_.path, [&] { project::export_tracks(project_to_save(), with_pictures(out_)); });
   attempt(masks_out_, [&] { handle(ExportMasks{masks_out_}); });
   attempt(save_on_close_, [&] { write_project(save_on_close_); });
   const bool kept = discard || (failures.empty() && has_output()) || !unsaved();

@@ -24,7 +24,8 @@ struct Open {
   bool play = false;
   bool discard = false;  ///< As for Close.
   FoveaOptions fovea{};
-  std::filesystem::path masks{};  ///< Written on closing, if it is not empty.
+  std::filesystem::path masks{};   ///< Written on closing, if it is not empty.
+  std::filesystem::path import{};  ///< A track file whose targets come before `targets`.
 };
 
 /// What a request opens. Throws as project::load_work does.
@@ -115,6 +116,13 @@ struct Save {
 struct ExportTracks {
   std::filesystem::path path;
   TrackFormat format = TrackFormat::csv;
+  std::vector<CsvColumn> columns{};
+  int every = 1;
+};
+
+/// Adds the targets of a track file.
+struct ImportTracks {
+  std::filesystem::path path;
 };
 
 struct ExportMasks {
@@ -130,6 +138,6 @@ struct StopRecording {};
 
 using Request =
     std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback, Seek, Step,
-                 TrackClip, Cancel, Inspect, Save, ExportTracks, ExportMasks, Record, StopRecording>;
+                 TrackClip, Cancel, Inspect, Save, ImportTracks, ExportTracks, ExportMasks, Record, StopRecording>;
 
 }  // namespace saccade::workbench

@@ -80,10 +80,20 @@ struct Follow {
   [[nodiscard]] int direction() const { return to < from ? -1 : 1; }
 };
 
+/// Gives a target rows that came from a file, and makes it if it is new. A long track takes several of these.
+struct Import {
+  static constexpr std::size_t max_rows = 500;
+
+  TargetId target = 0;
+  std::string name{};
+  std::map<int, Keyframe> keyframes{};
+  std::vector<std::pair<int, Row>> rows{};
+};
+
 /// The project was opened again: the trackers have forgotten what they learned, and there is nothing to undo.
 struct Restart {};
 
 using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange,
-                             Calibrate, Follow, Restart, Select, UseFovea>;
+                             Calibrate, Follow, Restart, Select, UseFovea, Import>;
 
 }  // namespace saccade::project

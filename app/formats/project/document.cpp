@@ -39,7 +39,7 @@ std::vector<NamedTrack> Document::tracks_at(int frame) const {
   std::vector<NamedTrack> tracks;
   for (const auto& [id, target] : targets) {
     if (const Row* row = target.rows.find(frame)) {
-      tracks.push_back({{id, row->box, row->confidence, row->state}, target.name, row->mask});
+      tracks.push_back({{id, row->box, row->confidence, row->state}, target.name, row->mask, row->angle});
     }
   }
   return tracks;

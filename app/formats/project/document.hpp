@@ -19,6 +19,7 @@ struct Row {
   float confidence = 1;
   TrackState state = TrackState::tracking;
   PackedMask mask{};
+  float angle = 0;  ///< As NamedTrack's.
 
   friend bool operator==(const Row&, const Row&) = default;
 };

@@ -8,18 +8,17 @@
 #include "formats/project/json_fields.hpp"
 #include "formats/project/json_stream.hpp"
 #include "formats/project/project.hpp"
+#include "formats/project/row_text.hpp"
 
 namespace saccade::project {
 namespace {
 
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place", "absent", "end",       "remove_keyframe", "rename",  "delete", "undo", "redo",
-    "tune",  "range",  "calibrate", "track",           "restart", "select", "fovea"};
+    "place", "absent", "end",       "remove_keyframe", "rename",  "delete", "undo",  "redo",
+    "tune",  "range",  "calibrate", "track",           "restart", "select", "fovea", "import"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
-constexpr std::array state_names{state_name(TrackState::tracking), state_name(TrackState::uncertain),
-                                 state_name(TrackState::lost)};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
 
 void fields(auto& io, SourceLink& source) {
@@ -74,6 +73,36 @@ void fields(auto& io, Prompt& prompt) {
   io.word("extent", prompt.extent, extent_names);
 }
 
+std::string keyframes_text(const std::map<int, Keyframe>& keyframes, Keyframe kind) {
+  std::vector<int> frames;
+  for (const auto& [frame, keyframe] : keyframes) {
+    if (keyframe == kind) frames.push_back(frame);
+  }
+  return fmt::format("[{}]", fmt::join(frames, ", "));
+}
+
+void fields(FieldWriter& writer, Import& command) {
+  writer.number("target", command.target, 0, max_target_id);
+  writer.text("name", command.name);
+  writer.add("keyframes", keyframes_text(command.keyframes, Keyframe::box));
+  writer.add("absent", keyframes_text(command.keyframes, Keyframe::absent));
+  std::string rows;
+  for (const auto& [frame, row] : command.rows)
+    rows += (rows.empty() ? "\n      " : ",\n      ") + row_text(frame, row);
+  writer.add("rows", "[" + rows + "\n    ]");
+}
+
+void fields(const FieldReader& reader, Import& command) {
+  reader.number("target", command.target, 0, max_target_id);
+  reader.text("name", command.name, max_name_bytes);
+  for (const Json& row : reader.list("rows")) {
+    command.rows.push_back(read_row(row, command.rows.empty() ? 0 : command.rows.back().first + 1, 0, 0));
+  }
+  for (const auto& [key, kind] : {std::pair("keyframes", Keyframe::box), {"absent", Keyframe::absent}}) {
+    for (const Json& frame : reader.list(key)) command.keyframes[to_number(frame, key, 0, last_frame)] = kind;
+  }
+}
+
 /// The other commands have some of the same five fields.
 template <class Edit>
 void fields([[maybe_unused]] auto& io, [[maybe_unused]] Edit& edit) {
@@ -96,20 +125,12 @@ std::string command_text(const Command& command) {
   return std::visit([&](const auto& alternative) { return object_text(alternative, writer); }, command);
 }
 
-std::string keyframes_text(const Target& target, Keyframe kind) {
-  std::vector<int> frames;
-  for (const auto& [frame, keyframe] : target.keyframes) {
-    if (keyframe == kind) frames.push_back(frame);
-  }
-  return fmt::format("[{}]", fmt::join(frames, ", "));
-}
-
 void append_target(std::string& text, TargetId id, const Target& target) {
   FieldWriter writer;
   writer.number("target", id, 0, max_target_id);
   writer.text("name", target.name);
-  writer.add("keyframes", keyframes_text(target, Keyframe::box));
-  writer.add("absent", keyframes_text(target, Keyframe::absent));
+  writer.add("keyframes", keyframes_text(target.keyframes, Keyframe::box));
+  writer.add("absent", keyframes_text(target.keyframes, Keyframe::absent));
   std::vector<std::string> prompts;
   for (const auto& [frame, prompt] : target.prompts) {
     FieldWriter place;
@@ -120,10 +141,7 @@ void append_target(std::string& text, TargetId id, const Target& target) {
   text += "\n    {" + writer.joined() + ", \"rows\": [";
   const char* separator = "";
   target.rows.for_each(0, last_frame, [&](int frame, const Row& row) {
-    text +=
-        fmt::format("{}\n      [{}, {}, {}, {}, {}, {}, {}, \"{}\"", std::exchange(separator, ","), frame, row.time_s,
-                    row.box.x, row.box.y, row.box.width, row.box.height, row.confidence, state_name(row.state));
-    text += row.mask.empty() ? "]" : fmt::format(", \"{}\"]", row.mask.text());
+    text += fmt::format("{}\n      {}", std::exchange(separator, ","), row_text(frame, row));
   });
   text += "\n    ]}";
 }
@@ -163,15 +181,10 @@ class TargetReader {
 
   void add_row(const Json& row) {
     read_item("row", rows_++, [&] {
-      if (!row.is_array() || (row.size() != 8 && (row.size() != 9 || !row[8].is_string())))
-        throw InputError("it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask");
-      const int frame = to_number(row[0], "frame", next_frame_, last_frame);
+      const auto [frame, read] = read_row(row, next_frame_, source_.width, source_.height);
       if (frame > next_frame_ && ++stretches_ > max_stretches)
         throw InputError(fmt::format("the limit is {} separate stretches of rows", max_stretches));
-      target_.rows.set(
-          frame, {to_number(row[1], "time_s", -1e9, 1e12), to_box(row, 2), to_number(row[6], "confidence", 0.0F, 1.0F),
-                  to_word<TrackState>(row[7], "state", state_names),
-                  row.size() > 8 ? PackedMask::parse(row[8], source_.width, source_.height) : PackedMask()});
+      target_.rows.set(frame, read);
       next_frame_ = frame + 1;
     });
   }
@@ -243,6 +256,9 @@ Project read_project(const FieldReader& head, std::string_view text) {
   read_json(text, {{"/commands", add_command},
                    {"/commands/box", {}},
                    {"/commands/points", {}},
+                   {"/commands/keyframes", {}},
+                   {"/commands/absent", {}},
+                   {"/commands/rows", {}},
                    {"/results", of_target(&TargetReader::finish)},
                    {"/results/rows", of_target(&TargetReader::add_row)},
                    {"/results/keyframes", of_target(&TargetReader::add_keyframe)},

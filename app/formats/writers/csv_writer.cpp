@@ -9,6 +9,7 @@
 
 #include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "core/regions.hpp"
 
 namespace saccade {
 namespace {
@@ -51,18 +52,27 @@ std::string cell(std::string_view raw) {
   return quoted + '"';
 }
 
+std::string value_in(CsvColumn column, const NamedTrack& track) {
+  const Box& box = track.box;
+  if (column == CsvColumn::mask_area) return track.mask.empty() ? "" : std::to_string(area_of(track.mask.unpacked()));
+  if (column == CsvColumn::angle) return fmt::format("{:.2f}", track.angle);
+  return fmt::format("{:.2f}", column == CsvColumn::centre_x ? box.x + box.width / 2 : box.y + box.height / 2);
+}
+
 class CsvWriter final : public TrackWriter {
  public:
   explicit CsvWriter(const TrackFileOptions& options)
       : file_(options.path, {options.may_replace}),
         calibration_(options.calibration),
-        pixel_aspect_(options.pixel_aspect) {
+        pixel_aspect_(options.pixel_aspect),
+        columns_(options.columns) {
     rows_ = "frame,time_s,id,x,y,w,h,confidence,state,name";
     if (calibration_) {
       for (const char* column : {"centre_x_{}", "centre_y_{}", "w_{}", "h_{}", "speed_{}_per_s"}) {
         rows_ += ',' + cell(fmt::format(fmt::runtime(column), calibration_->unit));
       }
     }
+    for (const CsvColumn column : columns_) (rows_ += ',') += csv_column_names.at(static_cast<std::size_t>(column));
     rows_ += '\n';
   }
 
@@ -73,6 +83,7 @@ class CsvWriter final : public TrackWriter {
                      track.id, box.x, box.y, box.width, box.height, track.confidence, state_name(track.state),
                      cell(track.name));
       if (calibration_) add_real_units(frame, time_s, track);
+      for (const CsvColumn column : columns_) (rows_ += ',') += value_in(column, track);
       rows_ += '\n';
     }
     flush();
@@ -110,6 +121,7 @@ class CsvWriter final : public TrackWriter {
   OutputFile file_;
   std::optional<Calibration> calibration_;
   double pixel_aspect_;
+  std::vector<CsvColumn> columns_;
   std::map<TargetId, Sighting> sightings_;
   std::string rows_;  ///< At first the header, which waits for a frame or the end.
 };

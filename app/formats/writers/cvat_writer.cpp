@@ -2,24 +2,21 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <map>
 #include <set>
 
 #include "common/markup.hpp"
-#include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "formats/writers/whole_file.hpp"
 
 namespace saccade {
 namespace {
 
-/// CVAT groups boxes by target, so rows cannot be appended as they come. Instead a file is replaced by a whole, valid
-/// document several times a second, and a pipe gets one at the end.
+/// CVAT groups boxes by target, so rows cannot be appended as they come.
 class CvatWriter final : public TrackWriter {
  public:
   explicit CvatWriter(const TrackFileOptions& options)
-      : file_(options.path, {options.may_replace}),
-
+      : file_(options.path, options.may_replace, [this] { return document(); }),
         width_(options.frame_width),
         height_(options.frame_height) {}
 
@@ -32,22 +29,15 @@ class CvatWriter final : public TrackWriter {
       target.rows.push_back({frame, track.box, track.state == TrackState::uncertain});
     }
     frames_ = frame + 1;
-    if (file_.is_file() && Clock::now() >= next_save_) save();
+    file_.update();
   }
 
   void finish(bool video_goes_on) override {
     if (video_goes_on) ++frames_;
-    if (file_.is_file()) {
-      save();
-    } else {
-      file_.write(document());
-    }
     file_.close();
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   struct Row {
     std::int64_t frame;
     Box box;
@@ -106,19 +96,11 @@ class CvatWriter final : public TrackWriter {
     return xml.finish();
   }
 
-  /// Takes a twentieth of the time at most, however long the document grows.
-  void save() {
-    const Clock::time_point start = Clock::now();
-    file_.rewrite(document());
-    next_save_ = start + std::max<Clock::duration>(std::chrono::milliseconds(200), 20 * (Clock::now() - start));
-  }
-
-  OutputFile file_;
+  WholeFile file_;
   int width_;
   int height_;
   std::map<TargetId, Target> targets_;
   std::int64_t frames_ = 0;  ///< That the video is known to have.
-  Clock::time_point next_save_;
 };
 
 }  // namespace

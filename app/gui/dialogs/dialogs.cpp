@@ -24,7 +24,7 @@ void help_line(Rect& column, const std::string& description, const std::string& 
 }
 
 void draw_dialog(Ui& ui, HelpDialog&) {
-  Modal modal(ui, "Shortcuts", {960, 580});
+  Modal modal(ui, "Shortcuts", {960, 620});
   if (ui.input.pressed(key::f1) || ui.input.pressed(key::enter)) modal.close();
   constexpr float gutter = 32;
   const float width = (modal.space.width() - 2 * gutter) / 3;

@@ -10,21 +10,43 @@ namespace {
 constexpr std::array aspect_labels{"9:16", "4:5", "1:1", "4:3", "16:9"};
 constexpr std::array aspects{9.0 / 16, 0.8, 1.0, 4.0 / 3, 16.0 / 9};
 
+constexpr float choice_height = 32;
+constexpr std::size_t most_choices = std::max(track_formats.size(), record_styles.size());
+
+/// In two columns, with the summary of the chosen one below.
 template <class Table, class Enum>
 void choose(const Ui& ui, Rect& space, const Table& options, Enum& value) {
   const int step = static_cast<int>(ui.input.pressed(key::down)) - static_cast<int>(ui.input.pressed(key::up));
-  int chosen = std::clamp<int>(static_cast<int>(value) + step, 0, std::ssize(options) - 1);
-  for (int i = 0; i < std::ssize(options); ++i) {
-    Rect row = space.cut_top(36);
+  const int count = std::ssize(options);
+  int chosen = std::clamp(static_cast<int>(value) + step, 0, count - 1);
+  Rect right = next_row(space, choice_height * static_cast<float>((most_choices + 1) / 2));
+  Rect left = right.cut_left(right.width() / 2);
+  for (int i = 0; i < count; ++i) {
+    Rect row = (2 * i < count ? left : right).cut_top(choice_height);
     if (list_row(row, options[i].title, i == chosen).clicked) chosen = i;
     const Point mark = row.cut_left(36).centre();
     disc(mark, 7, i == chosen ? colour::accent : colour::faint);
     disc(mark, i == chosen ? 3 : 5.5F, colour::panel);
-    text(row.cut_left(76), options[i].title);
-    text(row, options[i].summary, colour::dim, Font::small);
+    text(row, options[i].title);
   }
-  space.cut_top(gap);
+  text(next_row(space, 20), options[chosen].summary, colour::dim);
   value = static_cast<Enum>(chosen);
+}
+
+void track_file_options(const Rect& row, workbench::ExportTracks& file) {
+  if (file.format != TrackFormat::csv) file.columns.clear();
+  if (!is_data_set(file.format)) file.every = 1;
+  if (bool more = !file.columns.empty();
+      file.format == TrackFormat::csv && toggle(row, "Add the angle, the centre and the mask's area", more)) {
+    using enum CsvColumn;
+    file.columns = more ? std::vector{angle, centre_x, centre_y, mask_area} : std::vector<CsvColumn>();
+  }
+  constexpr std::array steps{1, 2, 5, 10, 30};
+  if (int step = static_cast<int>(std::ranges::find(steps, file.every) - steps.begin());
+      is_data_set(file.format) &&
+      segments(row, std::array{"Every frame", "1 in 2", "1 in 5", "1 in 10", "1 in 30"}, step)) {
+    file.every = steps.at(step);
+  }
 }
 
 std::string scope_of(const Snapshot& now, bool tracks) {
@@ -66,14 +88,14 @@ RecordOptions record_options(const Ui& ui, RecordOptions options, const std::fil
 void draw_dialog(Ui& ui, ExportDialog& dialog) {
   const std::string shortfall = shortfall_of(ui, dialog);
   const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
-  Modal modal(ui, "Export",
-              {500, 224 + 36.0F * std::max(track_formats.size(), record_styles.size()) + shortfall_height});
+  Modal modal(ui, "Export", {500, 250 + choice_height * static_cast<float>((most_choices + 1) / 2) + shortfall_height});
   int page = static_cast<int>(dialog.tracks);
   if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
   segments(next_row(modal.space), std::array{"Video", "Tracks"}, page);
   dialog.tracks = page == 1;
   if (dialog.tracks) {
-    choose(ui, modal.space, track_formats, dialog.format);
+    choose(ui, modal.space, track_formats, dialog.file.format);
+    track_file_options(next_row(modal.space), dialog.file);
   } else {
     choose(ui, modal.space, record_styles, dialog.record.style);
   }
@@ -97,8 +119,9 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
        Font::small);
   if (!confirmed) return;
   if (dialog.tracks) {
-    modal.close(file_dialog(ui, workbench::ExportTracks{{}, dialog.format},
-                            unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.format)).extension)));
+    modal.close(
+        file_dialog(ui, dialog.file,
+                    unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.file.format)).extension)));
   } else {
     modal.close(file_dialog(ui, workbench::Record{record_options(ui, dialog.record, {}), true},
                             unused_path(ui, "-tracked", ".mp4")));

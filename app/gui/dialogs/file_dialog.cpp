@@ -122,7 +122,7 @@ fs::path chosen_path(FileDialog& dialog) {
 void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
   if (std::holds_alternative<workbench::Open>(purpose)) return request_open(ui, path.string());
   if (const auto* video = std::get_if<workbench::Record>(&purpose)) ui.state.record = video->options;
-  if (const auto* tracks = std::get_if<workbench::ExportTracks>(&purpose)) ui.state.track_format = tracks->format;
+  if (const auto* tracks = std::get_if<workbench::ExportTracks>(&purpose)) ui.state.track_file = *tracks;
   std::visit(
       [&](auto& request) {
         if constexpr (requires { request.video; }) request.video = path;
@@ -156,8 +156,12 @@ fs::path unused_path(const Ui& ui, const std::string& suffix, const std::string&
 
 void draw_dialog(Ui& ui, FileDialog& dialog) {
   // In the order of FilePurpose.
-  constexpr std::array titles{"Open a video, a folder of images or a project", "Find the project's video",
-                              "Save the project", "Export the tracks", "Export a video"};
+  constexpr std::array titles{"Open a video, a folder of images or a project",
+                              "Find the project's video",
+                              "Save the project",
+                              "Export the tracks",
+                              "Export a video",
+                              "Import tracks: CSV, MOT or CVAT"};
   const bool writes = !dialog.extension.empty();
   // Closing the modal ends `dialog`, and what follows may open another.
   const FilePurpose purpose = dialog.purpose;

@@ -55,6 +55,7 @@ void top_bar(Ui& ui, const Rect& area) {
   action_button(ui, actions::record, row, {recording ? "Stop" : "Record", recording ? Icon::stop : Icon::record},
                 button_right);
   action_button(ui, actions::save, row, {"Save"}, button_right);
+  action_button(ui, actions::import_tracks, row, {"Import", Icon::none, Look::quiet}, button_right);
   action_button(ui, actions::help, row, {"Shortcuts", Icon::none, Look::quiet}, button_right);
   action_button(ui, actions::redo, row, {"", Icon::redo, Look::quiet}, button_right);
   action_button(ui, actions::undo, row, {"", Icon::undo, Look::quiet}, button_right);

@@ -64,13 +64,13 @@ TEST_F(Outputs, AreAllCheckedBeforeAnyIsTouched) {
 }
 
 TEST_F(Outputs, NamedForAnotherOptionAreRefusedByTheWindowToo) {
-  const Words names{"k.saccade", "b.MP4", "b.webm", "a.json", "a.csv", "run"};
+  const Words names{"k.saccade", "b.MP4", "b.webm", "a.tsv", "a.csv", "run"};
   for (const std::string& name : names) write_bytes(folder / name, "precious");
   for (const auto& [arguments, advice] : {std::pair("--out k.saccade", "--save 'k.saccade'"),
                                           {"--out k.saccade --format csv", "--save 'k.saccade'"},
                                           {"--out b.MP4", "--record 'b.MP4'"},
                                           {"--out b.webm --format mot", "--record"},
-                                          {"--out a.json", "--format"},
+                                          {"--out a.tsv", "--format"},
                                           {"--record k.saccade", "--save 'k.saccade'"},
                                           {"--record a.csv", "--out 'a.csv'"},
                                           {"--save b.MP4", "--record 'b.MP4'"},

@@ -65,17 +65,25 @@ TEST(ProjectFile, ReadsVersionOne) {
 
 TEST(ProjectFile, WritesVersionOneBackWholeAndWithoutTheFovea) {
   const Project project = parse(test::read_bytes(fixture));
-  EXPECT_EQ(to_text(project), fixture_with("\"version\": 1", "\"version\": 2"));
+  EXPECT_EQ(to_text(project), fixture_with("\"version\": 1", "\"version\": 3"));
   EXPECT_FALSE(project.document.fovea);
 }
 
 TEST(ProjectFile, ReadsAndWritesVersionTwo) {
-  const std::string text = test::read_bytes(SACCADE_FIXTURES "/version-2.saccade");
+  std::string text = test::read_bytes(SACCADE_FIXTURES "/version-2.saccade");
   const Project project = parse(text);
   EXPECT_TRUE(project.document.fovea);
   EXPECT_EQ(project.document.targets.at(0).prompts.at(1), (Prompt{{{21, 11, true}, {30.5F, 4, false}}, Extent::part}));
   EXPECT_EQ(project.document.row(0, 1)->mask.unpacked(), (Mask{{{10, 20, 24}, {11, 19, 23}, {11, 25, 28}}}));
   EXPECT_TRUE(project.document.row(0, 2)->mask.empty());
+  EXPECT_EQ(to_text(project), text.replace(text.find("\"version\": 2"), 12, "\"version\": 3"));
+}
+
+TEST(ProjectFile, ReadsAndWritesVersionThree) {
+  const std::string text = test::read_bytes(SACCADE_FIXTURES "/version-3.saccade");
+  const Project project = parse(text);
+  EXPECT_EQ(std::get<Import>(project.commands.at(0)).rows.at(1).second.angle, -2.5F);
+  EXPECT_EQ(project.document.row(0, 2)->angle, -2.5F);
   EXPECT_EQ(to_text(project), text);
 }
 
@@ -124,7 +132,7 @@ TEST(ProjectFile, ReadsWholeNumbersWithAPoint) {
 
 TEST(ProjectFile, NamesWhatIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {fixture_with("\"version\": 1", "\"version\": 3"), "has version 3, and this Saccade reads up to 2"},
+      {fixture_with("\"version\": 1", "\"version\": 4"), "has version 4, and this Saccade reads up to 3"},
       {test::read_bytes(fixture).substr(0, 400), "stops short on line 7"},
       {"", "stops short"},
       {"[1, 2]", "not a Saccade project"},

@@ -1,0 +1,52 @@
+#include "cli/job_commands.hpp"
+
+#include "engine/batch/batch.hpp"
+#include "engine/project/importing.hpp"
+
+namespace saccade::cli {
+namespace {
+
+int frame_number(const Position& position, Source& source) {
+  const std::int64_t frame = position.is_time ? source.frame_at(position.time_s) : position.frame;
+  return static_cast<int>(std::min<std::int64_t>(frame, project::last_frame));
+}
+
+void set_range(const JobOptions& options, project::Project& project, project::FrameStore& frames) {
+  if (!options.start && !options.end) return;
+  const Clip clip(frames.source(), options.start.value_or(Position{}), options.end);
+  project.document.range = {
+      static_cast<int>(clip.first_frame().value_or(0)),
+      static_cast<int>(std::min<std::int64_t>(clip.last_frame().value_or(project::last_frame), project::last_frame))};
+  project.commands.emplace_back(project::SetRange{project.document.range});
+  frames.forget();
+}
+
+}  // namespace
+
+void add_job_commands(const JobOptions& options, project::Project& project, project::FrameStore& frames) {
+  if (options.import.empty()) return;
+  if (!frames.source().info().seekable) throw InputError("--import needs a source that is a file");
+  auto& targets = project.document.targets;
+  const auto next_id = [&] { return targets.empty() ? 0 : targets.rbegin()->first + 1; };
+  set_range(options, project, frames);
+  project.source.frames = frames.find_last() + 1;
+  const int first = project.document.range.first;
+  const int last = std::min(project.document.range.last, project.source.frames - 1);
+
+  for (project::Import& command : project::read_import(options.import, project.document, next_id(), frames)) {
+    targets[command.target].name = command.name;
+    project.commands.emplace_back(std::move(command));
+  }
+  const bool tracks_all = options.track_on;
+  for (const TargetRequest& target : options.targets) {
+    const TargetId id = next_id();
+    const int frame = target.has_start ? frame_number(target.start, frames.source()) : first;
+    targets[id].name = target.name;
+    project.commands.push_back(target.prompt ? project::Command(project::Select{id, frame, *target.prompt, target.name})
+                                             : project::Place{id, frame, target.box, target.name});
+    if (!tracks_all && frame < last) project.commands.emplace_back(project::Follow{frame, last, id});
+  }
+  if (tracks_all) project.commands.emplace_back(project::Follow{0, last});
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "engine/project/frame_store.hpp"
+#include "formats/project/project.hpp"
+
+namespace saccade::cli {
+
+/// Appends the commands that the options stand for, and gives the document the new targets, with their names alone.
+/// Throws InputError.
+void add_job_commands(const JobOptions& options, project::Project& project, project::FrameStore& frames);
+
+}  // namespace saccade::cli

@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "common/text.hpp"
+#include "formats/readers/track_builder.hpp"
+
+// CSV with a header, and MOT, which has none.
+namespace saccade {
+namespace {
+
+using Record = std::vector<std::string>;
+
+/// Cuts text into records of cells. A cell in quotes may hold separators, doubled quotes and line ends.
+class RecordReader {
+ public:
+  explicit RecordReader(std::string_view text) : rest_(text) {}
+
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+  [[nodiscard]] int line() const { return line_; }
+
+  /// By the next line.
+  [[nodiscard]] char likely_separator() const {
+    const std::string_view next = trimmed(rest_.substr(0, rest_.find('\n')));
+    const auto count = [&](char letter) { return std::ranges::count(next, letter); };
+    // Decimal commas may outnumber the separators.
+    for (const char separator : {'\t', ';', '|', ','}) {
+      if (count(separator) >= 4) return separator;
+    }
+    return ' ';
+  }
+
+  /// Without the empty cells at its end.
+  Record next(char separator) {
+    constexpr std::size_t max_record_bytes = 10'000;
+    line_ = next_line_;
+    Record cells(1);
+    bool quoted = false;
+    std::size_t at = 0;
+    for (; at < rest_.size() && (quoted || rest_[at] != '\n'); ++at) {
+      if (at == max_record_bytes) throw InputError(fmt::format("it is over {} bytes long", max_record_bytes));
+      const char letter = rest_[at];
+      if (letter == '\n') ++next_line_;
+      if (letter == '"' && quoted && rest_.substr(at + 1).starts_with('"')) {
+        cells.back() += rest_[++at];
+      } else if (letter == '"' && (quoted || trimmed(cells.back()).empty())) {
+        quoted = !quoted;
+      } else if (letter == separator && !quoted) {
+        if (separator != ' ' || !cells.back().empty()) cells.emplace_back();
+      } else {
+        cells.back() += letter;
+      }
+    }
+    if (quoted) throw InputError("a quote is never closed");
+    rest_.remove_prefix(std::min(at + 1, rest_.size()));
+    ++next_line_;
+    for (std::string& cell : cells) cell = std::string(trimmed(cell));
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    return cells;
+  }
+
+ private:
+  std::string_view rest_;
+  int line_ = 0;
+  int next_line_ = 1;
+};
+
+std::string in_lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return text;
+}
+
+std::string with_decimal_point(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  return cell;
+}
+
+/// "2,000" and "2.000" may mean two or two thousand.
+int whole_cell(const std::string& cell, const char* what, int least, int most) {
+  if (cell.size() > 4 && cell.ends_with("000") && !std::isdigit(static_cast<unsigned char>(cell[cell.size() - 4]))) {
+    throw InputError(fmt::format("{} is '{:.30}'; write it in digits alone", what, printable(cell)));
+  }
+  return whole_number_in(with_decimal_point(cell), what, least, most);
+}
+
+float real_cell(const std::string& cell, const char* what) { return number_in(with_decimal_point(cell), what); }
+
+class CsvColumns {
+ public:
+  explicit CsvColumns(Record names) : names_(std::move(names)) {
+    for (std::string& name : names_) {
+      name = in_lower_case(name);
+      if (name == "width" || name == "height") name.resize(1);
+    }
+  }
+
+  [[nodiscard]] bool has(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+
+  void read(const Record& cells, TrackBuilder& builder) const {
+    if (cells.size() > names_.size())
+      throw InputError(fmt::format("it has {} columns, but the header has {}", cells.size(), names_.size()));
+    const auto cell = [&](const char* name) {
+      if (std::ranges::count(names_, name) > 1) throw InputError(fmt::format("the header has '{}' twice", name));
+      const std::size_t column = std::ranges::find(names_, name) - names_.begin();
+      return column < cells.size() ? cells[column] : "";
+    };
+    const auto real = [&](const char* name) { return real_cell(cell(name), name); };
+    const int frame = whole_cell(cell("frame"), "frame", 0, project::last_frame - 1);
+    const TargetId id = whole_cell(cell("id"), "id", 0, project::max_target_id);
+    project::Row row{0, {real("x"), real("y"), real("w"), real("h")}};
+    if (!cell("confidence").empty()) row.confidence = real("confidence");
+    if (row.confidence < 0 || row.confidence > 1) throw InputError("the confidence is not from 0 to 1");
+    if (!cell("angle").empty()) row.angle = real("angle");
+    if (const std::string state = in_lower_case(cell("state")); !state.empty()) {
+      const auto* found = std::ranges::find(state_names, state);
+      if (found == state_names.end())
+        throw InputError(fmt::format("state is '{:.30}', not tracking, uncertain or lost", printable(state)));
+      row.state = static_cast<TrackState>(found - state_names.begin());
+    }
+    builder.add(id, frame, row);
+    const std::string name = cell("name");
+    if (!name.empty()) builder.target(id).name = name_in(name.substr(name.starts_with('\'') ? 1 : 0));
+  }
+
+ private:
+  Record names_;
+};
+
+void read_mot_record(const Record& cells, TrackBuilder& builder) {
+  if (cells.size() < 6 || cells.size() > 10) {
+    throw InputError(fmt::format("it has {} columns, but MOT has 6 to 10, and CSV needs a header", cells.size()));
+  }
+  if (cells[1] == "-1") throw InputError("its id is -1, so these are detections, not tracks");
+  const float confidence = cells.size() > 6 ? real_cell(cells[6], "the confidence") : 1;
+  // Ground truth has nine columns, and a 0 here for a box to ignore.
+  if (cells.size() == 9 && confidence == 0) return;
+  const Box box{real_cell(cells[2], "left") - 1, real_cell(cells[3], "top") - 1, real_cell(cells[4], "the width"),
+                real_cell(cells[5], "the height")};
+  builder.add(whole_cell(cells[1], "MOT's id", 1, project::max_target_id) - 1,
+              whole_cell(cells[0], "MOT's frame", 1, project::last_frame) - 1,
+              {0, box, confidence < 0 ? 1 : std::min(confidence, 1.0F)});
+}
+
+}  // namespace
+
+void read_table(std::string_view text, TrackBuilder& builder) {
+  RecordReader records(text);
+  std::optional<CsvColumns> header;
+  std::optional<char> separator;
+  try {
+    while (!records.done()) {
+      const char used = separator ? *separator : records.likely_separator();
+      const Record cells = records.next(used);
+      if (cells.empty() || cells[0].starts_with('#')) continue;
+      if (!separator && std::ranges::count_if(cells, [](const std::string& cell) {
+                          return number<double>(with_decimal_point(cell)).has_value();
+                        }) < 4) {
+        // Above the rows stand titles, and the header if there is one.
+        const CsvColumns names(cells);
+        if (used == ' ' ? !names.has("frame") || !names.has("id") : cells.size() < 5) continue;
+        for (const char* name : {"frame", "id", "x", "y", "w", "h"}) {
+          if (!names.has(name))
+            throw InputError(fmt::format("the header needs frame, id, x, y, w and h, but lacks {}", name));
+        }
+        header = names;
+      } else if (header) {
+        header->read(cells, builder);
+      } else {
+        read_mot_record(cells, builder);
+      }
+      separator = used;
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("line {}: {}", records.line(), error.what()));
+  }
+}
+
+}  // namespace saccade

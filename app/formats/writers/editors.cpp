@@ -1,0 +1,213 @@
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cmath>
+#include <deque>
+#include <map>
+
+#include "formats/track_formats.hpp"
+#include "formats/writers/json_text.hpp"
+#include "formats/writers/whole_file.hpp"
+
+// Keyframes for video editors and compositors.
+namespace saccade {
+namespace {
+
+struct Key {
+  std::int64_t frame;
+  double x, y;  ///< The centre, in pixels from the top left.
+  double width, height;
+  double angle;  ///< In degrees clockwise.
+  double scale;  ///< Against the first key.
+};
+
+struct Motion {
+  std::string label;
+  std::vector<Key> keys;  ///< Of the frames on which the target was seen.
+
+  /// `format` gets each key's frame, counted from `first_frame`, and its value.
+  [[nodiscard]] std::string curve(const char* format, int first_frame, const auto& value_of) const {
+    std::string text;
+    for (const Key& key : keys) text += fmt::format(fmt::runtime(format), key.frame + first_frame, value_of(key));
+    return text;
+  }
+};
+
+using Motions = std::map<TargetId, Motion>;
+using MakeScript = std::string (*)(const Motions&, const TrackFileOptions&);
+
+class KeyframeWriter final : public TrackWriter {
+ public:
+  KeyframeWriter(const TrackFileOptions& options, MakeScript make) : options_(options) {
+    const std::vector<std::filesystem::path> paths = track_files(options);
+    if (paths.size() < 2) {
+      files_.emplace_back(options.path, options.may_replace, [this, make] { return make(motions_, options_); });
+      return;
+    }
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      files_.emplace_back(paths[i], options.may_replace, [this, make, id = options.targets[i]] {
+        return make(motions_.contains(id) ? Motions{*motions_.find(id)} : Motions{}, options_);
+      });
+    }
+  }
+
+  void write(std::int64_t frame, double /*time_s*/, std::span<const NamedTrack> tracks) override {
+    for (const NamedTrack& track : tracks) {
+      if (track.state == TrackState::lost) continue;
+      Motion& motion = motions_[track.id];
+      if (motion.keys.empty()) motion.label = label_of(track);
+      const Box& box = track.box;
+      Key& key = motion.keys.emplace_back(
+          Key{frame, box.x + box.width / 2.0, box.y + box.height / 2.0, box.width, box.height, track.angle, 1});
+      // The diagonal of a tracker's box stays the same as its target turns.
+      const double first = std::hypot(motion.keys[0].width, motion.keys[0].height);
+      if (first > 0) key.scale = std::hypot(key.width, key.height) / first;
+    }
+    // The files take turns, since each may spend its share of the time.
+    files_[frame % files_.size()].update();
+  }
+
+  void finish(bool /*video_goes_on*/) override {
+    for (WholeFile& file : files_) file.close();
+  }
+
+ private:
+  TrackFileOptions options_;
+  Motions motions_;
+  std::deque<WholeFile> files_;
+};
+
+/// Nuke runs what stands in a node's label, however it is quoted. So a target's name goes only into a node's name.
+std::string node_name(TargetId id, const Motion& motion) {
+  std::string name = fmt::format("Saccade{}_{}", id, motion.label.substr(0, 40));
+  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return name;
+}
+
+constexpr const char* blender_program = R"(
+if os.path.isfile(SOURCE):
+    clip = bpy.data.movieclips.load(SOURCE, check_existing=True)
+elif len(bpy.data.movieclips) == 1:
+    clip = bpy.data.movieclips[0]
+else:
+    raise RuntimeError("Set SOURCE to the video, or open it as the only movie clip")
+
+for name, keys in TRACKS:
+    track = clip.tracking.tracks.new(name=name, frame=keys[0][0])
+    frames = {key[0] for key in keys}
+    for frame, x, y, width, height, angle in keys:
+        centre = (x / WIDTH, 1 - y / HEIGHT)
+        marker = track.markers.insert_frame(frame, co=centre)
+        cos, sin = math.cos(math.radians(-angle)), math.sin(math.radians(-angle))
+        corners = [(i * width / 2, j * height / 2) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        marker.pattern_corners = [((u * cos - v * sin) / WIDTH, (u * sin + v * cos) / HEIGHT) for u, v in corners]
+        reach = max(width, height)
+        marker.search_min = (-reach / WIDTH, -reach / HEIGHT)
+        marker.search_max = (reach / WIDTH, reach / HEIGHT)
+        # A marker holds on the frames beside it, unless a disabled one stands there.
+        for beside in (frame - 1, frame + 1):
+            if beside >= 1 and beside not in frames:
+                track.markers.insert_frame(beside, co=centre).mute = True
+)";
+
+std::string blender_script(const Motions& motions, const TrackFileOptions& options) {
+  std::error_code unknown;
+  std::string text = fmt::format(
+      "# Tracks from Saccade. Run this in Blender's Text Editor.\nimport math\nimport os\n\nimport bpy\n\n"
+      "SOURCE = {}\nWIDTH, HEIGHT = {}, {}\n# A key is a frame, the centre, the size and the angle.\nTRACKS = [\n",
+      json_text(std::filesystem::canonical(options.source, unknown).string()), options.frame_width,
+      options.frame_height);
+  for (const auto& [id, motion] : motions) {
+    const Key& first = motion.keys.front();
+    const auto values = [&](const Key& key) {
+      return fmt::format("{:.2f}, {:.2f}, {:.2f}, {:.2f}, {:.2f}", key.x, key.y, first.width * key.scale,
+                         first.height * key.scale, key.angle);
+    };
+    text +=
+        fmt::format("    ({}, [\n{}    ]),\n", json_text(motion.label), motion.curve("        ({}, {}),\n", 1, values));
+  }
+  return text + "]\n" + blender_program;
+}
+
+std::string after_effects_text(const Motions& motions, const TrackFileOptions& options) {
+  std::string text = fmt::format(
+      "Adobe After Effects 8.0 Keyframe Data\r\n\r\n\tUnits Per Second\t{:.6g}\r\n\tSource Width\t{}\r\n"
+      "\tSource Height\t{}\r\n\tSource Pixel Aspect Ratio\t{:.6g}\r\n\tComp Pixel Aspect Ratio\t{:.6g}\r\n\r\n",
+      options.fps, options.frame_width, options.frame_height, options.pixel_aspect, options.pixel_aspect);
+  for (const auto& entry : motions) {
+    const auto property = [&](const char* name, const char* units, const auto& values) {
+      text += fmt::format("Transform\t{}\r\n\tFrame\t{}\t\r\n{}\r\n", name, units,
+                          entry.second.curve("\t{}\t{}\t\r\n", 0, values));
+    };
+    property("Position", "X pixels\tY pixels\tZ pixels",
+             [](const Key& key) { return fmt::format("{:.2f}\t{:.2f}\t0", key.x, key.y); });
+    property("Scale", "X percent\tY percent\tZ percent",
+             [](const Key& key) { return fmt::format("{0:.2f}\t{0:.2f}\t100", 100 * key.scale); });
+    property("Rotation", "degrees", [](const Key& key) { return fmt::format("{:.2f}", key.angle); });
+  }
+  return text + "\r\nEnd of Keyframe Data\r\n";
+}
+
+/// Fusion and Nuke count y upwards, and angles anticlockwise.
+double anticlockwise(const Key& key) { return 0 - key.angle; }
+
+std::string fusion_setting(const Motions& motions, const TrackFileOptions& options) {
+  std::string text = "{\n\tTools = ordered() {\n";
+  int place = 0;
+  for (const auto& entry : motions) {
+    const std::string tool = node_name(entry.first, entry.second);
+    const auto input = [&](const char* name) {
+      return fmt::format(R"({1} = Input {{ SourceOp = "{0}{1}", Source = "Value", }},)", tool, name);
+    };
+    const auto spline = [&](const char* name, const auto& value) {
+      text += fmt::format("\t\t{}{} = BezierSpline {{\n\t\t\tKeyFrames = {{\n{}\t\t\t}},\n\t\t}},\n", tool, name,
+                          entry.second.curve("\t\t\t\t[{}] = {{ {:.6f}, Flags = {{ Linear = true }} }},\n", 0, value));
+    };
+    text += fmt::format(
+        "\t\t{} = Transform {{\n\t\t\tNameSet = true,\n\t\t\tInputs = {{ {} {} {} }},\n"
+        "\t\t\tViewInfo = OperatorInfo {{ Pos = {{ 0, {} }} }},\n\t\t}},\n",
+        tool, input("Center"), input("Size"), input("Angle"), 50 * place++);
+    text +=
+        fmt::format("\t\t{}Center = XYPath {{\n\t\t\tInputs = {{ {} {} }},\n\t\t}},\n", tool, input("X"), input("Y"));
+    spline("X", [&](const Key& key) { return key.x / options.frame_width; });
+    spline("Y", [&](const Key& key) { return 1 - key.y / options.frame_height; });
+    spline("Size", [](const Key& key) { return key.scale; });
+    spline("Angle", anticlockwise);
+  }
+  return text + "\t},\n}\n";
+}
+
+std::string nuke_script(const Motions& motions, const TrackFileOptions& options) {
+  const double middle_x = options.frame_width / 2.0, middle_y = options.frame_height / 2.0;
+  std::string text;
+  for (const auto& entry : motions) {
+    const auto curve = [&](const auto& value) { return "{curve" + entry.second.curve(" x{} {:.4f}", 1, value) + "}"; };
+    text += fmt::format(
+        "Transform {{\n inputs 0\n translate {{{} {}}}\n rotate {{{}}}\n scale {{{}}}\n center {{{} {}}}\n name "
+        "{}\n}}\n",
+        curve([&](const Key& key) { return key.x - middle_x; }),
+        curve([&](const Key& key) { return middle_y - key.y; }), curve(anticlockwise),
+        curve([](const Key& key) { return key.scale; }), middle_x, middle_y, node_name(entry.first, entry.second));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::unique_ptr<TrackWriter> open_blender_writer(const TrackFileOptions& options) {
+  return std::make_unique<KeyframeWriter>(options, blender_script);
+}
+
+std::unique_ptr<TrackWriter> open_after_effects_writer(const TrackFileOptions& options) {
+  return std::make_unique<KeyframeWriter>(options, after_effects_text);
+}
+
+std::unique_ptr<TrackWriter> open_fusion_writer(const TrackFileOptions& options) {
+  return std::make_unique<KeyframeWriter>(options, fusion_setting);
+}
+
+std::unique_ptr<TrackWriter> open_nuke_writer(const TrackFileOptions& options) {
+  return std::make_unique<KeyframeWriter>(options, nuke_script);
+}
+
+}  // namespace saccade

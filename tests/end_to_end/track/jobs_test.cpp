@@ -1,0 +1,48 @@
+#include "fixture.hpp"
+
+namespace saccade::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Jobs : public TrackTest {
+ protected:
+  Jobs() { write_sliding_clip(folder, "a.mp4", "-frames:v 20"); }
+};
+
+TEST_F(Jobs, ExportAfterImportGivesTheSameFileAndSoDoesItsProject) {
+  for (const std::string kind : {".csv", ".txt", ".xml"}) {
+    ASSERT_EQ(track("a.mp4 --box ball=20,96,48,48 --box 200,9,30,30@5 --out first" + kind).status, 0);
+    EXPECT_EQ(track("a.mp4 --import first" + kind + " --save a.saccade --out second" + kind).status, 0);
+    EXPECT_EQ(track("a.saccade --out third" + kind).status, 0);
+    EXPECT_EQ(read_bytes(folder / ("second" + kind)), read_bytes(folder / ("first" + kind)));
+    EXPECT_EQ(read_bytes(folder / ("third" + kind)), read_bytes(folder / ("first" + kind)));
+  }
+}
+
+TEST_F(Jobs, ImportedBoxesAreContinuedOnlyOnRequest) {
+  write_bytes(folder / "boxes.txt", "1,1,21,97,48,48\n11,1,41,97,48,48\n");
+  EXPECT_EQ(rows_of(track("a.mp4 --import boxes.txt").out).size(), 2);
+  const std::vector<Row> rows = rows_of(track("a.mp4 --import boxes.txt --continue").out);
+  EXPECT_EQ(rows.size(), 20);
+  expect_on_track(rows);
+  expect_refusal(track("a.mp4 --import boxes.txt --out boxes.txt"), {"boxes.txt"});
+  write_bytes(folder / "long.txt", "99,1,21,97,48,48\n");
+  expect_refusal(track("a.mp4 --import long.txt"), {"frame 98", "20 frames"});
+}
+
+TEST_F(Jobs, ADataSetHasThePicturesOfItsLabels) {
+  ASSERT_EQ(track("a.mp4 --box 20,96,48,48 --format yolo --every 10 --out set").status, 0);
+  EXPECT_EQ(ffprobe(folder, "-show_entries stream=width,height set/images/a_000010.jpg"), "320\n240\n");
+  EXPECT_THAT(read_bytes(folder / "set/labels/a_000010.txt"), testing::ContainsRegex("^0 0\\.(19|20)"));
+}
+
+TEST_F(Jobs, TheAngleIsClockwiseInDegrees) {
+  ffmpeg(folder, "-f lavfi -i mandelbrot=s=160x160:r=30 -vf trim=end_frame=1,loop=20:1,rotate=n*PI/180 turning.mp4");
+  const std::string rows = track("turning.mp4 --box 40,40,80,80 --columns angle").out;
+  EXPECT_THAT(rows, HasSubstr("name,angle\n"));
+  EXPECT_NEAR(std::stod(rows.substr(rows.rfind(',') + 1)), 20, 3);
+}
+
+}  // namespace
+}  // namespace saccade::test
