@@ -14,6 +14,7 @@
 #include "engine/backend.hpp"
 #include "engine/batch/batch.hpp"
 #include "engine/batch/results.hpp"
+#include "formats/mask_files.hpp"
 #include "media/converter.hpp"
 #include "media/plane_mat.hpp"
 
@@ -46,12 +47,13 @@ class Pace {
 /// The work of `saccade track` on a clip of the scene, once its tracker exists.
 Pace track_clip(
     Driver& driver, const Scene& scene, const std::string& path, Decoder decoder,
-    const std::filesystem::path& recording, int threads = 0, const KeepGoing& keep_going = [] { return true; }) {
+    const RecordOptions& recording, int threads = 0, const KeepGoing& keep_going = [] { return true; }) {
   const ScratchFolder folder;
   const auto source = open_source(path, suited_to(driver.backend(), threads, {.decoder = decoder}));
   Clip clip(*source, {}, std::nullopt);
   Batch batch(clip, {{{}, scene.box(0, 0), false, {}}}, ignore_warning);
-  Results results({.path = folder / "tracks.csv", .targets = {0}}, {.path = recording}, {}, source->info());
+  Results results({.path = folder / "tracks.csv", .targets = {0}}, recording, {}, source->info());
+  if (recording.look.needs_angles()) batch.keep_angles();
   Pace pace;
   const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
     results.add(frame, tracks);
@@ -154,17 +156,30 @@ double transcoding_ms(const std::string& from, const std::string& to) {
   return transcoding - run_program({"ffmpeg", "-version"}).wall_ms;
 }
 
-std::vector<Row> recording() {
+/// A PNG of the size of an emoji, with a colour of its own on each few pixels.
+std::string write_sticker(const std::filesystem::path& file) {
+  constexpr int side = 512;
+  LabelPicture picture{side, side, std::vector<std::uint8_t>(std::size_t{side} * side)};
+  for (int i = 0; i < side * side; ++i)
+    picture.labels[i] = static_cast<std::uint8_t>(i % side / 32 + i / side / 32 * 16);
+  write_mask_file(file, picture);
+  return file;
+}
+
+std::vector<Row> recording(VideoLook look) {
   const Scene scene({});
   const ScratchFolder folder;
   const int units = std::clamp(cv::getNumberOfCPUs() / 3, 1, 5);  // About as long a wait on any machine.
   const int frames = units * clip_unit;
   write_clip(scene, units, folder / "clip.mp4");
+  if (look.effect.style == RecordStyle::pin) look.effect.image = write_sticker(folder / "sticker.png");
   Backend backend{};
   const auto record = [&] {
     Driver driver({});
     backend = driver.backend();
-    const auto whole_clip = [&] { track_clip(driver, scene, folder / "clip.mp4", Decoder::cpu, folder / "ours.mp4"); };
+    const auto whole_clip = [&] {
+      track_clip(driver, scene, folder / "clip.mp4", Decoder::cpu, {folder / "ours.mp4", look});
+    };
     return milliseconds_of(whole_clip) / frames;
   };
   record();  // Loads the fonts and the kernels.
@@ -265,9 +280,22 @@ Benchmarks cuda_file_benchmarks() {
 }
 
 Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage) {
-  return {{"cpu/process", "The CPU time a frame of a whole 'saccade track' process on one thread, at 320x240",
-           [footage] { return whole_process(footage); }},
-          {"record", "A frame of 1080p H.264, tracked and recorded with its box", recording}};
+  Benchmarks all{{"cpu/process", "The CPU time a frame of a whole 'saccade track' process on one thread, at 320x240",
+                  [footage] { return whole_process(footage); }},
+                 {"record", "A frame of 1080p H.264, tracked and recorded with its box", [] { return recording({}); }}};
+  const auto add = [&](const std::string& name, const std::string& options, const VideoLook& look) {
+    all.push_back({"style/" + name, "The same with --style " + options, [look] { return recording(look); }});
+  };
+  using enum RecordStyle;
+  for (const RecordStyle style : {blur, pixelate, fill, spotlight, cutout, pin, stabilise}) {
+    add(entry_of(style).name, entry_of(style).name, usual_look(style));
+  }
+  // These are the costliest of their kinds, and keep the size that ffmpeg encodes.
+  add("follow", "follow --aspect 16:9 --zoom 1.5", {usual_effect(follow), false, {.aspect = 16.0 / 9, .zoom = 1.5F}});
+  add("turned", "stabilise --with-angle --with-size",
+      {{.style = stabilise, .with_angle = true}, false, {.with_size = true}});
+  add("inverted", "blur --invert", {usual_effect(blur), true});
+  return all;
 }
 
 }  // namespace saccade::bench

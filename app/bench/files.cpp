@@ -24,8 +24,9 @@ void encode_unit(const Scene& scene, const std::filesystem::path& path) {
   source.width = scene.image(0).width;
   source.height = scene.image(0).height;
   source.fps = clip_fps;
-  Recorder recorder({.path = path, .style = RecordStyle::clean, .encoder_options = fmt::format("g={}", clip_unit)},
-                    source);
+  Recorder recorder(
+      {.path = path, .look = usual_look(RecordStyle::clean), .encoder_options = fmt::format("g={}", clip_unit)},
+      source);
   for (int step = 0; step < clip_unit; ++step) {
     recorder.write({scene.image(step), step, static_cast<double>(step) / clip_fps, {}}, {});
   }

@@ -151,6 +151,10 @@ template void Command::option(Text, Text, std::uint64_t&, Text) const;
 template void Command::option(Text, Text, float&, Text) const;
 template void Command::option(Text, Text, double&, Text) const;
 
+void Command::flag(const std::string& names, std::function<void()> given, const std::string& help) const {
+  app_->add_flag_callback(names, std::move(given), help)->group(heading_);
+}
+
 void Command::parsed(const std::string& names, const std::string& value, Parser parse, const std::string& help) const {
   app_->add_option(names, callback(names, std::move(parse)), help)->type_name(value)->group(heading_);
 }

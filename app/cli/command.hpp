@@ -39,6 +39,7 @@ class Command {
   void on_run(Action action) const;
 
   void flag(const std::string& names, bool& target, const std::string& help) const;
+  void flag(const std::string& names, std::function<void()> given, const std::string& help) const;
 
   /// T is std::string, std::filesystem::path, int, std::uint64_t, float or double.
   template <class T>

@@ -27,7 +27,7 @@ void add_job_commands(const JobOptions& options, project::Project& project, proj
   if (options.import.empty()) return;
   if (!frames.source().info().seekable) throw InputError("--import needs a source that is a file");
   auto& targets = project.document.targets;
-  const auto next_id = [&] { return targets.empty() ? 0 : targets.rbegin()->first + 1; };
+  const auto next_id = [&] { return project::unused_id(project); };
   set_range(options, project, frames);
   project.source.frames = frames.find_last() + 1;
   const int first = project.document.range.first;

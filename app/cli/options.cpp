@@ -69,15 +69,7 @@ void add_output_options(const Command& command, JobOptions& options) {
 void add_record_options(const Command& command, JobOptions& options) {
   RecordOptions& record = options.record;
   command.option("--record", "FILE", record.path, "Write a video: .mp4, .mov or .mkv");
-  command.choice("--style", record.style, choices_of<RecordStyle>(record_styles), "What the video shows (boxes)");
-  command.option("--follow", "NAME|ID", options.follow, "The target that the follow style keeps in view (0)");
-  command.parsed(
-      "--aspect", "W:H",
-      [&](const std::string& text) {
-        record.aspect = parse_aspect(text);
-        options.aspect_given = true;
-      },
-      "The shape of the follow style's crop (9:16)");
+  options.look.add_to(command);
   command.option("--encoder", "NAME", record.encoder, "One of libav's video encoders (libx264)");
   command.option("--encoder-options", "K=V:K=V", record.encoder_options,
                  fmt::format("For the encoder (libx264 has {})", default_x264_options));
@@ -88,7 +80,7 @@ void add_record_options(const Command& command, JobOptions& options) {
 std::string_view JobOptions::fovea_needed_by() const {
   if (std::ranges::any_of(targets, [](const TargetRequest& target) { return target.prompt.has_value(); }))
     return "--point";
-  return masks.empty() ? "" : "--masks";
+  return masks.empty() ? look.masks_needed_by() : "--masks";
 }
 
 void add_model_option(const Command& command, ModelLocation& model) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/look_options.hpp"
 #include "engine/model/location.hpp"
 #include "formats/arguments.hpp"
 #include "formats/track_writer.hpp"
@@ -24,9 +25,8 @@ struct JobOptions {
   std::vector<TargetRequest> targets;
   Settings settings;
   TrackFileOptions out;
-  RecordOptions record;  ///< Its path is empty without --record.
-  std::string follow;    ///< As typed: a name or an id.
-  bool aspect_given = false;
+  RecordOptions record;  ///< Its path is empty without --record. Its look comes from chosen_look().
+  LookOptions look;
   std::filesystem::path save;
   std::filesystem::path masks;
   std::filesystem::path import;

@@ -1,7 +1,6 @@
 #include "cli/projects.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <saccade/errors.hpp>
 
@@ -9,11 +8,11 @@
 #include "cli/output_names.hpp"
 #include "cli/report.hpp"
 #include "common/outputs.hpp"
-#include "common/text.hpp"
 #include "engine/batch/clip.hpp"
 #include "engine/project/export.hpp"
 #include "engine/project/loading.hpp"
 #include "engine/project/replay.hpp"
+#include "formats/readers/imported_tracks.hpp"
 #include "formats/track_formats.hpp"
 
 namespace saccade::cli {
@@ -80,26 +79,19 @@ bool add_frames(const project::Document& document, project::FrameStore& frames, 
 
 }  // namespace
 
-TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets) {
-  if (options.follow.empty()) return options.record.follow;
-  std::vector<TargetId> named;
-  if (project::is_project(options.source)) {
-    const project::Project project = project::load(options.source);
-    for (const auto& [id, target] : project.document.targets) {
-      if (target.name == printable(options.follow)) named.push_back(id);
-    }
-  } else {
-    for (TargetId id = 0; id < std::ssize(targets); ++id) {
-      if (targets[id].name == printable(options.follow)) named.push_back(id);
-    }
+VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> targets) {
+  if (options.look.empty() && options.record.path.empty()) return {};
+  const project::Project stored =
+      project::is_project(options.source) ? project::load(options.source) : project::Project{};
+  TargetNames names;
+  for (const auto& [id, target] : stored.document.targets) names[id] = target.name;
+  TargetId next = project::unused_id(stored);
+  if (!options.import.empty()) {
+    for (const auto& [id, track] : load_tracks(options.import)) names[next + id] = track.name;
+    next = names.rbegin()->first + 1;
   }
-  if (named.size() == 1) return named.front();
-  if (!named.empty()) {
-    throw InputError(fmt::format("--follow: targets {} are all named '{}'; give one of those ids",
-                                 fmt::join(named, ", "), options.follow));
-  }
-  if (const std::optional<TargetId> id = number<TargetId>(options.follow); id >= 0) return *id;
-  throw InputError(fmt::format("--follow: no target is named '{}'; give a name, or an id from 0", options.follow));
+  for (const TargetRequest& target : targets) names[next++] = target.name;
+  return options.look.applied_to(stored.document.look, names);
 }
 
 bool runs_as_project(const JobOptions& options) {
@@ -110,6 +102,7 @@ int replay_project(const JobOptions& options) {
   project::LoadedProject loaded = open_project(options);
   project::FrameStore frames(std::move(loaded.source));
   add_job_commands(options, loaded.project, frames);
+  if (!options.look.empty()) loaded.project.commands.emplace_back(project::SetLook{options.record.look});
   Results results(project::track_options(loaded.project, options.out), options.record, options.save,
                   frames.source().info(), options.masks);
   results.hold_back();
@@ -125,6 +118,10 @@ int replay_project(const JobOptions& options) {
                                                    options.fovea.model, print_warning, keep_going);
     const std::string lack = options.masks.empty() ? "" : project::unoutlined_text(again.document);
     if (!lack.empty()) print_warning(lack);
+    if (!options.record.path.empty() && options.record.look.effect.shape == Shape::mask && !again.document.fovea) {
+      print_warning("these tracks have no masks, so their boxes stand in");
+    }
+    results.start_from(again.document.sure_places(again.document.range.first));
     const bool needs_pictures =
         !options.record.path.empty() || !options.masks.empty() || chosen_format(options.out) == TrackFormat::yolo;
     const bool goes_on = add_frames(again.document, frames, needs_pictures, results, [&] {

@@ -4,9 +4,9 @@
 
 namespace saccade::cli {
 
-/// The target that --follow means: one of the project's if SOURCE is a project, or else one of `targets`.
-/// Throws InputError unless it is an id, or the name of exactly one.
-[[nodiscard]] TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets);
+/// The look of the project, if SOURCE is one, as the options change it. They may name the project's targets, the
+/// imported ones and `targets`. Throws InputError.
+[[nodiscard]] VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> targets);
 
 /// Whether the run needs more than one pass over its source from start to end.
 [[nodiscard]] bool runs_as_project(const JobOptions& options);

@@ -41,12 +41,11 @@ void check_usage(const TrackOptions& options) {
   if (options.track_on && options.import.empty()) throw InputError("--continue needs --import FILE");
   const RecordOptions& record = options.record;
   const RecordOptions usual;
-  if (record.style != RecordStyle::follow && (options.aspect_given || !options.follow.empty())) {
-    throw InputError("--aspect and --follow need --style follow");
+  if (record.path.empty() && !options.look.empty() && options.save.empty()) {
+    throw InputError("--style and its options need --record FILE, or --save to keep them");
   }
-  if (record.path.empty() &&
-      (record.style != usual.style || record.encoder != usual.encoder || !record.encoder_options.empty())) {
-    throw InputError("--style, --encoder and --encoder-options need --record FILE");
+  if (record.path.empty() && (record.encoder != usual.encoder || !record.encoder_options.empty())) {
+    throw InputError("--encoder and --encoder-options need --record FILE");
   }
 }
 
@@ -84,7 +83,7 @@ int run_track(TrackOptions options) try {
     if (options.select || options.preview) {
       throw InputError("--select and --preview do not go with a project or --import; use the window");
     }
-    options.record.follow = followed_target(options, {});
+    options.record.look = chosen_look(options, options.targets);
     return replay_project(options);
   }
   check_settings(options.settings);
@@ -107,9 +106,10 @@ int run_track(TrackOptions options) try {
   const auto targets = gather_targets(options, clip, window, [&] { return !stop.requested(); });
   if (!options.preview) window.reset();
   Batch batch(clip, targets, print_warning);
-  options.record.follow = followed_target(options, targets);
+  options.record.look = chosen_look(options, targets);
+  log.use_look(options.record.look);
   if (options.record.path.empty() && options.masks.empty()) batch.skip_lead_in();
-  if (needs_angles(options.out) || !options.save.empty()) batch.keep_angles();
+  if (needs_angles(options.out) || options.record.look.needs_angles() || !options.save.empty()) batch.keep_angles();
   options.out.targets.resize(targets.size());
   std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
   Results results(options.out, options.record, options.save, info, options.masks);

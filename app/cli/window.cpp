@@ -32,7 +32,7 @@ void print_notice(const workbench::Notice& notice) {
 workbench::Open first_request(const WindowCommand& options) {
   const bool needs_source = !options.targets.empty() || !options.out.path.empty() || !options.save.empty() ||
                             !options.record.path.empty() || options.start || options.end || options.play ||
-                            !options.masks.empty() || !options.import.empty();
+                            !options.masks.empty() || !options.import.empty() || !options.look.empty();
   if (options.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
   check_settings(options.settings);
   check_output_names(options);
@@ -43,7 +43,8 @@ workbench::Open first_request(const WindowCommand& options) {
   if (options.play && options.targets.empty() && !options.start && options.source == demo_source_name) {
     request.targets = demo_targets(0);
   }
-  request.record.follow = followed_target(options, request.targets);
+  request.record.look = chosen_look(options, request.targets);
+  request.sets_look = !options.look.empty();
   return request;
 }
 

@@ -33,6 +33,8 @@ inline constexpr float lost_corner_share = 0.2F;
 
 struct Rgb {
   std::uint8_t red, green, blue;
+
+  friend bool operator==(const Rgb&, const Rgb&) = default;
 };
 
 inline constexpr int target_colour_count = 7;

@@ -81,12 +81,14 @@ void back_out(Ui& ui) {
 
 void toggle_recording(Ui& ui) {
   if (!ui.now.recording.empty()) return ui.send(StopRecording{});
-  ui.send(Record{record_options(ui, ui.state.record, unused_path(ui, "-tracked", ".mp4"))});
+  RecordOptions options = record_options(ui);
+  options.path = unused_video_path(ui, options.look);
+  ui.send(Record{options});
   if (!ui.now.playing) ui.send(Play{});
 }
 
 void show_export(Ui& ui, bool tracks) {
-  ui.show(ExportDialog{tracks || !has_pictures(ui), ui.state.record, ui.state.track_file});
+  ui.show(ExportDialog{tracks || !has_pictures(ui), record_options(ui), ui.state.track_file});
 }
 
 }  // namespace
@@ -122,6 +124,10 @@ const Action fit{"Fit picture and timeline", {'F'}, has_source, [](Ui& ui) {
                    ui.state.source.view = {};
                    ui.state.source.time = {};
                  }};
+
+const Action show_look{"See the look, or the boxes", {'L'}, has_source, [](Ui& ui) {
+                         ui.state.tab = ui.state.tab == Tab::look ? Tab::correct : Tab::look;
+                       }};
 
 const Action track_forwards{"Track all targets forwards", {'T'}, can_track, [](Ui& ui) { ui.send(TrackClip{}); }};
 const Action track_backwards{
@@ -191,7 +197,7 @@ std::vector<ActionGroup> action_groups() {
   using namespace actions;
   return {{"Move about",
            {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &next_doubt,
-            &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit}},
+            &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_look}},
           {"Track and correct",
            {&track_forwards, &track_backwards, &cancel, &next_target, &previous_target, &keyframe, &remove_keyframe,
             &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},

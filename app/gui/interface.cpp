@@ -94,6 +94,7 @@ void Interface::follow_source(Ui& ui) {
 
 void Interface::send_changed_settings(Ui& ui) {
   state_.views.target = state_.source.selected;
+  state_.views.composed = state_.tab == Tab::look;
   if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);
   if (std::exchange(sent_playback_, state_.playback) != state_.playback) ui.send(state_.playback);
 }

@@ -37,9 +37,14 @@ struct FileEntry {
   bool is_folder = false;
 };
 
+/// Asks for the image of the `pin` style.
+struct PinImage {
+  std::optional<TargetId> target;  ///< Empty for the whole video.
+};
+
 /// What the file dialog is for. The path that the person chooses completes the request.
 using FilePurpose = std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks,
-                                 workbench::Record, workbench::ImportTracks>;
+                                 workbench::Record, workbench::ImportTracks, PinImage>;
 
 struct FileDialog {
   FilePurpose purpose;
@@ -81,7 +86,7 @@ struct Toast {
   std::optional<double> shown_at{};
 };
 
-enum class Tab : std::uint8_t { correct, inspect, tune, measure };
+enum class Tab : std::uint8_t { correct, look, inspect, tune, measure };
 
 /// What the pointer rests on, for the preview of a click.
 struct Hover {
@@ -122,7 +127,8 @@ struct UiState {
   bool trails = true;
   Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
-  RecordOptions record;                ///< As last exported or given, which Record goes by.
+  RecordOptions record;                ///< As given. Its look is not used, since the document has one.
+  bool styles_one_target = false;      ///< In the Look tab.
   workbench::ExportTracks track_file;  ///< As last exported.
 
   Dialog dialog;

@@ -1,25 +1,39 @@
 #include "media/annotator.hpp"
 
 #include "media/recording/canvas.hpp"
-#include "media/recording/styles.hpp"
+#include "media/recording/composer.hpp"
+#include "media/recording/reframing.hpp"
 
 namespace saccade {
 
 struct Annotator::Parts {
+  Parts(const SourceInfo& source, const VideoLook& look)
+      : shown(as_framed(source, look)), composer(look, source, false) {}
+
+  SourceInfo shown;
+  Composer composer;
   CanvasMaker canvases{false, Fields::none};
-  std::unique_ptr<Painter> painter;
 };
 
-Annotator::Annotator(SourceInfo source) : parts_(std::make_unique<Parts>()) {
+Annotator::Annotator(SourceInfo source, const VideoLook& look) {
   source.colour_tags = {};  // it draws on the tone-mapped picture
-  parts_->painter = make_box_painter(source);
+  parts_ = std::make_unique<Parts>(source, look);
 }
 
 Annotator::~Annotator() = default;
 
-Frame Annotator::operator()(const Frame& frame, std::span<const NamedTrack> tracks) {
-  const YuvPicture canvas = parts_->canvases.fresh(frame);
-  parts_->painter->paint(canvas, frame.time_s, tracks);
+const SourceInfo& Annotator::shown() const { return parts_->shown; }
+int Annotator::frames_behind() const { return parts_->composer.frames_behind(); }
+int Annotator::frames_ahead() const { return parts_->composer.frames_ahead(); }
+
+void Annotator::start_from(const SurePlaces& before, const SurePlaces& origin) {
+  parts_->composer.start_from(before, origin);
+}
+
+void Annotator::see(double time_s, std::span<const NamedTrack> tracks) { parts_->composer.see(time_s, tracks); }
+
+Frame Annotator::compose(const Frame& frame, int later) {
+  const YuvPicture canvas = parts_->composer.compose(parts_->canvases.fresh(frame), later);
   Image image{canvas.width(), canvas.height(), PixelFormat::i420, {}, Memory::host, canvas.matrix, canvas.range};
   std::ranges::transform(canvas.planes, image.planes.begin(), [](const cv::Mat& plane) {
     return Plane{plane.data, static_cast<std::ptrdiff_t>(plane.step)};

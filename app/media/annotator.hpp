@@ -2,19 +2,32 @@
 
 #include <span>
 
-#include "common/named_track.hpp"
+#include "common/cover.hpp"
+#include "common/video_look.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
 
-/// Draws boxes as a recording does, on pictures for an ordinary screen.
+/// Makes the pictures of a recording for an ordinary screen. Its calls are those of Composer.
 class Annotator {
  public:
-  explicit Annotator(SourceInfo source);
+  explicit Annotator(SourceInfo source, const VideoLook& look = {});
   ~Annotator();
 
-  /// Takes frames in order, and gives a new one.
-  [[nodiscard]] Frame operator()(const Frame& frame, std::span<const NamedTrack> tracks);
+  /// The source with the size and the pixel shape of the pictures.
+  [[nodiscard]] const SourceInfo& shown() const;
+
+  [[nodiscard]] int frames_behind() const;
+  [[nodiscard]] int frames_ahead() const;
+  void start_from(const SurePlaces& before, const SurePlaces& origin);
+  void see(double time_s, std::span<const NamedTrack> tracks);
+  [[nodiscard]] Frame compose(const Frame& frame, int later);
+
+  /// For frames in order, with no look ahead.
+  [[nodiscard]] Frame operator()(const Frame& frame, std::span<const NamedTrack> tracks) {
+    see(frame.time_s, tracks);
+    return compose(frame, 0);
+  }
 
  private:
   struct Parts;

@@ -11,26 +11,15 @@
 #include "common/channel.hpp"
 #include "media/depth/tone_map.hpp"
 #include "media/recording/canvas.hpp"
-#include "media/recording/follower.hpp"
-#include "media/recording/painter.hpp"
+#include "media/recording/composer.hpp"
+#include "media/recording/reframing.hpp"
 #include "media/recording/video_writer.hpp"
 
 namespace saccade {
 namespace {
 
-std::unique_ptr<Painter> painter_for(RecordStyle style, const SourceInfo& source) {
-  MakePainter* make = entry_of(style).painter;
-  return make != nullptr ? make(source) : nullptr;
-}
-
-std::optional<Follower> follower_for(const RecordOptions& options, const SourceInfo& source) {
-  if (options.style != RecordStyle::follow) return std::nullopt;
-  return Follower(options.follow, options.aspect, source);
-}
-
-SourceInfo as_recorded(SourceInfo source, const std::optional<Follower>& follower) {
-  source.width = follower ? follower->width() : even_up(source.width);
-  source.height = follower ? follower->height() : even_up(source.height);
+SourceInfo with_tags(SourceInfo source, const ColourTags& tags) {
+  source.colour_tags = tags;
   return source;
 }
 
@@ -55,7 +44,7 @@ class CoverLog {
     all.insert(expected.begin(), expected.end());
     FrameRanges frames;
     for (const Run& run : runs_) {
-      if (run.sure > 0 && run.sure == std::ssize(all)) continue;
+      if (run.sure == std::ssize(all)) continue;
       for (std::int64_t frame = run.first; frame <= run.last; ++frame) frames.add(frame);
     }
     return frames;
@@ -75,14 +64,17 @@ class CoverLog {
 class Recorder::Worker {
  public:
   Worker(const RecordOptions& options, const SourceInfo& source)
-      : covers_(entry_of(options.style).hides),
-        follower_(follower_for(options, source)),
-        writer_(options, as_recorded(source, follower_)),
+      : look_(options.look),
+        writer_(options, as_framed(source, look_)),
         canvases_(is_hdr(writer_.recorded().colour_tags),
                   writer_.recorded().fields == Fields::none ? source.fields : Fields::none),
-        painter_(painter_for(options.style, writer_.recorded())),
+        composer_(look_, with_tags(source, writer_.recorded().colour_tags), writer_.takes_alpha()),
         queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait) {
-    if (!follower_ && (source.width % 2 != 0 || source.height % 2 != 0)) {
+    if (look_.any_effect(
+            [](const Effect& effect) { return effect.style == RecordStyle::pin && effect.image.empty(); })) {
+      throw InputError("the pin style needs an image");
+    }
+    if (look_.effect.style != RecordStyle::follow && (source.width % 2 != 0 || source.height % 2 != 0)) {
       options.warn(fmt::format("the recording is padded from {}x{} to {}x{}, because encoders need even sides",
                                source.width, source.height, even_up(source.width), even_up(source.height)));
     }
@@ -90,6 +82,8 @@ class Recorder::Worker {
   }
 
   ~Worker() { join(); }
+
+  void start_from(const SurePlaces& places) { composer_.start_from(places, places); }
 
   void write(const Frame& frame, std::span<const NamedTrack> tracks) {
     if (queue_.push({frame, {tracks.begin(), tracks.end()}})) return;
@@ -101,8 +95,10 @@ class Recorder::Worker {
     join();
     if (failure_) std::rethrow_exception(failure_);
     summary_.dropped = queue_.dropped();
-    summary_.to_check = cover_log_.to_check(targets);
-    summary_.to_check_in_source = source_cover_log_.to_check(targets);
+    std::vector<TargetId> hidden;
+    std::ranges::copy_if(targets, std::back_inserter(hidden), [&](TargetId id) { return look_.hides(id); });
+    summary_.to_check = cover_log_.to_check(hidden);
+    summary_.to_check_in_source = source_cover_log_.to_check(hidden);
     return summary_;
   }
 
@@ -120,7 +116,8 @@ class Recorder::Worker {
   /// Whatever went wrong, the frames inside the encoder may still be saved.
   void run() {
     keeping_first_failure([&] {
-      while (const std::optional<Item> item = queue_.pop()) record(item->frame, item->tracks);
+      while (const std::optional<Item> item = queue_.pop()) take(item->frame, item->tracks);
+      while (!waiting_.empty()) record_next();
     });
     queue_.close();
     keeping_first_failure([&] { writer_.finish(); });
@@ -135,22 +132,29 @@ class Recorder::Worker {
     }
   }
 
-  void record(const Frame& frame, std::span<const NamedTrack> tracks) {
-    const YuvPicture canvas = painter_ && !tracks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame);
-    if (painter_) painter_->paint(canvas, frame.time_s, tracks);
-    writer_.write(follower_ ? follower_->crop(canvas, frame.time_s, tracks) : canvas, frame);
-    if (covers_) cover_log_.add(summary_.frames, tracks);
-    if (covers_) source_cover_log_.add(frame.index, tracks);
-    ++summary_.frames;
+  void take(const Frame& frame, std::vector<NamedTrack> tracks) {
+    composer_.see(frame.time_s, tracks);
+    waiting_.emplace_back(composer_.paints() ? canvases_.fresh(frame) : canvases_.shared(frame),
+                          Frame{{}, frame.index, frame.time_s, {}, frame.sound_time_s});
+    std::erase_if(tracks, [&](const Track& track) { return !look_.hides(track.id); });
+    cover_log_.add(summary_.frames++, tracks);
+    source_cover_log_.add(frame.index, tracks);
+    if (std::ssize(waiting_) > composer_.frames_ahead()) record_next();
   }
 
-  bool covers_;
+  void record_next() {
+    const auto [canvas, times] = std::move(waiting_.front());
+    waiting_.pop_front();
+    writer_.write(composer_.compose(canvas, waiting_.size()), times);
+  }
+
+  VideoLook look_;
   CoverLog cover_log_;
   CoverLog source_cover_log_;
-  std::optional<Follower> follower_;
   av::VideoWriter writer_;
   CanvasMaker canvases_;
-  std::unique_ptr<Painter> painter_;
+  Composer composer_;
+  std::deque<std::pair<YuvPicture, Frame>> waiting_;  ///< For the rows ahead. The frames have no pixels.
   Channel<Item> queue_;
   RecordSummary summary_;
   std::exception_ptr failure_;
@@ -166,6 +170,8 @@ Recorder::Recorder(const RecordOptions& options, const SourceInfo& source)
     : worker_(std::make_unique<Worker>(options, source)) {}
 
 Recorder::~Recorder() = default;
+
+void Recorder::start_from(const SurePlaces& places) { worker_->start_from(places); }
 
 void Recorder::write(const Frame& frame, std::span<const NamedTrack> tracks) { worker_->write(frame, tracks); }
 

@@ -5,21 +5,20 @@
 #include <span>
 #include <string>
 
+#include "common/cover.hpp"
 #include "common/frame_ranges.hpp"
 #include "common/named_track.hpp"
 #include "common/output_file.hpp"
-#include "media/recording/styles.hpp"
+#include "common/video_look.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
 
 struct RecordOptions {
   std::filesystem::path path;  ///< .mp4, .mov or .mkv.
-  RecordStyle style = RecordStyle::boxes;
+  VideoLook look{};
   std::string encoder = "libx264";
   std::string encoder_options{};  ///< libav's, as "crf=18:preset=slow", on top of default_x264_options.
-  TargetId follow = 0;            ///< The target that the `follow` style keeps in view.
-  double aspect = 9.0 / 16;       ///< Of the `follow` style's crop: width over height, as shown.
   Warn warn = ignore_warning;
   MayReplace may_replace{};
 };
@@ -29,7 +28,7 @@ inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";
 struct RecordSummary {
   std::int64_t frames = 0;
   std::int64_t dropped = 0;        ///< Only ever of a live source, when the encoder cannot keep up.
-  FrameRanges to_check;            ///< For `blur` and `pixelate`: frames on which any target is doubtful or missing.
+  FrameRanges to_check;            ///< The frames on which any target to hide is doubtful or missing.
   FrameRanges to_check_in_source;  ///< The same by the source's numbers, which need not start at 0.
 
   /// Such as "30-49 of the recording (80-99 of the source)".
@@ -44,6 +43,9 @@ class Recorder {
   Recorder(const RecordOptions& options, const SourceInfo& source);
   /// Finishes, ignoring errors.
   ~Recorder();
+
+  /// Before the first frame: where the targets were last surely seen, or else will first be.
+  void start_from(const SurePlaces& places);
 
   /// Takes frames in order of time, from any starting point; the recording starts at the first one. Waits while the
   /// queue is full, unless the source is live. Throws Error if an earlier frame could not be written.

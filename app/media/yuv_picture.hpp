@@ -12,6 +12,7 @@ struct YuvPicture {
   ColourMatrix matrix = ColourMatrix::bt601;
   ColourRange range = ColourRange::limited;
   std::shared_ptr<const void> pixels;
+  cv::Mat alpha{};  ///< As the first plane, or empty if all is opaque. It owns its samples.
 
   [[nodiscard]] int width() const { return planes[0].cols; }
   [[nodiscard]] int height() const { return planes[0].rows; }

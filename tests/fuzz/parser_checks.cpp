@@ -113,6 +113,7 @@ std::string sample_project() {
       Place{0, 0, box, "car"},  Follow{0, 2},       MarkAbsent{0, 3}, Rename{0, "van"},           Undo{}, Tune{},
       Calibrate{Calibration{}}, SetRange{{0, 100}}, UseFovea{},       Select{0, 0, {{{30, 100}}}}};
   sample.commands.emplace_back(Import{1, "bus", {{0, Keyframe::box}}, {{0, {0, box}}}});
+  sample.commands.emplace_back(SetLook{{.own = {{0, {}}}}});
   Target& target = sample.document.targets[0];
   target.name = "car";
   target.keyframes = {{0, Keyframe::box}, {3, Keyframe::absent}};

@@ -63,6 +63,7 @@ class InterfaceTest : public testing::Test {
     ImGui::Render();
     layers = result.layers;
     std::ranges::move(result.requests, std::back_inserter(requests));
+    if (const auto looks = sent<project::SetLook>(); !looks.empty()) now.document.look = looks.back().look;
   }
 
   /// And gives a dialog time to appear.
@@ -294,7 +295,7 @@ TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
       press({key::enter});
       press({key::enter});
     }
-    EXPECT_EQ(sent<Record>().at(choice).options.style, static_cast<RecordStyle>(choice));
+    EXPECT_EQ(sent<Record>().at(choice).options.look.effect.style, static_cast<RecordStyle>(choice));
     EXPECT_EQ(sent<ExportTracks>().at(choice).format, static_cast<TrackFormat>(choice));
   }
   EXPECT_EQ(sent<Record>()[0].options.path.filename(), "clip-tracked.mp4");
@@ -307,7 +308,7 @@ TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {
     for (const int code : keys) press({code});
     press({'R', true});
     EXPECT_FALSE(sent<Record>().back().whole_range);
-    return sent<Record>().back().options.style;
+    return sent<Record>().back().options.look.effect.style;
   };
   EXPECT_EQ(style_after({key::down, key::escape}), RecordStyle::boxes);
   EXPECT_EQ(style_after({key::down, key::enter, key::escape}), RecordStyle::boxes);

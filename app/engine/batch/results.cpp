@@ -20,8 +20,9 @@ Results::Results(TrackFileOptions tracks, RecordOptions record, const std::files
   outputs.insert(outputs.end(), {record.path, other_output});
   if (is_standard_output(tracks.path)) check_standard_output(outputs, source.name);
   check_outputs(outputs, source.name, masks_);
-  if (record.style == RecordStyle::follow && std::ranges::count(tracks.targets, record.follow) == 0) {
-    throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.follow));
+  if (!record.path.empty() && record.look.kind() == StyleKind::framing &&
+      std::ranges::count(tracks.targets, record.look.framing.target) == 0) {
+    throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.look.framing.target));
   }
   // First, since other outputs may lie in that folder.
   if (!masks_.empty()) mask_claim_ = prepare_mask_folder(masks_, source.name);

@@ -39,6 +39,11 @@ class Results {
   /// Whether the earlier files give way.
   [[nodiscard]] bool replaces() const { return replaces_; }
 
+  /// As Recorder's.
+  void start_from(const SurePlaces& places) {
+    if (recorder_) recorder_->start_from(places);
+  }
+
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
 

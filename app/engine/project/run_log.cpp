@@ -22,6 +22,10 @@ void RunLog::use_fovea(std::span<const TargetRequest> targets) {
   }
 }
 
+void RunLog::use_look(const VideoLook& look) {
+  if (look != VideoLook{}) project_.commands.emplace_back(SetLook{project_.document.look = look});
+}
+
 void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
   if (file_.empty()) return;
   const int index = number_of(frame);

@@ -19,6 +19,8 @@ class RunLog {
   /// For a run with the fovea. A target's id is its place in the list.
   void use_fovea(std::span<const TargetRequest> targets);
 
+  void use_look(const VideoLook& look);
+
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
 

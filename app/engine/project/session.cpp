@@ -35,7 +35,9 @@ bool merge(Command& last, const Command& next) {
     if (continues) run->to = step.to;
     return continues;
   }
-  if (!std::holds_alternative<Tune>(next) && !std::holds_alternative<SetRange>(next)) return false;
+  if (!std::holds_alternative<Tune>(next) && !std::holds_alternative<SetRange>(next) &&
+      !std::holds_alternative<SetLook>(next))
+    return false;
   last = next;
   return true;
 }
@@ -46,13 +48,8 @@ Session::Session(Project project, Backend backend, int threads, Warn warn, Model
     : project_(std::move(project)),
       settings_{backend, threads, project_.settings.seed, project_.document.tuning},
       warn_(std::move(warn)),
-      model_(std::move(model)) {
-  for (const Command& command : project_.commands) {
-    if (const auto* place = std::get_if<Place>(&command)) next_id_ = std::max(next_id_, place->target + 1);
-    if (const auto* select = std::get_if<Select>(&command)) next_id_ = std::max(next_id_, select->target + 1);
-    if (const auto* rows = std::get_if<Import>(&command)) next_id_ = std::max(next_id_, rows->target + 1);
-  }
-  if (!document().targets.empty()) next_id_ = std::max(next_id_, document().targets.rbegin()->first + 1);
+      model_(std::move(model)),
+      next_id_(unused_id(project_)) {
   run(Restart{});
   if (!project_.commands.empty()) project_.commands.emplace_back(Restart{});
 }

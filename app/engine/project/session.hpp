@@ -59,6 +59,7 @@ class Session {
   void run(const Import& command);
   void run(const SetRange& command);
   void run(const Calibrate& command) { project_.document.calibration = command.calibration; }
+  void run(const SetLook& command) { project_.document.look = command.look; }
   void run(const Rename& rename) { editor_.apply(rename); }
   void run(Undo) { release(editor_.undo()); }
   void run(Redo) { release(editor_.redo()); }

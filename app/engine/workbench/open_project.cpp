@@ -64,7 +64,7 @@ void OpenProject::handle(const project::Command& command) {
   only_watched_ = false;
   preview_ = {};
   if (std::holds_alternative<project::Undo>(command)) jobs_.cancel_mends();
-  if (!std::holds_alternative<project::Tune>(command)) {
+  if (!std::holds_alternative<project::Tune>(command) && !std::holds_alternative<project::SetLook>(command)) {
     pending_correction_.reset();
     correction_.reset();
     inspector_->reset();
@@ -184,6 +184,7 @@ void OpenProject::describe(Snapshot& snapshot) {
     if (offline_.empty()) insight_ = std::make_shared<Insight>(inspector_->inspect(inspect_, picture_, frames_));
   }
   snapshot.masks = mask_painter_.layer(document().tracks_at(shown()), preview_, *memory_);
+  if (inspect_.composed) snapshot.composed = look_preview_.of(picture_, source_, document(), session_.revision());
   snapshot.picture = picture_;
   snapshot.source = source_;
   snapshot.live = live_;

@@ -2,6 +2,7 @@
 
 #include "engine/project/source_link.hpp"
 #include "workbench/inspector.hpp"
+#include "workbench/look_preview.hpp"
 #include "workbench/mask_layer.hpp"
 #include "workbench/playback_clock.hpp"
 #include "workbench/recording.hpp"
@@ -129,6 +130,7 @@ class OpenProject {
   Inspect inspect_;
   PackedMask preview_;
   MaskPainter mask_painter_;
+  LookPreview look_preview_;
   std::shared_ptr<const Insight> insight_;  ///< Null when out of date.
   float track_ms_ = 0;
   float frame_interval_ms_ = 0;

@@ -35,7 +35,10 @@ bool holds_something(const fs::path& path) {
 void OpenProject::choose_fovea(const Open& request) {
   const bool pointed =
       std::ranges::any_of(request.targets, [](const TargetRequest& target) { return target.prompt.has_value(); });
-  const std::string_view needed_by = pointed ? "--point" : (masks_out_.empty() ? "" : "--masks");
+  std::string_view needed_by =
+      request.sets_look && request.record.look.effect.shape == Shape::mask ? "--shape mask" : "";
+  if (!masks_out_.empty()) needed_by = "--masks";
+  if (pointed) needed_by = "--point";
   // A project keeps its own choice, unless the person has made another.
   if (project::is_project(request.name) && request.fovea.mode == FoveaMode::automatic && !pointed) return;
   const bool on = choose_model(request.fovea, session_.settings().backend, needed_by, warnings()).has_value();
@@ -69,6 +72,7 @@ void OpenProject::start_at(const Open& request) {
                    frames_);
   }
 
+  if (request.sets_look) session_.apply(project::SetLook{request.record.look}, frames_);
   choose_project_file(request.name);
   // What the command line gave can be given again, so it is not unsaved work.
   saved_revision_ = is_autosave(request.name) ? std::nullopt : std::optional(session_.revision());

@@ -40,6 +40,7 @@ void Recording::write_due(project::Session& session, project::FrameStore& frames
   const std::optional<Frame> frame = frames.at(index);
   if (!frame) return cut();
   session.step({index - 1, index}, *frame, frames);
+  if (index == first_) recorder_.start_from(session.document().sure_places(index));
   recorder_.write(*frame, session.document().tracks_at(index));
 }
 

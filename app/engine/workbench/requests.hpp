@@ -26,6 +26,7 @@ struct Open {
   FoveaOptions fovea{};
   std::filesystem::path masks{};   ///< Written on closing, if it is not empty.
   std::filesystem::path import{};  ///< A track file whose targets come before `targets`.
+  bool sets_look = false;          ///< The look in `record` replaces the project's.
 };
 
 /// What a request opens. Throws as project::load_work does.
@@ -105,6 +106,7 @@ struct Inspect {
   bool look = false;
   bool motion = false;
   bool stages = false;
+  bool composed = false;
 
   friend bool operator==(const Inspect&, const Inspect&) = default;
 };

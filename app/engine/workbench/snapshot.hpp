@@ -90,7 +90,8 @@ struct Snapshot {
   std::optional<Progress> job;
   std::filesystem::path recording;
   std::shared_ptr<const Insight> insight = std::make_shared<Insight>();
-  std::shared_ptr<const MaskLayer> masks;  ///< Null if there are none.
+  std::shared_ptr<const MaskLayer> masks;    ///< Null if there are none.
+  std::shared_ptr<const Snapshot> composed;  ///< The picture in the document's look, if that is asked for.
 
   Backend backend = Backend::cpu;
   std::string backend_detail;  ///< The GPU's name, or why there is none in use.

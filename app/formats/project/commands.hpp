@@ -90,10 +90,14 @@ struct Import {
   std::vector<std::pair<int, Row>> rows{};
 };
 
+struct SetLook {
+  VideoLook look;
+};
+
 /// The project was opened again: the trackers have forgotten what they learned, and there is nothing to undo.
 struct Restart {};
 
 using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange,
-                             Calibrate, Follow, Restart, Select, UseFovea, Import>;
+                             Calibrate, Follow, Restart, Select, UseFovea, Import, SetLook>;
 
 }  // namespace saccade::project

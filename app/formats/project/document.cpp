@@ -45,6 +45,19 @@ std::vector<NamedTrack> Document::tracks_at(int frame) const {
   return tracks;
 }
 
+SurePlaces Document::sure_places(int frame) const {
+  SurePlaces places;
+  for (const auto& [id, target] : targets) {
+    const auto is_doubtful = [&rows = target.rows](int at) { return rows.find(at)->state != TrackState::tracking; };
+    std::optional<int> at = target.rows.last_until(frame);
+    while (at && is_doubtful(*at)) at = target.rows.last_until(*at - 1);
+    if (!at) at = target.rows.first_from(frame);
+    while (at && is_doubtful(*at)) at = target.rows.first_from(*at + 1);
+    if (const Row* row = at ? target.rows.find(*at) : nullptr) places[id] = {row->box, row->angle, row->time_s};
+  }
+  return places;
+}
+
 std::optional<int> Document::first_row_from(int frame) const {
   std::optional<int> first;
   for (const auto& [id, target] : targets) {

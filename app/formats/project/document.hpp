@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "common/named_track.hpp"
+#include "common/cover.hpp"
 #include "common/prompt.hpp"
+#include "common/video_look.hpp"
 #include "formats/project/frame_map.hpp"
 #include "formats/track_writer.hpp"
 
@@ -62,10 +63,14 @@ struct Document {
   Range range;
   std::optional<Calibration> calibration;
   bool fovea = false;
+  VideoLook look{};
 
   [[nodiscard]] const Target* find(std::optional<TargetId> id) const;
   [[nodiscard]] const Row* row(std::optional<TargetId> id, int frame) const;
   [[nodiscard]] std::vector<NamedTrack> tracks_at(int frame) const;
+
+  /// Where each target was last surely seen by this frame, or else will first be.
+  [[nodiscard]] SurePlaces sure_places(int frame) const;
 
   /// The first frame at or after `frame` on which any target has a row.
   [[nodiscard]] std::optional<int> first_row_from(int frame) const;

@@ -35,6 +35,9 @@ struct Project {
   Document document;
 };
 
+/// An id that no target has had.
+[[nodiscard]] TargetId unused_id(const Project& project);
+
 /// By the extension .saccade, in any case.
 [[nodiscard]] bool is_project(const std::filesystem::path& path);
 

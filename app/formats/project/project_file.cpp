@@ -16,7 +16,31 @@ namespace fs = std::filesystem;
 /// With links resolved, since ".." leads out of the folder that a link points to.
 fs::path folder_of(const fs::path& file) { return destination(file).parent_path(); }
 
+void change_image_paths(Project& project, const std::function<fs::path(const fs::path&)>& changed) {
+  const auto change_look = [&](VideoLook& look) {
+    const auto change = [&](Effect& effect) {
+      if (!effect.image.empty()) effect.image = changed(effect.image).string();
+    };
+    change(look.effect);
+    for (auto& [id, effect] : look.own) change(effect);
+  };
+  change_look(project.document.look);
+  for (Command& command : project.commands) {
+    if (auto* look = std::get_if<SetLook>(&command)) change_look(look->look);
+  }
+}
+
 }  // namespace
+
+TargetId unused_id(const Project& project) {
+  TargetId id = project.document.targets.empty() ? 0 : project.document.targets.rbegin()->first + 1;
+  for (const Command& command : project.commands) {
+    if (const auto* place = std::get_if<Place>(&command)) id = std::max(id, place->target + 1);
+    if (const auto* select = std::get_if<Select>(&command)) id = std::max(id, select->target + 1);
+    if (const auto* rows = std::get_if<Import>(&command)) id = std::max(id, rows->target + 1);
+  }
+  return id;
+}
 
 bool is_project(const fs::path& path) { return extension_of(path) == ".saccade"; }
 
@@ -26,6 +50,7 @@ Project load(const fs::path& path) try {
     Project project = parse(text);
     SourceLink& source = project.source;
     if (source.kind == SourceKind::file) source.name = (folder_of(path) / source.name).lexically_normal().string();
+    change_image_paths(project, [&](const fs::path& image) { return (folder_of(path) / image).lexically_normal(); });
     return project;
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot open {}: {}", path.string(), error.what()));
@@ -37,6 +62,7 @@ Project load(const fs::path& path) try {
 void save(Project project, const fs::path& path) {
   SourceLink& source = project.source;
   if (source.kind == SourceKind::file) source.name = fs::proximate(source.name, folder_of(path)).string();
+  change_image_paths(project, [&](const fs::path& image) { return fs::proximate(image, folder_of(path)); });
   const std::string text = to_text(project);
   if (text.size() >> 20 >= max_file_mebibytes) {
     throw Error(fmt::format("cannot write {}: a project may have up to {} MiB", path.string(), max_file_mebibytes));

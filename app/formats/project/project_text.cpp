@@ -7,6 +7,7 @@
 #include "core/checks.hpp"
 #include "formats/project/json_fields.hpp"
 #include "formats/project/json_stream.hpp"
+#include "formats/project/look_fields.hpp"
 #include "formats/project/project.hpp"
 #include "formats/project/row_text.hpp"
 
@@ -15,8 +16,8 @@ namespace {
 
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place", "absent", "end",       "remove_keyframe", "rename",  "delete", "undo",  "redo",
-    "tune",  "range",  "calibrate", "track",           "restart", "select", "fovea", "import"};
+    "place", "absent",    "end",   "remove_keyframe", "rename", "delete", "undo",   "redo", "tune",
+    "range", "calibrate", "track", "restart",         "select", "fovea",  "import", "look"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
@@ -171,6 +172,7 @@ void read_command(const Json& json, Project& project) {
   if (const auto* range = std::get_if<SetRange>(&command)) project.document.range = range->range;
   if (const auto* scale = std::get_if<Calibrate>(&command)) project.document.calibration = scale->calibration;
   if (const auto* fovea = std::get_if<UseFovea>(&command)) project.document.fovea = fovea->on;
+  if (const auto* look = std::get_if<SetLook>(&command)) project.document.look = look->look;
   project.commands.push_back(std::move(command));
 }
 
@@ -259,6 +261,7 @@ Project read_project(const FieldReader& head, std::string_view text) {
                    {"/commands/keyframes", {}},
                    {"/commands/absent", {}},
                    {"/commands/rows", {}},
+                   {"/commands/targets", {}},
                    {"/results", of_target(&TargetReader::finish)},
                    {"/results/rows", of_target(&TargetReader::add_row)},
                    {"/results/keyframes", of_target(&TargetReader::add_keyframe)},

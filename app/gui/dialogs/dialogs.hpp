@@ -13,8 +13,11 @@ void ask_for_file(Ui& ui, FilePurpose purpose, const std::filesystem::path& sugg
 /// A path that does not exist yet, named after the source, beside it if that folder can be written.
 [[nodiscard]] std::filesystem::path unused_path(const Ui& ui, const std::string& suffix, const std::string& extension);
 
-/// `options`, following the selected target.
-[[nodiscard]] RecordOptions record_options(const Ui& ui, RecordOptions options, const std::filesystem::path& path);
+/// The same for a recording, in a container that suits the look.
+[[nodiscard]] std::filesystem::path unused_video_path(const Ui& ui, const VideoLook& look);
+
+/// With the document's look, and no path.
+[[nodiscard]] RecordOptions record_options(const Ui& ui);
 
 /// The frame of a dialog, while it exists. Esc and the corner's button close it.
 class Modal {

@@ -2,13 +2,11 @@
 
 #include "engine/project/export.hpp"
 #include "gui/dialogs/dialogs.hpp"
+#include "gui/panels/look_tab.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
 namespace {
-
-constexpr std::array aspect_labels{"9:16", "4:5", "1:1", "4:3", "16:9"};
-constexpr std::array aspects{9.0 / 16, 0.8, 1.0, 4.0 / 3, 16.0 / 9};
 
 constexpr float choice_height = 32;
 constexpr std::size_t most_choices = std::max(track_formats.size(), record_styles.size());
@@ -61,7 +59,7 @@ std::string scope_of(const Snapshot& now, bool tracks) {
 std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
   using project::Gaps;
   const bool tracks = dialog.tracks;
-  const RecordStyle style = dialog.record.style;
+  const RecordStyle style = dialog.record.look.effect.style;
   if (ui.now.source.live || !ui.now.offline.empty() || (!tracks && style == RecordStyle::clean)) return "";
   const std::string gaps =
       project::untracked_text(ui.now.document, ui.now.last_frame(), tracks ? Gaps::all : Gaps::before_start);
@@ -72,16 +70,21 @@ std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
         "the selected target backwards.",
         gaps);
   }
-  const bool hides = entry_of(style).hides;
+  const bool hides = entry_of(style).kind == StyleKind::cover && !dialog.record.look.invert;
   return fmt::format("{}: {}. If it is in view there, cancel, select it and press Shift+T to track it backwards.",
                      hides ? "Will NOT be hidden" : "Will have no box", gaps);
 }
 
 }  // namespace
 
-RecordOptions record_options(const Ui& ui, RecordOptions options, const std::filesystem::path& path) {
-  options.path = path;
-  options.follow = ui.state.source.selected.value_or(ui.now.next_id);
+std::filesystem::path unused_video_path(const Ui& ui, const VideoLook& look) {
+  return unused_path(ui, "-tracked", look.effect.style == RecordStyle::cutout ? ".mov" : ".mp4");
+}
+
+RecordOptions record_options(const Ui& ui) {
+  RecordOptions options = ui.state.record;
+  options.path.clear();
+  options.look = look_in_style(ui, ui.now.document.look.effect.style);
   return options;
 }
 
@@ -97,14 +100,19 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
     choose(ui, modal.space, track_formats, dialog.file.format);
     track_file_options(next_row(modal.space), dialog.file);
   } else {
-    choose(ui, modal.space, record_styles, dialog.record.style);
+    RecordStyle style = dialog.record.look.effect.style;
+    choose(ui, modal.space, record_styles, style);
+    dialog.record.look = look_in_style(ui, style);
+    if (button(next_row(modal.space), {"See it and adjust it first"})) {
+      ui.edit(project::SetLook{dialog.record.look});
+      ui.state.tab = Tab::look;
+      modal.close();
+    }
   }
-  const bool follows = !dialog.tracks && dialog.record.style == RecordStyle::follow;
-  if (follows) {
-    int aspect = static_cast<int>(std::ranges::find(aspects, dialog.record.aspect) - aspects.begin());
-    if (segments(next_row(modal.space), aspect_labels, aspect)) dialog.record.aspect = aspects.at(aspect);
-  }
-  const bool ready = (!follows && !dialog.tracks) || ui.selected();
+  const VideoLook& look = dialog.record.look;
+  const bool lacks_image = !dialog.tracks && look.effect.style == RecordStyle::pin && look.effect.image.empty();
+  const bool ready = !lacks_image && ((look.kind() != StyleKind::framing && !dialog.tracks) || ui.selected());
+  const char* obstacle = lacks_image ? "Choose its image in the Look tab first." : "Draw a target first.";
   const bool confirmed = modal.confirm("Export…", ready);
   if (dialog.tracks && ui.now.document.fovea &&
       button_left(modal.buttons,
@@ -115,16 +123,14 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
   Rect caution = modal.space.cut_bottom(shortfall_height);
   caution.cut_top(gap);
   paragraph(caution, shortfall, colour::warning, Font::body);
-  text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, dialog.tracks) : "Draw a target first.", colour::dim,
-       Font::small);
+  text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, dialog.tracks) : obstacle, colour::dim, Font::small);
   if (!confirmed) return;
   if (dialog.tracks) {
     modal.close(
         file_dialog(ui, dialog.file,
                     unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.file.format)).extension)));
   } else {
-    modal.close(file_dialog(ui, workbench::Record{record_options(ui, dialog.record, {}), true},
-                            unused_path(ui, "-tracked", ".mp4")));
+    modal.close(file_dialog(ui, workbench::Record{dialog.record, true}, unused_video_path(ui, look)));
   }
 }
 

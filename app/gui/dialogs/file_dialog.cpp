@@ -4,6 +4,7 @@
 #include "common/file_names.hpp"
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
+#include "gui/panels/look_tab.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
@@ -121,14 +122,20 @@ fs::path chosen_path(FileDialog& dialog) {
 
 void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
   if (std::holds_alternative<workbench::Open>(purpose)) return request_open(ui, path.string());
-  if (const auto* video = std::get_if<workbench::Record>(&purpose)) ui.state.record = video->options;
+  if (const auto* video = std::get_if<workbench::Record>(&purpose)) {
+    if (video->options.look != ui.now.document.look) ui.edit(project::SetLook{video->options.look});
+  }
   if (const auto* tracks = std::get_if<workbench::ExportTracks>(&purpose)) ui.state.track_file = *tracks;
   std::visit(
       [&](auto& request) {
         if constexpr (requires { request.video; }) request.video = path;
         if constexpr (requires { request.path; }) request.path = path;
         if constexpr (requires { request.options.path; }) request.options.path = path;
-        ui.send(request);
+        if constexpr (std::is_same_v<decltype(request), PinImage&>) {
+          pin_image(ui, request.target, path);
+        } else {
+          ui.send(request);
+        }
       },
       purpose);
 }
@@ -161,7 +168,8 @@ void draw_dialog(Ui& ui, FileDialog& dialog) {
                               "Save the project",
                               "Export the tracks",
                               "Export a video",
-                              "Import tracks: CSV, MOT or CVAT"};
+                              "Import tracks: CSV, MOT or CVAT",
+                              "Choose a PNG to pin"};
   const bool writes = !dialog.extension.empty();
   // Closing the modal ends `dialog`, and what follows may open another.
   const FilePurpose purpose = dialog.purpose;

@@ -222,18 +222,34 @@ void draw_hint(const std::string& words, const Rect& area) {
   text(pill.inset(12, 0), words, colour::text, Font::body, Align::centre);
 }
 
+/// A picture that has been moved has no place for the pointer's tools.
+void show_reframed(Ui& ui, const Rect& area) {
+  const SourceInfo& shown = ui.now.composed->source;
+  const Mapping mapping{area,
+                        {static_cast<float>(shown.width), static_cast<float>(shown.height)},
+                        static_cast<float>(shown.pixel_aspect),
+                        {}};
+  ui.state.source.drag.reset();
+  ui.layers = {ui.now.composed, area, mapping.picture(), {}, {}};
+}
+
 }  // namespace
 
 void viewport(Ui& ui, const Rect& area) {
+  if (ui.now.composed && ui.now.document.look.kind() == StyleKind::framing) return show_reframed(ui, area);
   use_pointer(ui, area);
   const Mapping mapping = mapping_of(ui, area);
   const std::shared_ptr<const Snapshot> seen = snapshot_in_view(ui);
   ui.layers = {seen, area, mapping.picture(), {}, {}};
   const DrawingLimit clip(area);
-  draw_targets(ui, *seen, area, mapping);
-  draw_fovea(ui, *seen, area, mapping);
+  if (seen->composed && seen->document.look.kind() != StyleKind::framing) {
+    ui.layers.snapshot = seen->composed;
+  } else {
+    draw_targets(ui, *seen, area, mapping);
+    draw_fovea(ui, *seen, area, mapping);
+    lay_out_insets(ui, *seen->insight, area);
+  }
   if (const std::optional<Drag>& drag = ui.state.source.drag; drag && drag->moved) draw_drag(ui, *drag, area, mapping);
-  lay_out_insets(ui, *seen->insight, area);
   draw_hint(hint(ui), area);
 }
 

@@ -139,6 +139,11 @@ Pixels pixels_of(const YuvPicture& picture) {
     pixels.data[plane] = picture.planes[plane].data;
     pixels.pitch[plane] = static_cast<int>(picture.planes[plane].step);
   }
+  if (!picture.alpha.empty()) {
+    pixels.format = picture.is_deep() ? AV_PIX_FMT_YUVA420P10 : AV_PIX_FMT_YUVA420P;
+    pixels.data[3] = picture.alpha.data;
+    pixels.pitch[3] = static_cast<int>(picture.alpha.step);
+  }
   return pixels;
 }
 

@@ -2,17 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <map>
 
 #include "common/text.hpp"
 #include "media/recording/overlay.hpp"
-#include "media/recording/styles.hpp"
+#include "media/recording/painter.hpp"
 
 namespace saccade {
 namespace {
 
-constexpr double trail_s = 1;
 constexpr Rgb black{0, 0, 0};
 constexpr Rgb white{255, 255, 255};
 
@@ -38,33 +36,19 @@ class BoxPainter final : public Painter {
  public:
   explicit BoxPainter(const SourceInfo& source) : pixel_aspect_(source.pixel_aspect), tags_(source.colour_tags) {}
 
-  void paint(const YuvPicture& canvas, double time_s, std::span<const NamedTrack> tracks) override {
+  void paint(const YuvPicture& canvas, const NamedTrack& stored, const Effect& /*effect*/,
+             std::span<const cv::Point2d> trail) override {
     if (!overlay_) start(canvas);
-    std::erase_if(targets_,
-                  [&](const auto& entry) { return std::ranges::count(tracks, entry.first, &Track::id) == 0; });
-    for (NamedTrack track : tracks) {
-      track.box.x *= pixel_aspect_;
-      track.box.width *= pixel_aspect_;
-      Target& target = targets_[track.id];
-      remember(target, track, time_s);
-      draw_trail(target.trail, target_colour(track.id));
-      draw_box(track);
-      draw_caption(target, track);
-      overlay_->press_onto(canvas);
-    }
+    Track track = stored;
+    track.box.x *= pixel_aspect_;
+    track.box.width *= pixel_aspect_;
+    draw_trail(trail, target_colour(track.id));
+    draw_box(track);
+    draw_caption(printable(label_of(stored)), track);
+    overlay_->press_onto(canvas);
   }
 
  private:
-  struct Step {
-    double time_s, x, y;
-  };
-
-  struct Target {
-    std::string label;
-    Font font{nullptr, nullptr};
-    std::deque<Step> trail;
-  };
-
   void start(const YuvPicture& shape) {
     overlay_.emplace(shape, tags_);
     width_ = shape.width() * pixel_aspect_;
@@ -77,29 +61,21 @@ class BoxPainter final : public Painter {
     cairo_set_line_join(overlay_->pen(), CAIRO_LINE_JOIN_ROUND);
   }
 
-  static void remember(Target& target, const NamedTrack& track, double time_s) {
-    if (std::string label = printable(label_of(track)); label != target.label) {
-      target.font = font_for(label + "0123456789%? lost");
-      target.label = std::move(label);
-    }
-    if (track.state == TrackState::lost) {
-      target.trail.clear();
-      return;
-    }
-    const Box& box = track.box;
-    target.trail.push_back({time_s, box.x + box.width / 2, box.y + box.height / 2});
-    while (target.trail.front().time_s < time_s - trail_s) target.trail.pop_front();
+  const Font& font_of(const std::string& label) {
+    if (const auto known = fonts_.find(label); known != fonts_.end()) return known->second;
+    if (std::ssize(fonts_) == max_targets) fonts_.clear();
+    return fonts_.emplace(label, font_for(label + "0123456789%? lost")).first->second;
   }
 
   /// In a few pieces, the older the fainter.
-  void draw_trail(const std::deque<Step>& trail, Rgb colour) {
+  void draw_trail(std::span<const cv::Point2d> trail, Rgb colour) {
     if (trail.size() < 2) return;
     constexpr std::size_t pieces = 5;
     const std::size_t last = trail.size() - 1;
     for (std::size_t piece = 0; piece < pieces; ++piece) {
       cairo_new_path(overlay_->pen());
       for (std::size_t i = last * piece / pieces; i <= last * (piece + 1) / pieces; ++i) {
-        cairo_line_to(overlay_->pen(), trail[i].x, trail[i].y);
+        cairo_line_to(overlay_->pen(), trail[i].x * pixel_aspect_, trail[i].y);
       }
       overlay_->set_colour(colour, static_cast<double>(piece + 1) / pieces);
       overlay_->stroke(line_);
@@ -125,10 +101,10 @@ class BoxPainter final : public Painter {
   }
 
   /// On a tab above the box, moved into the picture where it would stick out.
-  void draw_caption(const Target& target, const Track& track) {
+  void draw_caption(const std::string& label, const Track& track) {
     cairo_t* pen = overlay_->pen();
-    const std::string text = caption(target.label, track);
-    cairo_set_font_face(pen, target.font.get());
+    const std::string text = caption(label, track);
+    cairo_set_font_face(pen, font_of(label).get());
     cairo_text_extents_t extents{};
     cairo_text_extents(pen, text.c_str(), &extents);
     const double padding = 0.4 * text_;
@@ -156,7 +132,7 @@ class BoxPainter final : public Painter {
   double height_ = 0;
   double line_ = 0;
   double text_ = 0;
-  std::map<TargetId, Target> targets_;
+  std::map<std::string, Font> fonts_;
   std::optional<Overlay> overlay_;
 };
 

@@ -35,7 +35,7 @@ AVPixelFormat nearest_to(AVPixelFormat wanted, const AVCodec& codec) {
   const AVPixelFormat* formats = codec.pix_fmts;
 #endif
   if (formats == nullptr) return wanted;
-  return avcodec_find_best_pix_fmt_of_list(formats, wanted, 0, nullptr);
+  return avcodec_find_best_pix_fmt_of_list(formats, wanted, 1, nullptr);
 }
 
 /// Frames inside x264 are lost in a crash: about 25 for looking ahead, and one a thread. They must not span much
@@ -52,7 +52,7 @@ bool keeps_fields(const RecordOptions& options, const SourceInfo& pictures) {
   constexpr std::array encoders{"libx264", "mpeg4", "prores_ks", "ffv1"};
   if (options.encoder_options.find("profile=baseline") != std::string::npos) return false;
   // A crop that pans would mix the fields up. Each field needs whole rows of chroma.
-  return std::ranges::count(encoders, options.encoder) > 0 && options.style != RecordStyle::follow &&
+  return std::ranges::count(encoders, options.encoder) > 0 && options.look.kind() != StyleKind::framing &&
          pictures.fields != Fields::columns && pictures.height % 4 == 0;
 }
 
@@ -66,7 +66,9 @@ Codec open_encoder(const RecordOptions& options, const SourceInfo& pictures, Col
   encoder.width = pictures.width;
   encoder.height = pictures.height;
   const bool hdr = is_hdr(pictures.colour_tags);
-  encoder.pix_fmt = nearest_to(hdr ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P, codec);
+  encoder.pix_fmt = options.look.effect.style == RecordStyle::cutout
+                        ? nearest_to(hdr ? AV_PIX_FMT_YUVA420P10 : AV_PIX_FMT_YUVA420P, codec)
+                        : nearest_to(hdr ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P, codec);
   if (hdr && av_pix_fmt_desc_get(encoder.pix_fmt)->comp[0].depth < 10) {
     throw InputError(fmt::format("{} does not take 10 bits", codec.name));
   }

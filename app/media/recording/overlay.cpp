@@ -14,17 +14,6 @@
 namespace saccade {
 namespace {
 
-/// Inverts the conversion that the tracker and the window apply, so that a colour looks the same everywhere.
-std::array<double, 3> yuv_of(Rgb colour, const Image& shape) {
-  const YuvDecoder decoder = yuv_decoder(shape.matrix, shape.range);
-  const double unit = 1 << YuvDecoder::fraction_bits;
-  const double blue_share = static_cast<double>(decoder.green_u) / decoder.blue_u;
-  const double red_share = static_cast<double>(decoder.green_v) / decoder.red_v;
-  const double luma = (colour.green + blue_share * colour.blue + red_share * colour.red) / (1 + blue_share + red_share);
-  return {decoder.black + luma * unit / decoder.luma_gain, 128 + (colour.blue - luma) * unit / decoder.blue_u,
-          128 + (colour.red - luma) * unit / decoder.red_v};
-}
-
 /// `ink` is premultiplied, and both it and `opacity` are sums over `count` pixels.
 template <class Sample>
 void blend(Sample& sample, unsigned ink, unsigned opacity, unsigned count) {
@@ -51,6 +40,18 @@ void blend_block(const std::array<std::uint32_t, 4>& ink, const YuvPicture& pict
 }
 
 }  // namespace
+
+// Inverts the conversion that the tracker and the window apply, so that a colour looks the same everywhere.
+std::array<double, 3> yuv_of(Rgb plain, ColourMatrix matrix, ColourRange range, const ColourTags& tags) {
+  const Rgb colour = as_signal(plain, tags);
+  const YuvDecoder decoder = yuv_decoder(matrix, range);
+  const double unit = 1 << YuvDecoder::fraction_bits;
+  const double blue_share = static_cast<double>(decoder.green_u) / decoder.blue_u;
+  const double red_share = static_cast<double>(decoder.green_v) / decoder.red_v;
+  const double luma = (colour.green + blue_share * colour.blue + red_share * colour.red) / (1 + blue_share + red_share);
+  return {decoder.black + luma * unit / decoder.luma_gain, 128 + (colour.blue - luma) * unit / decoder.blue_u,
+          128 + (colour.red - luma) * unit / decoder.red_v};
+}
 
 Font font_for(const std::string& text) {
   FcInit();  // newer versions print a warning if they have to start by themselves
@@ -82,7 +83,7 @@ Overlay::Overlay(const YuvPicture& shape, ColourTags tags)
 }
 
 void Overlay::set_colour(Rgb colour, double opacity) {
-  const auto [y, u, v] = yuv_of(as_signal(colour, tags_), shape_);
+  const auto [y, u, v] = yuv_of(colour, shape_.matrix, shape_.range, tags_);
   cairo_set_source_rgba(pen(), y / 255, u / 255, v / 255, opacity);
 }
 
@@ -97,12 +98,22 @@ void Overlay::fill() {
   cairo_fill_preserve(pen());
 }
 
+void Overlay::fill_faintly(double opacity) {
+  note_path(0);
+  cairo_clip_preserve(pen());
+  cairo_paint_with_alpha(pen(), opacity);
+}
+
 void Overlay::note_path(double reach) {
   double x0 = 0, y0 = 0, x1 = 0, y1 = 0;
+  // In pixels, since the pen may be turned.
+  double reach_x = reach, reach_y = reach;
+  cairo_user_to_device_distance(pen(), &reach_x, &reach_y);
+  cairo_save(pen());
+  cairo_identity_matrix(pen());
   cairo_path_extents(pen(), &x0, &y0, &x1, &y1);
-  x0 -= reach, y0 -= reach, x1 += reach, y1 += reach;
-  cairo_user_to_device(pen(), &x0, &y0);
-  cairo_user_to_device(pen(), &x1, &y1);
+  cairo_restore(pen());
+  x0 -= reach_x, y0 -= reach_y, x1 += reach_x, y1 += reach_y;
   const auto even = [](double value, int side) { return static_cast<int>(std::clamp<double>(value, 0, side)) & ~1; };
   left_ = std::min(left_, even(x0, shape_.width));
   top_ = std::min(top_, even(y0, shape_.height));

@@ -11,6 +11,9 @@
 
 namespace saccade {
 
+/// Y, U and V on the scale of 8 bits.
+[[nodiscard]] std::array<double, 3> yuv_of(Rgb plain, ColourMatrix matrix, ColourRange range, const ColourTags& tags);
+
 using Font = std::unique_ptr<cairo_font_face_t, void (*)(cairo_font_face_t*)>;
 
 /// The installed sans-serif font that best covers the characters of `text`, which is valid UTF-8.
@@ -29,6 +32,8 @@ class Overlay {
   /// Cairo's operations on the current path, which stays. They note where the sheet has ink.
   void stroke(double width);
   void fill();
+  /// It also clips to the path, until cairo_restore.
+  void fill_faintly(double opacity);
 
   /// Blends the ink into `picture`, and clears the sheet.
   void press_onto(const YuvPicture& picture);

@@ -32,6 +32,10 @@ VideoWriter::VideoWriter(RecordOptions options, SourceInfo source)
       muxer_(options_.path),
       matrix_(usual_matrix(source_.width, source_.height)) {
   if (!(source_.fps > 0)) source_.fps = 30;
+  if (options_.look.effect.style == RecordStyle::cutout && std::string_view(muxer_.format().name) == "mov" &&
+      options_.encoder == RecordOptions().encoder && options_.encoder_options.empty()) {
+    options_.encoder = "prores_aw";  // Several times as fast as prores_ks.
+  }
   const SourceInfo given = std::exchange(source_, as_encoded(options_, source_, muxer_));
   encoder_ = open_encoder(options_, source_, matrix_, range_, muxer_);
   muxer_.create_file(options_.may_replace);
@@ -39,6 +43,11 @@ VideoWriter::VideoWriter(RecordOptions options, SourceInfo source)
     options_.warn(fmt::format("the recording is tone-mapped, because {} will not take 10 bits", options_.encoder));
   }
   if (given.fields != source_.fields) options_.warn("the recording is deinterlaced, because it cannot keep the fields");
+}
+
+bool VideoWriter::takes_alpha() const {
+  return options_.look.effect.style == RecordStyle::cutout &&
+         (av_pix_fmt_desc_get(encoder_->pix_fmt)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
 void VideoWriter::start(const YuvPicture& canvas, const Frame& first) {
@@ -76,7 +85,8 @@ RawFrame VideoWriter::for_encoder(const YuvPicture& canvas) {
   picture->color_trc = encoder_->color_trc;
   mark_fields(*picture, source_.fields);
   const Pixels pixels = pixels_of(canvas);
-  if (pixels.format == encoder_->pix_fmt && pixels.width == picture->width && pixels.height == picture->height) {
+  if (canvas.alpha.empty() && pixels.format == encoder_->pix_fmt && pixels.width == picture->width &&
+      pixels.height == picture->height) {
     std::ranges::copy(pixels.data, picture->data);
     std::ranges::copy(pixels.pitch, picture->linesize);
     picture->buf[0] = make_buffer(canvas.pixels, pixels.data[0], 0, AV_BUFFER_FLAG_READONLY).release();

@@ -15,6 +15,9 @@ class VideoWriter {
   /// The source with the tags and fields that the file gets, which the pictures must have.
   [[nodiscard]] const SourceInfo& recorded() const { return source_; }
 
+  /// Whether the pictures are to have alpha.
+  [[nodiscard]] bool takes_alpha() const;
+
   /// Takes pictures as CanvasMaker gives them, with the times of `frame`.
   void write(const YuvPicture& canvas, const Frame& frame);
   void finish();

@@ -37,6 +37,22 @@ TEST_F(Jobs, ADataSetHasThePicturesOfItsLabels) {
   EXPECT_THAT(read_bytes(folder / "set/labels/a_000010.txt"), testing::ContainsRegex("^0 0\\.(19|20)"));
 }
 
+TEST_F(Jobs, AProjectRemembersItsLookAndItsImage) {
+  ffmpeg(folder, "-f lavfi -i color=red@0.5:s=16x16,format=rgba -frames:v 1 pin.png");
+  const std::string job = "a.mp4 --box ball=20,96,48,48 --box 200,9,30,30 --style pin --image pin.png --encoder ffv1";
+  const auto recorded = [&](const std::string& arguments) {
+    EXPECT_EQ(track(arguments + " --record b.mkv").status, 0);
+    return ffmpeg(folder, "-i b.mkv -f md5 -");
+  };
+  const std::string first = recorded(job + " --except ball --save a.saccade");
+  EXPECT_THAT(read_bytes(folder / "a.saccade"), HasSubstr(R"("image": "pin.png")"));
+  EXPECT_EQ(recorded("a.saccade --encoder ffv1"), first);
+  EXPECT_EQ(recorded(job + " --only 1"), first);
+  EXPECT_NE(recorded(job), first);
+  expect_refusal(track(job + " --record b.mkv --except bal"), {"--except", "'bal'"});
+  expect_refusal(track(job + " --record b.mkv --feather 1"), {"--feather needs --style blur"});
+}
+
 TEST_F(Jobs, TheAngleIsClockwiseInDegrees) {
   ffmpeg(folder, "-f lavfi -i mandelbrot=s=160x160:r=30 -vf trim=end_frame=1,loop=20:1,rotate=n*PI/180 turning.mp4");
   const std::string rows = track("turning.mp4 --box 40,40,80,80 --columns angle").out;

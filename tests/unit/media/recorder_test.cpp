@@ -37,7 +37,7 @@ class Recording : public MediaTest {
   }
 
   static RecordOptions lossless(RecordStyle style) {
-    return {.path = {}, .style = style, .encoder_options = "preset=ultrafast:crf=0"};
+    return {.path = {}, .look = usual_look(style), .encoder_options = "preset=ultrafast:crf=0"};
   }
 
   /// When the sound first gets loud, counted from the first picture.
@@ -56,7 +56,7 @@ TEST_F(Recording, KeepsEveryFrameItsPixelsAndItsTime) {
   write_sliding_clip(folder, "in.mp4", "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr");
   const std::vector<Frame> given = frames_of("in.mp4");
   for (const char* name : {"out.mp4", "out.MKV", "out.mov"}) {
-    EXPECT_EQ(record("in.mp4", name, {.path = {}, .style = RecordStyle::clean}).frames, 120);
+    EXPECT_EQ(record("in.mp4", name, {.path = {}, .look = usual_look(RecordStyle::clean)}).frames, 120);
     const std::vector<Frame> recorded = frames_of(name);
     ASSERT_EQ(recorded.size(), given.size()) << name;
     for (std::size_t i = 0; i < given.size(); ++i) EXPECT_NEAR(recorded[i].time_s, given[i].time_s, 6e-4) << name << i;
@@ -157,14 +157,15 @@ TEST_F(Recording, KeepsFieldsOrElseMergesThem) {
     ffmpeg(folder, std::string("-f lavfi -i nullsrc=s=64x48,geq=lum=50+100*mod(Y\\,2):cb=128:cr=128 -vf setfield=") +
                        name + " -frames:v 3 -flags +ildct -c:v mpeg2video -q:v 2 in.mkv");
     ASSERT_EQ(order_of("in.mkv"), order);
-    record("in.mkv", "out.mp4", {.path = {}, .style = RecordStyle::clean});
+    record("in.mkv", "out.mp4", {.path = {}, .look = usual_look(RecordStyle::clean)});
     EXPECT_EQ(order_of("out.mp4"), order);
     EXPECT_GT(combing("out.mp4"), 100);
   }
   EXPECT_THAT(warnings(), testing::IsEmpty());
-  for (const RecordOptions& options : {RecordOptions{.path = {}, .style = RecordStyle::clean, .encoder = "mjpeg"},
-                                       {.path = {}, .style = RecordStyle::clean, .encoder_options = "profile=baseline"},
-                                       {.path = {}, .style = RecordStyle::follow}}) {
+  for (const RecordOptions& options :
+       {RecordOptions{.path = {}, .look = usual_look(RecordStyle::clean), .encoder = "mjpeg"},
+        {.path = {}, .look = usual_look(RecordStyle::clean), .encoder_options = "profile=baseline"},
+        {.path = {}, .look = usual_look(RecordStyle::follow)}}) {
     record("in.mkv", "out.mkv", options);
     EXPECT_EQ(order_of("out.mkv"), Fields::none);
     EXPECT_LT(combing("out.mkv"), 5);
@@ -274,7 +275,7 @@ TEST_F(Recording, KeepsFramesThatShareATime) {
 TEST_F(Recording, UsesAnotherEncoderByName) {
   write_sliding_clip(folder, "in.mp4", "-frames:v 10");
   for (const char* encoder : {"mpeg4", "ffv1", "ffvhuff", "mjpeg", "prores_ks"}) {
-    record("in.mp4", "out.mkv", {.path = {}, .style = RecordStyle::clean, .encoder = encoder});
+    record("in.mp4", "out.mkv", {.path = {}, .look = usual_look(RecordStyle::clean), .encoder = encoder});
     EXPECT_THAT(encoder, testing::StartsWith(words(open("out.mkv")->info().format).at(0)));
     EXPECT_LT(difference(frames_of("out.mkv").at(9), frames_of("in.mp4").at(9)), 5) << encoder;
   }

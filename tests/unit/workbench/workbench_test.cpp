@@ -301,14 +301,14 @@ TEST_F(WorkbenchTest, RecordsEachFramePlayedOnceWhereverThePlayheadGoes) {
 TEST_F(WorkbenchTest, AnExportTracksWhatIsMissing) {
   bench.emplace(sliding_clip());
   send(project::SetRange{{10, 29}});
-  complete(Record{{.path = folder / "video.mp4", .style = RecordStyle::blur}, true});
+  complete(Record{{.path = folder / "video.mp4", .look = usual_look(RecordStyle::blur)}, true});
   EXPECT_EQ(frames_in("video.mp4"), 20);
   EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the cover")));
 }
 
 TEST_F(WorkbenchTest, AnExportListsTheFramesOnWhichAnyTargetHasNoCover) {
   bench.emplace(sliding_clip());
-  const Record blurred{{.path = folder / "video.mp4", .style = RecordStyle::blur}, true};
+  const Record blurred{{.path = folder / "video.mp4", .look = usual_look(RecordStyle::blur)}, true};
   send(project::SetRange{{0, 19}});
   send(project::Place{1, 5, SlidingClip::box(5)});
   complete(TrackClip{});

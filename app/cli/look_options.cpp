@@ -1,0 +1,160 @@
+#include "cli/look_options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <saccade/errors.hpp>
+#include <set>
+
+#include "common/text.hpp"
+#include "formats/arguments.hpp"
+
+namespace saccade::cli {
+namespace {
+
+bool takes_shape(RecordStyle style) { return entry_of(style).has_shape(); }
+bool takes_margin(RecordStyle style) { return takes_shape(style) || style == RecordStyle::pin; }
+bool takes_strength(RecordStyle style) { return entry_of(style).has_strength; }
+bool takes_colour(RecordStyle style) { return entry_of(style).has_colour; }
+bool takes_angle(RecordStyle style) { return style == RecordStyle::pin || style == RecordStyle::stabilise; }
+bool reframes(RecordStyle style) { return entry_of(style).kind == StyleKind::framing; }
+bool marks_targets(RecordStyle style) { return !reframes(style) && style != RecordStyle::clean; }
+
+template <RecordStyle wanted>
+bool is_style(RecordStyle style) {
+  return style == wanted;
+}
+
+/// Those of this name, or else the one of this id.
+std::vector<TargetId> targets_called(std::string_view word, const TargetNames& targets) {
+  std::vector<TargetId> ids;
+  for (const auto& [id, name] : targets) {
+    if (!name.empty() && name == printable(word)) ids.push_back(id);
+  }
+  if (!ids.empty()) return ids;
+  const std::optional<TargetId> id = number<TargetId>(word);
+  if (!id) throw InputError(fmt::format("no target is named '{}'; give a name, or an id from 0", word));
+  if (!targets.empty() && !targets.contains(*id)) throw InputError(fmt::format("there is no target {}", *id));
+  return {*id};
+}
+
+TargetId target_called(std::string_view word, const TargetNames& targets) {
+  const std::vector<TargetId> ids = targets_called(word, targets);
+  if (ids.size() == 1) return ids.front();
+  throw InputError(fmt::format("targets {} are all named '{}'; give one of those ids", fmt::join(ids, ", "), word));
+}
+
+/// Leaves the targets in `list` alone, or else all the others.
+void spare(std::string_view list, bool listed, VideoLook& look, const TargetNames& targets) {
+  const bool is_one_name = std::ranges::any_of(targets, [&](const auto& entry) { return entry.second == list; });
+  std::set<TargetId> named;
+  for (const std::string_view word : split(list, is_one_name ? "" : ",")) {
+    for (const TargetId id : targets_called(trimmed(word), targets)) named.insert(id);
+  }
+  for (const auto& [id, name] : targets) {
+    if (named.contains(id) == listed) look.own[id] = usual_effect(RecordStyle::clean);
+  }
+}
+
+float number_from(const std::string& text, float least, float most) {
+  const std::optional<float> value = number<float>(text);
+  if (value >= least && value <= most) return *value;
+  throw InputError(fmt::format("'{}' is not a number from {} to {}", text, least, most));
+}
+
+}  // namespace
+
+void LookOptions::add_to(const Command& command) {
+  using enum RecordStyle;
+  using Text = const std::string&;
+  const auto add = [&](const char* option, const char* value, Suits suits, const char* help,
+                       void (*apply)(Text, VideoLook&, const TargetNames&)) {
+    const auto keep = [=, this](Text text) { changes_.push_back({option, suits, std::bind_front(apply, text)}); };
+    command.parsed(option, value, keep, help);
+  };
+  const auto add_flag = [&](const char* option, Suits suits, const char* help, const Apply& apply) {
+    command.flag(option, [=, this] { changes_.push_back({option, suits, apply}); }, help);
+  };
+  std::vector<std::pair<std::string, std::optional<RecordStyle>>> styles;
+  for (const RecordStyleEntry& entry : record_styles)
+    styles.emplace_back(entry.name, static_cast<RecordStyle>(styles.size()));
+  command.choice("--style", style_, styles, "What the video shows (boxes, or a project's own look)");
+  command.choice("--shape", shape_, {{"box", Shape::box}, {"ellipse", Shape::ellipse}, {"mask", Shape::mask}},
+                 "Of what is covered, lit or cut out; mask needs the fovea");
+  add("--margin", "SHARE", takes_margin, "Round each target, as a share of its longer side, 0 to 2",
+      [](Text text, VideoLook& look, auto&) { look.effect.margin = number_from(text, 0, max_margin); });
+  add("--feather", "SHARE", takes_shape, "The soft edge beyond that, 0 to 1",
+      [](Text text, VideoLook& look, auto&) { look.effect.feather = number_from(text, 0, max_feather); });
+  add("--strength", "SHARE", takes_strength, "Of the blur, the blocks, the dimming or the pinned image, 0 to 1",
+      [](Text text, VideoLook& look, auto&) { look.effect.strength = number_from(text, 0, 1); });
+  add("--colour", "RRGGBB", takes_colour, "Of the fill, behind a cutout, or round a stabilised picture",
+      [](Text text, VideoLook& look, auto&) {
+        const std::optional<Rgb> colour = colour_from(text);
+        if (!colour) throw InputError(fmt::format("'{}' is not a colour such as ff8000", text));
+        look.effect.colour = *colour;
+      });
+  add("--image", "FILE", is_style<pin>, "The PNG to pin", [](Text text, VideoLook& look, auto&) {
+    look.effect.image = text.empty() ? text : std::filesystem::absolute(text).string();
+  });
+  add("--only", "NAMES", marks_targets, "The targets that get the style, by names or ids with commas between",
+      [](Text text, VideoLook& look, auto& targets) { spare(text, false, look, targets); });
+  add("--except", "NAMES", marks_targets, "The targets that do not",
+      [](Text text, VideoLook& look, auto& targets) { spare(text, true, look, targets); });
+  add_flag("--invert", takes_shape, "Swap the targets with everything else",
+           [](VideoLook& look, auto&) { look.invert = true; });
+  add("--follow", "NAME|ID", reframes, "The target to follow or to hold still (the first)",
+      [](Text text, VideoLook& look, auto& targets) { look.framing.target = target_called(text, targets); });
+  add("--aspect", "W:H", is_style<follow>, "The shape of the follow style's crop (9:16)",
+      [](Text text, VideoLook& look, auto&) {
+        look.framing.aspect = parse_aspect(text);
+        look.framing.width = look.framing.height = 0;
+      });
+  add("--size", "WxH", is_style<follow>, "Or the size to which that crop is scaled",
+      [](Text text, VideoLook& look, auto&) {
+        const Size size = parse_size(text);
+        look.framing.width = size.width;
+        look.framing.height = size.height;
+      });
+  add("--zoom", "FACTOR", reframes, "Go closer, 1 to 8 (1)",
+      [](Text text, VideoLook& look, auto&) { look.framing.zoom = number_from(text, 1, max_zoom); });
+  add("--smoothing", "SECONDS", is_style<follow>, "How far the pan looks back and ahead, 0 to 3 (0.7)",
+      [](Text text, VideoLook& look, auto&) { look.framing.smoothing_s = number_from(text, 0, max_smoothing_s); });
+  add_flag("--with-angle", takes_angle, "Hold the target's angle too, or turn the pinned image with it",
+           [](VideoLook& look, auto&) { look.effect.with_angle = true; });
+  add_flag("--with-size", is_style<stabilise>, "Hold its size too",
+           [](VideoLook& look, auto&) { look.framing.with_size = true; });
+}
+
+std::string_view LookOptions::masks_needed_by() const {
+  if (shape_) return shape_ == Shape::mask ? "--shape mask" : "";
+  return style_ == RecordStyle::cutout ? "--style cutout, without --shape box or ellipse," : "";
+}
+
+VideoLook LookOptions::applied_to(VideoLook look, const TargetNames& targets) const {
+  if (style_) look = usual_look(*style_);
+  if (style_ && !targets.empty()) look.framing.target = targets.begin()->first;
+  const auto given = [&](const char* option) { return std::ranges::count(changes_, option, &Change::option) > 0; };
+  if (given("--aspect") && given("--size")) throw InputError("give --aspect or --size, not both");
+  std::vector<Change> changes = changes_;
+  if (shape_) changes.push_back({"--shape", takes_shape, [&](VideoLook& one, auto&) { one.effect.shape = *shape_; }});
+  for (const auto& [option, suits, apply] : changes) {
+    if (!suits(look.effect.style)) {
+      std::vector<const char*> names;
+      for (std::size_t i = 0; i < record_styles.size(); ++i) {
+        if (suits(static_cast<RecordStyle>(i))) names.push_back(record_styles[i].name);
+      }
+      throw InputError(fmt::format("{} needs --style {}", option, fmt::join(names, " or ")));
+    }
+    try {
+      apply(look, targets);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", option, error.what()));
+    }
+  }
+  if (style_ == RecordStyle::pin && look.effect.image.empty()) throw InputError("--style pin needs --image FILE");
+  return look;
+}
+
+}  // namespace saccade::cli

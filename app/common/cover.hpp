@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "common/named_track.hpp"
+
+// Where a target must be covered. Recordings and their evaluation both go by this.
+namespace saccade {
+
+/// Where a target was last surely seen, or else where it will first be.
+struct SurePlace {
+  Box box;
+  float angle = 0;
+  double time_s = 0;
+};
+
+using SurePlaces = std::map<TargetId, SurePlace>;
+
+/// `share` is of the longer side, and goes on every side.
+[[nodiscard]] Box with_margin(const Box& box, float share);
+
+/// The boxes to cover, with their margins. That of a sure target comes first.
+[[nodiscard]] std::vector<Box> places_to_cover(const NamedTrack& track, const SurePlace& sure, float margin);
+
+}  // namespace saccade

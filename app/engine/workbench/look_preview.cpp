@@ -1,0 +1,28 @@
+#include "workbench/look_preview.hpp"
+
+namespace saccade::workbench {
+
+std::shared_ptr<const Snapshot> LookPreview::of(const Picture& picture, const SourceInfo& source,
+                                                const project::Document& document, std::uint64_t revision) {
+  if (const std::pair wanted(picture.captured, revision); std::exchange(made_for_, wanted) == wanted) return made_;
+  made_.reset();
+  if (std::exchange(look_, document.look) != document.look) annotator_.emplace(source, document.look);
+  if (!annotator_) return nullptr;
+
+  const int now = static_cast<int>(picture.frame.index);
+  const int start = std::min(document.range.first, now);
+  const int end = std::max(std::min(document.range.last, static_cast<int>(source.frame_count) - 1), now);
+  const int first = std::max(now - annotator_->frames_behind(), start);
+  const int last = std::min(now + annotator_->frames_ahead(), end);
+  annotator_->start_from(document.sure_places(first), document.sure_places(start));
+  for (int frame = first; frame <= last; ++frame) {
+    const std::vector<NamedTrack> tracks = document.tracks_at(frame);
+    annotator_->see(tracks.empty() ? picture.frame.time_s : document.row(tracks.front().id, frame)->time_s, tracks);
+  }
+  auto snapshot = std::make_shared<Snapshot>();
+  snapshot->picture = {annotator_->compose(picture.frame, last - now), {}, Clock::now()};
+  snapshot->source = annotator_->shown();
+  return made_ = std::move(snapshot);
+}
+
+}  // namespace saccade::workbench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "media/annotator.hpp"
+#include "workbench/snapshot.hpp"
+
+namespace saccade::workbench {
+
+/// Shows any frame as an export of the document would have it.
+class LookPreview {
+ public:
+  /// A snapshot with that picture, its source and nothing else. `revision` tells whether the document has changed.
+  /// Throws InputError, once for each look, if its image cannot be read; it is then null.
+  [[nodiscard]] std::shared_ptr<const Snapshot> of(const Picture& picture, const SourceInfo& source,
+                                                   const project::Document& document, std::uint64_t revision);
+
+ private:
+  std::optional<VideoLook> look_;
+  std::optional<Annotator> annotator_;
+  std::pair<Clock::time_point, std::uint64_t> made_for_;
+  std::shared_ptr<const Snapshot> made_;
+};
+
+}  // namespace saccade::workbench

@@ -1,0 +1,165 @@
+#include "media/recording/composer.hpp"
+
+#include "media/recording/reframing.hpp"
+
+namespace saccade {
+namespace {
+
+constexpr double trail_s = 1;
+
+/// Within a limit, since frames wait in memory for those ahead.
+int frames_in(double seconds, const SourceInfo& source) {
+  constexpr double most = 120;
+  return cvCeil(std::min(seconds * (source.fps > 0 ? source.fps : 30), most));
+}
+
+void make_opaque(const Matte& matte, cv::Mat& alpha) {
+  if (matte.area.empty()) return;
+  cv::Mat part = alpha(matte.area);
+  if (matte.opacity.empty()) {
+    part = 255;
+  } else {
+    cv::max(part, static_cast<const cv::Mat&>(matte.opacity), part);
+  }
+}
+
+}  // namespace
+
+Composer::Composer(VideoLook look, const SourceInfo& source, bool with_alpha)
+    : look_(std::move(look)),
+      source_(source),
+      with_alpha_(with_alpha),
+      retoucher_(source.colour_tags),
+      boxes_(make_box_painter(source)),
+      pins_(make_pin_painter(look_, source)) {
+  if (look_.effect.style == RecordStyle::follow) pan_reach_ = frames_in(look_.framing.smoothing_s, source);
+  const bool has_trails = look_.any_effect([](const Effect& effect) { return effect.style == RecordStyle::boxes; });
+  behind_ = std::max(pan_reach_, has_trails ? frames_in(trail_s, source) : 0);
+  ahead_ = source.live ? 0 : pan_reach_;
+}
+
+void Composer::start_from(const SurePlaces& before, const SurePlaces& origin) {
+  moments_.clear();
+  sure_ = before;
+  const auto first = origin.find(look_.framing.target);
+  origin_ = first == origin.end() ? std::nullopt : std::optional(first->second);
+}
+
+void Composer::see(double time_s, std::span<const NamedTrack> tracks) {
+  if (std::ssize(moments_) > behind_ + ahead_) moments_.pop_front();
+  Moment& moment = moments_.emplace_back(Moment{time_s, {tracks.begin(), tracks.end()}, {}, {}});
+  std::optional<SurePlace> framed;
+  for (const NamedTrack& track : tracks) {
+    const SurePlace here{track.box, track.angle, time_s};
+    SurePlace& sure = sure_.try_emplace(track.id, here).first->second;
+    if (track.state == TrackState::tracking) sure = here;
+    moment.sure.push_back(sure);
+    if (track.id == look_.framing.target && track.state != TrackState::lost) framed = here;
+  }
+  if (!framed && sure_.contains(look_.framing.target)) framed = sure_.at(look_.framing.target);
+  if (!origin_) origin_ = framed;
+  moment.framed =
+      framed.value_or(SurePlace{{0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)}});
+}
+
+bool Composer::paints() const {
+  return look_.is_outside() || std::ranges::any_of(moments_.back().tracks, [&](const NamedTrack& track) {
+           const RecordStyle style = look_.effect_of(track.id).style;
+           return style != RecordStyle::clean && entry_of(style).kind != StyleKind::framing;
+         });
+}
+
+YuvPicture Composer::compose(YuvPicture canvas, std::size_t later) {
+  const std::size_t now = moments_.size() - 1 - later;
+  const Moment& moment = moments_.at(now);
+  if (entry_of(look_.effect.style).has_shape()) lay_backdrop(canvas, moment);
+  for (std::size_t i = 0; i < moment.tracks.size(); ++i) {
+    const TargetId id = moment.tracks[i].id;
+    if (!look_.hides(id)) continue;
+    for (const Matte& matte : mattes_of(moment, i, canvas.planes[0].size())) {
+      retoucher_.inside(canvas, look_.effect_of(id), matte);
+    }
+  }
+  for (const NamedTrack& track : moment.tracks) {
+    const Effect& effect = look_.effect_of(track.id);
+    if (effect.style == RecordStyle::pin) pins_->paint(canvas, track, effect, {});
+    if (effect.style == RecordStyle::boxes) boxes_->paint(canvas, track, effect, trail_of(track.id, now));
+  }
+  return look_.kind() == StyleKind::framing ? reframed(canvas, now) : canvas;
+}
+
+std::vector<Matte> Composer::mattes_of(const Moment& moment, std::size_t target, cv::Size picture) const {
+  const NamedTrack& track = moment.tracks[target];
+  const Effect& effect = look_.effect_of(track.id);
+  const bool sure = track.state == TrackState::tracking;
+  const bool outlined = effect.shape == Shape::mask && !track.mask.empty();
+  std::vector<Box> places;
+  if (look_.hides(track.id)) {
+    places = places_to_cover(track, moment.sure[target], effect.margin);
+  } else if (sure || (track.state == TrackState::uncertain && look_.kind() != StyleKind::cover &&
+                      (outlined || effect.shape != Shape::mask))) {
+    // A doubtful box opens no hole in a cover, and none where an outline was wanted.
+    places = {with_margin(track.box, effect.margin)};
+  }
+  const float side = std::max(track.box.width, track.box.height);
+  std::vector<Matte> mattes;
+  for (const Box& place : places) {
+    const bool takes_mask = outlined && mattes.empty() && (sure || !look_.hides(track.id));
+    mattes.push_back(takes_mask
+                         ? mask_matte(track.mask.unpacked(), effect.margin * side, effect.feather * side, picture)
+                         : box_matte(place, effect.shape, effect.feather * side, picture));
+  }
+  return mattes;
+}
+
+void Composer::lay_backdrop(YuvPicture& canvas, const Moment& moment) {
+  const cv::Size size = canvas.planes[0].size();
+  std::vector<Matte> mattes;
+  for (std::size_t i = 0; i < moment.tracks.size(); ++i) {
+    const TargetId id = moment.tracks[i].id;
+    if (look_.own.contains(id) || look_.hides(id)) continue;
+    std::ranges::move(mattes_of(moment, i, size), std::back_inserter(mattes));
+  }
+  if (with_alpha_) {
+    canvas.alpha = cv::Mat::zeros(size, CV_8U);
+    for (Matte& matte : mattes) {
+      make_opaque(matte, canvas.alpha);
+      // What shows at all keeps its own colour, or the edge would have a fringe. What does not show is wiped.
+      if (!matte.opacity.empty()) matte.opacity = matte.opacity > (look_.invert ? 254 : 0);
+    }
+    if (look_.invert) canvas.alpha = ~canvas.alpha;
+    if (canvas.is_deep()) canvas.alpha.convertTo(canvas.alpha, CV_16U, 1023.0 / 255);
+  }
+  if (look_.is_outside()) return retoucher_.outside(canvas, look_.effect, mattes);
+  for (const Matte& matte : mattes) retoucher_.inside(canvas, look_.effect, matte);
+}
+
+std::vector<cv::Point2d> Composer::trail_of(TargetId id, std::size_t now) const {
+  std::vector<cv::Point2d> trail;
+  for (std::size_t back = 0; back <= std::min<std::size_t>(now, behind_); ++back) {
+    const Moment& moment = moments_[now - back];
+    const auto track = std::ranges::find(moment.tracks, id, &Track::id);
+    const bool seen = track != moment.tracks.end() && track->state != TrackState::lost;
+    if (!seen || moment.time_s < moments_[now].time_s - trail_s) break;
+    trail.emplace_back(track->box.x + track->box.width / 2, track->box.y + track->box.height / 2);
+  }
+  std::ranges::reverse(trail);
+  return trail;
+}
+
+YuvPicture Composer::reframed(const YuvPicture& canvas, std::size_t now) const {
+  const SourceInfo recorded = as_framed(source_, look_);
+  YuvPicture result = canvas.blank({recorded.width, recorded.height}, pool_);
+  if (look_.effect.style == RecordStyle::stabilise) {
+    const SurePlace& place = moments_[now].framed;
+    resample(canvas, holding(place, origin_.value_or(place), look_, source_),
+             retoucher_.samples_of(look_.effect.colour, canvas), result);
+  } else {
+    std::vector<Box> path;
+    for (const Moment& moment : moments_) path.push_back(moment.framed.box);
+    resample(canvas, following(path, now, pan_reach_, look_, source_), std::nullopt, result);
+  }
+  return result;
+}
+
+}  // namespace saccade

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+
+#include "common/cover.hpp"
+#include "media/recording/painter.hpp"
+#include "media/recording/retoucher.hpp"
+
+namespace saccade {
+
+/// The one definition of a look, for recordings and for previews. A picture depends on the rows within frames_behind()
+/// and frames_ahead() of its own, and on the sure places before those, so a preview can start anywhere.
+class Composer {
+ public:
+  /// `source` has the tags of the canvases. Throws InputError if an image to pin cannot be read.
+  Composer(VideoLook look, const SourceInfo& source, bool with_alpha);
+
+  [[nodiscard]] int frames_behind() const { return behind_; }
+  [[nodiscard]] int frames_ahead() const { return ahead_; }
+
+  /// Forgets the rows. `before` holds for the next frame that it sees, and `origin` for the first of the recording.
+  void start_from(const SurePlaces& before, const SurePlaces& origin);
+
+  /// Takes the rows of consecutive frames.
+  void see(double time_s, std::span<const NamedTrack> tracks);
+
+  /// Whether compose() writes on the canvas of the frame last seen.
+  [[nodiscard]] bool paints() const;
+
+  /// The picture of the frame after which it has seen `later` more. `canvas` is as CanvasMaker gives it.
+  [[nodiscard]] YuvPicture compose(YuvPicture canvas, std::size_t later);
+
+ private:
+  struct Moment {
+    double time_s;
+    std::vector<NamedTrack> tracks;
+    std::vector<SurePlace> sure;  ///< Of each track.
+    SurePlace framed;             ///< Where the framing takes its target to be.
+  };
+
+  [[nodiscard]] std::vector<Matte> mattes_of(const Moment& moment, std::size_t target, cv::Size picture) const;
+  void lay_backdrop(YuvPicture& canvas, const Moment& moment);
+  [[nodiscard]] std::vector<cv::Point2d> trail_of(TargetId id, std::size_t now) const;
+  [[nodiscard]] YuvPicture reframed(const YuvPicture& canvas, std::size_t now) const;
+
+  VideoLook look_;
+  SourceInfo source_;
+  bool with_alpha_;
+  int pan_reach_ = 0;
+  int behind_ = 0;
+  int ahead_ = 0;
+  SurePlaces sure_;
+  std::optional<SurePlace> origin_;
+  std::deque<Moment> moments_;
+  Retoucher retoucher_;
+  std::unique_ptr<Painter> boxes_;
+  std::unique_ptr<Painter> pins_;
+  FramePool pool_;
+};
+
+}  // namespace saccade

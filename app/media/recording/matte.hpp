@@ -1,0 +1,22 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "common/video_look.hpp"
+
+namespace saccade {
+
+/// A part of a picture, with a soft edge.
+struct Matte {
+  cv::Rect area;  ///< Within the picture, and perhaps empty. Its corners are even, so it holds whole chroma samples.
+  cv::Mat1b opacity;  ///< Over the area. Empty if all of it counts in full.
+  int span = 0;       ///< The longer side, with what lies beyond the picture.
+};
+
+/// The box, or the ellipse in it, fading over `feather` pixels further out. `picture` has even sides.
+[[nodiscard]] Matte box_matte(const Box& box, Shape shape, float feather, cv::Size picture);
+
+/// The mask, grown by `margin` pixels and then fading.
+[[nodiscard]] Matte mask_matte(const Mask& mask, float margin, float feather, cv::Size picture);
+
+}  // namespace saccade

@@ -1,0 +1,102 @@
+#include "media/recording/reframing.hpp"
+
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "media/recording/canvas.hpp"
+
+namespace saccade {
+namespace {
+
+cv::Vec2d middle_of(const Box& box) { return {box.x + box.width / 2.0, box.y + box.height / 2.0}; }
+
+Viewpoint viewpoint(const cv::Matx22d& turn, const cv::Vec2d& shift) {
+  return {turn(0, 0), turn(0, 1), shift[0], turn(1, 0), turn(1, 1), shift[1]};
+}
+
+cv::Size largest_crop(const Framing& framing, const SourceInfo& source) {
+  const double aspect = framing.width > 0 ? static_cast<double>(framing.width) / framing.height : framing.aspect;
+  const auto side = [](double wanted, int room) { return std::clamp(2 * cvRound(wanted / 2), 2, even_up(room)); };
+  return {side(source.height * aspect / source.pixel_aspect, source.width),
+          side(source.width * source.pixel_aspect / aspect, source.height)};
+}
+
+void resample_plane(cv::Mat from, Viewpoint view, std::optional<double> border, const cv::Mat& to) {
+  // Interpolation alone would skip samples.
+  while (std::hypot(view(0, 0), view(1, 0)) >= 2 && std::min(from.cols, from.rows) >= 2) {
+    cv::resize(from, from, {}, 0.5, 0.5, cv::INTER_AREA);
+    view *= 0.5;
+  }
+  // OpenCV counts from the middle of the first sample.
+  for (int axis = 0; axis < 2; ++axis) view(axis, 2) += (view(axis, 0) + view(axis, 1) - 1) / 2;
+  if (view.get_minor<2, 2>(0, 0) != cv::Matx22d::eye() || from.depth() != CV_8U) {
+    return cv::warpAffine(from, to, view, to.size(), int{cv::INTER_LINEAR} | cv::WARP_INVERSE_MAP,
+                          border ? cv::BORDER_CONSTANT : cv::BORDER_REPLICATE, border.value_or(0));
+  }
+  // A plain shift is several times as fast this way.
+  const cv::Point2d shift(view(0, 2), view(1, 2));
+  const cv::Rect seen = cv::Rect(-cv::Point(shift), from.size()) & cv::Rect({}, to.size());
+  if (border && seen.size() != to.size()) cv::Mat(to).setTo(*border);
+  if (seen.empty()) return;
+  const cv::Point2d centre = shift + cv::Point2d(seen.x + (seen.width - 1) / 2.0, seen.y + (seen.height - 1) / 2.0);
+  cv::getRectSubPix(from, seen.size(), centre, to(seen));
+}
+
+}  // namespace
+
+SourceInfo as_framed(SourceInfo source, const VideoLook& look) {
+  cv::Size size(source.width, source.height);
+  if (look.effect.style == RecordStyle::follow) {
+    const Framing& framing = look.framing;
+    size = framing.width > 0 ? cv::Size(framing.width, framing.height) : largest_crop(framing, source);
+    if (framing.width > 0) source.pixel_aspect = 1;
+  }
+  source.width = even_up(size.width);
+  source.height = even_up(size.height);
+  return source;
+}
+
+Viewpoint following(std::span<const Box> path, std::size_t now, int reach, const VideoLook& look,
+                    const SourceInfo& source) {
+  cv::Vec2d sum;
+  double weights = 0;
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    const double away = std::abs(static_cast<double>(i) - static_cast<double>(now)) / (reach + 1);
+    const double weight = away < 1 ? 1 + std::cos(std::numbers::pi * away) : 0;
+    sum += weight * middle_of(path[i]);
+    weights += weight;
+  }
+  const cv::Size largest = largest_crop(look.framing, source);
+  const auto edge = [&](int axis, double length, double target_length, int room) {
+    const double slack = std::max((length - target_length) / 2, length / 4);
+    const double goal = middle_of(path[now])[axis];
+    return std::clamp(std::clamp(sum[axis] / weights, goal - slack, goal + slack) - length / 2, 0.0, room - length);
+  };
+  const cv::Size2d crop = cv::Size2d(largest) / double{look.framing.zoom};
+  const SourceInfo recorded = as_framed(source, look);
+  return viewpoint({crop.width / recorded.width, 0, 0, crop.height / recorded.height},
+                   {edge(0, crop.width, path[now].width, even_up(source.width)),
+                    edge(1, crop.height, path[now].height, even_up(source.height))});
+}
+
+Viewpoint holding(const SurePlace& now, const SurePlace& origin, const VideoLook& look, const SourceInfo& source) {
+  // The diagonal of a tracker's box stays the same as its target turns.
+  const auto size_of = [](const Box& box) { return std::max(std::hypot(box.width, box.height), 1.0F); };
+  const double scale = look.framing.with_size ? size_of(now.box) / size_of(origin.box) : 1;
+  const double angle = look.effect.with_angle ? (now.angle - origin.angle) * std::numbers::pi / 180 : 0;
+  const cv::Matx22d turn = scale * cv::Matx22d(std::cos(angle), -std::sin(angle), std::sin(angle), std::cos(angle));
+  const double shrink = 1.0 / look.framing.zoom;
+  const cv::Vec2d corner = cv::Vec2d(source.width, source.height) * ((1 - shrink) / 2);
+  return viewpoint(turn * shrink, middle_of(now.box) + turn * (corner - middle_of(origin.box)));
+}
+
+void resample(const YuvPicture& from, const Viewpoint& view, const std::optional<std::array<double, 3>>& border,
+              const YuvPicture& to) {
+  for (std::size_t plane = 0; plane < to.planes.size(); ++plane) {
+    const double share = plane == 0 ? 1 : 0.5;
+    resample_plane(from.planes[plane], viewpoint(view.get_minor<2, 2>(0, 0), share * cv::Vec2d(view(0, 2), view(1, 2))),
+                   border ? std::optional((*border)[plane]) : std::nullopt, to.planes[plane]);
+  }
+}
+
+}  // namespace saccade
