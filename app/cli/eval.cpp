@@ -6,6 +6,7 @@
 #include "common/output_file.hpp"
 #include "common/text.hpp"
 #include "engine/driver.hpp"
+#include "eval/hiding.hpp"
 #include "eval/report.hpp"
 #include "eval/result_files.hpp"
 #include "eval/variants.hpp"
@@ -28,6 +29,8 @@ struct EvalOptions {
   FoveaOptions fovea{FoveaMode::automatic};
   bool with_csrt = false;
   bool no_prefilter = false;
+  bool hiding = false;
+  bool both_ways = false;
   double min_auc = 0;
   int jobs = 0;
   Shard shard;
@@ -101,7 +104,28 @@ void write_summaries(eval::Evaluation& evaluation, const eval::Plan& plan) {
   print_message("the report is " + (plan.out / "report.html").string());
 }
 
+int run_hiding(const EvalOptions& options) {
+  const Ablation& parts = options.ours.ablation;
+  if (options.with_csrt || !options.variants.empty() || !options.ours.masks.empty() || options.min_auc > 0 ||
+      parts.no_particles || parts.no_refinement || parts.no_redetection) {
+    throw InputError("--hiding does not go with --peer, --variants, --masks, --min-auc or --without");
+  }
+  const std::vector<eval::AnnotatedClip> clips = clips_to_run(options);
+  eval::Plan plan = plan_of(options);
+  if (!plan.out.empty()) std::filesystem::create_directories(plan.out);
+  std::optional<ProgressBar> bar(std::in_place, "clips");
+  plan.progress = [&bar](std::int64_t done, std::int64_t total) { bar->update(done, total); };
+  const std::string table =
+      eval::evaluate_hiding(clips, plan, options.both_ways,
+                            plan.contenders.front().model ? std::optional(options.fovea.model) : std::nullopt);
+  bar.reset();
+  print_output(table);
+  return 0;
+}
+
 int run_eval(const EvalOptions& options) {
+  if (options.hiding) return run_hiding(options);
+  if (options.both_ways) throw InputError("--both-ways needs --hiding");
   std::vector<eval::AnnotatedClip> clips = clips_to_run(options);
   const eval::Plan plan = plan_of(options);
   if (!plan.out.empty()) eval::prepare_folders(plan.out, plan.contenders);
@@ -130,6 +154,8 @@ void add_eval_command(const Command& program) {
   command.option("--masks", "FOLDER", options->ours.masks,
                  "Write each clip's masks into a folder here; it needs the fovea");
   command.choice("--peer", options->with_csrt, {{"csrt", true}}, "Run OpenCV's tracker too");
+  command.flag("--hiding", options->hiding, "Count the frames on which a cover misses its target unnoticed, instead");
+  command.flag("--both-ways", options->both_ways, "For that, track both ways");
   command.option("--min-auc", "AUC", options->min_auc, "Fail if the mean AUC is lower");
   command.parsed(
       "--shard", "K/N", [options](const std::string& text) { options->shard = parse_shard(text); },

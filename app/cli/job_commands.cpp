@@ -24,8 +24,8 @@ void set_range(const JobOptions& options, project::Project& project, project::Fr
 }  // namespace
 
 void add_job_commands(const JobOptions& options, project::Project& project, project::FrameStore& frames) {
-  if (options.import.empty()) return;
-  if (!frames.source().info().seekable) throw InputError("--import needs a source that is a file");
+  if (options.import.empty() && !options.both_ways) return;
+  if (!frames.source().info().seekable) throw InputError("--import and --both-ways need a source that is a file");
   auto& targets = project.document.targets;
   const auto next_id = [&] { return project::unused_id(project); };
   set_range(options, project, frames);
@@ -33,11 +33,13 @@ void add_job_commands(const JobOptions& options, project::Project& project, proj
   const int first = project.document.range.first;
   const int last = std::min(project.document.range.last, project.source.frames - 1);
 
-  for (project::Import& command : project::read_import(options.import, project.document, next_id(), frames)) {
-    targets[command.target].name = command.name;
-    project.commands.emplace_back(std::move(command));
+  if (!options.import.empty()) {
+    for (project::Import& command : project::read_import(options.import, project.document, next_id(), frames)) {
+      targets[command.target].name = command.name;
+      project.commands.emplace_back(std::move(command));
+    }
   }
-  const bool tracks_all = options.track_on;
+  const bool tracks_all = options.track_on || options.both_ways;
   for (const TargetRequest& target : options.targets) {
     const TargetId id = next_id();
     const int frame = target.has_start ? frame_number(target.start, frames.source()) : first;
@@ -46,7 +48,13 @@ void add_job_commands(const JobOptions& options, project::Project& project, proj
                                              : project::Place{id, frame, target.box, target.name});
     if (!tracks_all && frame < last) project.commands.emplace_back(project::Follow{frame, last, id});
   }
-  if (tracks_all) project.commands.emplace_back(project::Follow{0, last});
+  if (targets.empty()) throw InputError("there is nothing to track: give --box X,Y,W,H or --point X,Y");
+  if (options.both_ways) {
+    std::ranges::copy(project::both_ways({first, last}, project.source.frames - 1),
+                      std::back_inserter(project.commands));
+  } else if (options.track_on) {
+    project.commands.emplace_back(project::Follow{0, last});
+  }
 }
 
 }  // namespace saccade::cli

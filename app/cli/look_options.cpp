@@ -137,6 +137,8 @@ VideoLook LookOptions::applied_to(VideoLook look, const TargetNames& targets) co
   if (style_ && !targets.empty()) look.framing.target = targets.begin()->first;
   const auto given = [&](const char* option) { return std::ranges::count(changes_, option, &Change::option) > 0; };
   if (given("--aspect") && given("--size")) throw InputError("give --aspect or --size, not both");
+  // What an inverted cover spares is seen, so there a margin would show bystanders.
+  if (given("--invert") && look.kind() == StyleKind::cover) look.effect.margin = 0;
   std::vector<Change> changes = changes_;
   if (shape_) changes.push_back({"--shape", takes_shape, [&](VideoLook& one, auto&) { one.effect.shape = *shape_; }});
   for (const auto& [option, suits, apply] : changes) {

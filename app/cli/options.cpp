@@ -70,6 +70,7 @@ void add_record_options(const Command& command, JobOptions& options) {
   RecordOptions& record = options.record;
   command.option("--record", "FILE", record.path, "Write a video: .mp4, .mov or .mkv");
   options.look.add_to(command);
+  command.option("--review", "FILE", record.review, "Write the spans in which a hidden target may show, as CSV");
   command.option("--encoder", "NAME", record.encoder, "One of libav's video encoders (libx264)");
   command.option("--encoder-options", "K=V:K=V", record.encoder_options,
                  fmt::format("For the encoder (libx264 has {})", default_x264_options));

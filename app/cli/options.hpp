@@ -31,6 +31,7 @@ struct JobOptions {
   std::filesystem::path masks;
   std::filesystem::path import;
   bool track_on = false;  ///< The imported targets too.
+  bool both_ways = false;
   FoveaOptions fovea{FoveaMode::automatic};
 
   /// An option that needs the fovea, if there is one.

@@ -55,6 +55,13 @@ void check_output_names(const JobOptions& options) {
                             "or write a project with --save",
                             out.string(), extension_of(out)));
   }
+  if (const std::filesystem::path& review = options.record.review; !review.empty()) {
+    if (options.record.path.empty()) throw InputError("--review needs --record FILE");
+    if (extension_of(review) != ".csv") refuse(review, "--review writes CSV, so its name must end in .csv");
+    for (const std::filesystem::path& input : {options.import, std::filesystem::path(options.source)}) {
+      check_outputs({&review, 1}, input);
+    }
+  }
   const TrackFormat format = chosen_format(options.out);
   if (!options.out.columns.empty() && format != TrackFormat::csv) throw InputError("--columns is for csv");
   if (options.out.every < 1) throw InputError("--every must be 1 or more");

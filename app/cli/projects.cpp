@@ -20,7 +20,7 @@ namespace {
 
 project::LoadedProject open_new_project(const JobOptions& options) {
   project::LoadedProject loaded = project::load_work(options.source, options.source_options, options.settings);
-  const bool tracks = options.track_on || !options.targets.empty();
+  const bool tracks = options.track_on || options.both_ways || !options.targets.empty();
   if (tracks) announce_fallback(options.settings.backend, loaded.backend);
   if (tracks && choose_model(options.fovea, loaded.backend, options.fovea_needed_by(), print_message)) {
     loaded.project.commands.emplace_back(project::UseFovea{});
@@ -91,11 +91,16 @@ VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> 
     next = names.rbegin()->first + 1;
   }
   for (const TargetRequest& target : targets) names[next++] = target.name;
-  return options.look.applied_to(stored.document.look, names);
+  const VideoLook look = options.look.applied_to(stored.document.look, names);
+  const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
+  if (!options.record.review.empty() && !look.any_effect(is_cover)) {
+    throw InputError("--review needs --style blur or pixelate or fill");
+  }
+  return look;
 }
 
 bool runs_as_project(const JobOptions& options) {
-  return project::is_project(options.source) || !options.import.empty();
+  return project::is_project(options.source) || !options.import.empty() || options.both_ways;
 }
 
 int replay_project(const JobOptions& options) {

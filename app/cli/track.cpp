@@ -81,7 +81,10 @@ int run_track(TrackOptions options) try {
   options.source_options.warn = options.record.warn = print_warning;
   if (runs_as_project(options)) {
     if (options.select || options.preview) {
-      throw InputError("--select and --preview do not go with a project or --import; use the window");
+      throw InputError("--select and --preview do not go with a project, --import or --both-ways; use the window");
+    }
+    if (options.source == demo_source_name && options.targets.empty() && options.import.empty()) {
+      options.targets = demo_targets(0);
     }
     options.record.look = chosen_look(options, options.targets);
     return replay_project(options);
@@ -146,6 +149,7 @@ void add_track_command(const Command& program) {
   const auto options = std::make_shared<TrackOptions>();
   add_job_options(command, *options);
   command.flag("--continue", options->track_on, "Track the imported targets through their gaps and to the end");
+  command.flag("--both-ways", options->both_ways, "Track backwards too: before each box, and as a check of the rest");
   command.flag("--select", options->select, "Draw the boxes in a plain window, which needs no OpenGL");
   command.flag("--preview", options->preview, "Watch the tracking in that window");
   command.examples(examples);

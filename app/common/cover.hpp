@@ -20,7 +20,11 @@ using SurePlaces = std::map<TargetId, SurePlace>;
 /// `share` is of the longer side, and goes on every side.
 [[nodiscard]] Box with_margin(const Box& box, float share);
 
-/// The boxes to cover, with their margins. That of a sure target comes first.
-[[nodiscard]] std::vector<Box> places_to_cover(const NamedTrack& track, const SurePlace& sure, float margin);
+/// Whether there is a second opinion, and it has lost the target or is sure of another place.
+[[nodiscard]] bool is_disputed(const Box& box, const std::optional<SecondOpinion>& second);
+
+/// The boxes to cover at `time_s`, with their margins. That of a sure target comes first.
+[[nodiscard]] std::vector<Box> places_to_cover(const NamedTrack& track, double time_s, const SurePlace& sure,
+                                               float margin, const Box& picture);
 
 }  // namespace saccade

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <saccade/track.hpp>
 #include <string>
 #include <string_view>
@@ -10,10 +11,20 @@
 
 namespace saccade {
 
+/// What tracking in the other direction made of a frame.
+struct SecondOpinion {
+  Box box;
+  TrackState state = TrackState::tracking;
+
+  friend bool operator==(const SecondOpinion&, const SecondOpinion&) = default;
+};
+
 struct NamedTrack : Track {
   std::string name;   ///< UTF-8. Empty if the person gave none.
   PackedMask mask{};  ///< Empty unless the fovea saw the target.
   float angle = 0;    ///< In degrees clockwise, since the target's first box. 0 where nothing has asked for it.
+  std::optional<SecondOpinion> second{};
+  float given_side = 0;  ///< The longer side of the keyframe's box, from which this one was tracked.
 };
 
 /// The name, or else "target ID".

@@ -132,6 +132,7 @@ const Action show_look{"See the look, or the boxes", {'L'}, has_source, [](Ui& u
 const Action track_forwards{"Track all targets forwards", {'T'}, can_track, [](Ui& ui) { ui.send(TrackClip{}); }};
 const Action track_backwards{
     "Track the target backwards", {'T', plain, shift}, can_track, [](Ui& ui) { ui.send(TrackClip{-1, selected(ui)}); }};
+const Action track_both_ways{"Track all targets both ways", {'B'}, can_track, [](Ui& ui) { ui.send(TrackBothWays{}); }};
 const Action cancel{"Cancel a drag or a job", {key::escape}, has_source, back_out};
 const Action next_target{"Select the next target", {key::down}, has_target, [](Ui& ui) { select_neighbour(ui, 1); }};
 const Action previous_target{
@@ -195,15 +196,16 @@ const Action help{"Show the shortcuts", {key::f1}, always, [](Ui& ui) { ui.show(
 
 std::vector<ActionGroup> action_groups() {
   using namespace actions;
-  return {{"Move about",
-           {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &next_doubt,
-            &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_look}},
-          {"Track and correct",
-           {&track_forwards, &track_backwards, &cancel, &next_target, &previous_target, &keyframe, &remove_keyframe,
-            &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
-          {"Files",
-           {&actions::open, &save, &save_as, &import_tracks, &export_video, &export_tracks, &record, &actions::close,
-            &quit, &help}}};
+  return {
+      {"Move about",
+       {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &next_doubt, &previous_doubt,
+        &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_look}},
+      {"Track and correct",
+       {&track_forwards, &track_backwards, &track_both_ways, &cancel, &next_target, &previous_target, &keyframe,
+        &remove_keyframe, &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
+      {"Files",
+       {&actions::open, &save, &save_as, &import_tracks, &export_video, &export_tracks, &record, &actions::close, &quit,
+        &help}}};
 }
 
 std::string chord_text(const Chord& chord) {

@@ -15,7 +15,7 @@ namespace {
 Rect workbench_screen(Ui& ui, Rect screen) {
   top_bar(ui, screen.cut_top(46));
   status_bar(ui, screen.cut_bottom(26));
-  side_panel(ui, screen.cut_right(292));
+  side_panel(ui, screen.cut_right(320));
   timeline(ui, screen.cut_bottom(timeline_height(ui)));
   banners(ui, screen);
   viewport(ui, screen);
@@ -86,6 +86,7 @@ void Interface::follow_source(Ui& ui) {
     return;
   }
   state_.start_lists.reset();
+  if (std::exchange(state_.source.reviews_shown, ui.now.reviews_due) != ui.now.reviews_due) state_.tab = Tab::review;
   const auto& targets = ui.now.document.targets;
   if (ui.settled && !ui.selected()) {
     state_.source.selected = targets.empty() ? std::nullopt : std::optional(targets.begin()->first);
@@ -94,7 +95,9 @@ void Interface::follow_source(Ui& ui) {
 
 void Interface::send_changed_settings(Ui& ui) {
   state_.views.target = state_.source.selected;
-  state_.views.composed = state_.tab == Tab::look;
+  state_.views.review = state_.tab == Tab::review;
+  state_.views.composed =
+      state_.tab == Tab::look || (state_.views.review && ui.now.document.look.kind() == StyleKind::cover);
   if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);
   if (std::exchange(sent_playback_, state_.playback) != state_.playback) ui.send(state_.playback);
 }

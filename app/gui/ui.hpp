@@ -61,6 +61,7 @@ struct ExportDialog {
   bool tracks = false;  ///< Rather than a video.
   RecordOptions record;
   workbench::ExportTracks file;
+  bool both_ways = true;  ///< For a video that hides.
 };
 
 struct HelpDialog {};
@@ -86,7 +87,7 @@ struct Toast {
   std::optional<double> shown_at{};
 };
 
-enum class Tab : std::uint8_t { correct, look, inspect, tune, measure };
+enum class Tab : std::uint8_t { correct, look, review, inspect, tune, measure };
 
 /// What the pointer rests on, for the preview of a click.
 struct Hover {
@@ -110,6 +111,7 @@ struct SourceState {
   bool measuring = false;                  ///< The next drag draws a line of known length.
   bool renaming = false;                   ///< The name's field is to take the keyboard.
   std::optional<project::Rename> typed_name;
+  std::uint64_t reviews_shown = 0;
 };
 
 struct StartLists {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <exception>
 #include <saccade/errors.hpp>
-#include <set>
 #include <thread>
 
 #include "common/channel.hpp"
@@ -13,6 +12,7 @@
 #include "media/recording/canvas.hpp"
 #include "media/recording/composer.hpp"
 #include "media/recording/reframing.hpp"
+#include "media/recording/review_file.hpp"
 #include "media/recording/video_writer.hpp"
 
 namespace saccade {
@@ -28,37 +28,6 @@ std::size_t queue_length(const SourceInfo& source) {
   return static_cast<std::size_t>(std::clamp(source.fps * (source.live ? 0.5 : 0.15), 1.0, 16.0));
 }
 
-/// Which frames lack a sure cover for some target. That is known only at the end, since a target may start at any time.
-class CoverLog {
- public:
-  void add(std::int64_t frame, std::span<const NamedTrack> tracks) {
-    for (const Track& track : tracks) targets_.insert(track.id);
-    const std::ptrdiff_t sure = std::ranges::count(tracks, TrackState::tracking, &Track::state);
-    if (runs_.empty() || runs_.back().sure != sure || runs_.back().last + 1 != frame)
-      runs_.push_back({frame, frame, sure});
-    runs_.back().last = frame;
-  }
-
-  [[nodiscard]] FrameRanges to_check(std::span<const TargetId> expected) const {
-    std::set<TargetId> all = targets_;
-    all.insert(expected.begin(), expected.end());
-    FrameRanges frames;
-    for (const Run& run : runs_) {
-      if (run.sure == std::ssize(all)) continue;
-      for (std::int64_t frame = run.first; frame <= run.last; ++frame) frames.add(frame);
-    }
-    return frames;
-  }
-
- private:
-  struct Run {
-    std::int64_t first, last;
-    std::ptrdiff_t sure;
-  };
-  std::set<TargetId> targets_;
-  std::vector<Run> runs_;
-};
-
 }  // namespace
 
 class Recorder::Worker {
@@ -69,6 +38,7 @@ class Recorder::Worker {
         canvases_(is_hdr(writer_.recorded().colour_tags),
                   writer_.recorded().fields == Fields::none ? source.fields : Fields::none),
         composer_(look_, with_tags(source, writer_.recorded().colour_tags), writer_.takes_alpha()),
+        review_(options, writer_.recorded().fps),
         queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait) {
     if (look_.any_effect(
             [](const Effect& effect) { return effect.style == RecordStyle::pin && effect.image.empty(); })) {
@@ -95,10 +65,7 @@ class Recorder::Worker {
     join();
     if (failure_) std::rethrow_exception(failure_);
     summary_.dropped = queue_.dropped();
-    std::vector<TargetId> hidden;
-    std::ranges::copy_if(targets, std::back_inserter(hidden), [&](TargetId id) { return look_.hides(id); });
-    summary_.to_check = cover_log_.to_check(hidden);
-    summary_.to_check_in_source = source_cover_log_.to_check(hidden);
+    review_.finish(targets, summary_);
     return summary_;
   }
 
@@ -136,9 +103,8 @@ class Recorder::Worker {
     composer_.see(frame.time_s, tracks);
     waiting_.emplace_back(composer_.paints() ? canvases_.fresh(frame) : canvases_.shared(frame),
                           Frame{{}, frame.index, frame.time_s, {}, frame.sound_time_s});
-    std::erase_if(tracks, [&](const Track& track) { return !look_.hides(track.id); });
-    cover_log_.add(summary_.frames++, tracks);
-    source_cover_log_.add(frame.index, tracks);
+    review_.add(frame, std::move(tracks));
+    ++summary_.frames;
     if (std::ssize(waiting_) > composer_.frames_ahead()) record_next();
   }
 
@@ -149,12 +115,11 @@ class Recorder::Worker {
   }
 
   VideoLook look_;
-  CoverLog cover_log_;
-  CoverLog source_cover_log_;
   av::VideoWriter writer_;
   CanvasMaker canvases_;
   Composer composer_;
   std::deque<std::pair<YuvPicture, Frame>> waiting_;  ///< For the rows ahead. The frames have no pixels.
+  ReviewFile review_;
   Channel<Item> queue_;
   RecordSummary summary_;
   std::exception_ptr failure_;

@@ -21,6 +21,7 @@ struct RecordOptions {
   std::string encoder_options{};  ///< libav's, as "crf=18:preset=slow", on top of default_x264_options.
   Warn warn = ignore_warning;
   MayReplace may_replace{};
+  std::filesystem::path review{};  ///< If not empty, the spans to check go there at the end.
 };
 
 inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";

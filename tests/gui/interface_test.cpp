@@ -302,6 +302,16 @@ TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
   EXPECT_EQ(sent<ExportTracks>()[3].path.filename(), "clip.xml");
 }
 
+TEST_F(InterfaceTest, AnExportThatHidesTracksBothWaysAndThenShowsItsReview) {
+  add_target({10, 10, 20, 20});
+  now.document.look = usual_look(RecordStyle::fill);
+  for (const Chord& chord : {Chord{'E', true}, {key::enter}, {key::enter}}) press(chord);
+  EXPECT_TRUE(sent<Record>().at(0).both_ways);
+  ++now.reviews_due;
+  frame();
+  EXPECT_TRUE(sent<Inspect>().back().review);
+}
+
 TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {
   const auto style_after = [&](std::initializer_list<int> keys) {
     press({'E', true});

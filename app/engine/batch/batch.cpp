@@ -56,7 +56,8 @@ void Batch::start_due(Driver& driver, const Frame& frame) {
   for (const TargetId id : waiting_) {
     if (!is_due(id)) continue;
     const Selection& selection = due.emplace_back(TargetStart{id, select(driver, frame, id)}).selection;
-    const NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
+    NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
+    row.given_side = std::max(row.box.width, row.box.height);
     rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
     // One that takes room in the fovea starts at once, so that the next knows what is left. The rest start together.
     if (driver.has_room()) start(driver, frame, std::exchange(due, {}));

@@ -17,7 +17,7 @@ Results::Results(TrackFileOptions tracks, RecordOptions record, const std::files
                  const SourceInfo& source, std::filesystem::path masks)
     : targets_(tracks.targets), masks_(std::move(masks)) {
   std::vector<std::filesystem::path> outputs = track_files(tracks);
-  outputs.insert(outputs.end(), {record.path, other_output});
+  outputs.insert(outputs.end(), {record.path, record.review, other_output});
   if (is_standard_output(tracks.path)) check_standard_output(outputs, source.name);
   check_outputs(outputs, source.name, masks_);
   if (!record.path.empty() && record.look.kind() == StyleKind::framing &&

@@ -70,6 +70,25 @@ void for_each_tracked_frame(const Document& document,
   }
 }
 
+std::vector<ReviewSpan> review_of(const Document& document, int last_frame) {
+  std::vector<TargetId> ids;
+  for (const auto& [id, target] : document.targets) ids.push_back(id);
+  const auto is_hidden = [&](TargetId id) { return document.look.hides(id); };
+  if (std::ranges::any_of(ids, is_hidden)) std::erase_if(ids, std::not_fn(is_hidden));
+  ReviewLog log;
+  for (int frame = document.range.first; frame <= std::min(document.range.last, last_frame); ++frame) {
+    std::vector<NamedTrack> tracks = document.tracks_at(frame);
+    std::erase_if(tracks, [&](const Track& track) { return !std::ranges::binary_search(ids, track.id); });
+    log.add(tracks);
+  }
+  std::vector<ReviewSpan> spans = log.spans(ids);
+  for (ReviewSpan& span : spans) {
+    span.first += document.range.first;
+    span.last += document.range.first;
+  }
+  return spans;
+}
+
 std::string unoutlined_text(const Document& document) {
   std::vector<std::string> targets;
   for (const auto& [id, target] : document.targets) {

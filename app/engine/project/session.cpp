@@ -6,6 +6,7 @@
 
 #include "core/checks.hpp"
 #include "core/regions.hpp"
+#include "engine/project/second_opinion.hpp"
 
 namespace saccade::project {
 namespace {
@@ -20,18 +21,13 @@ bool agree(const Box& a, const Box& b) {
   return close(a.x, a.width, b.x, b.width) && close(a.y, a.height, b.y, b.height);
 }
 
-bool has_keyframe_beyond(const Target& target, const Follow& step) {
-  if (target.keyframes.empty()) return false;
-  return step.direction() < 0 ? target.keyframes.begin()->first < step.to : target.keyframes.rbegin()->first > step.to;
-}
-
 /// Joins a command to the one before it where one says as much as both.
 bool merge(Command& last, const Command& next) {
   if (last.index() != next.index()) return false;
   if (auto* run = std::get_if<Follow>(&last)) {
     const auto& step = std::get<Follow>(next);
     const bool continues = run->to == step.from && run->direction() == step.direction() && run->target == step.target &&
-                           run->mend == step.mend;
+                           run->mend == step.mend && run->check == step.check;
     if (continues) run->to = step.to;
     return continues;
   }
@@ -70,7 +66,7 @@ void Session::apply(const Command& command, FrameStore& frames) {
 std::optional<Follow> Session::first_work(const Follow& run) const {
   const int direction = run.direction();
   for (int from = run.from; from != run.to; from += direction) {
-    const Follow step{from, from + direction, run.target, run.mend};
+    const Follow step{from, from + direction, run.target, run.mend, run.check};
     if (has_work(step)) return step;
     // Only a row can be carried on, so frames without any are skipped at once.
     std::optional<int> nearest;
@@ -95,11 +91,13 @@ bool Session::step(const Follow& step, const Frame& next, FrameStore& frames) {
   for (const TargetId id : ids) enlist(id, step, frames);
 
   bool stored = false;
-  const Follow onward{step.to, step.to + direction, step.target, step.mend};
+  const Follow onward{step.to, step.to + direction, step.target, step.mend, step.check};
   for (TargetGroup& group : groups_) {
     if (!group.stands_at(step.from, direction)) continue;
     for (const Track& track : group.update(next)) stored |= store(track.id, step, group.row_of(track, next));
-    group.drop_if([&](TargetId id) { return !takes(id, onward) || !stored; });
+    group.drop_if([&](TargetId id) {
+      return !takes(id, onward) || !stored || (step.check && check_has_strayed(document().targets.at(id), step));
+    });
   }
   return stored;
 }
@@ -209,8 +207,9 @@ void Session::replace_drivers() {
 
 bool Session::takes(TargetId id, const Follow& step) const {
   const Target& target = document().targets.at(id);
-  return step.target.value_or(id) == id && (target.rows.find(step.to) != nullptr) == step.mend &&
-         target.can_step(step.from, step.to);
+  if (step.target.value_or(id) != id) return false;
+  const bool wanted = step.check ? awaits_check(target, step) : (target.rows.find(step.to) != nullptr) == step.mend;
+  return wanted && target.can_step(step.from, step.to);
 }
 
 std::vector<TargetId> Session::takers(const Follow& step) const {
@@ -254,6 +253,10 @@ void Session::enlist(TargetId id, const Follow& step, FrameStore& frames) {
 bool Session::store(TargetId id, const Follow& step, const Row& row) {
   if (step.mend) return mend(id, step, row);
   Target& target = project_.document.targets.at(id);
+  if (step.check) {
+    target.rows.set(step.to, checked(*target.rows.find(step.to), row));
+    return true;
+  }
   // The person has called the target absent here, and a doubtful row does not overrule that.
   if (row.state != TrackState::tracking && target.absent_at(step.to)) {
     warn_(fmt::format("{} is not surely seen on frame {}, so it stays absent up to there", label_of(id, target),
@@ -279,7 +282,7 @@ bool Session::mend(TargetId id, const Follow& step, const Row& row) {
   const Row* keyframe = target.keyframes.contains(beyond) ? target.rows.find(beyond) : nullptr;
   const bool arrives = keyframe && row.state != TrackState::lost && overlap_of(keyframe->box, row.box) >= 0.5F;
   const bool only_doubtful = !sure && proposal.size() == 1;
-  if (joins || arrives || only_doubtful || !has_keyframe_beyond(target, step)) {
+  if (joins || arrives || only_doubtful || !target.has_keyframe_beyond(step.to, step.direction())) {
     for (const auto& [frame, proposed] : std::exchange(proposal, {})) target.rows.set(frame, proposed);
   } else if ((lost || keyframe) && !proposal.empty()) {
     warn_(

@@ -60,6 +60,7 @@ class Session {
   void run(const SetRange& command);
   void run(const Calibrate& command) { project_.document.calibration = command.calibration; }
   void run(const SetLook& command) { project_.document.look = command.look; }
+  void run(const Tick& tick) { tick.apply_to(project_.document); }
   void run(const Rename& rename) { editor_.apply(rename); }
   void run(Undo) { release(editor_.undo()); }
   void run(Redo) { release(editor_.redo()); }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/project/export.hpp"
 #include "workbench/changes.hpp"
 
 namespace saccade::workbench {
@@ -138,6 +139,11 @@ void OpenProject::handle(const TrackClip& request) {
   if (!queued) notify_({Notice::Kind::done, "There is nothing left to track in that direction"});
 }
 
+void OpenProject::handle(const TrackBothWays&) {
+  require_pictures();
+  if (source_.seekable) jobs_.add_both_ways(document().range);
+}
+
 void OpenProject::handle(const Cancel&) {
   if (jobs_.behind(shown())) playing_ = false;
   jobs_.cancel();
@@ -206,11 +212,24 @@ void OpenProject::describe(Snapshot& snapshot) {
     snapshot.job = {"Exporting", recording_->share_done(snapshot.last_frame())};
   }
   if (recording_ && !recording_->in_background()) snapshot.recording = recording_->path();
+  describe_review(snapshot);
   snapshot.insight = insight_;
   snapshot.backend = session_.settings().backend;
   snapshot.backend_detail = backend_detail_;
   snapshot.track_ms = track_ms_;
   snapshot.frames_per_second = playing_ && frame_interval_ms_ > 0 && !live_.stalled ? 1000 / frame_interval_ms_ : 0;
+}
+
+void OpenProject::describe_review(Snapshot& snapshot) {
+  snapshot.reviews_due = reviews_due_;
+  if (!inspect_.review) return;
+  // It reads every row, which is too slow to do for each frame that is tracked.
+  const std::pair wanted(session_.revision(), source_.frame_count);
+  if (!review_ || (!playing_ && !snapshot.job && reviewed_ != wanted)) {
+    review_ = std::make_shared<std::vector<ReviewSpan>>(project::review_of(document(), snapshot.last_frame()));
+    reviewed_ = wanted;
+  }
+  snapshot.review = review_;
 }
 
 void OpenProject::halt() {

@@ -28,6 +28,7 @@ class OpenProject {
   void handle(const Seek& seek);
   void handle(const Step& step);
   void handle(const TrackClip& request);
+  void handle(const TrackBothWays&);
   void handle(const Cancel&);
   void handle(const Inspect& inspect);
   void handle(const Relink& relink);
@@ -88,6 +89,7 @@ class OpenProject {
   void capture();
   void catch_up();
   void report_correction();
+  void describe_review(Snapshot& snapshot);
   void record_on();
   void finish_recording();
   void write_project(const std::filesystem::path& path);
@@ -131,6 +133,9 @@ class OpenProject {
   PackedMask preview_;
   MaskPainter mask_painter_;
   LookPreview look_preview_;
+  std::shared_ptr<const std::vector<ReviewSpan>> review_;
+  std::pair<std::uint64_t, std::int64_t> reviewed_;  ///< The revision and the frame count that `review_` is of.
+  std::uint64_t reviews_due_ = 0;
   std::shared_ptr<const Insight> insight_;  ///< Null when out of date.
   float track_ms_ = 0;
   float frame_interval_ms_ = 0;

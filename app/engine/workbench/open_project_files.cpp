@@ -47,7 +47,7 @@ void OpenProject::choose_fovea(const Open& request) {
 
 void OpenProject::start_at(const Open& request) {
   const bool is_project = project::is_project(request.name);
-  const std::array outputs{plain_file(out_), request.record.path, save_on_close_};
+  const std::array outputs{plain_file(out_), request.record.path, save_on_close_, request.record.review};
   check_outputs(outputs, link_.name, masks_out_);
   if (is_project) check_outputs(std::span(outputs).first(2), request.name);
   const bool timed = request.start || request.end || std::ranges::any_of(request.targets, &TargetRequest::has_start);
@@ -179,6 +179,7 @@ void OpenProject::handle(const Record& request) {
   record.options.warn = warnings();
   record.whole_range &= !source_.live;
   recording_.emplace(record, source_, document().range);
+  if (record.whole_range && record.both_ways) handle(TrackBothWays{});
   if (record.whole_range) jobs_.add({0, document().range.first});
 }
 
@@ -252,7 +253,9 @@ void OpenProject::record_on() {
 void OpenProject::finish_recording() {
   changed_ = true;
   try {
-    notify_({Notice::Kind::done, recording_->finish(document())});
+    const auto [text, needs_review] = recording_->finish(document());
+    notify_({Notice::Kind::done, text});
+    if (needs_review) ++reviews_due_;
   } catch (const std::exception& error) {
     write_failed_ = true;
     notify_({Notice::Kind::error, error.what()});

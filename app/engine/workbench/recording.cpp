@@ -44,15 +44,15 @@ void Recording::write_due(project::Session& session, project::FrameStore& frames
   recorder_.write(*frame, session.document().tracks_at(index));
 }
 
-std::string Recording::finish(const project::Document& document) {
+std::pair<std::string, bool> Recording::finish(const project::Document& document) {
   std::vector<TargetId> targets;
   targets.reserve(document.targets.size());
   for (const auto& [id, target] : document.targets) targets.push_back(id);
   const RecordSummary summary = recorder_.finish(targets);
   std::string text = fmt::format("Recorded {} frames to {}", summary.frames, path_.string());
   if (summary.dropped > 0) text += fmt::format("; the encoder missed {}", summary.dropped);
-  if (!summary.to_check.empty()) text += fmt::format(". Check the cover on frames {}", summary.to_check_text());
-  return text;
+  if (!summary.to_check.empty()) text += ". Check the spans in the Review tab before you share it";
+  return {text, !summary.to_check.empty()};
 }
 
 }  // namespace saccade::workbench

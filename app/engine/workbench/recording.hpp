@@ -29,8 +29,8 @@ class Recording {
 
   void write_due(project::Session& session, project::FrameStore& frames);
 
-  /// Closes the file, and says what it holds.
-  [[nodiscard]] std::string finish(const project::Document& document);
+  /// Closes the file, and says what it holds and whether it has frames to check.
+  [[nodiscard]] std::pair<std::string, bool> finish(const project::Document& document);
 
  private:
   Recorder recorder_;

@@ -92,6 +92,9 @@ struct TrackClip {
   std::optional<TargetId> target{};
 };
 
+/// The same, forwards and backwards for every target, and then back over it all for a second opinion.
+struct TrackBothWays {};
+
 /// Stops the background work; what it has done stays.
 struct Cancel {};
 
@@ -107,6 +110,7 @@ struct Inspect {
   bool motion = false;
   bool stages = false;
   bool composed = false;
+  bool review = false;
 
   friend bool operator==(const Inspect&, const Inspect&) = default;
 };
@@ -134,12 +138,13 @@ struct ExportMasks {
 struct Record {
   RecordOptions options;
   bool whole_range = false;  ///< From the in point to the out point, in the background, instead of what is played.
+  bool both_ways = false;    ///< With that, it tracks both ways first.
 };
 
 struct StopRecording {};
 
-using Request =
-    std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback, Seek, Step,
-                 TrackClip, Cancel, Inspect, Save, ImportTracks, ExportTracks, ExportMasks, Record, StopRecording>;
+using Request = std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback,
+                             Seek, Step, TrackClip, TrackBothWays, Cancel, Inspect, Save, ImportTracks, ExportTracks,
+                             ExportMasks, Record, StopRecording>;
 
 }  // namespace saccade::workbench

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <saccade/primitive_types.hpp>
 
+#include "common/review.hpp"
 #include "core/tracking/backend/inspection.hpp"
 #include "formats/project/document.hpp"
 #include "media/source.hpp"
@@ -77,7 +78,9 @@ struct Snapshot {
   bool can_relink = false;
 
   project::Document document;
-  std::optional<Correction> correction;  ///< The last one, until the next edit.
+  std::optional<Correction> correction;                   ///< The last one, until the next edit.
+  std::shared_ptr<const std::vector<ReviewSpan>> review;  ///< If asked for. It stays as it is while tracking goes on.
+  std::uint64_t reviews_due = 0;                          ///< How many recordings have had spans to check.
   TargetId next_id = 0;
   bool can_undo = false;
   bool can_redo = false;

@@ -10,6 +10,10 @@ bool TrackingJobs::add(const Follow& run) {
   return first.has_value();
 }
 
+void TrackingJobs::add_both_ways(project::Range frames) {
+  for (const Follow& run : project::both_ways(frames)) jobs_.push_back({run.from, run});
+}
+
 void TrackingJobs::retrack(TargetId id, int frame, const project::Target& before) {
   const project::Target& target = session_.document().targets.at(id);
   if (const Follow back{frame, frame - 1, id, true}; session_.has_work(back)) add({frame, 0, id, true});
@@ -25,6 +29,7 @@ void TrackingJobs::step(project::FrameStore& frames) {
   Follow& rest = jobs_.front().rest;
   const std::optional<Follow> work =
       rest.mend ? Follow{rest.from, rest.from + rest.direction(), rest.target, true} : session_.first_work(rest);
+  if (work && jobs_.front().start == rest.from) jobs_.front().start = work->from;
   const std::optional<Frame> next = work ? frames.step_to(work->from, work->to) : std::nullopt;
   const bool tracked = next && session_.step(*work, *next, frames);
   if (next) rest.from = work->to;

@@ -12,6 +12,9 @@ class TrackingJobs {
   /// False, with nothing queued, if the run has no work.
   bool add(const project::Follow& run);
 
+  /// Queues three runs, of which each may make work for the next.
+  void add_both_ways(project::Range frames);
+
   /// Re-tracks round a keyframe that has just been made or removed on `frame`: forwards as far as `before` had rows,
   /// and backwards until the new track meets the old one, but never past the neighbouring keyframes. Where a box was
   /// removed, the whole span between its neighbours is tracked afresh.

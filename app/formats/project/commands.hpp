@@ -76,6 +76,7 @@ struct Follow {
   int to = 0;
   std::optional<TargetId> target{};  ///< All of them if empty.
   bool mend = false;                 ///< Replaces rows instead, until the new track meets the old.
+  bool check = false;  ///< Gives rows a second opinion instead, which replaces a doubtful row if it is sure.
 
   [[nodiscard]] int direction() const { return to < from ? -1 : 1; }
 };
@@ -94,10 +95,28 @@ struct SetLook {
   VideoLook look;
 };
 
+/// Marks a span of the review as looked at, or not.
+struct Tick {
+  TargetId target = 0;
+  Range frames;
+  bool on = true;
+
+  void apply_to(Document& document) const {
+    document.ticked.erase({target, frames});
+    if (on) document.ticked.emplace(target, frames);
+  }
+};
+
 /// The project was opened again: the trackers have forgotten what they learned, and there is nothing to undo.
 struct Restart {};
 
 using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange,
-                             Calibrate, Follow, Restart, Select, UseFovea, Import, SetLook>;
+                             Calibrate, Follow, Restart, Select, UseFovea, Import, SetLook, Tick>;
+
+/// What tracks every target through the frames: forwards, backwards from where it starts, which may be as late as
+/// `end`, and back over all of it.
+[[nodiscard]] inline std::array<Follow, 3> both_ways(Range frames, int end = last_frame) {
+  return {{{0, frames.last}, {end, frames.first}, {frames.last, frames.first, {}, false, true}}};
+}
 
 }  // namespace saccade::project

@@ -1,6 +1,17 @@
 #include "formats/project/document.hpp"
 
 namespace saccade::project {
+namespace {
+
+/// Of the keyframe that a row comes from: the one before it, unless it was tracked backwards.
+float given_side(const Target& target, int frame) {
+  auto keyframe = target.keyframes.upper_bound(frame);
+  if (keyframe != target.keyframes.begin() && std::prev(keyframe)->second == Keyframe::box) --keyframe;
+  const Row* row = keyframe == target.keyframes.end() ? nullptr : target.rows.find(keyframe->first);
+  return row ? std::max(row->box.width, row->box.height) : 0;
+}
+
+}  // namespace
 
 bool Target::absent_at(int frame) const {
   const auto next = keyframes.upper_bound(frame);
@@ -12,6 +23,10 @@ bool Target::absent_at(int frame) const {
 int Target::stretch_end(int frame) const {
   const auto next = keyframes.upper_bound(frame);
   return next == keyframes.end() ? last_frame : next->first - 1;
+}
+
+bool Target::has_keyframe_beyond(int frame, int direction) const {
+  return !keyframes.empty() && (direction < 0 ? keyframes.begin()->first < frame : keyframes.rbegin()->first > frame);
 }
 
 bool Target::can_step(int from, int to) const {
@@ -39,7 +54,12 @@ std::vector<NamedTrack> Document::tracks_at(int frame) const {
   std::vector<NamedTrack> tracks;
   for (const auto& [id, target] : targets) {
     if (const Row* row = target.rows.find(frame)) {
-      tracks.push_back({{id, row->box, row->confidence, row->state}, target.name, row->mask, row->angle});
+      tracks.push_back({{id, row->box, row->confidence, row->state},
+                        target.name,
+                        row->mask,
+                        row->angle,
+                        row->second,
+                        given_side(target, frame)});
     }
   }
   return tracks;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <saccade/settings.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct Row {
   TrackState state = TrackState::tracking;
   PackedMask mask{};
   float angle = 0;  ///< As NamedTrack's.
+  std::optional<SecondOpinion> second{};
 
   friend bool operator==(const Row&, const Row&) = default;
 };
@@ -40,6 +42,8 @@ struct Target {
   /// The last frame before the first keyframe after `frame`.
   [[nodiscard]] int stretch_end(int frame) const;
 
+  [[nodiscard]] bool has_keyframe_beyond(int frame, int direction) const;
+
   /// Whether tracking may carry the target from one frame to the other: it has a row on the first, and the person has
   /// said nothing about the second. Going backwards, it may enter an absence, whose end was only implied.
   [[nodiscard]] bool can_step(int from, int to) const;
@@ -53,7 +57,7 @@ struct Range {
   int first = 0;
   int last = last_frame;
 
-  friend bool operator==(const Range&, const Range&) = default;
+  friend auto operator<=>(const Range&, const Range&) = default;
 };
 
 /// What the commands of a project have led to. Copies are cheap.
@@ -64,6 +68,7 @@ struct Document {
   std::optional<Calibration> calibration;
   bool fovea = false;
   VideoLook look{};
+  std::set<std::pair<TargetId, Range>> ticked{};  ///< The spans that the person has looked at.
 
   [[nodiscard]] const Target* find(std::optional<TargetId> id) const;
   [[nodiscard]] const Row* row(std::optional<TargetId> id, int frame) const;

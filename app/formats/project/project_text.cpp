@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
     "place", "absent",    "end",   "remove_keyframe", "rename", "delete", "undo",   "redo", "tune",
-    "range", "calibrate", "track", "restart",         "select", "fovea",  "import", "look"};
+    "range", "calibrate", "track", "restart",         "select", "fovea",  "import", "look", "tick"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
@@ -65,6 +65,16 @@ void fields(auto& io, Follow& follow) {
   io.number("to", follow.to, 0, last_frame);
   if (io.present("target", follow.target)) io.number("target", *follow.target, 0, max_target_id);
   io.flag("mend", follow.mend);
+  std::optional<bool> check = follow.check ? std::optional(true) : std::nullopt;
+  if (io.present("check", check)) io.flag("check", follow.check);
+  if (follow.check && follow.mend) throw InputError("it cannot both mend and check");
+}
+
+void fields(auto& io, Tick& tick) {
+  io.number("target", tick.target, 0, max_target_id);
+  io.number("first", tick.frames.first, 0, last_frame);
+  io.number("last", tick.frames.last, tick.frames.first, last_frame);
+  io.flag("on", tick.on);
 }
 
 void fields(auto& io, UseFovea& command) { io.flag("on", command.on); }
@@ -173,6 +183,7 @@ void read_command(const Json& json, Project& project) {
   if (const auto* scale = std::get_if<Calibrate>(&command)) project.document.calibration = scale->calibration;
   if (const auto* fovea = std::get_if<UseFovea>(&command)) project.document.fovea = fovea->on;
   if (const auto* look = std::get_if<SetLook>(&command)) project.document.look = look->look;
+  if (const auto* tick = std::get_if<Tick>(&command)) tick->apply_to(project.document);
   project.commands.push_back(std::move(command));
 }
 

@@ -7,12 +7,17 @@ std::string row_text(int frame, const Row& row) {
                                  row.box.width, row.box.height, row.confidence, state_name(row.state));
   if (!row.mask.empty()) text += fmt::format(", \"{}\"", row.mask.text());
   if (row.angle != 0) text += fmt::format(", {}", row.angle);
+  if (row.second) {
+    const auto& [box, state] = *row.second;
+    text += fmt::format(", [{}, {}, {}, {}, \"{}\"]", box.x, box.y, box.width, box.height, state_name(state));
+  }
   return text + "]";
 }
 
 std::pair<int, Row> read_row(const Json& list, int first_frame, int width, int height) {
   const auto refuse = [] {
-    throw InputError("it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask and angle");
+    throw InputError(
+        "it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask, angle and second opinion");
   };
   std::size_t next = 8;
   if (!list.is_array() || list.size() < next) refuse();
@@ -21,6 +26,10 @@ std::pair<int, Row> read_row(const Json& list, int first_frame, int width, int h
           to_word<TrackState>(list[7], "state", state_names)};
   if (next < list.size() && list[next].is_string()) row.mask = PackedMask::parse(list[next++], width, height);
   if (next < list.size() && list[next].is_number()) row.angle = to_number(list[next++], "angle", -far_away, far_away);
+  if (next < list.size() && list[next].is_array() && list[next].size() == 5) {
+    const Json& second = list[next++];
+    row.second = {to_box(second, 0), to_word<TrackState>(second[4], "state", state_names)};
+  }
   if (next < list.size()) refuse();
   return {frame, row};
 }

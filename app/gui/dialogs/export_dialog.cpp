@@ -52,7 +52,13 @@ std::string scope_of(const Snapshot& now, bool tracks) {
   const project::Range range = now.document.range;
   const std::string frames = fmt::format("Frames {} to {}", range.first, std::min(range.last, now.last_frame()));
   if (tracks) return frames + ", as far as they have been tracked.";
-  return frames + (now.source.soundtrack ? ", with sound" : "") + ". Each target is tracked on from where it starts.";
+  return frames + (now.source.soundtrack ? ", with sound" : "") + ". What is not tracked yet is tracked on the way.";
+}
+
+bool hides_any(const Ui& ui, const ExportDialog& dialog) {
+  return !dialog.tracks && !ui.now.source.live && std::ranges::any_of(ui.now.document.targets, [&](const auto& entry) {
+    return dialog.record.look.hides(entry.first);
+  });
 }
 
 /// What the export would lack, and what to do about it.
@@ -61,6 +67,7 @@ std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
   const bool tracks = dialog.tracks;
   const RecordStyle style = dialog.record.look.effect.style;
   if (ui.now.source.live || !ui.now.offline.empty() || (!tracks && style == RecordStyle::clean)) return "";
+  if (dialog.both_ways && hides_any(ui, dialog)) return "";
   const std::string gaps =
       project::untracked_text(ui.now.document, ui.now.last_frame(), tracks ? Gaps::all : Gaps::before_start);
   if (gaps.empty()) return "";
@@ -84,6 +91,7 @@ std::filesystem::path unused_video_path(const Ui& ui, const VideoLook& look) {
 RecordOptions record_options(const Ui& ui) {
   RecordOptions options = ui.state.record;
   options.path.clear();
+  options.review.clear();
   options.look = look_in_style(ui, ui.now.document.look.effect.style);
   return options;
 }
@@ -91,7 +99,7 @@ RecordOptions record_options(const Ui& ui) {
 void draw_dialog(Ui& ui, ExportDialog& dialog) {
   const std::string shortfall = shortfall_of(ui, dialog);
   const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
-  Modal modal(ui, "Export", {500, 250 + choice_height * static_cast<float>((most_choices + 1) / 2) + shortfall_height});
+  Modal modal(ui, "Export", {500, 284 + choice_height * static_cast<float>((most_choices + 1) / 2) + shortfall_height});
   int page = static_cast<int>(dialog.tracks);
   if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
   segments(next_row(modal.space), std::array{"Video", "Tracks"}, page);
@@ -107,6 +115,10 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
       ui.edit(project::SetLook{dialog.record.look});
       ui.state.tab = Tab::look;
       modal.close();
+    }
+    if (hides_any(ui, dialog)) {
+      toggle(modal.space.cut_top(27), "Track both ways first", dialog.both_ways);
+      tooltip("Covers each target before the frame of its box too, and checks every track. It takes twice as long.");
     }
   }
   const VideoLook& look = dialog.record.look;
@@ -130,7 +142,8 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
         file_dialog(ui, dialog.file,
                     unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.file.format)).extension)));
   } else {
-    modal.close(file_dialog(ui, workbench::Record{dialog.record, true}, unused_video_path(ui, look)));
+    modal.close(file_dialog(ui, workbench::Record{dialog.record, true, dialog.both_ways && hides_any(ui, dialog)},
+                            unused_video_path(ui, look)));
   }
 }
 

@@ -13,6 +13,9 @@ void transport(Ui& ui, const Rect& area);
 void timeline(Ui& ui, Rect area);
 [[nodiscard]] float timeline_height(const Ui& ui);
 
+/// Cuts the list of spans to check off the top of `space`.
+void review_tab(Ui& ui, Rect& space);
+
 void start_screen(Ui& ui, const Rect& area);
 void toasts(Ui& ui, const Rect& area);
 

@@ -198,11 +198,11 @@ void side_panel(Ui& ui, const Rect& area) {
   target_list(ui, space);
   space.cut_top(gap);
   int tab = static_cast<int>(ui.state.tab);
-  if (segments(next_row(space), std::array{"Correct", "Look", "Inspect", "Tune", "Measure"}, tab))
+  if (segments(next_row(space), std::array{"Correct", "Look", "Review", "Inspect", "Tune", "Measure"}, tab))
     ui.state.tab = static_cast<Tab>(tab);
   ScrollArea page(space, "page");
-  std::array{correct_tab, look_tab, inspect_tab, tune_tab, measure_tab}.at(static_cast<std::size_t>(ui.state.tab))(
-      ui, page.space);
+  std::array{correct_tab, look_tab, review_tab, inspect_tab, tune_tab, measure_tab}.at(
+      static_cast<std::size_t>(ui.state.tab))(ui, page.space);
 }
 
 }  // namespace saccade::gui

@@ -95,7 +95,8 @@ std::vector<Matte> Composer::mattes_of(const Moment& moment, std::size_t target,
   const bool outlined = effect.shape == Shape::mask && !track.mask.empty();
   std::vector<Box> places;
   if (look_.hides(track.id)) {
-    places = places_to_cover(track, moment.sure[target], effect.margin);
+    places = places_to_cover(track, moment.time_s, moment.sure[target], effect.margin,
+                             {0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)});
   } else if (sure || (track.state == TrackState::uncertain && look_.kind() != StyleKind::cover &&
                       (outlined || effect.shape != Shape::mask))) {
     // A doubtful box opens no hole in a cover, and none where an outline was wanted.

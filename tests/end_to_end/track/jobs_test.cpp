@@ -53,6 +53,27 @@ TEST_F(Jobs, AProjectRemembersItsLookAndItsImage) {
   expect_refusal(track(job + " --record b.mkv --feather 1"), {"--feather needs --style blur"});
 }
 
+TEST_F(Jobs, BothWaysCoversATargetBeforeItsBoxAndReplays) {
+  const std::string job = "a.mp4 --start 3 --box 44,96,48,48@12 --style fill --record b.mp4 --review b.csv";
+  const std::string header = "id,first_frame,last_frame,start_s,end_s,reason\n";
+  ASSERT_EQ(track(job).status, 0);
+  EXPECT_EQ(read_bytes(folder / "b.csv"), header + "0,3,11,0.000,0.300,missing\n");
+  const Outcome outcome = track(job + " --both-ways --save a.saccade");
+  EXPECT_EQ(rows_of(outcome.out).size(), 17);
+  expect_on_track(rows_of(outcome.out));
+  EXPECT_EQ(read_bytes(folder / "b.csv"), header);
+  EXPECT_EQ(track("a.saccade").out, outcome.out);
+}
+
+TEST_F(Jobs, BothWaysFillsALostSpanFromItsFarEnd) {
+  write_bytes(
+      folder / "boxes.csv",
+      "frame,id,x,y,w,h,state\n0,0,20,96,48,48,\n1,0,200,9,48,48,lost\n2,0,200,9,48,48,lost\n3,0,26,96,48,48,\n");
+  const std::vector<Row> rows = rows_of(track("a.mp4 --import boxes.csv --both-ways --end 5").out);
+  EXPECT_EQ(rows.size(), 6);
+  expect_on_track(rows);
+}
+
 TEST_F(Jobs, TheAngleIsClockwiseInDegrees) {
   ffmpeg(folder, "-f lavfi -i mandelbrot=s=160x160:r=30 -vf trim=end_frame=1,loop=20:1,rotate=n*PI/180 turning.mp4");
   const std::string rows = track("turning.mp4 --box 40,40,80,80 --columns angle").out;

@@ -70,7 +70,7 @@ TEST_F(Looks, ThePreviewIsTheRecordingInEveryStyle) {
     look.effect.with_angle = true;
     look.framing = {.zoom = 1.5F, .smoothing_s = 0.2F};
     look.own[1] = {pixelate, Shape::ellipse, 0.1F, 0.3F};
-    record({folder / "out.mkv", look, "libx264", "preset=ultrafast:qp=0"});
+    record({folder / "out.mkv", look, "libx264", "preset=ultrafast:crf=0"});
     const auto recording = open_source(folder / "out.mkv");
     for (int frame = 2; frame <= 27; ++frame) {
       const Frame recorded = recording->read().value();

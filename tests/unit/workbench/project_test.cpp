@@ -84,6 +84,8 @@ TEST(ProjectFile, ReadsAndWritesVersionThree) {
   const Project project = parse(text);
   EXPECT_EQ(std::get<Import>(project.commands.at(0)).rows.at(1).second.angle, -2.5F);
   EXPECT_EQ(project.document.row(0, 2)->angle, -2.5F);
+  EXPECT_EQ(project.document.row(0, 2)->second, (SecondOpinion{{21, 10.5F, 8, 2}, TrackState::lost}));
+  EXPECT_TRUE(project.document.ticked.contains({0, {1, 3}}));
   EXPECT_EQ(project.document.look.framing, (Framing{.width = 720, .height = 1280, .zoom = 1.5F}));
   EXPECT_EQ(project.document.look.own.at(0),
             (Effect{RecordStyle::pin, Shape::ellipse, 0.1F, 0.2F, 1, {255, 128, 0}, "hat.png", true}));

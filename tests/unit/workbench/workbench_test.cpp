@@ -303,7 +303,7 @@ TEST_F(WorkbenchTest, AnExportTracksWhatIsMissing) {
   send(project::SetRange{{10, 29}});
   complete(Record{{.path = folder / "video.mp4", .look = usual_look(RecordStyle::blur)}, true});
   EXPECT_EQ(frames_in("video.mp4"), 20);
-  EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the cover")));
+  EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the spans")));
 }
 
 TEST_F(WorkbenchTest, AnExportListsTheFramesOnWhichAnyTargetHasNoCover) {
@@ -314,10 +314,14 @@ TEST_F(WorkbenchTest, AnExportListsTheFramesOnWhichAnyTargetHasNoCover) {
   complete(TrackClip{});
   send(project::End{1, 6});
   complete(blurred);
-  EXPECT_THAT(notices(), HasSubstr("Check the cover on frames 0-4, 7-19"));
+  EXPECT_THAT(notices(), HasSubstr("Check the spans"));
+  send(Inspect{.target = {}, .review = true});
+  EXPECT_THAT(*bench->snapshot()->review,
+              testing::ElementsAre(ReviewSpan{1, 0, 4, Doubt::missing}, ReviewSpan{1, 7, 19, Doubt::missing}));
   send(project::SetRange{{0, 3}});
-  complete(blurred);
-  EXPECT_THAT(notices(), HasSubstr("Check the cover on frames 0-3"));
+  complete(Record{blurred.options, true, true});
+  EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the spans"))) << "both ways";
+  EXPECT_THAT(*bench->snapshot()->review, testing::IsEmpty());
 }
 
 TEST_F(WorkbenchTest, ASuddenStopRecordsTheLastFrameToo) {

@@ -1,0 +1,132 @@
+#include "eval/hiding.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "core/cpu/thread_pool.hpp"
+#include "core/regions.hpp"
+#include "engine/project/export.hpp"
+#include "engine/project/loading.hpp"
+#include "engine/project/replay.hpp"
+
+namespace saccade::eval {
+namespace {
+
+Box part_within(const Box& box, const Box& limit) {
+  const float left = std::max(box.x, limit.x), top = std::max(box.y, limit.y);
+  return {left, top, std::max(std::min(box.x + box.width, limit.x + limit.width) - left, 0.0F),
+          std::max(std::min(box.y + box.height, limit.y + limit.height) - top, 0.0F)};
+}
+
+float area_under(std::span<const Box> covers, const Box& box) {
+  if (covers.empty()) return 0;
+  const Box part = part_within(box, covers.front());
+  return area_of(part) + area_under(covers.subspan(1), box) - area_under(covers.subspan(1), part);
+}
+
+Box as_box(const Region& region) {
+  return {static_cast<float>(region.x), static_cast<float>(region.y), static_cast<float>(region.width),
+          static_cast<float>(region.height)};
+}
+
+HidingScores hide_in(const AnnotatedClip& clip, const Plan& plan, bool both_ways,
+                     const std::optional<ModelLocation>& model) {
+  if (!clip.problem.empty()) throw InputError(clip.problem);
+  const Settings& settings = plan.contenders.front().settings;
+  project::LoadedProject loaded = project::load_work(clip.source, {.warn = plan.warn}, settings);
+  project::FrameStore frames(std::move(loaded.source));
+  const project::Range range{static_cast<int>(clip.frame_of(0)),
+                             static_cast<int>(clip.frame_of(clip.truth.size() - 1))};
+  const int count = loaded.project.source.frames = frames.find_last() + 1;
+  if (count <= range.last || (count > range.last + 1 && !clip.is_excerpt)) {
+    throw InputError(fmt::format("it has {} frames for {} lines of ground truth", count, clip.truth.size()));
+  }
+  const auto first = std::ranges::find_if(clip.truth, &std::optional<Region>::has_value);
+  std::vector<project::Command>& commands = loaded.project.commands;
+  commands = {project::SetRange{range}, project::SetLook{usual_look(RecordStyle::blur)},
+              project::UseFovea{model.has_value()},
+              project::Place{0, static_cast<int>(clip.frame_of(first - clip.truth.begin())), as_box(**first)}};
+  std::ranges::copy_n(project::both_ways(range).begin(), both_ways ? 3 : 1, std::back_inserter(commands));
+  const project::Project done =
+      project::replay(loaded.project, frames, settings.backend, settings.threads, model.value_or(ModelLocation()),
+                      plan.warn, [](auto, auto) { return true; });
+  if (!plan.out.empty()) project::save(done, plan.out / (clip.name + ".saccade"));
+  return score_hiding(done.document, clip.truth,
+                      {0, 0, static_cast<float>(done.source.width), static_cast<float>(done.source.height)});
+}
+
+std::string hiding_line(const std::string& name, const HidingScores& scores) {
+  const double percent = 100.0 / static_cast<double>(scores.frames);
+  return fmt::format("{:<24}{:>8}{:>9}{:>7}{:>8.1f}%{:>8.1f}%\n", name, scores.frames, scores.quarter_shown,
+                     scores.half_shown, percent * static_cast<double>(scores.listed), percent * scores.covered);
+}
+
+}  // namespace
+
+HidingScores& HidingScores::operator+=(const HidingScores& other) {
+  frames += other.frames;
+  listed += other.listed;
+  quarter_shown += other.quarter_shown;
+  half_shown += other.half_shown;
+  covered += other.covered;
+  return *this;
+}
+
+HidingScores score_hiding(const project::Document& document, const GroundTruth& truth, const Box& picture) {
+  const int first = document.range.first;
+  std::vector<bool> listed(truth.size());
+  for (const ReviewSpan& span : project::review_of(document, first + static_cast<int>(truth.size()) - 1)) {
+    std::fill(listed.begin() + (span.first - first), listed.begin() + (span.last + 1 - first), true);
+  }
+  HidingScores scores{std::ssize(truth), std::ranges::count(listed, true)};
+  SurePlace sure = document.sure_places(first).at(0);
+  for (int line = 0; line < std::ssize(truth); ++line) {
+    const project::Row* row = document.row(0, first + line);
+    if (!row) continue;
+    if (row->state == TrackState::tracking) sure = {row->box, row->angle, row->time_s};
+    const std::vector<Box> covers =
+        places_to_cover(document.tracks_at(first + line).front(), row->time_s, sure, Effect().margin, picture);
+    scores.covered += area_under(covers, picture) / area_of(picture);
+    if (!truth[line] || listed[line]) continue;
+    const Box target = part_within(as_box(*truth[line]), picture);
+    const float shown = area_of(target) - area_under(covers, target);
+    scores.quarter_shown += shown > area_of(target) / 4 ? 1 : 0;
+    scores.half_shown += shown > area_of(target) / 2 ? 1 : 0;
+  }
+  return scores;
+}
+
+std::string evaluate_hiding(std::span<const AnnotatedClip> clips, const Plan& plan, bool both_ways,
+                            const std::optional<ModelLocation>& model) {
+  std::vector<HidingScores> scores(clips.size());
+  std::mutex mutex;
+  std::exception_ptr failure;
+  std::atomic<bool> failed = false;
+  std::int64_t done = 0;
+  cpu::ThreadPool(plan.jobs).for_each(static_cast<int>(clips.size()), [&](int index, int /*worker*/) {
+    try {
+      if (failed) return;
+      scores[index] = hide_in(clips[index], plan, both_ways, model);
+      const std::scoped_lock lock(mutex);
+      plan.progress(++done, std::ssize(clips));
+    } catch (const InputError& error) {
+      if (!failed.exchange(true))
+        failure = std::make_exception_ptr(InputError(fmt::format("{}: {}", clips[index].name, error.what())));
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+  std::string table =
+      fmt::format("{:<24}{:>8}{:>9}{:>7}{:>9}{:>9}\n", "clip", "frames", "quarter", "half", "listed", "covered");
+  HidingScores all;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    table += hiding_line(clips[i].name, scores[i]);
+    all += scores[i];
+  }
+  return clips.empty() ? "" : table + hiding_line("all", all);
+}
+
+}  // namespace saccade::eval

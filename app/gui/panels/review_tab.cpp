@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include "gui/actions.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace saccade::gui {
+namespace {
+
+project::Range frames_of(const ReviewSpan& span) { return {static_cast<int>(span.first), static_cast<int>(span.last)}; }
+
+bool is_ticked(const Ui& ui, const ReviewSpan& span) {
+  return ui.now.document.ticked.contains({span.target, frames_of(span)});
+}
+
+void span_row(Ui& ui, const ReviewSpan& span, const project::Target& target, Rect row) {
+  const project::Range frames = frames_of(span);
+  const std::string id = fmt::format("{} {}", span.target, span.first);
+  const bool ticked = is_ticked(ui, span);
+  const Rect tick = row.cut_left(26);
+  if (touch(tick, "tick " + id).clicked) ui.edit(project::Tick{span.target, frames, !ticked});
+  const Point middle = tick.centre();
+  outline(Rect::around(middle, {15, 15}), ticked ? colour::good : colour::dim, 3);
+  if (ticked)
+    polyline(std::array{middle + Point(-4, 0), middle + Point(-1, 3), middle + Point(4, -3)}, colour::good, 2);
+
+  const bool here =
+      ui.state.source.selected == span.target && frames.first <= ui.now.frame() && ui.now.frame() <= frames.last;
+  if (list_row(row, "span " + id, here).clicked) {
+    ui.state.source.selected = span.target;
+    ui.send(workbench::Play{false});
+    ui.send(workbench::Seek{frames.first});
+  }
+  row = row.inset(4, 0);
+  const ImU32 ink = ticked ? colour::faint : colour::text;
+  text(row.cut_right(58), doubt_names.at(static_cast<std::size_t>(span.reason)), ticked ? ink : colour::warning,
+       Font::small, Align::right);
+  const std::string range = fmt::format("{}–{}", frames.first, frames.last);
+  text(row.cut_right(text_width(range, Font::small) + 12), range, ink, Font::small);
+  text(row, label_of(span.target, target), ink, Font::small);
+}
+
+}  // namespace
+
+void review_tab(Ui& ui, Rect& space) {
+  Rect first_row = next_row(space);
+  action_button(ui, actions::track_both_ways, first_row, {"Track both ways"}, button_across);
+  if (!ui.now.review) return;
+  const std::vector<ReviewSpan>& spans = *ui.now.review;
+  if (spans.empty())
+    return paragraph(space, "Nothing is in doubt. A tracker can be sure and yet wrong, so watch it too.");
+  const auto ticked = std::ranges::count_if(spans, [&](const ReviewSpan& span) { return is_ticked(ui, span); });
+  heading(space, fmt::format("Spans to check: {} of {} ticked off", ticked, spans.size()));
+  for (const ReviewSpan& span : spans) {
+    const project::Target* target = ui.now.document.find(span.target);
+    if (!target) continue;
+    if (const Rect row = space.cut_top(26); is_visible(row)) span_row(ui, span, *target, row);
+  }
+}
+
+}  // namespace saccade::gui

@@ -1,0 +1,43 @@
+#include "media/recording/review_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace saccade {
+
+ReviewFile::ReviewFile(const RecordOptions& options, double fps)
+    : look_(options.look),
+      hides_(look_.any_effect([](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; })),
+      interval_s_(1 / fps) {
+  if (!options.review.empty()) file_.emplace(options.review, OutputOptions{options.may_replace});
+}
+
+void ReviewFile::add(const Frame& frame, std::vector<NamedTrack> tracks) {
+  if (!hides_) return;
+  std::erase_if(tracks, [&](const Track& track) { return !look_.hides(track.id); });
+  log_.add(tracks);
+  stamps_.push_back({frame.index, frame.time_s});
+}
+
+void ReviewFile::finish(std::span<const TargetId> targets, RecordSummary& summary) {
+  std::vector<TargetId> hidden;
+  std::ranges::copy_if(targets, std::back_inserter(hidden), [&](TargetId id) { return look_.hides(id); });
+  std::string text = "id,first_frame,last_frame,start_s,end_s,reason\n";
+  std::int64_t next = 0;
+  for (const auto& [id, first, last, reason] : log_.spans(hidden)) {
+    for (next = std::max(next, first); next <= last; ++next) {
+      summary.to_check.add(next);
+      summary.to_check_in_source.add(stamps_[next].index);
+    }
+    const double end_s = last + 1 < std::ssize(stamps_) ? stamps_[last + 1].time_s : stamps_[last].time_s + interval_s_;
+    text += fmt::format("{},{},{},{:.3f},{:.3f},{}\n", id, stamps_[first].index, stamps_[last].index,
+                        stamps_[first].time_s - stamps_[0].time_s, end_s - stamps_[0].time_s,
+                        doubt_names.at(static_cast<std::size_t>(reason)));
+  }
+  if (!file_ || summary.frames == 0) return;
+  file_->write(text);
+  file_->close();
+}
+
+}  // namespace saccade

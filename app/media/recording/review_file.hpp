@@ -1,0 +1,33 @@
+#pragma once
+
+#include "common/review.hpp"
+#include "media/recorder.hpp"
+
+namespace saccade {
+
+/// Notes the frames of a recording on which a target that it hides may be uncovered, and writes them as CSV.
+class ReviewFile {
+ public:
+  /// Throws InputError if `options.review` is given and cannot be written.
+  ReviewFile(const RecordOptions& options, double fps);
+
+  void add(const Frame& frame, std::vector<NamedTrack> tracks);
+
+  /// Fills in the summary's frames to check. `targets` are as for Recorder::finish.
+  void finish(std::span<const TargetId> targets, RecordSummary& summary);
+
+ private:
+  struct Stamp {
+    std::int64_t index;
+    double time_s;
+  };
+
+  VideoLook look_;
+  bool hides_;
+  double interval_s_;
+  std::optional<OutputFile> file_;
+  ReviewLog log_;
+  std::vector<Stamp> stamps_;
+};
+
+}  // namespace saccade
