@@ -24,10 +24,8 @@ constexpr OutputKind project_output{"--save", "a project"};
 constexpr OutputKind masks_output{"--masks", "a folder of images"};
 
 const OutputKind* kind_by_name(const std::filesystem::path& path) {
-  constexpr std::array videos{".mp4", ".m4v", ".mov",  ".mkv", ".avi", ".webm", ".mpg", ".mpeg",
-                              ".ts",  ".mts", ".m2ts", ".wmv", ".flv", ".ogv",  ".3gp", ".mxf"};
   if (project::is_project(path)) return &project_output;
-  if (std::ranges::count(videos, extension_of(path)) > 0) return &video_output;
+  if (is_video_name(path)) return &video_output;
   return format_named_by(path) ? &tracks_output : nullptr;
 }
 

@@ -22,6 +22,7 @@ constexpr const char* window_examples =
 struct WindowCommand : JobOptions {
   bool play = false;
   bool no_interop = false;
+  bool full_screen = false;
   float scale = 0;
 };
 
@@ -66,6 +67,7 @@ int run_window(const WindowCommand& options) {
   workbench::Workbench bench(request);
   const StopSignals stop;
   gui::Application application(window, bench, request, !options.no_interop, print_notice);
+  application.state().full_screen = options.full_screen;
   for (bool running = true; running && !stop.requested();) running = application.turn();
   bench.finish();
   while (const std::optional<workbench::Notice> notice = bench.next_notice()) print_notice(*notice);
@@ -79,6 +81,7 @@ void add_window_command(const Command& program) {
   add_job_options(program, *options);
   const Command group = program.group("Window");
   group.flag("--play", options->play, "Start playing, in a loop; the demo then brings its own targets");
+  group.flag("--full-screen", options->full_screen, "Show the picture alone, on the whole screen; F11 or Esc leaves");
   group.option("--scale", "FACTOR", options->scale, "The size of the interface, 0.5 to 4 (the display's)");
   group.flag("--no-interop", options->no_interop, "Copy pictures through the host, as without CUDA-OpenGL interop");
   program.examples(window_examples);

@@ -39,6 +39,13 @@ bool is_image_name(const std::string& name) {
   return !name.starts_with('.') && std::ranges::count(extensions, extension_of(name)) > 0;
 }
 
+bool is_video_name(const std::filesystem::path& path) {
+  constexpr std::array videos{".mp4", ".m4v", ".mov",  ".mkv",  ".avi",   ".webm", ".mpg", ".mpeg",
+                              ".ts",  ".mts", ".m2ts", ".wmv",  ".flv",   ".ogv",  ".3gp", ".mxf",
+                              ".vob", ".y4m", ".h264", ".hevc", ".mjpeg", ".dv"};
+  return std::ranges::count(videos, extension_of(path)) > 0;
+}
+
 bool natural_less(std::string_view left, std::string_view right) {
   const bool tie_break = left < right;
   while (!left.empty() && !right.empty()) {

@@ -15,6 +15,9 @@ namespace saccade {
 /// Whether a folder of frames counts a file of this name as one. Hidden files never count.
 [[nodiscard]] bool is_image_name(const std::string& name);
 
+/// By the usual extensions alone.
+[[nodiscard]] bool is_video_name(const std::filesystem::path& path);
+
 /// Orders runs of digits by their value, and letters without regard to case: frame2 comes before Frame10.
 [[nodiscard]] bool natural_less(std::string_view left, std::string_view right);
 

@@ -74,6 +74,8 @@ void back_out(Ui& ui) {
   if (source.drag || source.measuring) {
     source.drag.reset();
     source.measuring = false;
+  } else if (ui.state.full_screen) {
+    ui.state.full_screen = false;
   } else {
     ui.send(Cancel{});
   }
@@ -125,6 +127,10 @@ const Action fit{"Fit picture and timeline", {'F'}, has_source, [](Ui& ui) {
                    ui.state.source.time = {};
                  }};
 
+const Action go_to_place{"Go to a frame or a time", {'G'}, has_file, [](Ui& ui) { ui.show(GoToDialog{}); }};
+const Action full_screen{"Full screen, without the panels", {key::f11}, has_source, [](Ui& ui) {
+                           ui.state.full_screen = !ui.state.full_screen;
+                         }};
 const Action show_look{"See the look, or the boxes", {'L'}, has_source, [](Ui& ui) {
                          ui.state.tab = ui.state.tab == Tab::look ? Tab::correct : Tab::look;
                        }};
@@ -198,8 +204,9 @@ std::vector<ActionGroup> action_groups() {
   using namespace actions;
   return {
       {"Move about",
-       {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &next_doubt, &previous_doubt,
-        &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_look}},
+       {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &go_to_place, &next_doubt,
+        &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_look,
+        &full_screen}},
       {"Track and correct",
        {&track_forwards, &track_backwards, &track_both_ways, &cancel, &next_target, &previous_target, &keyframe,
         &remove_keyframe, &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
@@ -209,7 +216,7 @@ std::vector<ActionGroup> action_groups() {
 }
 
 std::string chord_text(const Chord& chord) {
-  constexpr std::array names{"Esc", "Enter", "Tab", "←", "→", "↑", "↓", "Home", "End", "Delete", "F1", "F2"};
+  constexpr std::array names{"Esc", "Enter", "Tab", "←", "→", "↑", "↓", "Home", "End", "Delete", "F1", "F2", "F11"};
   std::string name =
       chord.key >= key::escape ? names.at(chord.key - key::escape) : std::string(1, static_cast<char>(chord.key));
   if (chord.key == ' ') name = "Space";

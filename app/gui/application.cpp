@@ -127,6 +127,7 @@ void Application::draw(Point framebuffer) {
   draw_scene(result.layers, framebuffer, scale.pixels_per_point);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(window_.handle());
+  window_.set_full_screen(state().full_screen);
   window_.set_title(window_title(*shown_));
   if (shown_ != before && shown_->playing && !shown_->live.stalled) {
     const std::chrono::duration<float, std::milli> age = workbench::Clock::now() - shown_->picture->captured;

@@ -9,7 +9,7 @@ namespace saccade::gui {
 
 /// Keys that print are their character in the person's layout, in upper case.
 namespace key {
-enum Code : int { escape = 256, enter, tab, left, right, up, down, home, end, erase, f1, f2 };
+enum Code : int { escape = 256, enter, tab, left, right, up, down, home, end, erase, f1, f2, f11 };
 }
 
 struct Chord {

@@ -6,6 +6,7 @@
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/panels/panels.hpp"
+#include "media/demo_source.hpp"
 #include "workbench/user_state.hpp"
 
 namespace saccade::gui {
@@ -13,6 +14,10 @@ namespace {
 
 /// Returns the part of the screen in which messages may lie.
 Rect workbench_screen(Ui& ui, Rect screen) {
+  if (ui.state.full_screen) {
+    viewport(ui, screen);
+    return screen;
+  }
   top_bar(ui, screen.cut_top(46));
   status_bar(ui, screen.cut_bottom(26));
   side_panel(ui, screen.cut_right(320));
@@ -29,6 +34,7 @@ Interface::Interface(const workbench::Open& first) {
       .name = {}, .source_options = first.source_options, .settings = first.settings, .fovea = first.fovea};
   state_.record = first.record;
   state_.playback.loop = first.play;
+  state_.trails = workbench::remembered_switch("trails").value_or(true);
   state_.autosaves = workbench::abandoned_autosaves();
 }
 
@@ -74,6 +80,8 @@ bool Interface::animating() const {
 void Interface::follow_source(Ui& ui) {
   if (std::exchange(opened_, ui.now.opened) != ui.now.opened) {
     state_.source = {};
+    // They show the demo at work, but would hide a face that is to be judged.
+    state_.views.particles = workbench::remembered_switch("particles").value_or(ui.now.source.name == demo_source_name);
     sent_views_.reset();
     sent_playback_.reset();
   }
@@ -82,6 +90,7 @@ void Interface::follow_source(Ui& ui) {
     const auto* files = std::get_if<FileDialog>(&state_.dialog);
     const bool needs_no_source = std::holds_alternative<HelpDialog>(state_.dialog) ||
                                  (files && std::holds_alternative<workbench::Open>(files->purpose));
+    state_.full_screen = false;
     if (!needs_no_source) state_.dialog = {};
     return;
   }

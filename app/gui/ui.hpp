@@ -53,6 +53,7 @@ struct FileDialog {
   std::string extension{};  ///< Of a file to write; added to a name that has none.
   std::optional<std::vector<FileEntry>> entries{};
   std::string problem{};
+  bool lists_all = false;             ///< Rather than the files that suit the purpose.
   std::filesystem::path replacing{};  ///< The file that the person has been warned about.
 };
 
@@ -64,6 +65,10 @@ struct ExportDialog {
   bool both_ways = true;  ///< For a video that hides.
 };
 
+struct GoToDialog {
+  std::string place{};
+};
+
 struct HelpDialog {};
 struct UnsavedDialog {};
 
@@ -73,7 +78,8 @@ struct LengthDialog {
   std::string unit = "m";
 };
 
-using Dialog = std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, UnsavedDialog, LengthDialog>;
+using Dialog =
+    std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, UnsavedDialog, LengthDialog, GoToDialog>;
 
 /// Where the person wants to go once the open work has been dealt with.
 struct CloseIntent {
@@ -100,6 +106,7 @@ struct Hover {
 /// What the interface remembers about the open source.
 struct SourceState {
   std::optional<TargetId> selected;
+  std::optional<TargetId> listed;  ///< The one to which the list of targets last scrolled.
   TargetId next_id = 0;
   View view;
   TimeWindow time;
@@ -125,8 +132,10 @@ struct UiState {
   workbench::Open defaults;  ///< The settings and options with which sources are opened.
   SourceState source;
   Tab tab = Tab::correct;
-  workbench::Inspect views{.target = {}, .particles = true};
+  workbench::Inspect views;
   bool trails = true;
+  bool full_screen = false;       ///< With the picture alone.
+  float list_share = 0.4F;        ///< The most of the side panel that the targets take.
   Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
   RecordOptions record;                ///< As given. Its look is not used, since the document has one.

@@ -7,6 +7,7 @@
 #include "gui/actions.hpp"
 #include "gui/panels/plots.hpp"
 #include "support/scratch_folder.hpp"
+#include "workbench/user_state.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -310,6 +311,35 @@ TEST_F(InterfaceTest, AnExportThatHidesTracksBothWaysAndThenShowsItsReview) {
   ++now.reviews_due;
   frame();
   EXPECT_TRUE(sent<Inspect>().back().review);
+}
+
+TEST_F(InterfaceTest, GoesToATypedTime) {
+  press({'G'});
+  ImGui::GetIO().AddInputCharactersUTF8("1:30");
+  frame();
+  press({key::enter});
+  EXPECT_EQ(sent<Seek>().at(0).time_s, 90);
+}
+
+TEST_F(InterfaceTest, FullScreenHasThePictureAlone) {
+  press({key::f11});
+  EXPECT_EQ(layers.viewport.width(), 1280);
+  EXPECT_EQ(layers.viewport.height(), 720);
+  press({key::escape});
+  EXPECT_LT(layers.viewport.width(), 1280);
+}
+
+TEST_F(InterfaceTest, ParticlesAreForTheDemoUnlessThePersonHasChosen) {
+  const auto shown_on = [&](const std::string& source) {
+    now.source.name = source;
+    ++now.opened;
+    frame();
+    return sent<Inspect>().back().particles;
+  };
+  EXPECT_FALSE(shown_on("clip.mp4"));
+  EXPECT_TRUE(shown_on("demo"));
+  remember_switch("particles", false);
+  EXPECT_FALSE(shown_on("demo"));
 }
 
 TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {

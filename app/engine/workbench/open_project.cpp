@@ -116,7 +116,8 @@ void OpenProject::handle(const SetPlayback& playback) {
 
 void OpenProject::handle(const Seek& seek) {
   if (source_.live) return;
-  std::optional<Frame> frame = frames_.at(std::clamp(seek.frame, 0, project::last_frame));
+  const std::int64_t wanted = seek.time_s ? frames_.source().frame_at(*seek.time_s) : seek.frame;
+  std::optional<Frame> frame = frames_.at(static_cast<int>(std::clamp<std::int64_t>(wanted, 0, project::last_frame)));
   // Looking past the end has taught the source its true length.
   if (!frame) frame = frames_.at(static_cast<int>(frames_.source().info().frame_count) - 1);
   if (frame && frame->index != shown()) show(*frame);

@@ -79,6 +79,7 @@ struct SetPlayback {
 
 struct Seek {
   int frame = 0;
+  std::optional<double> time_s{};  ///< In place of the frame.
 };
 
 /// Pauses, and moves by some frames. One frame forwards also tracks.

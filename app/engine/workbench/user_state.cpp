@@ -70,6 +70,18 @@ void remember_file(const fs::path& file) {
   }
 }
 
+std::optional<bool> remembered_switch(const std::string& name) {
+  bool on = false;
+  return std::ifstream(state_folder() / "switches" / name) >> on ? std::optional(on) : std::nullopt;
+}
+
+void remember_switch(const std::string& name, bool on) try {
+  std::error_code ignored;
+  fs::create_directories(state_folder() / "switches", ignored);
+  replace_file(state_folder() / "switches" / name, on ? "1\n" : "0\n", {.sync = false});
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is only a convenience.
+}
+
 std::vector<fs::path> abandoned_autosaves() {
   std::vector<fs::path> files;
   std::error_code ignored;

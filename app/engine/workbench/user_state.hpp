@@ -15,6 +15,12 @@ namespace saccade::workbench {
 /// A failure is ignored.
 void remember_file(const std::filesystem::path& file);
 
+/// A switch of the window as the person last left it. Empty if they have never touched it.
+[[nodiscard]] std::optional<bool> remembered_switch(const std::string& name);
+
+/// A failure is ignored.
+void remember_switch(const std::string& name, bool on);
+
 /// The autosaves of programs that have ended without saving or discarding them, the newest first.
 [[nodiscard]] std::vector<std::filesystem::path> abandoned_autosaves();
 

@@ -81,6 +81,26 @@ void draw_dialog(Ui& ui, LengthDialog& dialog) {
   }
 }
 
+void draw_dialog(Ui& ui, GoToDialog& dialog) {
+  Modal modal(ui, "Go to", {380, 190});
+  text_field(next_row(modal.space), "##place", dialog.place, "A frame (120) or a time (4.5s, 1:30)", modal.is_new);
+  std::optional<Position> place;
+  try {
+    if (!dialog.place.empty()) place = parse_position(dialog.place);
+  } catch (const InputError&) {
+    paragraph(modal.space, "Give a frame (120) or a time (4.5s, 1:30, 1:02:03.5).", colour::warning);
+  }
+  if (!modal.confirm("Go", place.has_value())) {
+    // Enter takes the keyboard from the field, which a dialog that stays open needs back.
+    ui.state.dialog_is_new = ui.input.pressed(key::enter);
+    return;
+  }
+  ui.send(workbench::Play{false});
+  ui.send(workbench::Seek{static_cast<int>(std::min<std::int64_t>(place->frame, project::last_frame)),
+                          place->is_time ? std::optional(place->time_s) : std::nullopt});
+  modal.close();
+}
+
 }  // namespace
 
 Modal::Modal(Ui& ui, const std::string& title, Point size)

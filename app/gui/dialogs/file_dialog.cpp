@@ -73,12 +73,25 @@ void enter(FileDialog& dialog, const fs::path& folder) {
   dialog.entries.reset();
 }
 
+bool suits(const FileDialog& dialog, const FileEntry& entry) {
+  if (entry.is_folder || dialog.lists_all) return true;
+  const std::string extension = extension_of(entry.name);
+  if (!dialog.extension.empty()) return extension == dialog.extension;
+  if (std::holds_alternative<PinImage>(dialog.purpose)) return extension == ".png";
+  if (std::holds_alternative<workbench::ImportTracks>(dialog.purpose)) {
+    return extension == ".csv" || extension == ".txt" || extension == ".mot" || extension == ".xml";
+  }
+  if (extension == ".saccade") return std::holds_alternative<workbench::Open>(dialog.purpose);
+  return is_video_name(entry.name) || extension == ".gif" || extension == ".tif" || extension == ".tiff";
+}
+
 /// Returns whether a file was double-clicked.
 bool browse(FileDialog& dialog, Rect space) {
   Rect bar = next_row(space);
   if (button_left(bar, {"##up", Icon::step_back, Look::normal, "The folder above"}))
     enter(dialog, dialog.folder.parent_path());
   if (button_left(bar, {"##home", Icon::home, Look::normal, "Your home folder"})) enter(dialog, home_folder());
+  toggle(bar.cut_right(96), "All files", dialog.lists_all);
   text(bar.inset(gap, 0), dialog.folder.string(), colour::dim);
   if (!dialog.entries) dialog.entries = list_folder(dialog.folder, dialog.problem);
 
@@ -86,6 +99,7 @@ bool browse(FileDialog& dialog, Rect space) {
   ScrollArea list(space.inset(4, 4), dialog.folder.c_str());
   std::optional<FileEntry> clicked;
   for (const FileEntry& entry : *dialog.entries) {
+    if (!suits(dialog, entry)) continue;
     Rect row = list.space.cut_top(28);
     if (!is_visible(row)) continue;
     if (list_row(row, entry.name, entry.name == dialog.name).pressed) clicked = entry;

@@ -106,6 +106,10 @@ void transport(Ui& ui, const Rect& area) {
   if (!live) action_button(ui, actions::to_end, row, {"", Icon::to_end, Look::quiet});
 
   row.cut_left(8);
+  if (!live) {
+    if (touch(Rect(row).cut_left(120).inset(0, 8), "go to").clicked) actions::go_to_place.run(ui);
+    tooltip("Go to a frame or a time  ·  G");
+  }
   const bool hours = std::max(ui.now.source.duration_s, ui.now.picture->frame.time_s) >= 3600;
   text(row.cut_left(hours ? 84 : 66), clock_text(ui.now.picture->frame.time_s), colour::text, Font::strong);
   if (live) return text(row, moving ? "Live" : "The picture is held; tracking goes on", colour::dim, Font::small);

@@ -4,11 +4,10 @@
 #include "gui/panels/look_tab.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/panels/picking.hpp"
+#include "workbench/user_state.hpp"
 
 namespace saccade::gui {
 namespace {
-
-constexpr float target_row_height = 32;
 
 void target_row(Ui& ui, TargetId id, const project::Target& target, Rect row) {
   if (list_row(row, fmt::format("target {}", id), id == ui.state.source.selected).clicked)
@@ -32,16 +31,34 @@ void target_list(Ui& ui, Rect& space) {
   const auto& targets = ui.now.document.targets;
   const Rect title = heading(space, "Targets");
   if (!targets.empty()) text(title, std::to_string(targets.size()), colour::faint, Font::small, Align::right);
-  const float most_rows = std::max(std::floor(space.height() / 4 / target_row_height), 3.0F);
+  const float row_height = targets.size() > 4 ? 22 : 32;
+  const float most_rows = std::max(std::floor(space.height() * ui.state.list_share / row_height), 3.0F);
   const float rows = std::clamp(static_cast<float>(targets.size()), 3.0F, most_rows);
-  ScrollArea list(next_row(space, rows * target_row_height), "targets");
+  const Rect area = space.cut_top(rows * row_height);
+  const Rect divider = space.cut_top(2 * gap);
+  if (targets.size() > 4) {
+    const Touch state = touch(divider, "divider");
+    tooltip("Drag to make the list longer or shorter");
+    fill(Rect::around(divider.centre(), {36, 3}), state.hovered || state.held ? colour::dim : colour::hovered, 1.5F);
+    if (state.held) {
+      ui.state.list_share = std::clamp((ui.input.pointer.y - area.min.y) / (space.max.y - area.min.y), 0.1F, 0.9F);
+    }
+  }
+  ScrollArea list(area, "targets");
+  const bool newly_selected =
+      ui.selected() && std::exchange(ui.state.source.listed, ui.state.source.selected) != ui.state.source.selected;
   if (targets.empty()) {
     outline(list.space, colour::line, 8);
     text(list.space, ui.now.document.fovea ? "Click or drag to add one" : "Drag on the picture to add one",
          colour::faint, Font::small, Align::centre);
   }
   for (const auto& [id, target] : targets) {
-    if (const Rect row = list.space.cut_top(target_row_height); is_visible(row)) target_row(ui, id, target, row);
+    const Rect row = list.space.cut_top(row_height);
+    if (is_visible(row)) target_row(ui, id, target, row);
+    if (newly_selected && id == ui.state.source.selected) {
+      ImGui::SetScrollY(ImGui::GetScrollY() + std::min(row.min.y - area.min.y, 0.0F) +
+                        std::max(row.max.y - area.max.y, 0.0F));
+    }
   }
 }
 
@@ -120,12 +137,15 @@ void stage_times(const std::vector<StageTime>& stages, Rect& space) {
 
 void inspect_tab(Ui& ui, Rect& space) {
   const auto option = [&](const char* label, bool& on, const char* tip) {
-    toggle(space.cut_top(27), label, on);
+    const bool changed = toggle(space.cut_top(27), label, on);
     tooltip(tip);
+    return changed;
   };
   workbench::Inspect& views = ui.state.views;
-  option("Trails", ui.state.trails, "Where each target has been in the last two seconds.");
-  option("Particles", views.particles, "The filter's guesses at the centre. Heavier ones are whiter.");
+  if (option("Trails", ui.state.trails, "Where each target has been in the last two seconds."))
+    workbench::remember_switch("trails", ui.state.trails);
+  if (option("Particles", views.particles, "The filter's guesses at the centre. Heavier ones are whiter."))
+    workbench::remember_switch("particles", views.particles);
   option("Likelihood map", views.likelihood, "How much each place looks like the selected target: light is alike.");
   option("SSD surface", views.ssd, "How well the template fits at each shift from the estimate: light is close.");
   option("Variance pre-filter", views.prefilter,
@@ -196,7 +216,6 @@ void side_panel(Ui& ui, const Rect& area) {
   fill(Rect(area).cut_left(1), colour::line);
   Rect space = area.inset(14, 8);
   target_list(ui, space);
-  space.cut_top(gap);
   int tab = static_cast<int>(ui.state.tab);
   if (segments(next_row(space), std::array{"Correct", "Look", "Review", "Inspect", "Tune", "Measure"}, tab))
     ui.state.tab = static_cast<Tab>(tab);

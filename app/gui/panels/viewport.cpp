@@ -250,7 +250,7 @@ void viewport(Ui& ui, const Rect& area) {
     lay_out_insets(ui, *seen->insight, area);
   }
   if (const std::optional<Drag>& drag = ui.state.source.drag; drag && drag->moved) draw_drag(ui, *drag, area, mapping);
-  draw_hint(hint(ui), area);
+  if (!ui.state.full_screen) draw_hint(hint(ui), area);
 }
 
 }  // namespace saccade::gui

@@ -9,7 +9,7 @@
 namespace saccade::gui {
 namespace {
 
-constexpr std::array<std::pair<int, int>, 14> named_keys{{{GLFW_KEY_SPACE, ' '},
+constexpr std::array<std::pair<int, int>, 15> named_keys{{{GLFW_KEY_SPACE, ' '},
                                                           {GLFW_KEY_ESCAPE, key::escape},
                                                           {GLFW_KEY_ENTER, key::enter},
                                                           {GLFW_KEY_KP_ENTER, key::enter},
@@ -22,7 +22,8 @@ constexpr std::array<std::pair<int, int>, 14> named_keys{{{GLFW_KEY_SPACE, ' '},
                                                           {GLFW_KEY_END, key::end},
                                                           {GLFW_KEY_DELETE, key::erase},
                                                           {GLFW_KEY_F1, key::f1},
-                                                          {GLFW_KEY_F2, key::f2}}};
+                                                          {GLFW_KEY_F2, key::f2},
+                                                          {GLFW_KEY_F11, key::f11}}};
 
 /// 0 for a key that no shortcut can use. In a layout without Latin letters, a key has its letter of the US layout.
 int chord_key(int glfw_key, int scancode) {

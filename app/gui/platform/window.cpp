@@ -104,6 +104,20 @@ double Window::frame_interval_s() const {
   return (options_.vsync ? share : 0) / (screen && screen->refreshRate >= 24 ? screen->refreshRate : 60);
 }
 
+void Window::set_full_screen(bool on) {
+  const GLFWvidmode* screen = screen_mode();
+  if (on == windowed_.has_value() || !screen) return;
+  if (!on) {
+    const auto [x, y, width, height] = *std::exchange(windowed_, std::nullopt);
+    return glfwSetWindowMonitor(handle(), nullptr, x, y, width, height, GLFW_DONT_CARE);
+  }
+  auto& [x, y, width, height] = windowed_.emplace();
+  if (!on_wayland()) glfwGetWindowPos(handle(), &x, &y);
+  glfwGetWindowSize(handle(), &width, &height);
+  glfwSetWindowAttrib(handle(), GLFW_AUTO_ICONIFY, GLFW_FALSE);  // A demo goes on while another screen is in use.
+  glfwSetWindowMonitor(handle(), glfwGetPrimaryMonitor(), 0, 0, screen->width, screen->height, screen->refreshRate);
+}
+
 void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), printable(title).c_str());
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "gui/geometry.hpp"
@@ -36,6 +38,7 @@ class Window {
   [[nodiscard]] bool has_lost_display();
 
   void show();
+  void set_full_screen(bool on);
   void set_title(const std::string& title);
 
  private:
@@ -47,6 +50,7 @@ class Window {
   Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   WindowOptions options_;
+  std::optional<std::array<int, 4>> windowed_;  ///< While it fills the screen: its place and size before.
   int closings_in_a_row_ = 0;
   std::string title_ = "Saccade";
 };
