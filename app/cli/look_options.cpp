@@ -54,7 +54,11 @@ void spare(std::string_view list, bool listed, VideoLook& look, const TargetName
     for (const TargetId id : targets_called(trimmed(word), targets)) named.insert(id);
   }
   for (const auto& [id, name] : targets) {
-    if (named.contains(id) == listed) look.own[id] = usual_effect(RecordStyle::clean);
+    if (named.contains(id) == listed) {
+      look.own[id] = usual_effect(RecordStyle::clean);
+    } else if (look.effect_of(id).style == RecordStyle::clean) {
+      look.own.erase(id);  // A project may have spared it.
+    }
   }
 }
 
@@ -139,6 +143,7 @@ VideoLook LookOptions::applied_to(VideoLook look, const TargetNames& targets) co
   if (given("--aspect") && given("--size")) throw InputError("give --aspect or --size, not both");
   // What an inverted cover spares is seen, so there a margin would show bystanders.
   if (given("--invert") && look.kind() == StyleKind::cover) look.effect.margin = 0;
+  if (given("--only") && given("--except")) throw InputError("give --only or --except, not both");
   std::vector<Change> changes = changes_;
   if (shape_) changes.push_back({"--shape", takes_shape, [&](VideoLook& one, auto&) { one.effect.shape = *shape_; }});
   for (const auto& [option, suits, apply] : changes) {

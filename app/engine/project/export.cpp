@@ -72,6 +72,7 @@ void for_each_tracked_frame(const Document& document,
 
 std::vector<ReviewSpan> review_of(const Document& document, int last_frame) {
   std::vector<TargetId> ids;
+  ids.reserve(document.targets.size());
   for (const auto& [id, target] : document.targets) ids.push_back(id);
   const auto is_hidden = [&](TargetId id) { return document.look.hides(id); };
   if (std::ranges::any_of(ids, is_hidden)) std::erase_if(ids, std::not_fn(is_hidden));

@@ -9,7 +9,7 @@ namespace saccade::gui {
 namespace {
 
 constexpr float choice_height = 32;
-constexpr std::size_t most_choices = std::max(track_formats.size(), record_styles.size());
+constexpr std::size_t choice_rows = (std::max(track_formats.size(), record_styles.size()) + 1) / 2;
 
 /// In two columns, with the summary of the chosen one below.
 template <class Table, class Enum>
@@ -17,7 +17,7 @@ void choose(const Ui& ui, Rect& space, const Table& options, Enum& value) {
   const int step = static_cast<int>(ui.input.pressed(key::down)) - static_cast<int>(ui.input.pressed(key::up));
   const int count = std::ssize(options);
   int chosen = std::clamp(static_cast<int>(value) + step, 0, count - 1);
-  Rect right = next_row(space, choice_height * static_cast<float>((most_choices + 1) / 2));
+  Rect right = next_row(space, choice_height * choice_rows);
   Rect left = right.cut_left(right.width() / 2);
   for (int i = 0; i < count; ++i) {
     Rect row = (2 * i < count ? left : right).cut_top(choice_height);
@@ -99,7 +99,7 @@ RecordOptions record_options(const Ui& ui) {
 void draw_dialog(Ui& ui, ExportDialog& dialog) {
   const std::string shortfall = shortfall_of(ui, dialog);
   const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
-  Modal modal(ui, "Export", {500, 284 + choice_height * static_cast<float>((most_choices + 1) / 2) + shortfall_height});
+  Modal modal(ui, "Export", {500, 284 + choice_height * choice_rows + shortfall_height});
   int page = static_cast<int>(dialog.tracks);
   if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
   segments(next_row(modal.space), std::array{"Video", "Tracks"}, page);

@@ -48,7 +48,7 @@ TEST_F(Jobs, AProjectRemembersItsLookAndItsImage) {
   EXPECT_THAT(read_bytes(folder / "a.saccade"), HasSubstr(R"("image": "pin.png")"));
   EXPECT_EQ(recorded("a.saccade --encoder ffv1"), first);
   EXPECT_EQ(recorded(job + " --only 1"), first);
-  EXPECT_NE(recorded(job), first);
+  EXPECT_EQ(recorded("a.saccade --encoder ffv1 --only ball"), recorded(job + " --only 0"));
   expect_refusal(track(job + " --record b.mkv --except bal"), {"--except", "'bal'"});
   expect_refusal(track(job + " --record b.mkv --feather 1"), {"--feather needs --style blur"});
 }
