@@ -82,6 +82,7 @@ void LookOptions::add_to(const Command& command) {
     command.flag(option, [=, this] { changes_.push_back({option, suits, apply}); }, help);
   };
   std::vector<std::pair<std::string, std::optional<RecordStyle>>> styles;
+  styles.reserve(record_styles.size());
   for (const RecordStyleEntry& entry : record_styles)
     styles.emplace_back(entry.name, static_cast<RecordStyle>(styles.size()));
   command.choice("--style", style_, styles, "What the video shows (boxes, or a project's own look)");

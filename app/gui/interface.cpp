@@ -34,6 +34,7 @@ Interface::Interface(const workbench::Open& first) {
       .name = {}, .source_options = first.source_options, .settings = first.settings, .fovea = first.fovea};
   state_.record = first.record;
   state_.playback.loop = first.play;
+  state_.chosen_particles = workbench::remembered_switch("particles");
   state_.trails = workbench::remembered_switch("trails").value_or(true);
   state_.autosaves = workbench::abandoned_autosaves();
 }
@@ -81,7 +82,7 @@ void Interface::follow_source(Ui& ui) {
   if (std::exchange(opened_, ui.now.opened) != ui.now.opened) {
     state_.source = {};
     // They show the demo at work, but would hide a face that is to be judged.
-    state_.views.particles = workbench::remembered_switch("particles").value_or(ui.now.source.name == demo_source_name);
+    state_.views.particles = state_.chosen_particles.value_or(ui.now.source.name == demo_source_name);
     sent_views_.reset();
     sent_playback_.reset();
   }

@@ -133,6 +133,7 @@ struct UiState {
   SourceState source;
   Tab tab = Tab::correct;
   workbench::Inspect views;
+  std::optional<bool> chosen_particles;  ///< If empty, each source decides.
   bool trails = true;
   bool full_screen = false;       ///< With the picture alone.
   float list_share = 0.4F;        ///< The most of the side panel that the targets take.

@@ -339,6 +339,7 @@ TEST_F(InterfaceTest, ParticlesAreForTheDemoUnlessThePersonHasChosen) {
   EXPECT_FALSE(shown_on("clip.mp4"));
   EXPECT_TRUE(shown_on("demo"));
   remember_switch("particles", false);
+  panels.emplace(Open{});
   EXPECT_FALSE(shown_on("demo"));
 }
 

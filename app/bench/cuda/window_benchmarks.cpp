@@ -100,6 +100,7 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
   std::string complaint;
   gui::Application application(window, bench, request, interop, [&](const auto& notice) { complaint = notice.text; });
   application.state().playback.speed = fps / clip_fps;
+  application.state().chosen_particles = true;
   application.turn();
   bench.send(project::SetRange{{0, frames - 1}});
   bench.send(workbench::Play{});

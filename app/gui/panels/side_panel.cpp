@@ -145,7 +145,7 @@ void inspect_tab(Ui& ui, Rect& space) {
   if (option("Trails", ui.state.trails, "Where each target has been in the last two seconds."))
     workbench::remember_switch("trails", ui.state.trails);
   if (option("Particles", views.particles, "The filter's guesses at the centre. Heavier ones are whiter."))
-    workbench::remember_switch("particles", views.particles);
+    workbench::remember_switch("particles", ui.state.chosen_particles.emplace(views.particles));
   option("Likelihood map", views.likelihood, "How much each place looks like the selected target: light is alike.");
   option("SSD surface", views.ssd, "How well the template fits at each shift from the estimate: light is close.");
   option("Variance pre-filter", views.prefilter,

@@ -156,8 +156,8 @@ YuvPicture Composer::reframed(const YuvPicture& canvas, std::size_t now) const {
     resample(canvas, holding(place, origin_.value_or(place), look_, source_),
              retoucher_.samples_of(look_.effect.colour, canvas), result);
   } else {
-    std::vector<Box> path;
-    for (const Moment& moment : moments_) path.push_back(moment.framed.box);
+    std::vector<Box> path(moments_.size());
+    std::ranges::transform(moments_, path.begin(), [](const Moment& moment) { return moment.framed.box; });
     resample(canvas, following(path, now, pan_reach_, look_, source_), std::nullopt, result);
   }
   return result;

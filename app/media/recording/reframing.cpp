@@ -27,6 +27,16 @@ void resample_plane(cv::Mat from, Viewpoint view, std::optional<double> border, 
     cv::resize(from, from, {}, 0.5, 0.5, cv::INTER_AREA);
     view *= 0.5;
   }
+  // Cutting and then scaling is several times as fast as warping.
+  const cv::Size2d crop(view(0, 0) * to.cols, view(1, 1) * to.rows);
+  const cv::Size whole(crop);
+  if (!border && from.depth() == CV_8U && whole != to.size() &&
+      std::hypot(crop.width - whole.width, crop.height - whole.height) < 1e-6) {
+    cv::Mat part;
+    cv::getRectSubPix(from, whole, cv::Point2d(view(0, 2) + (crop.width - 1) / 2, view(1, 2) + (crop.height - 1) / 2),
+                      part);
+    return cv::resize(part, to, to.size());
+  }
   // OpenCV counts from the middle of the first sample.
   for (int axis = 0; axis < 2; ++axis) view(axis, 2) += (view(axis, 0) + view(axis, 1) - 1) / 2;
   if (view.get_minor<2, 2>(0, 0) != cv::Matx22d::eye() || from.depth() != CV_8U) {
@@ -72,7 +82,8 @@ Viewpoint following(std::span<const Box> path, std::size_t now, int reach, const
     const double goal = middle_of(path[now])[axis];
     return std::clamp(std::clamp(sum[axis] / weights, goal - slack, goal + slack) - length / 2, 0.0, room - length);
   };
-  const cv::Size2d crop = cv::Size2d(largest) / double{look.framing.zoom};
+  const auto zoomed = [&](int side) { return 2 * std::max(cvRound(side / 2.0 / look.framing.zoom), 1); };
+  const cv::Size2d crop(zoomed(largest.width), zoomed(largest.height));
   const SourceInfo recorded = as_framed(source, look);
   return viewpoint({crop.width / recorded.width, 0, 0, crop.height / recorded.height},
                    {edge(0, crop.width, path[now].width, even_up(source.width)),
