@@ -13,7 +13,8 @@ class Jobs : public TrackTest {
 TEST_F(Jobs, ExportAfterImportGivesTheSameFileAndSoDoesItsProject) {
   for (const std::string kind : {".csv", ".txt", ".xml"}) {
     ASSERT_EQ(track("a.mp4 --box ball=20,96,48,48 --box 200,9,30,30@5 --out first" + kind).status, 0);
-    EXPECT_EQ(track("a.mp4 --import first" + kind + " --save a.saccade --out second" + kind).status, 0);
+    EXPECT_EQ(track(Words{"a.mp4", "--import", "first" + kind, "--save", "a.saccade", "--out", "second" + kind}).status,
+              0);
     EXPECT_EQ(track("a.saccade --out third" + kind).status, 0);
     EXPECT_EQ(read_bytes(folder / ("second" + kind)), read_bytes(folder / ("first" + kind)));
     EXPECT_EQ(read_bytes(folder / ("third" + kind)), read_bytes(folder / ("first" + kind)));
