@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/look_options.hpp"
 #include "engine/model/location.hpp"
 #include "formats/arguments.hpp"
 #include "formats/track_writer.hpp"
@@ -24,11 +25,13 @@ struct JobOptions {
   std::vector<TargetRequest> targets;
   Settings settings;
   TrackFileOptions out;
-  RecordOptions record;  ///< Its path is empty without --record.
-  std::string follow;    ///< As typed: a name or an id.
-  bool aspect_given = false;
+  RecordOptions record;  ///< Its path is empty without --record. Its look comes from chosen_look().
+  LookOptions look;
   std::filesystem::path save;
   std::filesystem::path masks;
+  std::filesystem::path import;
+  bool track_on = false;  ///< The imported targets too.
+  bool both_ways = false;
   FoveaOptions fovea{FoveaMode::automatic};
 
   /// An option that needs the fovea, if there is one.

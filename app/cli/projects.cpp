@@ -1,27 +1,39 @@
 #include "cli/projects.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <saccade/errors.hpp>
 
+#include "cli/job_commands.hpp"
 #include "cli/output_names.hpp"
 #include "cli/report.hpp"
 #include "common/outputs.hpp"
-#include "common/text.hpp"
 #include "engine/batch/clip.hpp"
 #include "engine/project/export.hpp"
 #include "engine/project/loading.hpp"
 #include "engine/project/replay.hpp"
+#include "formats/readers/imported_tracks.hpp"
+#include "formats/track_formats.hpp"
 
 namespace saccade::cli {
 namespace {
 
+project::LoadedProject open_new_project(const JobOptions& options) {
+  project::LoadedProject loaded = project::load_work(options.source, options.source_options, options.settings);
+  const bool tracks = options.track_on || options.both_ways || !options.targets.empty();
+  if (tracks) announce_fallback(options.settings.backend, loaded.backend);
+  if (tracks && choose_model(options.fovea, loaded.backend, options.fovea_needed_by(), print_message)) {
+    loaded.project.commands.emplace_back(project::UseFovea{});
+  }
+  return loaded;
+}
+
 project::LoadedProject open_project(const JobOptions& options) {
+  if (!project::is_project(options.source)) return open_new_project(options);
   if (!options.targets.empty() || options.start || options.end) {
     throw InputError("a project has its own boxes and range; change them in the window");
   }
-  check_outputs(std::array{options.out.path, options.record.path}, options.source, options.masks);
+  check_outputs(std::array{plain_file(options.out), options.record.path}, options.source, options.masks);
   check_output_names(options);
   project::LoadedProject loaded = project::load_work(options.source, options.source_options, options.settings);
   if (!loaded.offline.empty()) {
@@ -67,31 +79,35 @@ bool add_frames(const project::Document& document, project::FrameStore& frames, 
 
 }  // namespace
 
-TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets) {
-  if (options.follow.empty()) return options.record.follow;
-  std::vector<TargetId> named;
-  if (project::is_project(options.source)) {
-    const project::Project project = project::load(options.source);
-    for (const auto& [id, target] : project.document.targets) {
-      if (target.name == printable(options.follow)) named.push_back(id);
-    }
-  } else {
-    for (TargetId id = 0; id < std::ssize(targets); ++id) {
-      if (targets[id].name == printable(options.follow)) named.push_back(id);
-    }
+VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> targets) {
+  if (options.look.empty() && options.record.path.empty()) return {};
+  const project::Project stored =
+      project::is_project(options.source) ? project::load(options.source) : project::Project{};
+  TargetNames names;
+  for (const auto& [id, target] : stored.document.targets) names[id] = target.name;
+  TargetId next = project::unused_id(stored);
+  if (!options.import.empty()) {
+    for (const auto& [id, track] : load_tracks(options.import)) names[next + id] = track.name;
+    next = names.rbegin()->first + 1;
   }
-  if (named.size() == 1) return named.front();
-  if (!named.empty()) {
-    throw InputError(fmt::format("--follow: targets {} are all named '{}'; give one of those ids",
-                                 fmt::join(named, ", "), options.follow));
+  for (const TargetRequest& target : targets) names[next++] = target.name;
+  const VideoLook look = options.look.applied_to(stored.document.look, names);
+  const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
+  if (!options.record.review.empty() && !look.any_effect(is_cover)) {
+    throw InputError("--review needs --style blur or pixelate or fill");
   }
-  if (const std::optional<TargetId> id = number<TargetId>(options.follow); id >= 0) return *id;
-  throw InputError(fmt::format("--follow: no target is named '{}'; give a name, or an id from 0", options.follow));
+  return look;
+}
+
+bool runs_as_project(const JobOptions& options) {
+  return project::is_project(options.source) || !options.import.empty() || options.both_ways;
 }
 
 int replay_project(const JobOptions& options) {
   project::LoadedProject loaded = open_project(options);
   project::FrameStore frames(std::move(loaded.source));
+  add_job_commands(options, loaded.project, frames);
+  if (!options.look.empty()) loaded.project.commands.emplace_back(project::SetLook{options.record.look});
   Results results(project::track_options(loaded.project, options.out), options.record, options.save,
                   frames.source().info(), options.masks);
   results.hold_back();
@@ -107,9 +123,15 @@ int replay_project(const JobOptions& options) {
                                                    options.fovea.model, print_warning, keep_going);
     const std::string lack = options.masks.empty() ? "" : project::unoutlined_text(again.document);
     if (!lack.empty()) print_warning(lack);
-    const bool goes_on =
-        add_frames(again.document, frames, !options.record.path.empty() || !options.masks.empty(), results,
-                   [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
+    if (!options.record.path.empty() && options.record.look.effect.shape == Shape::mask && !again.document.fovea) {
+      print_warning("these tracks have no masks, so their boxes stand in");
+    }
+    results.start_from(again.document.sure_places(again.document.range.first));
+    const bool needs_pictures =
+        !options.record.path.empty() || !options.masks.empty() || chosen_format(options.out) == TrackFormat::yolo;
+    const bool goes_on = add_frames(again.document, frames, needs_pictures, results, [&] {
+      return keep_going(results.summary().frames, frames.source().info().frame_count);
+    });
     if (stop.requested()) return goes_on;
     if (!options.save.empty()) project::save(again, options.save);
     results.release();

@@ -4,11 +4,15 @@
 
 namespace saccade::cli {
 
-/// The target that --follow means: one of the project's if SOURCE is a project, or else one of `targets`.
-/// Throws InputError unless it is an id, or the name of exactly one.
-[[nodiscard]] TargetId followed_target(const JobOptions& options, std::span<const TargetRequest> targets);
+/// The look of the project, if SOURCE is one, as the options change it. They may name the project's targets, the
+/// imported ones and `targets`. Throws InputError.
+[[nodiscard]] VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> targets);
 
-/// `saccade track PROJECT`: runs the stored commands again, and writes the outputs. Returns the exit status.
+/// Whether the run needs more than one pass over its source from start to end.
+[[nodiscard]] bool runs_as_project(const JobOptions& options);
+
+/// Runs a project's commands again, and then those that the options stand for, and writes the outputs. Returns the exit
+/// status.
 int replay_project(const JobOptions& options);
 
 }  // namespace saccade::cli

@@ -38,14 +38,14 @@ struct TrackOptions : JobOptions {
 void check_usage(const TrackOptions& options) {
   if (options.source.empty()) throw InputError("track needs a SOURCE (see 'saccade track --help')");
   check_output_names(options);
+  if (options.track_on && options.import.empty()) throw InputError("--continue needs --import FILE");
   const RecordOptions& record = options.record;
   const RecordOptions usual;
-  if (record.style != RecordStyle::follow && (options.aspect_given || !options.follow.empty())) {
-    throw InputError("--aspect and --follow need --style follow");
+  if (record.path.empty() && !options.look.empty() && options.save.empty()) {
+    throw InputError("--style and its options need --record FILE, or --save to keep them");
   }
-  if (record.path.empty() &&
-      (record.style != usual.style || record.encoder != usual.encoder || !record.encoder_options.empty())) {
-    throw InputError("--style, --encoder and --encoder-options need --record FILE");
+  if (record.path.empty() && (record.encoder != usual.encoder || !record.encoder_options.empty())) {
+    throw InputError("--encoder and --encoder-options need --record FILE");
   }
 }
 
@@ -79,8 +79,14 @@ project::Range range_to_save(const Clip& clip) {
 int run_track(TrackOptions options) try {
   check_usage(options);
   options.source_options.warn = options.record.warn = print_warning;
-  if (project::is_project(options.source)) {
-    options.record.follow = followed_target(options, {});
+  if (runs_as_project(options)) {
+    if (options.select || options.preview) {
+      throw InputError("--select and --preview do not go with a project, --import or --both-ways; use the window");
+    }
+    if (options.source == demo_source_name && options.targets.empty() && options.import.empty()) {
+      options.targets = demo_targets(0);
+    }
+    options.record.look = chosen_look(options, options.targets);
     return replay_project(options);
   }
   check_settings(options.settings);
@@ -93,8 +99,7 @@ int run_track(TrackOptions options) try {
   Clip clip(*source, options.start.value_or(Position{}), options.end);
   project::RunLog log(options.save, *source, options.settings, backend, range_to_save(clip), print_warning);
   // Results checks the outputs in full once the targets are known, but by then they may have been drawn.
-  const std::array outputs{is_standard_output(options.out.path) ? "" : options.out.path, options.record.path,
-                           options.save};
+  const std::array outputs{plain_file(options.out), options.record.path, options.save};
   if (options.select) check_outputs(outputs, info.name, options.masks);
   const OutputClaim claim = options.select ? OutputClaim(outputs) : OutputClaim();
   std::optional<Preview> window;
@@ -104,8 +109,10 @@ int run_track(TrackOptions options) try {
   const auto targets = gather_targets(options, clip, window, [&] { return !stop.requested(); });
   if (!options.preview) window.reset();
   Batch batch(clip, targets, print_warning);
-  options.record.follow = followed_target(options, targets);
+  options.record.look = chosen_look(options, targets);
+  log.use_look(options.record.look);
   if (options.record.path.empty() && options.masks.empty()) batch.skip_lead_in();
+  if (needs_angles(options.out) || options.record.look.needs_angles() || !options.save.empty()) batch.keep_angles();
   options.out.targets.resize(targets.size());
   std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
   Results results(options.out, options.record, options.save, info, options.masks);
@@ -141,6 +148,8 @@ void add_track_command(const Command& program) {
   const Command command = program.subcommand("track", "Track boxes through a source, without the window");
   const auto options = std::make_shared<TrackOptions>();
   add_job_options(command, *options);
+  command.flag("--continue", options->track_on, "Track the imported targets through their gaps and to the end");
+  command.flag("--both-ways", options->both_ways, "Track backwards too: before each box, and as a check of the rest");
   command.flag("--select", options->select, "Draw the boxes in a plain window, which needs no OpenGL");
   command.flag("--preview", options->preview, "Watch the tracking in that window");
   command.examples(examples);

@@ -22,6 +22,7 @@ constexpr const char* window_examples =
 struct WindowCommand : JobOptions {
   bool play = false;
   bool no_interop = false;
+  bool full_screen = false;
   float scale = 0;
 };
 
@@ -32,18 +33,19 @@ void print_notice(const workbench::Notice& notice) {
 workbench::Open first_request(const WindowCommand& options) {
   const bool needs_source = !options.targets.empty() || !options.out.path.empty() || !options.save.empty() ||
                             !options.record.path.empty() || options.start || options.end || options.play ||
-                            !options.masks.empty();
+                            !options.masks.empty() || !options.import.empty() || !options.look.empty();
   if (options.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
   check_settings(options.settings);
   check_output_names(options);
   workbench::Open request{
       options.source, options.source_options, options.settings, options.targets, options.start, options.end,
       options.out,    options.save,           options.record,   options.play,    false,         options.fovea,
-      options.masks};
+      options.masks,  options.import};
   if (options.play && options.targets.empty() && !options.start && options.source == demo_source_name) {
     request.targets = demo_targets(0);
   }
-  request.record.follow = followed_target(options, request.targets);
+  request.record.look = chosen_look(options, request.targets);
+  request.sets_look = !options.look.empty();
   return request;
 }
 
@@ -65,6 +67,7 @@ int run_window(const WindowCommand& options) {
   workbench::Workbench bench(request);
   const StopSignals stop;
   gui::Application application(window, bench, request, !options.no_interop, print_notice);
+  application.state().full_screen = options.full_screen;
   for (bool running = true; running && !stop.requested();) running = application.turn();
   bench.finish();
   while (const std::optional<workbench::Notice> notice = bench.next_notice()) print_notice(*notice);
@@ -78,6 +81,7 @@ void add_window_command(const Command& program) {
   add_job_options(program, *options);
   const Command group = program.group("Window");
   group.flag("--play", options->play, "Start playing, in a loop; the demo then brings its own targets");
+  group.flag("--full-screen", options->full_screen, "Show the picture alone, on the whole screen; F11 or Esc leaves");
   group.option("--scale", "FACTOR", options->scale, "The size of the interface, 0.5 to 4 (the display's)");
   group.flag("--no-interop", options->no_interop, "Copy pictures through the host, as without CUDA-OpenGL interop");
   program.examples(window_examples);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <saccade/track.hpp>
 #include <string>
 #include <string_view>
@@ -10,9 +11,20 @@
 
 namespace saccade {
 
+/// What tracking in the other direction made of a frame.
+struct SecondOpinion {
+  Box box;
+  TrackState state = TrackState::tracking;
+
+  friend bool operator==(const SecondOpinion&, const SecondOpinion&) = default;
+};
+
 struct NamedTrack : Track {
   std::string name;   ///< UTF-8. Empty if the person gave none.
   PackedMask mask{};  ///< Empty unless the fovea saw the target.
+  float angle = 0;    ///< In degrees clockwise, since the target's first box. 0 where nothing has asked for it.
+  std::optional<SecondOpinion> second{};
+  float given_side = 0;  ///< The longer side of the keyframe's box, from which this one was tracked.
 };
 
 /// The name, or else "target ID".
@@ -20,9 +32,10 @@ struct NamedTrack : Track {
   return track.name.empty() ? "target " + std::to_string(track.id) : track.name;
 }
 
+inline constexpr std::array<std::string_view, 3> state_names{"tracking", "uncertain", "lost"};
+
 [[nodiscard]] constexpr std::string_view state_name(TrackState state) {
-  constexpr std::array names{"tracking", "uncertain", "lost"};
-  return names.at(static_cast<std::size_t>(state));
+  return state_names.at(static_cast<std::size_t>(state));
 }
 
 /// In the window and in recordings, a box is solid while tracking and dashed when uncertain. A lost target's has only
@@ -31,6 +44,8 @@ inline constexpr float lost_corner_share = 0.2F;
 
 struct Rgb {
   std::uint8_t red, green, blue;
+
+  friend bool operator==(const Rgb&, const Rgb&) = default;
 };
 
 inline constexpr int target_colour_count = 7;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <numbers>
 
 #include "common/packed_mask.hpp"
 #include "common/prompt.hpp"
@@ -47,6 +48,9 @@ class Driver {
     if (source.live) trackers_.keep_pace(source.fps > 0 ? source.fps : 30);
   }
   [[nodiscard]] int frames_a_look() const { return trackers_.frames_a_look(); }
+
+  /// In degrees clockwise. With CUDA it waits for the device, so ask only if it is needed.
+  [[nodiscard]] float angle(TargetId id) { return diagnostics().angle(id) * (180 / std::numbers::pi_v<float>); }
 
   void drop_if(const std::function<bool(TargetId)>& leaves);
   void tune(const Tuning& tuning) { trackers_.fast().configure(tuning, trackers_.fast().ablation()); }

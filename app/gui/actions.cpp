@@ -74,6 +74,8 @@ void back_out(Ui& ui) {
   if (source.drag || source.measuring) {
     source.drag.reset();
     source.measuring = false;
+  } else if (ui.state.full_screen) {
+    ui.state.full_screen = false;
   } else {
     ui.send(Cancel{});
   }
@@ -81,12 +83,14 @@ void back_out(Ui& ui) {
 
 void toggle_recording(Ui& ui) {
   if (!ui.now.recording.empty()) return ui.send(StopRecording{});
-  ui.send(Record{record_options(ui, ui.state.record, unused_path(ui, "-tracked", ".mp4"))});
+  RecordOptions options = record_options(ui);
+  options.path = unused_video_path(ui, options.look);
+  ui.send(Record{options});
   if (!ui.now.playing) ui.send(Play{});
 }
 
 void show_export(Ui& ui, bool tracks) {
-  ui.show(ExportDialog{tracks || !has_pictures(ui), ui.state.record, ui.state.track_format});
+  ui.show(ExportDialog{tracks || !has_pictures(ui), record_options(ui), ui.state.track_file});
 }
 
 }  // namespace
@@ -123,9 +127,18 @@ const Action fit{"Fit picture and timeline", {'F'}, has_source, [](Ui& ui) {
                    ui.state.source.time = {};
                  }};
 
+const Action go_to_place{"Go to a frame or a time", {'G'}, has_file, [](Ui& ui) { ui.show(GoToDialog{}); }};
+const Action full_screen{"Full screen, without the panels", {key::f11}, has_source, [](Ui& ui) {
+                           ui.state.full_screen = !ui.state.full_screen;
+                         }};
+const Action show_look{"See the look, or the boxes", {'L'}, has_source, [](Ui& ui) {
+                         ui.state.tab = ui.state.tab == Tab::look ? Tab::correct : Tab::look;
+                       }};
+
 const Action track_forwards{"Track all targets forwards", {'T'}, can_track, [](Ui& ui) { ui.send(TrackClip{}); }};
 const Action track_backwards{
     "Track the target backwards", {'T', plain, shift}, can_track, [](Ui& ui) { ui.send(TrackClip{-1, selected(ui)}); }};
+const Action track_both_ways{"Track all targets both ways", {'B'}, can_track, [](Ui& ui) { ui.send(TrackBothWays{}); }};
 const Action cancel{"Cancel a drag or a job", {key::escape}, has_source, back_out};
 const Action next_target{"Select the next target", {key::down}, has_target, [](Ui& ui) { select_neighbour(ui, 1); }};
 const Action previous_target{
@@ -174,6 +187,10 @@ const Action save{"Save the project", {'S', ctrl}, has_source, [](Ui& ui) {
 const Action save_as{"Save under a new name", {'S', ctrl, shift}, has_source, [](Ui& ui) {
                        ask_for_file(ui, Save{}, unused_path(ui, "", ".saccade"));
                      }};
+const Action import_tracks{"Import tracks",
+                           {'I', ctrl},
+                           [](const Ui& ui) { return has_file(ui) && has_pictures(ui); },
+                           [](Ui& ui) { ask_for_file(ui, ImportTracks{}); }};
 const Action export_video{"Export a video", {'E', ctrl}, has_source, [](Ui& ui) { show_export(ui, false); }};
 const Action export_tracks{"Export the tracks", {'E', ctrl, shift}, has_source, [](Ui& ui) { show_export(ui, true); }};
 const Action record{"Record what plays, or stop", {'R', ctrl}, has_pictures, toggle_recording};
@@ -185,18 +202,21 @@ const Action help{"Show the shortcuts", {key::f1}, always, [](Ui& ui) { ui.show(
 
 std::vector<ActionGroup> action_groups() {
   using namespace actions;
-  return {{"Move about",
-           {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &next_doubt,
-            &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit}},
-          {"Track and correct",
-           {&track_forwards, &track_backwards, &cancel, &next_target, &previous_target, &keyframe, &remove_keyframe,
-            &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
-          {"Files",
-           {&actions::open, &save, &save_as, &export_video, &export_tracks, &record, &actions::close, &quit, &help}}};
+  return {
+      {"Move about",
+       {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &go_to_place, &next_doubt,
+        &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_look,
+        &full_screen}},
+      {"Track and correct",
+       {&track_forwards, &track_backwards, &track_both_ways, &cancel, &next_target, &previous_target, &keyframe,
+        &remove_keyframe, &fovea, &extent, &mark_absent, &end_target, &actions::rename, &delete_target, &undo, &redo}},
+      {"Files",
+       {&actions::open, &save, &save_as, &import_tracks, &export_video, &export_tracks, &record, &actions::close, &quit,
+        &help}}};
 }
 
 std::string chord_text(const Chord& chord) {
-  constexpr std::array names{"Esc", "Enter", "Tab", "←", "→", "↑", "↓", "Home", "End", "Delete", "F1", "F2"};
+  constexpr std::array names{"Esc", "Enter", "Tab", "←", "→", "↑", "↓", "Home", "End", "Delete", "F1", "F2", "F11"};
   std::string name =
       chord.key >= key::escape ? names.at(chord.key - key::escape) : std::string(1, static_cast<char>(chord.key));
   if (chord.key == ' ') name = "Space";

@@ -6,6 +6,7 @@
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/panels/panels.hpp"
+#include "media/demo_source.hpp"
 #include "workbench/user_state.hpp"
 
 namespace saccade::gui {
@@ -13,9 +14,13 @@ namespace {
 
 /// Returns the part of the screen in which messages may lie.
 Rect workbench_screen(Ui& ui, Rect screen) {
+  if (ui.state.full_screen) {
+    viewport(ui, screen);
+    return screen;
+  }
   top_bar(ui, screen.cut_top(46));
   status_bar(ui, screen.cut_bottom(26));
-  side_panel(ui, screen.cut_right(292));
+  side_panel(ui, screen.cut_right(320));
   timeline(ui, screen.cut_bottom(timeline_height(ui)));
   banners(ui, screen);
   viewport(ui, screen);
@@ -29,6 +34,8 @@ Interface::Interface(const workbench::Open& first) {
       .name = {}, .source_options = first.source_options, .settings = first.settings, .fovea = first.fovea};
   state_.record = first.record;
   state_.playback.loop = first.play;
+  state_.chosen_particles = workbench::remembered_switch("particles");
+  state_.trails = workbench::remembered_switch("trails").value_or(true);
   state_.autosaves = workbench::abandoned_autosaves();
 }
 
@@ -74,6 +81,8 @@ bool Interface::animating() const {
 void Interface::follow_source(Ui& ui) {
   if (std::exchange(opened_, ui.now.opened) != ui.now.opened) {
     state_.source = {};
+    // They show the demo at work, but would hide a face that is to be judged.
+    state_.views.particles = state_.chosen_particles.value_or(ui.now.source.name == demo_source_name);
     sent_views_.reset();
     sent_playback_.reset();
   }
@@ -82,10 +91,12 @@ void Interface::follow_source(Ui& ui) {
     const auto* files = std::get_if<FileDialog>(&state_.dialog);
     const bool needs_no_source = std::holds_alternative<HelpDialog>(state_.dialog) ||
                                  (files && std::holds_alternative<workbench::Open>(files->purpose));
+    state_.full_screen = false;
     if (!needs_no_source) state_.dialog = {};
     return;
   }
   state_.start_lists.reset();
+  if (std::exchange(state_.source.reviews_shown, ui.now.reviews_due) != ui.now.reviews_due) state_.tab = Tab::review;
   const auto& targets = ui.now.document.targets;
   if (ui.settled && !ui.selected()) {
     state_.source.selected = targets.empty() ? std::nullopt : std::optional(targets.begin()->first);
@@ -94,6 +105,9 @@ void Interface::follow_source(Ui& ui) {
 
 void Interface::send_changed_settings(Ui& ui) {
   state_.views.target = state_.source.selected;
+  state_.views.review = state_.tab == Tab::review;
+  state_.views.composed =
+      state_.tab == Tab::look || (state_.views.review && ui.now.document.look.kind() == StyleKind::cover);
   if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);
   if (std::exchange(sent_playback_, state_.playback) != state_.playback) ui.send(state_.playback);
 }

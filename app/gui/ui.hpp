@@ -37,9 +37,14 @@ struct FileEntry {
   bool is_folder = false;
 };
 
+/// Asks for the image of the `pin` style.
+struct PinImage {
+  std::optional<TargetId> target;  ///< Empty for the whole video.
+};
+
 /// What the file dialog is for. The path that the person chooses completes the request.
-using FilePurpose =
-    std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks, workbench::Record>;
+using FilePurpose = std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks,
+                                 workbench::Record, workbench::ImportTracks, PinImage>;
 
 struct FileDialog {
   FilePurpose purpose;
@@ -48,6 +53,7 @@ struct FileDialog {
   std::string extension{};  ///< Of a file to write; added to a name that has none.
   std::optional<std::vector<FileEntry>> entries{};
   std::string problem{};
+  bool lists_all = false;             ///< Rather than the files that suit the purpose.
   std::filesystem::path replacing{};  ///< The file that the person has been warned about.
 };
 
@@ -55,7 +61,12 @@ struct FileDialog {
 struct ExportDialog {
   bool tracks = false;  ///< Rather than a video.
   RecordOptions record;
-  TrackFormat format = TrackFormat::csv;
+  workbench::ExportTracks file;
+  bool both_ways = true;  ///< For a video that hides.
+};
+
+struct GoToDialog {
+  std::string place{};
 };
 
 struct HelpDialog {};
@@ -67,7 +78,8 @@ struct LengthDialog {
   std::string unit = "m";
 };
 
-using Dialog = std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, UnsavedDialog, LengthDialog>;
+using Dialog =
+    std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, UnsavedDialog, LengthDialog, GoToDialog>;
 
 /// Where the person wants to go once the open work has been dealt with.
 struct CloseIntent {
@@ -81,7 +93,7 @@ struct Toast {
   std::optional<double> shown_at{};
 };
 
-enum class Tab : std::uint8_t { correct, inspect, tune, measure };
+enum class Tab : std::uint8_t { correct, look, review, inspect, tune, measure };
 
 /// What the pointer rests on, for the preview of a click.
 struct Hover {
@@ -94,6 +106,7 @@ struct Hover {
 /// What the interface remembers about the open source.
 struct SourceState {
   std::optional<TargetId> selected;
+  std::optional<TargetId> listed;  ///< The one to which the list of targets last scrolled.
   TargetId next_id = 0;
   View view;
   TimeWindow time;
@@ -105,6 +118,7 @@ struct SourceState {
   bool measuring = false;                  ///< The next drag draws a line of known length.
   bool renaming = false;                   ///< The name's field is to take the keyboard.
   std::optional<project::Rename> typed_name;
+  std::uint64_t reviews_shown = 0;
 };
 
 struct StartLists {
@@ -118,12 +132,16 @@ struct UiState {
   workbench::Open defaults;  ///< The settings and options with which sources are opened.
   SourceState source;
   Tab tab = Tab::correct;
-  workbench::Inspect views{.target = {}, .particles = true};
+  workbench::Inspect views;
+  std::optional<bool> chosen_particles;  ///< If empty, each source decides.
   bool trails = true;
+  bool full_screen = false;       ///< With the picture alone.
+  float list_share = 0.4F;        ///< The most of the side panel that the targets take.
   Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
-  RecordOptions record;  ///< As last exported or given, which Record goes by.
-  TrackFormat track_format = TrackFormat::csv;
+  RecordOptions record;                ///< As given. Its look is not used, since the document has one.
+  bool styles_one_target = false;      ///< In the Look tab.
+  workbench::ExportTracks track_file;  ///< As last exported.
 
   Dialog dialog;
   bool dialog_is_new = false;

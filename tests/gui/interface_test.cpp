@@ -7,6 +7,7 @@
 #include "gui/actions.hpp"
 #include "gui/panels/plots.hpp"
 #include "support/scratch_folder.hpp"
+#include "workbench/user_state.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -63,6 +64,7 @@ class InterfaceTest : public testing::Test {
     ImGui::Render();
     layers = result.layers;
     std::ranges::move(result.requests, std::back_inserter(requests));
+    if (const auto looks = sent<project::SetLook>(); !looks.empty()) now.document.look = looks.back().look;
   }
 
   /// And gives a dialog time to appear.
@@ -294,11 +296,51 @@ TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
       press({key::enter});
       press({key::enter});
     }
-    EXPECT_EQ(sent<Record>().at(choice).options.style, static_cast<RecordStyle>(choice));
+    EXPECT_EQ(sent<Record>().at(choice).options.look.effect.style, static_cast<RecordStyle>(choice));
     EXPECT_EQ(sent<ExportTracks>().at(choice).format, static_cast<TrackFormat>(choice));
   }
   EXPECT_EQ(sent<Record>()[0].options.path.filename(), "clip-tracked.mp4");
   EXPECT_EQ(sent<ExportTracks>()[3].path.filename(), "clip.xml");
+}
+
+TEST_F(InterfaceTest, AnExportThatHidesTracksBothWaysAndThenShowsItsReview) {
+  add_target({10, 10, 20, 20});
+  now.document.look = usual_look(RecordStyle::fill);
+  for (const Chord& chord : {Chord{'E', true}, {key::enter}, {key::enter}}) press(chord);
+  EXPECT_TRUE(sent<Record>().at(0).both_ways);
+  ++now.reviews_due;
+  frame();
+  EXPECT_TRUE(sent<Inspect>().back().review);
+}
+
+TEST_F(InterfaceTest, GoesToATypedTime) {
+  press({'G'});
+  ImGui::GetIO().AddInputCharactersUTF8("1:30");
+  frame();
+  press({key::enter});
+  EXPECT_EQ(sent<Seek>().at(0).time_s, 90);
+}
+
+TEST_F(InterfaceTest, FullScreenHasThePictureAlone) {
+  press({key::f11});
+  EXPECT_EQ(layers.viewport.width(), 1280);
+  EXPECT_EQ(layers.viewport.height(), 720);
+  press({key::escape});
+  EXPECT_LT(layers.viewport.width(), 1280);
+}
+
+TEST_F(InterfaceTest, ParticlesAreForTheDemoUnlessThePersonHasChosen) {
+  const auto shown_on = [&](const std::string& source) {
+    now.source.name = source;
+    ++now.opened;
+    frame();
+    return sent<Inspect>().back().particles;
+  };
+  EXPECT_FALSE(shown_on("clip.mp4"));
+  EXPECT_TRUE(shown_on("demo"));
+  remember_switch("particles", false);
+  panels.emplace(Open{});
+  EXPECT_FALSE(shown_on("demo"));
 }
 
 TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {
@@ -307,7 +349,7 @@ TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {
     for (const int code : keys) press({code});
     press({'R', true});
     EXPECT_FALSE(sent<Record>().back().whole_range);
-    return sent<Record>().back().options.style;
+    return sent<Record>().back().options.look.effect.style;
   };
   EXPECT_EQ(style_after({key::down, key::escape}), RecordStyle::boxes);
   EXPECT_EQ(style_after({key::down, key::enter, key::escape}), RecordStyle::boxes);

@@ -42,6 +42,7 @@ void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going
     auto row = rows_.begin();
     for (const Track& track : driver.step(*frame)) {
       static_cast<Track&>(*row) = track;
+      if (keeps_angles_) row->angle = driver.angle(track.id);
       (row++)->mask = driver.mask(track.id);
     }
     start_due(driver, *frame);
@@ -56,7 +57,8 @@ void Batch::start_due(Driver& driver, const Frame& frame) {
   for (const TargetId id : waiting_) {
     if (!is_due(id)) continue;
     const Selection& selection = due.emplace_back(TargetStart{id, select(driver, frame, id)}).selection;
-    const NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
+    NamedTrack row{{id, selection.box, 1, TrackState::tracking}, targets_[id].name, PackedMask(selection.mask)};
+    row.given_side = std::max(row.box.width, row.box.height);
     rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
     // One that takes room in the fovea starts at once, so that the next knows what is left. The rest start together.
     if (driver.has_room()) start(driver, frame, std::exchange(due, {}));

@@ -9,6 +9,7 @@
 #include "common/output_file.hpp"
 #include "common/outputs.hpp"
 #include "formats/mask_files.hpp"
+#include "media/jpeg.hpp"
 
 namespace saccade {
 
@@ -16,11 +17,12 @@ Results::Results(TrackFileOptions tracks, RecordOptions record, const std::files
                  const SourceInfo& source, std::filesystem::path masks)
     : targets_(tracks.targets), masks_(std::move(masks)) {
   std::vector<std::filesystem::path> outputs = track_files(tracks);
-  outputs.insert(outputs.end(), {record.path, other_output});
+  outputs.insert(outputs.end(), {record.path, record.review, other_output});
   if (is_standard_output(tracks.path)) check_standard_output(outputs, source.name);
   check_outputs(outputs, source.name, masks_);
-  if (record.style == RecordStyle::follow && std::ranges::count(tracks.targets, record.follow) == 0) {
-    throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.follow));
+  if (!record.path.empty() && record.look.kind() == StyleKind::framing &&
+      std::ranges::count(tracks.targets, record.look.framing.target) == 0) {
+    throw InputError(fmt::format("there is no target {} to follow; they count from 0", record.look.framing.target));
   }
   // First, since other outputs may lie in that folder.
   if (!masks_.empty()) mask_claim_ = prepare_mask_folder(masks_, source.name);
@@ -30,11 +32,15 @@ Results::Results(TrackFileOptions tracks, RecordOptions record, const std::files
   tracks.pixel_aspect = source.pixel_aspect;
   tracks.frame_width = source.width;
   tracks.frame_height = source.height;
+  if (source.fps > 0) tracks.fps = source.fps;
+  tracks.source = source.name;
+  tracks.jpeg = [this](std::int64_t /*frame*/) { return jpeg_of(*adding_); };
   writer_ = open_track_writer(tracks);
 }
 
 void Results::add(const Frame& frame, std::span<const NamedTrack> tracks) {
   if (!tracks.empty() && !held_back_) release();
+  adding_ = &frame;
   writer_->write(frame.index, frame.time_s, tracks);
   if (!masks_.empty())
     write_mask_file(mask_file(masks_, frame.index), label_picture(tracks, frame.image.width, frame.image.height));

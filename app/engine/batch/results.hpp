@@ -39,6 +39,11 @@ class Results {
   /// Whether the earlier files give way.
   [[nodiscard]] bool replaces() const { return replaces_; }
 
+  /// As Recorder's.
+  void start_from(const SurePlaces& places) {
+    if (recorder_) recorder_->start_from(places);
+  }
+
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
 
@@ -57,6 +62,7 @@ class Results {
   std::atomic<bool> replaces_ = false;
   std::optional<Recorder> recorder_;
   std::unique_ptr<TrackWriter> writer_;
+  const Frame* adding_ = nullptr;  ///< During add().
   Summary summary_;
 };
 

@@ -56,6 +56,8 @@ TrackFileOptions track_options(const Project& project, TrackFileOptions options)
   options.pixel_aspect = project.source.pixel_aspect;
   options.frame_width = project.source.width;
   options.frame_height = project.source.height;
+  if (project.source.fps > 0) options.fps = project.source.fps;
+  options.source = project.source.name;
   return options;
 }
 
@@ -66,6 +68,26 @@ void for_each_tracked_frame(const Document& document,
     const std::vector<NamedTrack> tracks = document.tracks_at(*frame);
     visit(*frame, document.row(tracks.front().id, *frame)->time_s, tracks);
   }
+}
+
+std::vector<ReviewSpan> review_of(const Document& document, int last_frame) {
+  std::vector<TargetId> ids;
+  ids.reserve(document.targets.size());
+  for (const auto& [id, target] : document.targets) ids.push_back(id);
+  const auto is_hidden = [&](TargetId id) { return document.look.hides(id); };
+  if (std::ranges::any_of(ids, is_hidden)) std::erase_if(ids, std::not_fn(is_hidden));
+  ReviewLog log;
+  for (int frame = document.range.first; frame <= std::min(document.range.last, last_frame); ++frame) {
+    std::vector<NamedTrack> tracks = document.tracks_at(frame);
+    std::erase_if(tracks, [&](const Track& track) { return !std::ranges::binary_search(ids, track.id); });
+    log.add(tracks);
+  }
+  std::vector<ReviewSpan> spans = log.spans(ids);
+  for (ReviewSpan& span : spans) {
+    span.first += document.range.first;
+    span.last += document.range.first;
+  }
+  return spans;
 }
 
 std::string unoutlined_text(const Document& document) {

@@ -22,6 +22,10 @@ void RunLog::use_fovea(std::span<const TargetRequest> targets) {
   }
 }
 
+void RunLog::use_look(const VideoLook& look) {
+  if (look != VideoLook{}) project_.commands.emplace_back(SetLook{project_.document.look = look});
+}
+
 void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
   if (file_.empty()) return;
   const int index = number_of(frame);
@@ -37,7 +41,7 @@ void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
         project_.commands.emplace_back(Place{track.id, index, track.box, target.name});
       }
     }
-    target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state, track.mask});
+    target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state, track.mask, track.angle});
   }
   if (!tracks.empty()) run_ = Follow{run_ ? run_->from : index, index};
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/project/export.hpp"
 #include "workbench/changes.hpp"
 
 namespace saccade::workbench {
@@ -64,7 +65,7 @@ void OpenProject::handle(const project::Command& command) {
   only_watched_ = false;
   preview_ = {};
   if (std::holds_alternative<project::Undo>(command)) jobs_.cancel_mends();
-  if (!std::holds_alternative<project::Tune>(command)) {
+  if (!std::holds_alternative<project::Tune>(command) && !std::holds_alternative<project::SetLook>(command)) {
     pending_correction_.reset();
     correction_.reset();
     inspector_->reset();
@@ -115,7 +116,8 @@ void OpenProject::handle(const SetPlayback& playback) {
 
 void OpenProject::handle(const Seek& seek) {
   if (source_.live) return;
-  std::optional<Frame> frame = frames_.at(std::clamp(seek.frame, 0, project::last_frame));
+  const std::int64_t wanted = seek.time_s ? frames_.source().frame_at(*seek.time_s) : seek.frame;
+  std::optional<Frame> frame = frames_.at(static_cast<int>(std::clamp<std::int64_t>(wanted, 0, project::last_frame)));
   // Looking past the end has taught the source its true length.
   if (!frame) frame = frames_.at(static_cast<int>(frames_.source().info().frame_count) - 1);
   if (frame && frame->index != shown()) show(*frame);
@@ -136,6 +138,11 @@ void OpenProject::handle(const TrackClip& request) {
   const bool queued = request.direction > 0 ? jobs_.add({0, range.last})
                                             : jobs_.add({project::last_frame, range.first, request.target});
   if (!queued) notify_({Notice::Kind::done, "There is nothing left to track in that direction"});
+}
+
+void OpenProject::handle(const TrackBothWays&) {
+  require_pictures();
+  if (source_.seekable) jobs_.add_both_ways(document().range);
 }
 
 void OpenProject::handle(const Cancel&) {
@@ -184,6 +191,7 @@ void OpenProject::describe(Snapshot& snapshot) {
     if (offline_.empty()) insight_ = std::make_shared<Insight>(inspector_->inspect(inspect_, picture_, frames_));
   }
   snapshot.masks = mask_painter_.layer(document().tracks_at(shown()), preview_, *memory_);
+  if (inspect_.composed) snapshot.composed = look_preview_.of(picture_, source_, document(), session_.revision());
   snapshot.picture = picture_;
   snapshot.source = source_;
   snapshot.live = live_;
@@ -206,11 +214,24 @@ void OpenProject::describe(Snapshot& snapshot) {
     snapshot.job = {"Exporting", recording_->share_done(snapshot.last_frame())};
   }
   if (recording_ && !recording_->in_background()) snapshot.recording = recording_->path();
+  describe_review(snapshot);
   snapshot.insight = insight_;
   snapshot.backend = session_.settings().backend;
   snapshot.backend_detail = backend_detail_;
   snapshot.track_ms = track_ms_;
   snapshot.frames_per_second = playing_ && frame_interval_ms_ > 0 && !live_.stalled ? 1000 / frame_interval_ms_ : 0;
+}
+
+void OpenProject::describe_review(Snapshot& snapshot) {
+  snapshot.reviews_due = reviews_due_;
+  if (!inspect_.review) return;
+  // It reads every row, which is too slow to do for each frame that is tracked.
+  const std::pair wanted(session_.revision(), source_.frame_count);
+  if (!review_ || (!playing_ && !snapshot.job && reviewed_ != wanted)) {
+    review_ = std::make_shared<std::vector<ReviewSpan>>(project::review_of(document(), snapshot.last_frame()));
+    reviewed_ = wanted;
+  }
+  snapshot.review = review_;
 }
 
 void OpenProject::halt() {

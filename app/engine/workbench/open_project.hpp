@@ -2,6 +2,7 @@
 
 #include "engine/project/source_link.hpp"
 #include "workbench/inspector.hpp"
+#include "workbench/look_preview.hpp"
 #include "workbench/mask_layer.hpp"
 #include "workbench/playback_clock.hpp"
 #include "workbench/recording.hpp"
@@ -27,10 +28,12 @@ class OpenProject {
   void handle(const Seek& seek);
   void handle(const Step& step);
   void handle(const TrackClip& request);
+  void handle(const TrackBothWays&);
   void handle(const Cancel&);
   void handle(const Inspect& inspect);
   void handle(const Relink& relink);
   void handle(const Save& save);
+  void handle(const ImportTracks& request);
   void handle(const ExportTracks& request);
   void handle(const ExportMasks& request);
   void handle(const Record& request);
@@ -77,6 +80,7 @@ class OpenProject {
   void start_at(const Open& request);
   void choose_project_file(const std::string& loaded);
   void check_output(const std::filesystem::path& path) const;
+  [[nodiscard]] TrackFileOptions with_pictures(TrackFileOptions options);
   project::FrameStore& job_frames();
 
   void show(const Frame& frame);
@@ -85,6 +89,7 @@ class OpenProject {
   void capture();
   void catch_up();
   void report_correction();
+  void describe_review(Snapshot& snapshot);
   void record_on();
   void finish_recording();
   void write_project(const std::filesystem::path& path);
@@ -127,6 +132,10 @@ class OpenProject {
   Inspect inspect_;
   PackedMask preview_;
   MaskPainter mask_painter_;
+  LookPreview look_preview_;
+  std::shared_ptr<const std::vector<ReviewSpan>> review_;
+  std::pair<std::uint64_t, std::int64_t> reviewed_;  ///< The revision and the frame count that `review_` is of.
+  std::uint64_t reviews_due_ = 0;
   std::shared_ptr<const Insight> insight_;  ///< Null when out of date.
   float track_ms_ = 0;
   float frame_interval_ms_ = 0;

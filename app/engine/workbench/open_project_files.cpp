@@ -2,9 +2,11 @@
 
 #include "common/outputs.hpp"
 #include "engine/project/export.hpp"
+#include "engine/project/importing.hpp"
 #include "engine/project/source_link.hpp"
 #include "formats/mask_files.hpp"
 #include "media/demo_source.hpp"
+#include "media/jpeg.hpp"
 #include "workbench/open_project.hpp"
 
 namespace saccade::workbench {
@@ -33,7 +35,10 @@ bool holds_something(const fs::path& path) {
 void OpenProject::choose_fovea(const Open& request) {
   const bool pointed =
       std::ranges::any_of(request.targets, [](const TargetRequest& target) { return target.prompt.has_value(); });
-  const std::string_view needed_by = pointed ? "--point" : (masks_out_.empty() ? "" : "--masks");
+  std::string_view needed_by =
+      request.sets_look && request.record.look.effect.shape == Shape::mask ? "--shape mask" : "";
+  if (!masks_out_.empty()) needed_by = "--masks";
+  if (pointed) needed_by = "--point";
   // A project keeps its own choice, unless the person has made another.
   if (project::is_project(request.name) && request.fovea.mode == FoveaMode::automatic && !pointed) return;
   const bool on = choose_model(request.fovea, session_.settings().backend, needed_by, warnings()).has_value();
@@ -42,7 +47,7 @@ void OpenProject::choose_fovea(const Open& request) {
 
 void OpenProject::start_at(const Open& request) {
   const bool is_project = project::is_project(request.name);
-  const std::array outputs{out_.path == "-" ? "" : out_.path, request.record.path, save_on_close_};
+  const std::array outputs{plain_file(out_), request.record.path, save_on_close_, request.record.review};
   check_outputs(outputs, link_.name, masks_out_);
   if (is_project) check_outputs(std::span(outputs).first(2), request.name);
   const bool timed = request.start || request.end || std::ranges::any_of(request.targets, &TargetRequest::has_start);
@@ -57,6 +62,7 @@ void OpenProject::start_at(const Open& request) {
   const std::optional<Frame> first = source_.live ? frames_.capture(std::chrono::seconds(10)) : frames_.at(range.first);
   if (!first) throw InputError(fmt::format("{} has no frame {}", source_.name, range.first));
   show(*first);
+  if (!request.import.empty()) handle(ImportTracks{request.import});
   for (const TargetRequest& target : request.targets) {
     require_pictures();
     const int frame = target.has_start ? frame_of(target.start, frames_.source()) : shown();
@@ -66,6 +72,7 @@ void OpenProject::start_at(const Open& request) {
                    frames_);
   }
 
+  if (request.sets_look) session_.apply(project::SetLook{request.record.look}, frames_);
   choose_project_file(request.name);
   // What the command line gave can be given again, so it is not unsaved work.
   saved_revision_ = is_autosave(request.name) ? std::nullopt : std::optional(session_.revision());
@@ -119,15 +126,37 @@ void OpenProject::handle(const Save& save) {
   notify_({Notice::Kind::done, "Saved " + save.path.string()});
 }
 
+void OpenProject::handle(const ImportTracks& request) {
+  require_pictures();
+  const std::size_t before = document().targets.size();
+  for (const project::Import& command : project::read_import(request.path, document(), session_.next_id(), frames_)) {
+    handle(command);
+  }
+  const std::size_t count = document().targets.size() - before;
+  notify_({Notice::Kind::done,
+           fmt::format("Imported {} target{} from {}", count, count == 1 ? "" : "s", request.path.string())});
+}
+
+TrackFileOptions OpenProject::with_pictures(TrackFileOptions options) {
+  if (chosen_format(options) != TrackFormat::yolo) return options;
+  require_pictures();
+  if (!source_.seekable) throw InputError("yolo needs the pictures again, so the source must be a file");
+  options.jpeg = [this](std::int64_t frame) { return jpeg_of(job_frames().at(static_cast<int>(frame)).value()); };
+  return options;
+}
+
 void OpenProject::handle(const ExportTracks& request) {
   const project::Project project = project_to_save();
-  const TrackFileOptions options = project::track_options(project, {request.path, request.format});
+  const TrackFileOptions options = project::track_options(
+      project,
+      with_pictures(
+          {.path = request.path, .format = request.format, .columns = request.columns, .every = request.every}));
   const std::vector<fs::path> files = track_files(options);
   for (const fs::path& file : files) check_output(file);
   if (!project_file_.empty()) check_outputs(files, project_file_);
   project::export_tracks(project, options);
   const std::string others = files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "";
-  const std::string wrote = fmt::format("Wrote {}{}", files.empty() ? "the tracks" : files[0].string(), others);
+  const std::string wrote = fmt::format("Wrote {}{}", (files.empty() ? request.path : files[0]).string(), others);
   const bool live = link_.kind == project::SourceKind::live;
   const std::string gaps =
       live ? "" : project::untracked_text(document(), project.source.frames - 1, project::Gaps::all);
@@ -150,6 +179,7 @@ void OpenProject::handle(const Record& request) {
   record.options.warn = warnings();
   record.whole_range &= !source_.live;
   recording_.emplace(record, source_, document().range);
+  if (record.whole_range && record.both_ways) handle(TrackBothWays{});
   if (record.whole_range) jobs_.add({0, document().range.first});
 }
 
@@ -184,7 +214,7 @@ void OpenProject::close(bool discard) {
       failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
     }
   };
-  attempt(out_.path, [&] { project::export_tracks(project_to_save(), out_); });
+  attempt(out_.path, [&] { project::export_tracks(project_to_save(), with_pictures(out_)); });
   attempt(masks_out_, [&] { handle(ExportMasks{masks_out_}); });
   attempt(save_on_close_, [&] { write_project(save_on_close_); });
   const bool kept = discard || (failures.empty() && has_output()) || !unsaved();
@@ -223,7 +253,9 @@ void OpenProject::record_on() {
 void OpenProject::finish_recording() {
   changed_ = true;
   try {
-    notify_({Notice::Kind::done, recording_->finish(document())});
+    const auto [text, needs_review] = recording_->finish(document());
+    notify_({Notice::Kind::done, text});
+    if (needs_review) ++reviews_due_;
   } catch (const std::exception& error) {
     write_failed_ = true;
     notify_({Notice::Kind::error, error.what()});

@@ -24,7 +24,9 @@ struct Open {
   bool play = false;
   bool discard = false;  ///< As for Close.
   FoveaOptions fovea{};
-  std::filesystem::path masks{};  ///< Written on closing, if it is not empty.
+  std::filesystem::path masks{};   ///< Written on closing, if it is not empty.
+  std::filesystem::path import{};  ///< A track file whose targets come before `targets`.
+  bool sets_look = false;          ///< The look in `record` replaces the project's.
 };
 
 /// What a request opens. Throws as project::load_work does.
@@ -77,6 +79,7 @@ struct SetPlayback {
 
 struct Seek {
   int frame = 0;
+  std::optional<double> time_s{};  ///< In place of the frame.
 };
 
 /// Pauses, and moves by some frames. One frame forwards also tracks.
@@ -89,6 +92,9 @@ struct TrackClip {
   int direction = 1;
   std::optional<TargetId> target{};
 };
+
+/// The same, forwards and backwards for every target, and then back over it all for a second opinion.
+struct TrackBothWays {};
 
 /// Stops the background work; what it has done stays.
 struct Cancel {};
@@ -104,6 +110,8 @@ struct Inspect {
   bool look = false;
   bool motion = false;
   bool stages = false;
+  bool composed = false;
+  bool review = false;
 
   friend bool operator==(const Inspect&, const Inspect&) = default;
 };
@@ -115,6 +123,13 @@ struct Save {
 struct ExportTracks {
   std::filesystem::path path;
   TrackFormat format = TrackFormat::csv;
+  std::vector<CsvColumn> columns{};
+  int every = 1;
+};
+
+/// Adds the targets of a track file.
+struct ImportTracks {
+  std::filesystem::path path;
 };
 
 struct ExportMasks {
@@ -124,12 +139,13 @@ struct ExportMasks {
 struct Record {
   RecordOptions options;
   bool whole_range = false;  ///< From the in point to the out point, in the background, instead of what is played.
+  bool both_ways = false;    ///< With that, it tracks both ways first.
 };
 
 struct StopRecording {};
 
-using Request =
-    std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback, Seek, Step,
-                 TrackClip, Cancel, Inspect, Save, ExportTracks, ExportMasks, Record, StopRecording>;
+using Request = std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback,
+                             Seek, Step, TrackClip, TrackBothWays, Cancel, Inspect, Save, ImportTracks, ExportTracks,
+                             ExportMasks, Record, StopRecording>;
 
 }  // namespace saccade::workbench

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <saccade/primitive_types.hpp>
 
+#include "common/review.hpp"
 #include "core/tracking/backend/inspection.hpp"
 #include "formats/project/document.hpp"
 #include "media/source.hpp"
@@ -78,7 +79,9 @@ struct Snapshot {
   bool can_relink = false;
 
   project::Document document;
-  std::optional<Correction> correction;  ///< The last one, until the next edit.
+  std::optional<Correction> correction;                   ///< The last one, until the next edit.
+  std::shared_ptr<const std::vector<ReviewSpan>> review;  ///< If asked for. It stays as it is while tracking goes on.
+  std::uint64_t reviews_due = 0;                          ///< How many recordings have had spans to check.
   TargetId next_id = 0;
   bool can_undo = false;
   bool can_redo = false;
@@ -91,7 +94,8 @@ struct Snapshot {
   std::optional<Progress> job;
   std::filesystem::path recording;
   std::shared_ptr<const Insight> insight = std::make_shared<Insight>();
-  std::shared_ptr<const MaskLayer> masks;  ///< Null if there are none.
+  std::shared_ptr<const MaskLayer> masks;    ///< Null if there are none.
+  std::shared_ptr<const Snapshot> composed;  ///< The picture in the document's look, if that is asked for.
 
   Backend backend = Backend::cpu;
   std::string backend_detail;  ///< The GPU's name, or why there is none in use.

@@ -2,11 +2,13 @@
 
 #include <map>
 #include <saccade/settings.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "common/named_track.hpp"
+#include "common/cover.hpp"
 #include "common/prompt.hpp"
+#include "common/video_look.hpp"
 #include "formats/project/frame_map.hpp"
 #include "formats/track_writer.hpp"
 
@@ -19,6 +21,8 @@ struct Row {
   float confidence = 1;
   TrackState state = TrackState::tracking;
   PackedMask mask{};
+  float angle = 0;  ///< As NamedTrack's.
+  std::optional<SecondOpinion> second{};
 
   friend bool operator==(const Row&, const Row&) = default;
 };
@@ -38,6 +42,8 @@ struct Target {
   /// The last frame before the first keyframe after `frame`.
   [[nodiscard]] int stretch_end(int frame) const;
 
+  [[nodiscard]] bool has_keyframe_beyond(int frame, int direction) const;
+
   /// Whether tracking may carry the target from one frame to the other: it has a row on the first, and the person has
   /// said nothing about the second. Going backwards, it may enter an absence, whose end was only implied.
   [[nodiscard]] bool can_step(int from, int to) const;
@@ -51,7 +57,7 @@ struct Range {
   int first = 0;
   int last = last_frame;
 
-  friend bool operator==(const Range&, const Range&) = default;
+  friend auto operator<=>(const Range&, const Range&) = default;
 };
 
 /// What the commands of a project have led to. Copies are cheap.
@@ -61,10 +67,15 @@ struct Document {
   Range range;
   std::optional<Calibration> calibration;
   bool fovea = false;
+  VideoLook look{};
+  std::set<std::pair<TargetId, Range>> ticked{};  ///< The spans that the person has looked at.
 
   [[nodiscard]] const Target* find(std::optional<TargetId> id) const;
   [[nodiscard]] const Row* row(std::optional<TargetId> id, int frame) const;
   [[nodiscard]] std::vector<NamedTrack> tracks_at(int frame) const;
+
+  /// Where each target was last surely seen by this frame, or else will first be.
+  [[nodiscard]] SurePlaces sure_places(int frame) const;
 
   /// The first frame at or after `frame` on which any target has a row.
   [[nodiscard]] std::optional<int> first_row_from(int frame) const;

@@ -7,19 +7,19 @@
 #include "core/checks.hpp"
 #include "formats/project/json_fields.hpp"
 #include "formats/project/json_stream.hpp"
+#include "formats/project/look_fields.hpp"
 #include "formats/project/project.hpp"
+#include "formats/project/row_text.hpp"
 
 namespace saccade::project {
 namespace {
 
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place", "absent", "end",       "remove_keyframe", "rename",  "delete", "undo", "redo",
-    "tune",  "range",  "calibrate", "track",           "restart", "select", "fovea"};
+    "place", "absent",    "end",   "remove_keyframe", "rename", "delete", "undo",   "redo", "tune",
+    "range", "calibrate", "track", "restart",         "select", "fovea",  "import", "look", "tick"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
-constexpr std::array state_names{state_name(TrackState::tracking), state_name(TrackState::uncertain),
-                                 state_name(TrackState::lost)};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
 
 void fields(auto& io, SourceLink& source) {
@@ -65,6 +65,16 @@ void fields(auto& io, Follow& follow) {
   io.number("to", follow.to, 0, last_frame);
   if (io.present("target", follow.target)) io.number("target", *follow.target, 0, max_target_id);
   io.flag("mend", follow.mend);
+  std::optional<bool> check = follow.check ? std::optional(true) : std::nullopt;
+  if (io.present("check", check)) io.flag("check", follow.check);
+  if (follow.check && follow.mend) throw InputError("it cannot both mend and check");
+}
+
+void fields(auto& io, Tick& tick) {
+  io.number("target", tick.target, 0, max_target_id);
+  io.number("first", tick.frames.first, 0, last_frame);
+  io.number("last", tick.frames.last, tick.frames.first, last_frame);
+  io.flag("on", tick.on);
 }
 
 void fields(auto& io, UseFovea& command) { io.flag("on", command.on); }
@@ -72,6 +82,36 @@ void fields(auto& io, UseFovea& command) { io.flag("on", command.on); }
 void fields(auto& io, Prompt& prompt) {
   io.clicks("points", prompt.clicks);
   io.word("extent", prompt.extent, extent_names);
+}
+
+std::string keyframes_text(const std::map<int, Keyframe>& keyframes, Keyframe kind) {
+  std::vector<int> frames;
+  for (const auto& [frame, keyframe] : keyframes) {
+    if (keyframe == kind) frames.push_back(frame);
+  }
+  return fmt::format("[{}]", fmt::join(frames, ", "));
+}
+
+void fields(FieldWriter& writer, Import& command) {
+  writer.number("target", command.target, 0, max_target_id);
+  writer.text("name", command.name);
+  writer.add("keyframes", keyframes_text(command.keyframes, Keyframe::box));
+  writer.add("absent", keyframes_text(command.keyframes, Keyframe::absent));
+  std::string rows;
+  for (const auto& [frame, row] : command.rows)
+    rows += (rows.empty() ? "\n      " : ",\n      ") + row_text(frame, row);
+  writer.add("rows", "[" + rows + "\n    ]");
+}
+
+void fields(const FieldReader& reader, Import& command) {
+  reader.number("target", command.target, 0, max_target_id);
+  reader.text("name", command.name, max_name_bytes);
+  for (const Json& row : reader.list("rows")) {
+    command.rows.push_back(read_row(row, command.rows.empty() ? 0 : command.rows.back().first + 1, 0, 0));
+  }
+  for (const auto& [key, kind] : {std::pair("keyframes", Keyframe::box), {"absent", Keyframe::absent}}) {
+    for (const Json& frame : reader.list(key)) command.keyframes[to_number(frame, key, 0, last_frame)] = kind;
+  }
 }
 
 /// The other commands have some of the same five fields.
@@ -96,20 +136,12 @@ std::string command_text(const Command& command) {
   return std::visit([&](const auto& alternative) { return object_text(alternative, writer); }, command);
 }
 
-std::string keyframes_text(const Target& target, Keyframe kind) {
-  std::vector<int> frames;
-  for (const auto& [frame, keyframe] : target.keyframes) {
-    if (keyframe == kind) frames.push_back(frame);
-  }
-  return fmt::format("[{}]", fmt::join(frames, ", "));
-}
-
 void append_target(std::string& text, TargetId id, const Target& target) {
   FieldWriter writer;
   writer.number("target", id, 0, max_target_id);
   writer.text("name", target.name);
-  writer.add("keyframes", keyframes_text(target, Keyframe::box));
-  writer.add("absent", keyframes_text(target, Keyframe::absent));
+  writer.add("keyframes", keyframes_text(target.keyframes, Keyframe::box));
+  writer.add("absent", keyframes_text(target.keyframes, Keyframe::absent));
   std::vector<std::string> prompts;
   for (const auto& [frame, prompt] : target.prompts) {
     FieldWriter place;
@@ -120,10 +152,7 @@ void append_target(std::string& text, TargetId id, const Target& target) {
   text += "\n    {" + writer.joined() + ", \"rows\": [";
   const char* separator = "";
   target.rows.for_each(0, last_frame, [&](int frame, const Row& row) {
-    text +=
-        fmt::format("{}\n      [{}, {}, {}, {}, {}, {}, {}, \"{}\"", std::exchange(separator, ","), frame, row.time_s,
-                    row.box.x, row.box.y, row.box.width, row.box.height, row.confidence, state_name(row.state));
-    text += row.mask.empty() ? "]" : fmt::format(", \"{}\"]", row.mask.text());
+    text += fmt::format("{}\n      {}", std::exchange(separator, ","), row_text(frame, row));
   });
   text += "\n    ]}";
 }
@@ -153,6 +182,8 @@ void read_command(const Json& json, Project& project) {
   if (const auto* range = std::get_if<SetRange>(&command)) project.document.range = range->range;
   if (const auto* scale = std::get_if<Calibrate>(&command)) project.document.calibration = scale->calibration;
   if (const auto* fovea = std::get_if<UseFovea>(&command)) project.document.fovea = fovea->on;
+  if (const auto* look = std::get_if<SetLook>(&command)) project.document.look = look->look;
+  if (const auto* tick = std::get_if<Tick>(&command)) tick->apply_to(project.document);
   project.commands.push_back(std::move(command));
 }
 
@@ -163,15 +194,10 @@ class TargetReader {
 
   void add_row(const Json& row) {
     read_item("row", rows_++, [&] {
-      if (!row.is_array() || (row.size() != 8 && (row.size() != 9 || !row[8].is_string())))
-        throw InputError("it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask");
-      const int frame = to_number(row[0], "frame", next_frame_, last_frame);
+      const auto [frame, read] = read_row(row, next_frame_, source_.width, source_.height);
       if (frame > next_frame_ && ++stretches_ > max_stretches)
         throw InputError(fmt::format("the limit is {} separate stretches of rows", max_stretches));
-      target_.rows.set(
-          frame, {to_number(row[1], "time_s", -1e9, 1e12), to_box(row, 2), to_number(row[6], "confidence", 0.0F, 1.0F),
-                  to_word<TrackState>(row[7], "state", state_names),
-                  row.size() > 8 ? PackedMask::parse(row[8], source_.width, source_.height) : PackedMask()});
+      target_.rows.set(frame, read);
       next_frame_ = frame + 1;
     });
   }
@@ -243,6 +269,10 @@ Project read_project(const FieldReader& head, std::string_view text) {
   read_json(text, {{"/commands", add_command},
                    {"/commands/box", {}},
                    {"/commands/points", {}},
+                   {"/commands/keyframes", {}},
+                   {"/commands/absent", {}},
+                   {"/commands/rows", {}},
+                   {"/commands/targets", {}},
                    {"/results", of_target(&TargetReader::finish)},
                    {"/results/rows", of_target(&TargetReader::add_row)},
                    {"/results/keyframes", of_target(&TargetReader::add_keyframe)},

@@ -2,29 +2,49 @@
 
 #include "engine/project/export.hpp"
 #include "gui/dialogs/dialogs.hpp"
+#include "gui/panels/look_tab.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
 namespace {
 
-constexpr std::array aspect_labels{"9:16", "4:5", "1:1", "4:3", "16:9"};
-constexpr std::array aspects{9.0 / 16, 0.8, 1.0, 4.0 / 3, 16.0 / 9};
+constexpr float choice_height = 32;
+constexpr std::size_t choice_rows = (std::max(track_formats.size(), record_styles.size()) + 1) / 2;
 
+/// In two columns, with the summary of the chosen one below.
 template <class Table, class Enum>
 void choose(const Ui& ui, Rect& space, const Table& options, Enum& value) {
   const int step = static_cast<int>(ui.input.pressed(key::down)) - static_cast<int>(ui.input.pressed(key::up));
-  int chosen = std::clamp<int>(static_cast<int>(value) + step, 0, std::ssize(options) - 1);
-  for (int i = 0; i < std::ssize(options); ++i) {
-    Rect row = space.cut_top(36);
+  const int count = std::ssize(options);
+  int chosen = std::clamp(static_cast<int>(value) + step, 0, count - 1);
+  Rect right = next_row(space, choice_height * choice_rows);
+  Rect left = right.cut_left(right.width() / 2);
+  for (int i = 0; i < count; ++i) {
+    Rect row = (2 * i < count ? left : right).cut_top(choice_height);
     if (list_row(row, options[i].title, i == chosen).clicked) chosen = i;
     const Point mark = row.cut_left(36).centre();
     disc(mark, 7, i == chosen ? colour::accent : colour::faint);
     disc(mark, i == chosen ? 3 : 5.5F, colour::panel);
-    text(row.cut_left(76), options[i].title);
-    text(row, options[i].summary, colour::dim, Font::small);
+    text(row, options[i].title);
   }
-  space.cut_top(gap);
+  text(next_row(space, 20), options[chosen].summary, colour::dim);
   value = static_cast<Enum>(chosen);
+}
+
+void track_file_options(const Rect& row, workbench::ExportTracks& file) {
+  if (file.format != TrackFormat::csv) file.columns.clear();
+  if (!is_data_set(file.format)) file.every = 1;
+  if (bool more = !file.columns.empty();
+      file.format == TrackFormat::csv && toggle(row, "Add the angle, the centre and the mask's area", more)) {
+    using enum CsvColumn;
+    file.columns = more ? std::vector{angle, centre_x, centre_y, mask_area} : std::vector<CsvColumn>();
+  }
+  constexpr std::array steps{1, 2, 5, 10, 30};
+  if (int step = static_cast<int>(std::ranges::find(steps, file.every) - steps.begin());
+      is_data_set(file.format) &&
+      segments(row, std::array{"Every frame", "1 in 2", "1 in 5", "1 in 10", "1 in 30"}, step)) {
+    file.every = steps.at(step);
+  }
 }
 
 std::string scope_of(const Snapshot& now, bool tracks) {
@@ -32,15 +52,22 @@ std::string scope_of(const Snapshot& now, bool tracks) {
   const project::Range range = now.document.range;
   const std::string frames = fmt::format("Frames {} to {}", range.first, std::min(range.last, now.last_frame()));
   if (tracks) return frames + ", as far as they have been tracked.";
-  return frames + (now.source.soundtrack ? ", with sound" : "") + ". Each target is tracked on from where it starts.";
+  return frames + (now.source.soundtrack ? ", with sound" : "") + ". What is not tracked yet is tracked on the way.";
+}
+
+bool hides_any(const Ui& ui, const ExportDialog& dialog) {
+  return !dialog.tracks && !ui.now.source.live && std::ranges::any_of(ui.now.document.targets, [&](const auto& entry) {
+    return dialog.record.look.hides(entry.first);
+  });
 }
 
 /// What the export would lack, and what to do about it.
 std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
   using project::Gaps;
   const bool tracks = dialog.tracks;
-  const RecordStyle style = dialog.record.style;
+  const RecordStyle style = dialog.record.look.effect.style;
   if (ui.now.source.live || !ui.now.offline.empty() || (!tracks && style == RecordStyle::clean)) return "";
+  if (dialog.both_ways && hides_any(ui, dialog)) return "";
   const std::string gaps =
       project::untracked_text(ui.now.document, ui.now.last_frame(), tracks ? Gaps::all : Gaps::before_start);
   if (gaps.empty()) return "";
@@ -50,39 +77,54 @@ std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
         "the selected target backwards.",
         gaps);
   }
-  const bool hides = entry_of(style).hides;
+  const bool hides = entry_of(style).kind == StyleKind::cover && !dialog.record.look.invert;
   return fmt::format("{}: {}. If it is in view there, cancel, select it and press Shift+T to track it backwards.",
                      hides ? "Will NOT be hidden" : "Will have no box", gaps);
 }
 
 }  // namespace
 
-RecordOptions record_options(const Ui& ui, RecordOptions options, const std::filesystem::path& path) {
-  options.path = path;
-  options.follow = ui.state.source.selected.value_or(ui.now.next_id);
+std::filesystem::path unused_video_path(const Ui& ui, const VideoLook& look) {
+  return unused_path(ui, "-tracked", look.effect.style == RecordStyle::cutout ? ".mov" : ".mp4");
+}
+
+RecordOptions record_options(const Ui& ui) {
+  RecordOptions options = ui.state.record;
+  options.path.clear();
+  options.review.clear();
+  options.look = look_in_style(ui, ui.now.document.look.effect.style);
   return options;
 }
 
 void draw_dialog(Ui& ui, ExportDialog& dialog) {
   const std::string shortfall = shortfall_of(ui, dialog);
   const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
-  Modal modal(ui, "Export",
-              {500, 224 + 36.0F * std::max(track_formats.size(), record_styles.size()) + shortfall_height});
+  Modal modal(ui, "Export", {500, 284 + choice_height * choice_rows + shortfall_height});
   int page = static_cast<int>(dialog.tracks);
   if (ui.input.pressed(key::left) || ui.input.pressed(key::right)) page = 1 - page;
   segments(next_row(modal.space), std::array{"Video", "Tracks"}, page);
   dialog.tracks = page == 1;
   if (dialog.tracks) {
-    choose(ui, modal.space, track_formats, dialog.format);
+    choose(ui, modal.space, track_formats, dialog.file.format);
+    track_file_options(next_row(modal.space), dialog.file);
   } else {
-    choose(ui, modal.space, record_styles, dialog.record.style);
+    RecordStyle style = dialog.record.look.effect.style;
+    choose(ui, modal.space, record_styles, style);
+    dialog.record.look = look_in_style(ui, style);
+    if (button(next_row(modal.space), {"See it and adjust it first"})) {
+      ui.edit(project::SetLook{dialog.record.look});
+      ui.state.tab = Tab::look;
+      modal.close();
+    }
+    if (hides_any(ui, dialog)) {
+      toggle(modal.space.cut_top(27), "Track both ways first", dialog.both_ways);
+      tooltip("Covers each target before the frame of its box too, and checks every track. It takes twice as long.");
+    }
   }
-  const bool follows = !dialog.tracks && dialog.record.style == RecordStyle::follow;
-  if (follows) {
-    int aspect = static_cast<int>(std::ranges::find(aspects, dialog.record.aspect) - aspects.begin());
-    if (segments(next_row(modal.space), aspect_labels, aspect)) dialog.record.aspect = aspects.at(aspect);
-  }
-  const bool ready = (!follows && !dialog.tracks) || ui.selected();
+  const VideoLook& look = dialog.record.look;
+  const bool lacks_image = !dialog.tracks && look.effect.style == RecordStyle::pin && look.effect.image.empty();
+  const bool ready = !lacks_image && ((look.kind() != StyleKind::framing && !dialog.tracks) || ui.selected());
+  const char* obstacle = lacks_image ? "Choose its image in the Look tab first." : "Draw a target first.";
   const bool confirmed = modal.confirm("Export…", ready);
   if (dialog.tracks && ui.now.document.fovea &&
       button_left(modal.buttons,
@@ -93,15 +135,15 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
   Rect caution = modal.space.cut_bottom(shortfall_height);
   caution.cut_top(gap);
   paragraph(caution, shortfall, colour::warning, Font::body);
-  text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, dialog.tracks) : "Draw a target first.", colour::dim,
-       Font::small);
+  text(modal.space.cut_bottom(20), ready ? scope_of(ui.now, dialog.tracks) : obstacle, colour::dim, Font::small);
   if (!confirmed) return;
   if (dialog.tracks) {
-    modal.close(file_dialog(ui, workbench::ExportTracks{{}, dialog.format},
-                            unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.format)).extension)));
+    modal.close(
+        file_dialog(ui, dialog.file,
+                    unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.file.format)).extension)));
   } else {
-    modal.close(file_dialog(ui, workbench::Record{record_options(ui, dialog.record, {}), true},
-                            unused_path(ui, "-tracked", ".mp4")));
+    modal.close(file_dialog(ui, workbench::Record{dialog.record, true, dialog.both_ways && hides_any(ui, dialog)},
+                            unused_video_path(ui, look)));
   }
 }
 

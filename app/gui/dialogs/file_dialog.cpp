@@ -4,6 +4,7 @@
 #include "common/file_names.hpp"
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
+#include "gui/panels/look_tab.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
@@ -72,12 +73,25 @@ void enter(FileDialog& dialog, const fs::path& folder) {
   dialog.entries.reset();
 }
 
+bool suits(const FileDialog& dialog, const FileEntry& entry) {
+  if (entry.is_folder || dialog.lists_all) return true;
+  const std::string extension = extension_of(entry.name);
+  if (!dialog.extension.empty()) return extension == dialog.extension;
+  if (std::holds_alternative<PinImage>(dialog.purpose)) return extension == ".png";
+  if (std::holds_alternative<workbench::ImportTracks>(dialog.purpose)) {
+    return extension == ".csv" || extension == ".txt" || extension == ".mot" || extension == ".xml";
+  }
+  if (extension == ".saccade") return std::holds_alternative<workbench::Open>(dialog.purpose);
+  return is_video_name(entry.name) || extension == ".gif" || extension == ".tif" || extension == ".tiff";
+}
+
 /// Returns whether a file was double-clicked.
 bool browse(FileDialog& dialog, Rect space) {
   Rect bar = next_row(space);
   if (button_left(bar, {"##up", Icon::step_back, Look::normal, "The folder above"}))
     enter(dialog, dialog.folder.parent_path());
   if (button_left(bar, {"##home", Icon::home, Look::normal, "Your home folder"})) enter(dialog, home_folder());
+  toggle(bar.cut_right(96), "All files", dialog.lists_all);
   text(bar.inset(gap, 0), dialog.folder.string(), colour::dim);
   if (!dialog.entries) dialog.entries = list_folder(dialog.folder, dialog.problem);
 
@@ -85,6 +99,7 @@ bool browse(FileDialog& dialog, Rect space) {
   ScrollArea list(space.inset(4, 4), dialog.folder.c_str());
   std::optional<FileEntry> clicked;
   for (const FileEntry& entry : *dialog.entries) {
+    if (!suits(dialog, entry)) continue;
     Rect row = list.space.cut_top(28);
     if (!is_visible(row)) continue;
     if (list_row(row, entry.name, entry.name == dialog.name).pressed) clicked = entry;
@@ -121,14 +136,20 @@ fs::path chosen_path(FileDialog& dialog) {
 
 void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
   if (std::holds_alternative<workbench::Open>(purpose)) return request_open(ui, path.string());
-  if (const auto* video = std::get_if<workbench::Record>(&purpose)) ui.state.record = video->options;
-  if (const auto* tracks = std::get_if<workbench::ExportTracks>(&purpose)) ui.state.track_format = tracks->format;
+  if (const auto* video = std::get_if<workbench::Record>(&purpose)) {
+    if (video->options.look != ui.now.document.look) ui.edit(project::SetLook{video->options.look});
+  }
+  if (const auto* tracks = std::get_if<workbench::ExportTracks>(&purpose)) ui.state.track_file = *tracks;
   std::visit(
       [&](auto& request) {
         if constexpr (requires { request.video; }) request.video = path;
         if constexpr (requires { request.path; }) request.path = path;
         if constexpr (requires { request.options.path; }) request.options.path = path;
-        ui.send(request);
+        if constexpr (std::is_same_v<decltype(request), PinImage&>) {
+          pin_image(ui, request.target, path);
+        } else {
+          ui.send(request);
+        }
       },
       purpose);
 }
@@ -156,8 +177,13 @@ fs::path unused_path(const Ui& ui, const std::string& suffix, const std::string&
 
 void draw_dialog(Ui& ui, FileDialog& dialog) {
   // In the order of FilePurpose.
-  constexpr std::array titles{"Open a video, a folder of images or a project", "Find the project's video",
-                              "Save the project", "Export the tracks", "Export a video"};
+  constexpr std::array titles{"Open a video, a folder of images or a project",
+                              "Find the project's video",
+                              "Save the project",
+                              "Export the tracks",
+                              "Export a video",
+                              "Import tracks: CSV, MOT or CVAT",
+                              "Choose a PNG to pin"};
   const bool writes = !dialog.extension.empty();
   // Closing the modal ends `dialog`, and what follows may open another.
   const FilePurpose purpose = dialog.purpose;
