@@ -50,11 +50,13 @@ struct NoteLookAlikes {
     const SearchPlan plan = plan_survey(state, job.workspace.pyramid);
     if (!plan.active) return;
     team.for_each_in_turn(LookAlike::capacity, [&](int index) {
-      // One that keeps to the target, as far as that is steady enough to tell, has jumped onto it.
-      const float surprise = length(state.pose.centre - target.found.looks[predicted_look].pose.centre);
+      // One on the target has jumped onto it, if it moves alike or if the target itself has just jumped there.
       LookAlike& other = target.look_alikes[index];
-      if (length(other.pose.centre - state.pose.centre) < recipe::claim_radius * state.pose.size() &&
-          length(other.velocity - state.velocity) < recipe::alike_together * state.pose.size() + 2 * surprise)
+      const float size = state.pose.size();
+      const float surprise = length(state.pose.centre - target.found.looks[predicted_look].pose.centre);
+      if (length(other.pose.centre - state.pose.centre) < recipe::claim_radius * size &&
+          (length(other.velocity - state.velocity) < recipe::alike_together * size ||
+           surprise > recipe::claim_advantage * size))
         other.life = 0;
     });
     for (int turn = 0; turn < (state.age == 0 ? LookAlike::capacity : 1); ++turn) {

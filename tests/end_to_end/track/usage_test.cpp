@@ -1,6 +1,7 @@
 #include <saccade/cuda_status.hpp>
 
 #include "fixture.hpp"
+#include "support/backends.hpp"
 
 namespace saccade::test {
 namespace {
@@ -27,6 +28,17 @@ TEST_F(Usage, BadBoxesAreNamedWithTheFrameSizeOrCount) {
   Words too_many{"a.mp4"};
   for (int i = 0; i <= max_targets; ++i) too_many.emplace_back("--box=1,1,9,9");
   expect_refusal(track(too_many), {"256 targets"});
+}
+
+TEST_F(Usage, AGpuThatCannotRunTheKernelsGivesWayToTheCpu) {
+  require_gpu();
+  if (IsSkipped()) return;
+  // The driver then takes neither the compiled code nor the PTX.
+  environment = {"CUDA_FORCE_PTX_JIT=1", "CUDA_DISABLE_PTX_JIT=1"};
+  const Outcome outcome = track("a.mp4 --box 20,96,48,48");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_NE(outcome.err.find("cannot run this build's kernels"), std::string::npos) << outcome.err;
+  expect_on_track(rows_of(outcome.out));
 }
 
 TEST_F(Usage, BoxesOverTheEdgeOrThinAreTracked) {
