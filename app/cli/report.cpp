@@ -59,14 +59,15 @@ Report::Report(const Source& source, Backend asked, Backend obtained, std::int64
 }
 
 void Report::progress(const Summary& summary, int frames_a_look) {
-  looks_ = frames_a_look > 1 ? ", " + looks_text(frames_a_look) : "";
+  looks_ = looks_text(frames_a_look);
   if (!bar_ || !bar_->due()) return;
   std::string note;
   if (const LiveStatus status = source_.live_status(); status.stalled) {
     note = "stalled, reconnecting";
+  } else if (!looks_.empty()) {
+    note = looks_;
   } else if (live_) {
-    note = fmt::format("{} dropped  latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s) +
-           looks_;
+    note = fmt::format("{} dropped  latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
   }
   bar_->update(summary.frames, total_, note);
 }
@@ -79,10 +80,10 @@ void Report::close(const Summary& summary, const RecordOptions& record) {
                                      rate < 10 ? 1 : 0, backend_ == Backend::cuda ? "with CUDA" : "on the CPU");
   if (const LiveStatus status = source_.live_status(); live_) {
     headline +=
-        fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s) +
-        looks_;
+        fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
   }
   print_message(headline);
+  if (!looks_.empty()) print_message(looks_);
   for (const auto& [id, target] : summary.targets) print_message(target_text(target));
   if (summary.recording && summary.recording->frames > 0) print_recording(*summary.recording, record);
 }

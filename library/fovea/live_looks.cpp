@@ -38,11 +38,15 @@ void LiveLooks::update(std::span<Track> tracks) {
   }
 }
 
-void LiveLooks::begin(std::span<const Track> tracks) {
-  frames_a_look_ = std::exchange(frames_since_begun_, 0);
+void LiveLooks::copy_frame() {
   tracking::Engine& engine = fast_.engine();
   const tracking::Pyramid frame = engine.frame().pyramid;
   engine.copy(fovea_.load_own(frame), frame.pixels, frame.pixels_before(frame.levels) * sizeof(Pixel));
+}
+
+void LiveLooks::begin(std::span<const Track> tracks) {
+  frames_a_look_ = std::exchange(frames_since_begun_, 0);
+  copy_frame();
   before_.assign(tracks.begin(), tracks.end());
   after_ = before_;
   redirections_.clear();
@@ -65,9 +69,27 @@ void LiveLooks::settle() {
   }
 }
 
-void LiveLooks::restart(TargetId id, const Box& box) {
+void LiveLooks::start(std::span<const TargetStart> targets) {
+  copy_frame();
+  std::vector<TargetStart> taken;
+  for (const TargetStart& target : targets) {
+    if (full() && !holds(target.id)) continue;
+    seen_[target.id] = {target.selection.box, target.selection.mask, target.selection.mask};
+    taken.push_back(target);
+  }
+  before_.clear();
+  redirections_.clear();
+  const bool at_once = static_cast<bool>(fovea_.progress());
+  look_ = std::async(at_once ? std::launch::deferred : std::launch::async, [this, taken] {
+    for (const auto& [id, selection] : taken) fovea_.start(id, selection.box, selection.mask);
+    return Seconds{};
+  });
+  if (at_once) settle();
+}
+
+void LiveLooks::remove(TargetId id) {
+  fovea_.remove(id);
   seen_.erase(id);
-  if (fovea_.holds(id)) seen_[id] = {box, fovea_.mask(id), fovea_.mask(id)};
 }
 
 }  // namespace saccade::fovea

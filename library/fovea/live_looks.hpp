@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/fovea/fovea.hpp"
-#include "library/fast_tracker.hpp"
+#include "fovea/tracker_pair.hpp"
 
 namespace saccade::fovea {
 
@@ -21,12 +21,17 @@ class LiveLooks {
   /// As Fovea's, on the fast tracker's frame.
   void update(std::span<Track> tracks);
 
-  /// Waits for a look that is under way. Until then, nothing else may use the fovea but to ask what it holds.
+  /// Waits for a look that is under way. Until then, nothing else may use the fovea.
   void settle();
   [[nodiscard]] bool busy() const { return look_.valid(); }
 
-  /// After the fovea has started the target, or removed it.
-  void restart(TargetId id, const Box& box);
+  /// As Fovea's, once settled. Learning a target takes as long as a look, so unless progress is shown it holds up no
+  /// frame either.
+  void start(std::span<const TargetStart> targets);
+  void remove(TargetId id);
+
+  [[nodiscard]] bool holds(TargetId id) const { return seen_.contains(id); }
+  [[nodiscard]] bool full() const { return std::ssize(seen_) == max_outlined; }
 
   [[nodiscard]] const Mask& mask(TargetId id) const { return seen_.at(id).carried; }
 
@@ -40,6 +45,7 @@ class LiveLooks {
     Mask carried;
   };
 
+  void copy_frame();
   void begin(std::span<const Track> tracks);
 
   Fovea& fovea_;

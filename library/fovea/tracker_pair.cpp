@@ -76,17 +76,18 @@ void TrackerPair::start(std::span<const TargetStart> targets) {
   if (live_) live_->settle();
   fast_.start(boxes);
   if (!fovea_) return;
-  for (const auto& [id, selection] : targets) {
-    fovea_on_frame().start(id, selection.box, selection.mask);
-    if (live_) live_->restart(id, selection.box);
+  if (live_) {
+    fovea_has_frame_ = false;
+    return live_->start(targets);
   }
+  for (const auto& [id, selection] : targets) fovea_on_frame().start(id, selection.box, selection.mask);
 }
 
 void TrackerPair::remove(TargetId id) {
   if (live_) live_->settle();
   fast_.remove(id);
+  if (live_) return live_->remove(id);
   if (fovea_) fovea_->remove(id);
-  if (live_) live_->restart(id, {});
 }
 
 std::span<const Track> TrackerPair::update() {
@@ -115,8 +116,8 @@ std::optional<LookView> TrackerPair::last_look(TargetId id) const {
   return LookView{crop, {memory.data(), side, side * memory_entries, {}}};
 }
 
-bool TrackerPair::has_room() const { return fovea_ && !fovea_->full(); }
-bool TrackerPair::outlines(TargetId id) const { return fovea_ && fovea_->holds(id); }
+bool TrackerPair::has_room() const { return fovea_ && !(live_ ? live_->full() : fovea_->full()); }
+bool TrackerPair::outlines(TargetId id) const { return fovea_ && (live_ ? live_->holds(id) : fovea_->holds(id)); }
 
 void TrackerPair::keep_pace(double frames_per_second) {
   if (fovea_ && !live_) live_ = std::make_unique<LiveLooks>(*fovea_, fast_, LiveLooks::Seconds(1 / frames_per_second));

@@ -61,15 +61,18 @@ void Batch::start_due(Driver& driver, const Frame& frame) {
     row.given_side = std::max(row.box.width, row.box.height);
     rows_.insert(std::ranges::lower_bound(rows_, id, {}, &Track::id), row);
     // One that takes room in the fovea starts at once, so that the next knows what is left. The rest start together.
-    if (driver.has_room()) start(driver, frame, std::exchange(due, {}));
+    if (outlines_at_once(driver)) start(driver, frame, std::exchange(due, {}));
   }
   start(driver, frame, due);
   std::erase_if(waiting_, is_due);
 }
 
+/// A live source does not wait for a box's outline: the fovea finds it as it starts.
+bool Batch::outlines_at_once(const Driver& driver) const { return driver.has_room() && !clip_.source().info().live; }
+
 Selection Batch::select(Driver& driver, const Frame& frame, TargetId id) const {
   const TargetRequest& target = targets_[id];
-  if (!target.prompt) return driver.has_room() ? driver.select(frame, target.box) : Selection{target.box};
+  if (!target.prompt) return outlines_at_once(driver) ? driver.select(frame, target.box) : Selection{target.box};
   Selection selection = driver.select(frame, *target.prompt);
   warn_of_twin(id, selection.mask);
   return selection;

@@ -29,6 +29,7 @@ class Batch {
 
  private:
   void start_due(Driver& driver, const Frame& frame);
+  [[nodiscard]] bool outlines_at_once(const Driver& driver) const;
   [[nodiscard]] Selection select(Driver& driver, const Frame& frame, TargetId id) const;
   void start(Driver& driver, const Frame& frame, std::span<const TargetStart> targets) const;
   void warn_of_twin(TargetId id, const Mask& mask) const;

@@ -111,6 +111,7 @@ TEST_P(Network, ASourceThatOutrunsItStillHasEveryFrameTrackedAndOutlined) {
   pair.keep_pace(1e9);
   pair.load(scene.draw({flying(0)}), {});
   pair.start(std::array{fovea::TargetStart{0, pair.select(bounds_of(Stars::mask_of(flying(0))))}});
+  EXPECT_FALSE(pair.last_look(0)) << "the start must not be waited for";
   for (int frame = 1; frame <= 6; ++frame) {
     pair.load(scene.draw({flying(frame)}), {});
     const Track track = pair.update()[0];
@@ -128,6 +129,7 @@ TEST_P(Network, ALiveSourceThatLeavesItTimeGetsWhatAFileDoes) {
     if (live) pair.keep_pace(1e-3);
     pair.load(scene.draw({flying(0)}), {});
     pair.start(std::array{fovea::TargetStart{0, {{160, 160, 80, 80}, Stars::mask_of(flying(0))}}});
+    static_cast<void>(pair.select({160, 160, 80, 80}));  // It waits for the start.
     pair.load(scene.draw({flying(1)}), {});
     const Track track = pair.update()[0];
     results[live ? 1 : 0] = {track, pair.mask(0)};
