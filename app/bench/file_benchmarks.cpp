@@ -46,8 +46,8 @@ class Pace {
 
 /// The work of `saccade track` on a clip of the scene, once its tracker exists.
 Pace track_clip(
-    Driver& driver, const Scene& scene, const std::string& path, Decoder decoder,
-    const RecordOptions& recording, int threads = 0, const KeepGoing& keep_going = [] { return true; }) {
+    Driver& driver, const Scene& scene, const std::string& path, Decoder decoder, const RecordOptions& recording,
+    int threads = 0, const KeepGoing& keep_going = [] { return true; }) {
   const ScratchFolder folder;
   const auto source = open_source(path, suited_to(driver.backend(), threads, {.decoder = decoder}));
   Clip clip(*source, {}, std::nullopt);

@@ -89,7 +89,8 @@ Verdict Gaze::see(const Sighting& sighting) {
   const Box drawn = as_drawn(sighting.outline);
   const float agreement = overlap_of(drawn, fast_.box);
   if (agreement > recipe::back_agreement && fast_.state == TrackState::tracking) vouched_ = true;
-  if (unseen_ > recipe::back_after) vouched_ = false;
+  // In a crowd the fast tracker is the likelier to be wrong, and the masks check each other.
+  if (unseen_ > recipe::back_after && !sighting.crowded) vouched_ = false;
   if (!believes(sighting, agreement)) {
     ++unseen_;
     astray_ = 0;
