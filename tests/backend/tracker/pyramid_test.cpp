@@ -28,11 +28,12 @@ struct RandomPicture {
   [[nodiscard]] std::array<double, 3> colour(int x, int y, int side) const {
     const auto sample = [&](int plane, int at) -> double {
       const auto [data, pitch] = on_host.planes[plane];
-      if (plane > 0) return data[y / 2 * pitch + at];
-      double sum = 0;
+      const std::uint8_t* first = data + (plane == 0 ? y : y / 2) * pitch + at;
+      if (plane > 0) return *first;
+      int sum = 0;
       const int step = image.format == PixelFormat::bgr ? 3 : 1;
-      for (int part = 0; part < side * side; ++part) sum += data[(y + part / side) * pitch + at + part % side * step];
-      return std::round(sum / (side * side));
+      for (int part = 0; part < side * side; ++part) sum += first[part / side * pitch + part % side * step];
+      return std::round(1.0 * sum / (side * side));
     };
     if (image.format == PixelFormat::grey) return {sample(0, x), sample(0, x), sample(0, x)};
     if (image.format == PixelFormat::bgr) return {sample(0, 3 * x + 2), sample(0, 3 * x + 1), sample(0, 3 * x)};
