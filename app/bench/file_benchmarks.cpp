@@ -166,20 +166,19 @@ std::string write_sticker(const std::filesystem::path& file) {
   return file;
 }
 
-std::vector<Row> recording(VideoLook look) {
+std::vector<Row> recording(const VideoLook& look) {
   const Scene scene({});
   const ScratchFolder folder;
   const int units = std::clamp(cv::getNumberOfCPUs() / 3, 1, 5);  // About as long a wait on any machine.
   const int frames = units * clip_unit;
   write_clip(scene, units, folder / "clip.mp4");
-  if (look.effect.style == RecordStyle::pin) look.effect.image = write_sticker(folder / "sticker.png");
+  RecordOptions options{folder / "ours.mp4", look};
+  if (look.effect.style == RecordStyle::pin) options.look.effect.image = write_sticker(folder / "sticker.png");
   Backend backend{};
   const auto record = [&] {
     Driver driver({});
     backend = driver.backend();
-    const auto whole_clip = [&] {
-      track_clip(driver, scene, folder / "clip.mp4", Decoder::cpu, {folder / "ours.mp4", look});
-    };
+    const auto whole_clip = [&] { track_clip(driver, scene, folder / "clip.mp4", Decoder::cpu, options); };
     return milliseconds_of(whole_clip) / frames;
   };
   record();  // Loads the fonts and the kernels.

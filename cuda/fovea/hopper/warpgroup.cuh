@@ -29,7 +29,8 @@ struct Panels {
 };
 
 #define SACCADE_FOUR(row) "+f"(sums[row][0]), "+f"(sums[row][1]), "+f"(sums[row][2]), "+f"(sums[row][3])
-#define SACCADE_SIXTEEN(row) SACCADE_FOUR(row), SACCADE_FOUR(row + 1), SACCADE_FOUR(row + 2), SACCADE_FOUR(row + 3)
+#define SACCADE_SIXTEEN(row) \
+  SACCADE_FOUR(row), SACCADE_FOUR((row) + 1), SACCADE_FOUR((row) + 2), SACCADE_FOUR((row) + 3)
 #define SACCADE_INPUTS \
   "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "l"(right), "n"(add ? 1 : 0), "n"(by_rows ? 1 : 0)
 
