@@ -6,11 +6,6 @@
 namespace saccade::cli {
 namespace {
 
-int frame_number(const Position& position, Source& source) {
-  const std::int64_t frame = position.is_time ? source.frame_at(position.time_s) : position.frame;
-  return static_cast<int>(std::min<std::int64_t>(frame, project::last_frame));
-}
-
 void set_range(const JobOptions& options, project::Project& project, project::FrameStore& frames) {
   if (!options.start && !options.end) return;
   const Clip clip(frames.source(), options.start.value_or(Position{}), options.end);
@@ -24,8 +19,9 @@ void set_range(const JobOptions& options, project::Project& project, project::Fr
 }  // namespace
 
 void add_job_commands(const JobOptions& options, project::Project& project, project::FrameStore& frames) {
-  if (options.import.empty() && !options.both_ways) return;
-  if (!frames.source().info().seekable) throw InputError("--import and --both-ways need a source that is a file");
+  if (options.import.empty() && !options.both_ways && project::is_project(options.source)) return;
+  if (!frames.source().info().seekable)
+    throw InputError("--import, --both-ways and --draw need a source that is a file");
   auto& targets = project.document.targets;
   const auto next_id = [&] { return project::unused_id(project); };
   set_range(options, project, frames);
@@ -36,14 +32,15 @@ void add_job_commands(const JobOptions& options, project::Project& project, proj
   if (!options.import.empty()) {
     for (project::Import& command : project::read_import(options.import, project.document, next_id(), frames)) {
       targets[command.target].name = command.name;
+      targets[command.target].keyframes.insert(command.keyframes.begin(), command.keyframes.end());
       project.commands.emplace_back(std::move(command));
     }
   }
   const bool tracks_all = options.track_on || options.both_ways;
   for (const TargetRequest& target : options.targets) {
     const TargetId id = next_id();
-    const int frame = target.has_start ? frame_number(target.start, frames.source()) : first;
-    targets[id].name = target.name;
+    const int frame = target.has_start ? project::frame_number(target.start, frames.source()) : first;
+    targets[id] = {target.name, {{frame, project::Keyframe::box}}, {}};
     project.commands.push_back(target.prompt ? project::Command(project::Select{id, frame, *target.prompt, target.name})
                                              : project::Place{id, frame, target.box, target.name});
     if (!tracks_all && frame < last) project.commands.emplace_back(project::Follow{frame, last, id});

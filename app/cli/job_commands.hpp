@@ -6,7 +6,7 @@
 
 namespace saccade::cli {
 
-/// Appends the commands that the options stand for, and gives the document the new targets, with their names alone.
+/// Appends the commands that the options stand for, and gives the document the new targets, without their rows.
 /// Throws InputError.
 void add_job_commands(const JobOptions& options, project::Project& project, project::FrameStore& frames);
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <saccade/errors.hpp>
-#include <set>
 
 #include "common/text.hpp"
 #include "formats/arguments.hpp"
@@ -27,34 +26,11 @@ bool is_style(RecordStyle style) {
   return style == wanted;
 }
 
-/// Those of this name, or else the one of this id.
-std::vector<TargetId> targets_called(std::string_view word, const TargetNames& targets) {
-  std::vector<TargetId> ids;
-  for (const auto& [id, name] : targets) {
-    if (!name.empty() && name == printable(word)) ids.push_back(id);
-  }
-  if (!ids.empty()) return ids;
-  const std::optional<TargetId> id = number<TargetId>(word);
-  if (!id) throw InputError(fmt::format("no target is named '{}'; give a name, or an id from 0", word));
-  if (!targets.empty() && !targets.contains(*id)) throw InputError(fmt::format("there is no target {}", *id));
-  return {*id};
-}
-
-TargetId target_called(std::string_view word, const TargetNames& targets) {
-  const std::vector<TargetId> ids = targets_called(word, targets);
-  if (ids.size() == 1) return ids.front();
-  throw InputError(fmt::format("targets {} are all named '{}'; give one of those ids", fmt::join(ids, ", "), word));
-}
-
 /// Leaves the targets in `list` alone, or else all the others.
 void spare(std::string_view list, bool listed, VideoLook& look, const TargetNames& targets) {
-  const bool is_one_name = std::ranges::any_of(targets, [&](const auto& entry) { return entry.second == list; });
-  std::set<TargetId> named;
-  for (const std::string_view word : split(list, is_one_name ? "" : ",")) {
-    for (const TargetId id : targets_called(trimmed(word), targets)) named.insert(id);
-  }
+  const std::vector<TargetId> named = targets_listed(list, targets);
   for (const auto& [id, name] : targets) {
-    if (named.contains(id) == listed) {
+    if ((std::ranges::count(named, id) > 0) == listed) {
       look.own[id] = usual_effect(RecordStyle::clean);
     } else if (look.effect_of(id).style == RecordStyle::clean) {
       look.own.erase(id);  // A project may have spared it.

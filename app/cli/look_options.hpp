@@ -4,10 +4,9 @@
 
 #include "cli/command.hpp"
 #include "common/video_look.hpp"
+#include "formats/target_names.hpp"
 
 namespace saccade::cli {
-
-using TargetNames = std::map<TargetId, std::string>;
 
 /// The options that choose a recording's look. They count only once the style and the targets are known.
 class LookOptions {

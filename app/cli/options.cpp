@@ -135,6 +135,7 @@ void add_job_options(const Command& command, JobOptions& options) {
   add_source_options(command.group("Source"), options);
   add_output_options(command.group("Tracks"), options);
   add_record_options(command.group("Recording"), options);
+  options.measure.add_to(command.group("Measuring"));
   add_settings_options(command, options.settings, options.fovea);
 }
 

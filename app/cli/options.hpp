@@ -8,6 +8,7 @@
 
 #include "cli/command.hpp"
 #include "cli/look_options.hpp"
+#include "cli/measure_options.hpp"
 #include "engine/model/location.hpp"
 #include "formats/arguments.hpp"
 #include "formats/track_writer.hpp"
@@ -27,6 +28,7 @@ struct JobOptions {
   TrackFileOptions out;
   RecordOptions record;  ///< Its path is empty without --record. Its look comes from chosen_look().
   LookOptions look;
+  MeasureOptions measure;
   std::filesystem::path save;
   std::filesystem::path masks;
   std::filesystem::path import;

@@ -60,6 +60,14 @@ void check_output_names(const JobOptions& options) {
       check_outputs({&review, 1}, input);
     }
   }
+  if (const measure::MeasureFiles& files = options.measure.files; !files.empty()) {
+    files.check_names();
+    const std::array outputs{plain_file(options.out), options.record.review, files.measures, files.summary, files.plot};
+    for (const std::filesystem::path& input : {options.import, std::filesystem::path(options.source)}) {
+      check_outputs(outputs, input, options.masks);
+    }
+    if (is_standard_output(out)) check_standard_output(outputs, options.source);
+  }
   const TrackFormat format = chosen_format(options.out);
   if (!options.out.columns.empty() && format != TrackFormat::csv) throw InputError("--columns is for csv");
   if (options.out.every < 1) throw InputError("--every must be 1 or more");

@@ -9,11 +9,14 @@
 #include "cli/report.hpp"
 #include "common/outputs.hpp"
 #include "engine/batch/clip.hpp"
+#include "engine/project/camera_scan.hpp"
 #include "engine/project/export.hpp"
 #include "engine/project/loading.hpp"
+#include "engine/project/measure_scope.hpp"
 #include "engine/project/replay.hpp"
 #include "formats/readers/imported_tracks.hpp"
 #include "formats/track_formats.hpp"
+#include "measure/mark_maker.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -58,15 +61,40 @@ project::LoadedProject open_project(const JobOptions& options) {
   return loaded;
 }
 
+/// Appends the command that the options of measuring stand for.
+void add_measuring(const JobOptions& options, project::Project& project, const MeasureScope& scope) {
+  Measuring& measuring = project.document.measuring;
+  options.measure.apply(measuring, scope);
+  const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
+  if (options.measure.draws() && measuring.drawing.strobe && options.record.look.any_effect(is_cover)) {
+    throw InputError("--draw strobe would show what the style hides");
+  }
+  project.commands.emplace_back(project::SetMeasuring{measuring});
+}
+
+/// Empty if it was stopped.
+std::optional<measure::Measurements> measure_anew(project::Project& project, project::FrameStore& frames,
+                                                  const KeepGoing& keep_going) {
+  project.document.camera = {};
+  project.source.capture_fps = frames.source().info().capture_fps;
+  for (project::CameraScan scan(project.document, project.document.camera); scan.due(); scan.step(frames)) {
+    if (!keep_going()) return std::nullopt;
+  }
+  return measure::measure(project.document, project.source);
+}
+
 /// A recording and masks take every frame of the range; track files need only the frames with rows, and no pixels.
 bool add_frames(const project::Document& document, project::FrameStore& frames, bool every_frame, Results& results,
-                const KeepGoing& keep_going) {
+                const measure::Measurements* to_draw, const KeepGoing& keep_going) {
+  measure::MarkMaker marks;
+  const auto picture = [&](int index) { return frames.at(index); };
   int last = document.range.first - 1;
   if (every_frame) {
     for (; last < document.range.last && keep_going(); ++last) {
       const std::optional<Frame> frame = frames.at(last + 1);
       if (!frame) break;
-      results.add(*frame, document.tracks_at(last + 1));
+      results.add(*frame, document.tracks_at(last + 1),
+                  to_draw ? marks.marks_at(last + 1, *to_draw, document, picture) : MotionMarks{});
     }
   } else {
     project::for_each_tracked_frame(document, [&](int frame, double time_s, std::span<const NamedTrack> tracks) {
@@ -100,7 +128,8 @@ VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> 
 }
 
 bool runs_as_project(const JobOptions& options) {
-  return project::is_project(options.source) || !options.import.empty() || options.both_ways;
+  return project::is_project(options.source) || !options.import.empty() || options.both_ways ||
+         (options.measure.draws() && !options.record.path.empty());
 }
 
 int replay_project(const JobOptions& options) {
@@ -108,6 +137,11 @@ int replay_project(const JobOptions& options) {
   project::FrameStore frames(std::move(loaded.source));
   add_job_commands(options, loaded.project, frames);
   if (!options.look.empty()) loaded.project.commands.emplace_back(project::SetLook{options.record.look});
+  if (!options.measure.changes_nothing())
+    add_measuring(options, loaded.project, project::measure_scope(loaded.project.document, frames.source()));
+  const bool draws = loaded.project.document.measuring.drawing.any() && !options.record.path.empty();
+  std::optional<measure::Measurements> measured;
+  const OutputClaim measures_claim(options.measure.files.paths());
   Results results(project::track_options(loaded.project, options.out), options.record, options.save,
                   frames.source().info(), options.masks);
   results.hold_back();
@@ -119,8 +153,10 @@ int replay_project(const JobOptions& options) {
       bar.update(done, total);
       return !stop.requested();
     };
-    const project::Project again = project::replay(loaded.project, frames, loaded.backend, options.settings.threads,
-                                                   options.fovea.model, print_warning, keep_going);
+    project::Project again = project::replay(loaded.project, frames, loaded.backend, options.settings.threads,
+                                             options.fovea.model, print_warning, keep_going);
+    again.document.camera = loaded.project.document.camera;
+    if (draws || !options.measure.empty()) measured = measure_anew(again, frames, [&] { return !stop.requested(); });
     const std::string lack = options.masks.empty() ? "" : project::unoutlined_text(again.document);
     if (!lack.empty()) print_warning(lack);
     if (!options.record.path.empty() && options.record.look.effect.shape == Shape::mask && !again.document.fovea) {
@@ -129,9 +165,9 @@ int replay_project(const JobOptions& options) {
     results.start_from(again.document.sure_places(again.document.range.first));
     const bool needs_pictures =
         !options.record.path.empty() || !options.masks.empty() || chosen_format(options.out) == TrackFormat::yolo;
-    const bool goes_on = add_frames(again.document, frames, needs_pictures, results, [&] {
-      return keep_going(results.summary().frames, frames.source().info().frame_count);
-    });
+    const bool goes_on =
+        add_frames(again.document, frames, needs_pictures, results, draws && measured ? &*measured : nullptr,
+                   [&] { return keep_going(results.summary().frames, frames.source().info().frame_count); });
     if (stop.requested()) return goes_on;
     if (!options.save.empty()) project::save(again, options.save);
     results.release();
@@ -139,6 +175,7 @@ int replay_project(const JobOptions& options) {
   });
   report.close(results.summary(), options.record);
   if (!results.replaces()) throw_stopped(results);
+  if (measured) report_measurements(*measured, loaded.project.document.measuring, options.measure.files);
   return 0;
 }
 

@@ -15,6 +15,7 @@
 #include "core/checks.hpp"
 #include "engine/backend.hpp"
 #include "engine/batch/batch.hpp"
+#include "engine/project/measure_scope.hpp"
 #include "engine/project/run_log.hpp"
 #include "media/demo_source.hpp"
 
@@ -28,6 +29,7 @@ constexpr const char* examples =
   saccade track match.mov --box ball=610,340,24,24@1:30 --end 2:00 --out ball.xml
   saccade track street.mp4 --select --style blur --record anonymous.mp4 --out faces.csv
   saccade track talk.mp4 --box 800,200,300,600 --style follow --aspect 9:16 --record tall.mp4
+  saccade track throw.mp4 --box 40,300,24,24 --ruler 10,400,410,400=2m --fit y=parabola --measures m.csv
   saccade track camera:0 --select --preview | my-program)";
 
 struct TrackOptions : JobOptions {
@@ -43,6 +45,9 @@ void check_usage(const TrackOptions& options) {
   const RecordOptions usual;
   if (record.path.empty() && !options.look.empty() && options.save.empty()) {
     throw InputError("--style and its options need --record FILE, or --save to keep them");
+  }
+  if (record.path.empty() && options.measure.draws() && options.save.empty()) {
+    throw InputError("--draw needs --record FILE, or --save to keep it");
   }
   if (record.path.empty() && (record.encoder != usual.encoder || !record.encoder_options.empty())) {
     throw InputError("--encoder and --encoder-options need --record FILE");
@@ -76,12 +81,26 @@ project::Range range_to_save(const Clip& clip) {
   return {within_limit(clip.first_frame().value_or(0)), within_limit(clip.last_frame().value_or(project::last_frame))};
 }
 
+/// Returns whether the camera must be watched from the clip's start.
+bool start_measuring(TrackOptions& options, Clip& clip, std::span<const TargetRequest> targets, project::RunLog& log) {
+  if (options.measure.empty()) return false;
+  Measuring measuring;
+  options.measure.apply(measuring, project::measure_scope(log.project().document, clip.source(), targets));
+  for (const int frame : measuring.marked_frames()) {
+    if (measuring.moving_camera) clip.check_inside({.frame = frame}, "what is marked for --moving-camera");
+  }
+  options.out.calibration = measuring.calibration(clip.source().info().pixel_aspect);
+  log.use_measuring(measuring);
+  return measuring.moving_camera;
+}
+
 int run_track(TrackOptions options) try {
   check_usage(options);
   options.source_options.warn = options.record.warn = print_warning;
   if (runs_as_project(options)) {
     if (options.select || options.preview) {
-      throw InputError("--select and --preview do not go with a project, --import or --both-ways; use the window");
+      throw InputError(
+          "--select and --preview do not go with a project, --import, --both-ways or --draw; use the window");
     }
     if (options.source == demo_source_name && options.targets.empty() && options.import.empty()) {
       options.targets = demo_targets(0);
@@ -111,10 +130,14 @@ int run_track(TrackOptions options) try {
   Batch batch(clip, targets, print_warning);
   options.record.look = chosen_look(options, targets);
   log.use_look(options.record.look);
-  if (options.record.path.empty() && options.masks.empty()) batch.skip_lead_in();
-  if (needs_angles(options.out) || options.record.look.needs_angles() || !options.save.empty()) batch.keep_angles();
+  const bool watches_camera = start_measuring(options, clip, targets, log);
+  if (options.record.path.empty() && options.masks.empty() && !watches_camera) batch.skip_lead_in();
+  if (needs_angles(options.out) || options.record.look.needs_angles() || !options.save.empty() ||
+      !options.measure.empty())
+    batch.keep_angles();
   options.out.targets.resize(targets.size());
   std::iota(options.out.targets.begin(), options.out.targets.end(), 0);
+  const OutputClaim measures_claim(options.measure.files.paths());
   Results results(options.out, options.record, options.save, info, options.masks);
 
   const bool rows_on_terminal = is_standard_output(options.out.path) && isatty(STDOUT_FILENO) != 0;
@@ -129,16 +152,28 @@ int run_track(TrackOptions options) try {
     report.progress(results.summary(), driver.frames_a_look());
     return !stop.requested() && (!window || window->keep_going());
   };
-  results.fill([&] {
-    log.save_after([&] { batch.run(driver, sink, keep_going); });
-    return !clip.source_ended() && !info.live;
-  });
+  const auto report_measures = [&] {
+    const project::Project& run = log.project();
+    if (options.measure.empty() || run.document.targets.empty()) return;
+    report_measurements(measure::measure(run.document, run.source), run.document.measuring, options.measure.files);
+  };
+  try {
+    results.fill([&] {
+      log.save_after([&] { batch.run(driver, sink, keep_going); });
+      return !clip.source_ended() && !info.live;
+    });
+  } catch (...) {
+    report_measures();
+    throw;
+  }
   report.close(results.summary(), options.record);
+  report_measures();
   if (!clip.finished() && !info.live) throw_stopped(results);
   return 0;
 } catch (const PipeClosed&) {
   // The reader has all that it wants. That needs no word, unless it has cut other outputs short.
-  if (options.record.path.empty() && options.save.empty() && options.masks.empty()) return failure;
+  if (options.record.path.empty() && options.save.empty() && options.masks.empty() && options.measure.files.empty())
+    return failure;
   throw;
 }
 

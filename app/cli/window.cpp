@@ -33,7 +33,8 @@ void print_notice(const workbench::Notice& notice) {
 workbench::Open first_request(const WindowCommand& options) {
   const bool needs_source = !options.targets.empty() || !options.out.path.empty() || !options.save.empty() ||
                             !options.record.path.empty() || options.start || options.end || options.play ||
-                            !options.masks.empty() || !options.import.empty() || !options.look.empty();
+                            !options.masks.empty() || !options.import.empty() || !options.look.empty() ||
+                            !options.measure.empty();
   if (options.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
   check_settings(options.settings);
   check_output_names(options);
@@ -46,6 +47,8 @@ workbench::Open first_request(const WindowCommand& options) {
   }
   request.record.look = chosen_look(options, request.targets);
   request.sets_look = !options.look.empty();
+  request.measures = options.measure.files;
+  if (!options.measure.changes_nothing()) request.measuring = std::bind_front(&MeasureOptions::apply, options.measure);
   return request;
 }
 
@@ -67,6 +70,7 @@ int run_window(const WindowCommand& options) {
   workbench::Workbench bench(request);
   const StopSignals stop;
   gui::Application application(window, bench, request, !options.no_interop, print_notice);
+  if (!options.measure.empty()) application.state().tab = gui::Tab::measure;
   application.state().full_screen = options.full_screen;
   for (bool running = true; running && !stop.requested();) running = application.turn();
   bench.finish();

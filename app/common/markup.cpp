@@ -102,6 +102,10 @@ void XmlWriter::text_element(const char* name, std::string_view text) {
   check_written(xmlTextWriterWriteElement(parts_->writer.get(), xml(name), xml(printable(text).c_str())));
 }
 
+void XmlWriter::text(std::string_view text) {
+  check_written(xmlTextWriterWriteString(parts_->writer.get(), xml(printable(text).c_str())));
+}
+
 void XmlWriter::attribute(const char* name, std::string_view value) {
   check_written(xmlTextWriterWriteAttribute(parts_->writer.get(), xml(name), xml(printable(value).c_str())));
 }

@@ -30,6 +30,7 @@ class XmlWriter {
   /// The same, with the children on the element's own line.
   void line(const char* name, const std::function<void()>& content);
   void text_element(const char* name, std::string_view text);
+  void text(std::string_view text);
   void attribute(const char* name, std::string_view value);
 
   [[nodiscard]] std::string finish();

@@ -1,7 +1,7 @@
 find_package(CURL 7.85 REQUIRED GLOBAL)
 
 saccade_module(engine EXCLUDE "^(workbench|model/curl)/")
-target_link_libraries(saccade_engine PUBLIC saccade_media saccade_formats saccade_fovea PRIVATE PkgConfig::LIBAV)
+target_link_libraries(saccade_engine PUBLIC saccade_measure saccade_fovea PRIVATE PkgConfig::LIBAV)
 
 saccade_plugin(download model/curl/download_plugin.cpp)
 target_link_libraries(saccade_download_plugin PRIVATE CURL::libcurl)

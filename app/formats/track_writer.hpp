@@ -7,20 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "common/measuring.hpp"
 #include "common/named_track.hpp"
 #include "common/output_file.hpp"
 
 namespace saccade {
 
 enum class TrackFormat : std::uint8_t;  // In track_formats.hpp.
-
-/// The scale of the scene, from a line of known length.
-struct Calibration {
-  double units_per_pixel = 1;  ///< For a pixel's height; its width is TrackFileOptions::pixel_aspect times that.
-  std::string unit = "m";
-
-  friend bool operator==(const Calibration&, const Calibration&) = default;
-};
 
 /// What CSV can have after its usual columns.
 enum class CsvColumn : std::uint8_t { angle, centre_x, centre_y, mask_area };

@@ -71,9 +71,9 @@ void mark(Ui& ui, bool in) {
 
 void back_out(Ui& ui) {
   SourceState& source = ui.state.source;
-  if (source.drag || source.measuring) {
+  if (source.drag || source.measure.tool != MarkingTool::none) {
     source.drag.reset();
-    source.measuring = false;
+    source.measure.tool = MarkingTool::none;
   } else if (ui.state.full_screen) {
     ui.state.full_screen = false;
   } else {
@@ -122,9 +122,10 @@ const Action next_keyframe{
     "Next keyframe", {key::right, ctrl}, next_doubt.available, [](Ui& ui) { go_to_keyframe(ui, 1); }};
 const Action previous_keyframe{
     "Previous keyframe", {key::left, ctrl}, next_doubt.available, [](Ui& ui) { go_to_keyframe(ui, -1); }};
-const Action fit{"Fit picture and timeline", {'F'}, has_source, [](Ui& ui) {
+const Action fit{"Fit picture, timeline and plot", {'F'}, has_source, [](Ui& ui) {
                    ui.state.source.view = {};
                    ui.state.source.time = {};
+                   ui.state.source.measure.zoom.reset();
                  }};
 
 const Action go_to_place{"Go to a frame or a time", {'G'}, has_file, [](Ui& ui) { ui.show(GoToDialog{}); }};

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <saccade/track.hpp>
 
+#include "common/measuring.hpp"
+
 // The interface is laid out in points: pixels at a display scale of 1.
 namespace saccade::gui {
 
@@ -17,6 +19,8 @@ inline Point operator*(Point a, Point b) { return {a.x * b.x, a.y * b.y}; }
 inline Point operator/(Point a, Point b) { return {a.x / b.x, a.y / b.y}; }
 inline Point operator*(Point a, float scale) { return {a.x * scale, a.y * scale}; }
 inline float length(Point a) { return std::hypot(a.x, a.y); }
+inline Point point_at(Spot spot) { return {static_cast<float>(spot.x), static_cast<float>(spot.y)}; }
+inline Spot spot_at(Point point) { return {point.x, point.y}; }
 
 struct Rect {
   Point min;

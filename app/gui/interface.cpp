@@ -23,6 +23,7 @@ Rect workbench_screen(Ui& ui, Rect screen) {
   side_panel(ui, screen.cut_right(320));
   timeline(ui, screen.cut_bottom(timeline_height(ui)));
   banners(ui, screen);
+  if (ui.state.tab == Tab::measure) plot_panel(ui, screen.cut_right(std::floor(0.45F * screen.width())));
   viewport(ui, screen);
   return screen;
 }
@@ -106,6 +107,8 @@ void Interface::follow_source(Ui& ui) {
 void Interface::send_changed_settings(Ui& ui) {
   state_.views.target = state_.source.selected;
   state_.views.review = state_.tab == Tab::review;
+  state_.views.measures = state_.tab == Tab::measure;
+  if (!state_.views.measures) state_.source.measure.tool = MarkingTool::none;
   state_.views.composed =
       state_.tab == Tab::look || (state_.views.review && ui.now.document.look.kind() == StyleKind::cover);
   if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);

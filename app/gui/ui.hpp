@@ -15,7 +15,7 @@ using workbench::Snapshot;
 
 /// A press in the viewport, until the workbench shows what came of it.
 struct Drag {
-  enum class Kind : std::uint8_t { draw, adjust, ruler };
+  enum class Kind : std::uint8_t { draw, adjust, mark };
   Kind kind = Kind::draw;
   std::optional<TargetId> target{};      ///< Empty for a new one.
   std::shared_ptr<const Snapshot> seen;  ///< Stays on the screen meanwhile.
@@ -42,9 +42,13 @@ struct PinImage {
   std::optional<TargetId> target;  ///< Empty for the whole video.
 };
 
+/// Asks for a camera calibration.
+struct LensFile {};
+
 /// What the file dialog is for. The path that the person chooses completes the request.
-using FilePurpose = std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks,
-                                 workbench::Record, workbench::ImportTracks, PinImage>;
+using FilePurpose =
+    std::variant<workbench::Open, workbench::Relink, workbench::Save, workbench::ExportTracks, workbench::Record,
+                 workbench::ImportTracks, PinImage, LensFile, workbench::ExportMeasures>;
 
 struct FileDialog {
   FilePurpose purpose;
@@ -73,9 +77,8 @@ struct HelpDialog {};
 struct UnsavedDialog {};
 
 struct LengthDialog {
-  float pixels = 0;
+  std::variant<Ruler, KnownPlane> marked;  ///< All but its size.
   std::string length{};
-  std::string unit = "m";
 };
 
 using Dialog =
@@ -103,6 +106,19 @@ struct Hover {
   workbench::Clock::time_point picture;
 };
 
+enum class MarkingTool : std::uint8_t { none, ruler, plane, origin };
+
+struct MeasureState {
+  MarkingTool tool = MarkingTool::none;      ///< What the next press on the picture marks.
+  std::vector<Spot> corners;                 ///< Of a plane, so far,
+  int corners_frame = 0;                     ///< and where the last was marked.
+  std::vector<TargetId> related;             ///< Chosen for a distance or an angle.
+  std::map<std::string, std::string> typed;  ///< In the field of this label, which has the keyboard.
+  std::optional<measure::Interval> zoom;
+  Quantity zoomed = Quantity::time;  ///< What the zoom is of.
+  std::optional<double> span_start;  ///< While a span is dragged out.
+};
+
 /// What the interface remembers about the open source.
 struct SourceState {
   std::optional<TargetId> selected;
@@ -115,8 +131,8 @@ struct SourceState {
   Hover hover;
   std::optional<int> scrubbed;             ///< The frame last asked for, while the timeline is held.
   std::shared_ptr<const Snapshot> frozen;  ///< A live picture that the person has stopped.
-  bool measuring = false;                  ///< The next drag draws a line of known length.
-  bool renaming = false;                   ///< The name's field is to take the keyboard.
+  MeasureState measure;
+  bool renaming = false;  ///< The name's field is to take the keyboard.
   std::optional<project::Rename> typed_name;
   std::uint64_t reviews_shown = 0;
 };
@@ -132,6 +148,7 @@ struct UiState {
   workbench::Open defaults;  ///< The settings and options with which sources are opened.
   SourceState source;
   Tab tab = Tab::correct;
+  int measure_page = 0;
   workbench::Inspect views;
   std::optional<bool> chosen_particles;  ///< If empty, each source decides.
   bool trails = true;

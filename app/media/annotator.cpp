@@ -32,8 +32,8 @@ void Annotator::start_from(const SurePlaces& before, const SurePlaces& origin) {
 
 void Annotator::see(double time_s, std::span<const NamedTrack> tracks) { parts_->composer.see(time_s, tracks); }
 
-Frame Annotator::compose(const Frame& frame, int later) {
-  const YuvPicture canvas = parts_->composer.compose(parts_->canvases.fresh(frame), later);
+Frame Annotator::compose(const Frame& frame, int later, const MotionMarks& marks) {
+  const YuvPicture canvas = parts_->composer.compose(parts_->canvases.fresh(frame), later, marks);
   Image image{canvas.width(), canvas.height(), PixelFormat::i420, {}, Memory::host, canvas.matrix, canvas.range};
   std::ranges::transform(canvas.planes, image.planes.begin(), [](const cv::Mat& plane) {
     return Plane{plane.data, static_cast<std::ptrdiff_t>(plane.step)};

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "common/cover.hpp"
+#include "common/motion_marks.hpp"
 #include "common/video_look.hpp"
 #include "media/source.hpp"
 
@@ -21,7 +22,7 @@ class Annotator {
   [[nodiscard]] int frames_ahead() const;
   void start_from(const SurePlaces& before, const SurePlaces& origin);
   void see(double time_s, std::span<const NamedTrack> tracks);
-  [[nodiscard]] Frame compose(const Frame& frame, int later);
+  [[nodiscard]] Frame compose(const Frame& frame, int later, const MotionMarks& marks = {});
 
   /// For frames in order, with no look ahead.
   [[nodiscard]] Frame operator()(const Frame& frame, std::span<const NamedTrack> tracks) {

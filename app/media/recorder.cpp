@@ -55,8 +55,8 @@ class Recorder::Worker {
 
   void start_from(const SurePlaces& places) { composer_.start_from(places, places); }
 
-  void write(const Frame& frame, std::span<const NamedTrack> tracks) {
-    if (queue_.push({frame, {tracks.begin(), tracks.end()}})) return;
+  void write(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks) {
+    if (queue_.push({frame, {tracks.begin(), tracks.end()}, std::move(marks)})) return;
     finish({});
     throw Error("the recording has ended");
   }
@@ -73,6 +73,13 @@ class Recorder::Worker {
   struct Item {
     Frame frame;
     std::vector<NamedTrack> tracks;
+    MotionMarks marks;
+  };
+
+  struct Waiting {
+    YuvPicture canvas;
+    Frame times;  ///< It has no pixels.
+    MotionMarks marks;
   };
 
   void join() {
@@ -83,7 +90,8 @@ class Recorder::Worker {
   /// Whatever went wrong, the frames inside the encoder may still be saved.
   void run() {
     keeping_first_failure([&] {
-      while (const std::optional<Item> item = queue_.pop()) take(item->frame, item->tracks);
+      while (std::optional<Item> item = queue_.pop())
+        take(item->frame, std::move(item->tracks), std::move(item->marks));
       while (!waiting_.empty()) record_next();
     });
     queue_.close();
@@ -99,26 +107,26 @@ class Recorder::Worker {
     }
   }
 
-  void take(const Frame& frame, std::vector<NamedTrack> tracks) {
+  void take(const Frame& frame, std::vector<NamedTrack> tracks, MotionMarks marks) {
     composer_.see(frame.time_s, tracks);
-    waiting_.emplace_back(composer_.paints() ? canvases_.fresh(frame) : canvases_.shared(frame),
-                          Frame{{}, frame.index, frame.time_s, {}, frame.sound_time_s});
+    waiting_.push_back({composer_.paints() || !marks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame),
+                        Frame{{}, frame.index, frame.time_s, {}, frame.sound_time_s}, std::move(marks)});
     review_.add(frame, std::move(tracks));
     ++summary_.frames;
     if (std::ssize(waiting_) > composer_.frames_ahead()) record_next();
   }
 
   void record_next() {
-    const auto [canvas, times] = std::move(waiting_.front());
+    const auto [canvas, times, marks] = std::move(waiting_.front());
     waiting_.pop_front();
-    writer_.write(composer_.compose(canvas, waiting_.size()), times);
+    writer_.write(composer_.compose(canvas, waiting_.size(), marks), times);
   }
 
   VideoLook look_;
   av::VideoWriter writer_;
   CanvasMaker canvases_;
   Composer composer_;
-  std::deque<std::pair<YuvPicture, Frame>> waiting_;  ///< For the rows ahead. The frames have no pixels.
+  std::deque<Waiting> waiting_;  ///< For the rows ahead.
   ReviewFile review_;
   Channel<Item> queue_;
   RecordSummary summary_;
@@ -138,7 +146,9 @@ Recorder::~Recorder() = default;
 
 void Recorder::start_from(const SurePlaces& places) { worker_->start_from(places); }
 
-void Recorder::write(const Frame& frame, std::span<const NamedTrack> tracks) { worker_->write(frame, tracks); }
+void Recorder::write(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks) {
+  worker_->write(frame, tracks, std::move(marks));
+}
 
 RecordSummary Recorder::finish(std::span<const TargetId> targets) { return worker_->finish(targets); }
 

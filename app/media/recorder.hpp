@@ -7,6 +7,7 @@
 
 #include "common/cover.hpp"
 #include "common/frame_ranges.hpp"
+#include "common/motion_marks.hpp"
 #include "common/named_track.hpp"
 #include "common/output_file.hpp"
 #include "common/video_look.hpp"
@@ -50,7 +51,7 @@ class Recorder {
 
   /// Takes frames in order of time, from any starting point; the recording starts at the first one. Waits while the
   /// queue is full, unless the source is live. Throws Error if an earlier frame could not be written.
-  void write(const Frame& frame, std::span<const NamedTrack> tracks);
+  void write(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks = {});
 
   /// Encodes what is queued and closes the file. Throws Error if any write failed.
   /// Those of `targets` that no frame had count as missing from all.

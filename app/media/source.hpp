@@ -50,6 +50,7 @@ struct SourceInfo {
   std::optional<Soundtrack> soundtrack{};
   ColourTags colour_tags{};
   Fields fields = Fields::none;
+  double capture_fps = 0;  ///< Of slow motion or a time-lapse that states it.
 };
 
 struct LiveStatus {

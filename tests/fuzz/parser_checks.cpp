@@ -9,8 +9,10 @@
 #include "core/fovea/network/weights.hpp"
 #include "formats/arguments.hpp"
 #include "formats/ground_truth.hpp"
+#include "formats/measure_arguments.hpp"
 #include "formats/project/project.hpp"
 #include "formats/readers/imported_tracks.hpp"
+#include "measure/lens_file.hpp"
 
 namespace saccade::test {
 namespace {
@@ -104,6 +106,29 @@ void check_tracks(std::string_view text) {
   }
 }
 
+/// What an option or a lens file is allowed to set, a project must be able to keep.
+void check_kept(const Measuring& measuring) {
+  check_measuring(measuring);
+  project::Project sample{
+      {.name = {}, .fingerprint = {}, .width = 320, .height = 240}, {}, {project::SetMeasuring{}}, {}};
+  sample.document.measuring = measuring;
+  promise(read_back([&] { return project::parse(to_text(sample)); }).document.measuring == measuring,
+          "measuring changes when saved");
+}
+
+template <MeasureChange (*parse)(std::string_view)>
+void check_measure_option(std::string_view text) {
+  Measuring measuring;
+  parse(text)(measuring, {{320, 240}, {{0, "hip"}, {1, "knee"}}, 0, [](const Position& position) {
+                            return static_cast<int>(position.frame % 1000);
+                          }});
+  check_kept(measuring);
+}
+
+void check_lens(std::string_view bytes) {
+  check_kept({.lens = measure::parse_lens(normalised_text(bytes), {320, 240})});
+}
+
 std::string sample_project() {
   using namespace project;
   const Box box{20, 96.5F, 48, 48};
@@ -114,6 +139,9 @@ std::string sample_project() {
       Calibrate{Calibration{}}, SetRange{{0, 100}}, UseFovea{},       Select{0, 0, {{{30, 100}}}}};
   sample.commands.emplace_back(Import{1, "bus", {{0, Keyframe::box}}, {{0, {0, box}}}});
   sample.commands.emplace_back(SetLook{{.own = {{0, {}}}}});
+  sample.commands.emplace_back(
+      SetMeasuring{{.ruler = Ruler{0, {1, 2}, {30, 4}}, .relations = {{{0, 1}}}, .fits = {{}}}});
+  sample.document.camera.set(1, {30, Footing::sure});
   Target& target = sample.document.targets[0];
   target.name = "car";
   target.keyframes = {{0, Keyframe::box}, {3, Keyframe::absent}};
@@ -146,6 +174,16 @@ std::vector<ParserCheck> parser_checks() {
       {"cvat",
        check_tracks,
        {R"(<annotations><track id="0" label="a car, or else a van"><box frame="0" xtl="1" ytl="1" xbr="9" ybr="9" rotation="5"/><box frame="3" xtl="2" ytl="1" xbr="9" ybr="9" outside="1"/></track></annotations>)"}},
+      {"ruler", check_measure_option<parse_ruler>, {"10,20,110,20=2,5 m@1:30", "(1 2) (30 40)=5'11\""}},
+      {"plane", check_measure_option<parse_plane>, {"10,10 90,10 99,80 0,80=4m × 60cm@3"}},
+      {"origin", check_measure_option<parse_origin>, {"10,20.5@7"}},
+      {"between", check_measure_option<parse_relation>, {"hip,1"}},
+      {"fit", check_measure_option<parse_fit>, {"knee:y=parabola@10-40", "x=sine"}},
+      {"lens",
+       check_lens,
+       {"K: [300, 0, 160, 0, 300, 120, 0, 0, 1]\nD:\n  data: [-0.2, 0.1, 0, 0]\nimage_size: [640, 480]\n",
+        R"({"K": [[300, 0, 160], [0, 300, 120], [0, 0, 1]], "D": [0.1, 0, 0, 0], "fisheye": 1})",
+        "<?xml version=\"1.0\"?>\n<opencv_storage><K>300 0 160 0 300 120 0 0 1</K><D>0 0 0 0</D></opencv_storage>"}},
       {"project", check_project, {sample_project()}},
   };
 }

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "gui/actions.hpp"
-#include "gui/panels/plots.hpp"
 #include "support/scratch_folder.hpp"
 #include "workbench/user_state.hpp"
 
@@ -375,19 +374,35 @@ TEST_F(InterfaceTest, ReplacingAFileTakesASecondAnswer) {
   EXPECT_EQ(sent<Save>().at(0).path, folder / "old.saccade");
 }
 
-TEST_F(InterfaceTest, ALineOfKnownLengthCalibratesThePlots) {
-  add_target({0, 0, 20, 20});
-  now.document.targets[0].rows.set(10, {10 / 30.0, {3, 4, 20, 20}});
-  panels->state().source.measuring = true;
-  drag({100, 100}, {130, 140});
-  press({});
-  ImGui::GetIO().AddInputCharacter('5');
+TEST_F(InterfaceTest, ALineOrFourCornersAndTheirSizeCalibrate) {
+  const auto answer = [&](const char* size) {
+    press({});
+    ImGui::GetIO().AddInputCharactersUTF8(size);
+    frame();
+    press({key::enter});
+    return sent<project::SetMeasuring>().back().measuring;
+  };
+  panels->state().tab = Tab::measure;
   frame();
-  press({key::enter});
-  now.document.calibration = sent<project::Calibrate>().at(0).calibration;
-  const Measurement measured = measure(now, now.document.targets[0], 10);
-  EXPECT_NEAR(*measured.x, 1.3, 1e-4);
-  EXPECT_NEAR(*measured.speed, 15, 1e-3);
+  panels->state().source.measure.tool = MarkingTool::ruler;
+  drag({100, 100}, {130, 140});
+  now.document.measuring = answer("250 cm");
+  EXPECT_EQ(now.document.measuring.ruler->frame, 10);
+  EXPECT_NEAR(now.document.measuring.calibration(1)->units_per_pixel, 5, 0.1);
+  panels->state().source.measure.tool = MarkingTool::plane;
+  for (const Point corner : {Point(100, 50), {200, 50}, {250, 200}, {50, 200}}) drag(corner, corner);
+  const Measuring measuring = answer("4 x 6 m");
+  EXPECT_FALSE(measuring.ruler);
+  EXPECT_NEAR(measuring.plane->corners[2].x, 250, 1);
+  EXPECT_EQ(measuring.plane->height, 6);
+}
+
+TEST_F(InterfaceTest, AClickInThePlotGoesToItsFrame) {
+  add_target({0, 0, 20, 20});
+  now.measurements = std::make_shared<measure::Measurements>(measure::measure(now.document, {}));
+  panels->state().tab = Tab::measure;
+  mouse({955, 200}, true);
+  EXPECT_EQ(sent<Seek>().at(0).frame, 49);
 }
 
 TEST_F(InterfaceTest, EveryTabLeavesRoomForThePictureWithTheMostTargets) {

@@ -38,13 +38,13 @@ Results::Results(TrackFileOptions tracks, RecordOptions record, const std::files
   writer_ = open_track_writer(tracks);
 }
 
-void Results::add(const Frame& frame, std::span<const NamedTrack> tracks) {
+void Results::add(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks) {
   if (!tracks.empty() && !held_back_) release();
   adding_ = &frame;
   writer_->write(frame.index, frame.time_s, tracks);
   if (!masks_.empty())
     write_mask_file(mask_file(masks_, frame.index), label_picture(tracks, frame.image.width, frame.image.height));
-  if (recorder_) recorder_->write(frame, tracks);
+  if (recorder_) recorder_->write(frame, tracks, std::move(marks));
   ++summary_.frames;
   summary_.last_frame = frame.index;
   for (const NamedTrack& track : tracks) {

@@ -45,7 +45,7 @@ class Results {
   }
 
   /// Takes each frame once, in order.
-  void add(const Frame& frame, std::span<const NamedTrack> tracks);
+  void add(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks = {});
 
   /// Runs `work`, which adds the frames and returns whether the source has more, and then completes the outputs. It
   /// completes them after a failure too, which it throws again, saying what was kept.

@@ -98,6 +98,11 @@ void Editor::apply(const Delete& edit) {
   if (document_.find(edit.target)) commit({edit.target, std::nullopt});
 }
 
+void Editor::apply(const SetMeasuring& edit) {
+  check_measuring(edit.measuring);
+  commit({0, std::nullopt, false, edit.measuring});
+}
+
 void Editor::forget_history() {
   undo_.clear();
   redo_.clear();
@@ -126,6 +131,7 @@ void Editor::commit(Change change) {
 }
 
 void Editor::swap_in(Change& change) {
+  if (change.measuring) return std::swap(document_.measuring, *change.measuring);
   if (change.name_only) return std::swap(document_.targets.at(change.id).name, change.target->name);
   auto former = document_.targets.extract(change.id);
   if (change.target) document_.targets.emplace(change.id, std::move(*change.target));
@@ -137,7 +143,7 @@ std::optional<TargetId> Editor::move_between(std::deque<Change>& from, std::dequ
   Change& change = to.emplace_back(std::move(from.back()));
   from.pop_back();
   swap_in(change);
-  return change.name_only ? std::nullopt : std::optional(change.id);
+  return change.name_only || change.measuring ? std::nullopt : std::optional(change.id);
 }
 
 }  // namespace saccade::project

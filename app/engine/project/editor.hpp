@@ -6,8 +6,9 @@
 
 namespace saccade::project {
 
-/// Changes the targets of a document, and takes the changes back. An edit touches one target, and so does its undoing:
-/// the tracks that the others have gained in the meantime stay. A refused edit throws InputError and changes nothing.
+/// Changes a document, and takes the changes back. An edit touches one target or the measuring, and so does its
+/// undoing: the tracks that the others have gained in the meantime stay. A refused edit throws InputError and changes
+/// nothing.
 class Editor {
  public:
   static constexpr std::size_t undo_depth = 100;
@@ -21,6 +22,7 @@ class Editor {
   void apply(const RemoveKeyframe& edit);
   void apply(const Rename& edit);
   void apply(const Delete& edit);
+  void apply(const SetMeasuring& edit);
 
   /// These return the target whose rows were replaced, if any.
   std::optional<TargetId> undo() { return move_between(undo_, redo_); }
@@ -36,6 +38,7 @@ class Editor {
     TargetId id;
     std::optional<Target> target;
     bool name_only = false;
+    std::optional<Measuring> measuring{};  ///< In place of a target.
   };
 
   [[nodiscard]] Target copy_of(TargetId id) const;

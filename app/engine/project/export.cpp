@@ -52,7 +52,7 @@ std::string untracked_text(const Document& document, int last_frame, Gaps gaps) 
 TrackFileOptions track_options(const Project& project, TrackFileOptions options) {
   options.targets.clear();
   for (const auto& [id, target] : project.document.targets) options.targets.push_back(id);
-  options.calibration = project.document.calibration;
+  options.calibration = project.document.measuring.calibration(project.source.pixel_aspect);
   options.pixel_aspect = project.source.pixel_aspect;
   options.frame_width = project.source.width;
   options.frame_height = project.source.height;

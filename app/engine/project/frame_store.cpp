@@ -17,6 +17,11 @@ int frames_to_keep(const SourceInfo& info) {
 
 }  // namespace
 
+int frame_number(const Position& position, Source& source) {
+  const std::int64_t frame = position.is_time ? source.frame_at(position.time_s) : position.frame;
+  return static_cast<int>(std::min<std::int64_t>(frame, last_frame));
+}
+
 FrameStore::FrameStore(std::unique_ptr<Source> source)
     : source_(std::move(source)), info_(source_->info()), capacity_(frames_to_keep(info_)) {}
 

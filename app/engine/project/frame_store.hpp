@@ -2,11 +2,14 @@
 
 #include <deque>
 
+#include "formats/arguments.hpp"
 #include "media/source.hpp"
 
 namespace saccade::project {
 
 [[nodiscard]] inline int number_of(const Frame& frame) { return static_cast<int>(frame.index); }
+
+[[nodiscard]] int frame_number(const Position& position, Source& source);
 
 /// A source's frames by number. A bounded run of recent frames is kept, which makes going backwards as quick as going
 /// forwards, and lets a selection on a live source reach back to the frame that the person saw.

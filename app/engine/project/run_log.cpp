@@ -26,8 +26,14 @@ void RunLog::use_look(const VideoLook& look) {
   if (look != VideoLook{}) project_.commands.emplace_back(SetLook{project_.document.look = look});
 }
 
+void RunLog::use_measuring(const Measuring& measuring) {
+  if (measuring != Measuring{}) project_.commands.emplace_back(SetMeasuring{project_.document.measuring = measuring});
+  project_.source = link_to(source_.info());
+  scan_.emplace(project_.document, project_.document.camera);
+}
+
 void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
-  if (file_.empty()) return;
+  if (file_.empty() && !scan_) return;
   const int index = number_of(frame);
   for (const NamedTrack& track : tracks) {
     const auto [entry, is_new] = project_.document.targets.try_emplace(track.id);
@@ -43,6 +49,7 @@ void RunLog::add(const Frame& frame, std::span<const NamedTrack> tracks) {
     }
     target.rows.set(index, {frame.time_s, track.box, track.confidence, track.state, track.mask, track.angle});
   }
+  if (scan_) scan_->take(frame, source_.info());
   if (!tracks.empty()) run_ = Follow{run_ ? run_->from : index, index};
 }
 
@@ -57,6 +64,7 @@ void RunLog::save_after(const std::function<void()>& work) {
 }
 
 void RunLog::save() {
+  if (file_.empty()) return;
   project_.source = watch_->link_to_save(warn_);
   project_.source.frames = std::max(static_cast<int>(source_.info().frame_count), run_->to + 1);
   project_.commands.emplace_back(*run_);

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/project/camera_scan.hpp"
 #include "engine/project/source_link.hpp"
 #include "formats/arguments.hpp"
 #include "formats/project/project.hpp"
@@ -12,7 +13,8 @@ namespace saccade::project {
 /// Turns the rows of `saccade track` into a project that replays to the same rows.
 class RunLog {
  public:
-  /// Make it as soon as the source is open. With no `file`, it keeps nothing. `backend` is the one that runs.
+  /// Make it as soon as the source is open. With no `file` and no measuring, it keeps nothing. `backend` is the one
+  /// that runs.
   RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range,
          Warn warn);
 
@@ -20,6 +22,11 @@ class RunLog {
   void use_fovea(std::span<const TargetRequest> targets);
 
   void use_look(const VideoLook& look);
+
+  /// The rows are then kept, and the camera is watched.
+  void use_measuring(const Measuring& measuring);
+
+  [[nodiscard]] const Project& project() const { return project_; }
 
   /// Takes each frame once, in order.
   void add(const Frame& frame, std::span<const NamedTrack> tracks);
@@ -38,6 +45,7 @@ class RunLog {
   Project project_;
   std::map<TargetId, Prompt> prompts_;
   std::optional<Follow> run_;
+  std::optional<CameraScan> scan_;
 };
 
 }  // namespace saccade::project

@@ -45,6 +45,7 @@ class Session {
 
   [[nodiscard]] const Project& project() const { return project_; }
   [[nodiscard]] const Document& document() const { return project_.document; }
+  [[nodiscard]] CameraLog& camera() { return project_.document.camera; }  ///< For a CameraScan.
   [[nodiscard]] const Editor& editor() const { return editor_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] TargetId next_id() const { return next_id_; }
@@ -60,7 +61,8 @@ class Session {
   void run(const Tune& tune);
   void run(const Import& command);
   void run(const SetRange& command);
-  void run(const Calibrate& command) { project_.document.calibration = command.calibration; }
+  void run(const Calibrate& command) { command.apply_to(project_.document.measuring); }
+  void run(const SetMeasuring& command) { editor_.apply(command); }
   void run(const SetLook& command) { project_.document.look = command.look; }
   void run(const Tick& tick) { tick.apply_to(project_.document); }
   void run(const Rename& rename) { editor_.apply(rename); }

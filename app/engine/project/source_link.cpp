@@ -114,8 +114,15 @@ class BlankSource : public Source {
 
 SourceLink link_to(const SourceInfo& source) {
   using enum SourceKind;
-  SourceLink link{demo,          source.name,         {},         source.width,
-                  source.height, source.pixel_aspect, source.fps, static_cast<int>(source.frame_count)};
+  SourceLink link{demo,
+                  source.name,
+                  {},
+                  source.width,
+                  source.height,
+                  source.pixel_aspect,
+                  source.fps,
+                  static_cast<int>(source.frame_count),
+                  source.capture_fps};
   if (source.name == demo_source_name) return link;
   if (!source.live) link.fingerprint = fingerprint(source.name);
   link.kind = link.fingerprint.empty() ? live : file;

@@ -3,10 +3,12 @@
 namespace saccade::workbench {
 
 std::shared_ptr<const Snapshot> LookPreview::of(const Picture& picture, const SourceInfo& source,
-                                                const project::Document& document, std::uint64_t revision) {
-  if (const std::pair wanted(picture.captured, revision); std::exchange(made_for_, wanted) == wanted) return made_;
+                                                const project::Document& document, const VideoLook& look,
+                                                const std::function<MotionMarks()>& marks, std::uint64_t revision) {
+  if (const std::pair wanted(picture.captured, revision); std::exchange(made_for_, wanted) == wanted && look_ == look)
+    return made_;
   made_.reset();
-  if (std::exchange(look_, document.look) != document.look) annotator_.emplace(source, document.look);
+  if (std::exchange(look_, look) != look) annotator_.emplace(source, look);
   if (!annotator_) return nullptr;
 
   const int now = static_cast<int>(picture.frame.index);
@@ -20,7 +22,7 @@ std::shared_ptr<const Snapshot> LookPreview::of(const Picture& picture, const So
     annotator_->see(tracks.empty() ? picture.frame.time_s : document.row(tracks.front().id, frame)->time_s, tracks);
   }
   auto snapshot = std::make_shared<Snapshot>();
-  snapshot->picture = {annotator_->compose(picture.frame, last - now), {}, Clock::now()};
+  snapshot->picture = {annotator_->compose(picture.frame, last - now, marks()), {}, Clock::now()};
   snapshot->source = annotator_->shown();
   return made_ = std::move(snapshot);
 }

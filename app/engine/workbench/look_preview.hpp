@@ -8,10 +8,11 @@ namespace saccade::workbench {
 /// Shows any frame as an export of the document would have it.
 class LookPreview {
  public:
-  /// A snapshot with that picture, its source and nothing else. `revision` tells whether the document has changed.
-  /// Throws InputError, once for each look, if its image cannot be read; it is then null.
+  /// A snapshot with that picture, its source and nothing else. `revision` tells whether the rows or marks have
+  /// changed. Throws InputError, once for each look, if its image cannot be read; it is then null.
   [[nodiscard]] std::shared_ptr<const Snapshot> of(const Picture& picture, const SourceInfo& source,
-                                                   const project::Document& document, std::uint64_t revision);
+                                                   const project::Document& document, const VideoLook& look,
+                                                   const std::function<MotionMarks()>& marks, std::uint64_t revision);
 
  private:
   std::optional<VideoLook> look_;

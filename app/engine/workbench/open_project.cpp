@@ -44,6 +44,7 @@ OpenProject::OpenProject(const Open& request, project::LoadedProject loaded, Not
       out_(request.out),
       save_on_close_(request.save),
       masks_out_(request.masks),
+      measures_out_(request.measures),
       link_(loaded.project.source),
       session_(std::move(loaded.project), loaded.backend, request.settings.threads, warnings(), request.fovea.model),
       frames_(std::move(loaded.source)),
@@ -65,7 +66,8 @@ void OpenProject::handle(const project::Command& command) {
   only_watched_ = false;
   preview_ = {};
   if (std::holds_alternative<project::Undo>(command)) jobs_.cancel_mends();
-  if (!std::holds_alternative<project::Tune>(command) && !std::holds_alternative<project::SetLook>(command)) {
+  if (!std::holds_alternative<project::Tune>(command) && !std::holds_alternative<project::SetLook>(command) &&
+      !std::holds_alternative<project::SetMeasuring>(command)) {
     pending_correction_.reset();
     correction_.reset();
     inspector_->reset();
@@ -148,6 +150,7 @@ void OpenProject::handle(const TrackBothWays&) {
 void OpenProject::handle(const Cancel&) {
   if (jobs_.behind(shown())) playing_ = false;
   jobs_.cancel();
+  exports_due_.clear();
   if (recording_ && (recording_->in_background() || !playing_) && recording_->due()) recording_->cut();
 }
 
@@ -166,6 +169,7 @@ Clock::duration OpenProject::work() {
     changed_ = true;
   }
   if (pending_correction_ && jobs_.empty()) report_correction();
+  measure_on();
   if (recording_) record_on();
   if (source_.live && playing_) {
     capture();
@@ -180,7 +184,8 @@ Clock::duration OpenProject::work() {
   source_ = source;
   live_ = live;
   if (unsaved() && autosave_.due(session_.revision())) autosave_.write_later(project_to_save(), session_.revision());
-  const bool busy = !jobs_.empty() || (recording_ && (recording_->due() || recording_->complete()));
+  const bool busy = !jobs_.empty() || is_scanning() || !exports_due_.empty() ||
+                    (recording_ && (recording_->due() || recording_->complete()));
   return busy ? Clock::duration() : std::min(rest, idle_time);
 }
 
@@ -191,7 +196,6 @@ void OpenProject::describe(Snapshot& snapshot) {
     if (offline_.empty()) insight_ = std::make_shared<Insight>(inspector_->inspect(inspect_, picture_, frames_));
   }
   snapshot.masks = mask_painter_.layer(document().tracks_at(shown()), preview_, *memory_);
-  if (inspect_.composed) snapshot.composed = look_preview_.of(picture_, source_, document(), session_.revision());
   snapshot.picture = picture_;
   snapshot.source = source_;
   snapshot.live = live_;
@@ -214,6 +218,7 @@ void OpenProject::describe(Snapshot& snapshot) {
     snapshot.job = {"Exporting", recording_->share_done(snapshot.last_frame())};
   }
   if (recording_ && !recording_->in_background()) snapshot.recording = recording_->path();
+  describe_measures(snapshot);
   describe_review(snapshot);
   snapshot.insight = insight_;
   snapshot.backend = session_.settings().backend;
@@ -238,6 +243,8 @@ void OpenProject::halt() {
   playing_ = false;
   changed_ = true;
   jobs_.cancel();
+  exports_due_.clear();
+  inspect_.measures = inspect_.composed = false;  // Or a scan that failed would be tried for ever.
   if (recording_) finish_recording();
 }
 
@@ -289,6 +296,7 @@ void OpenProject::advance(const Frame& next) {
   if (offline_.empty() && session_.step({from, shown()}, picture_.on_device.value_or(next), frames_)) {
     smooth(track_ms_, Clock::now() - start);
   }
+  watch_passing_frame();
   smooth(frame_interval_ms_, start - std::exchange(advanced_, start));
 }
 

@@ -4,6 +4,7 @@
 #include "workbench/inspector.hpp"
 #include "workbench/look_preview.hpp"
 #include "workbench/mask_layer.hpp"
+#include "workbench/measurer.hpp"
 #include "workbench/playback_clock.hpp"
 #include "workbench/recording.hpp"
 #include "workbench/requests.hpp"
@@ -13,7 +14,8 @@
 namespace saccade::workbench {
 
 /// One open source with its project, its playhead and the work under way. Nothing here takes longer than a few frames,
-/// except writing a file. open_project.cpp moves the playhead and edits; open_project_files.cpp reads and writes files.
+/// except writing a file. open_project.cpp moves the playhead and edits; open_project_files.cpp reads and writes files;
+/// and open_project_measures.cpp measures.
 class OpenProject {
  public:
   /// Throws InputError if a box, a position or an output of the request is unusable.
@@ -36,6 +38,7 @@ class OpenProject {
   void handle(const ImportTracks& request);
   void handle(const ExportTracks& request);
   void handle(const ExportMasks& request);
+  void handle(const ExportMeasures& request);
   void handle(const Record& request);
   void handle(const StopRecording&);
 
@@ -73,7 +76,10 @@ class OpenProject {
   [[nodiscard]] int shown() const { return project::number_of(picture_.frame); }
   [[nodiscard]] const project::Document& document() const { return session_.document(); }
   [[nodiscard]] bool unsaved() const;
-  [[nodiscard]] bool has_output() const { return !out_.path.empty() || !save_on_close_.empty() || !masks_out_.empty(); }
+  [[nodiscard]] bool has_output() const {
+    return !out_.path.empty() || !save_on_close_.empty() || !masks_out_.empty() || !measures_out_.empty();
+  }
+  [[nodiscard]] bool can_read_again() const { return offline_.empty() && source_.seekable; }
   [[nodiscard]] Warn warnings() const;
   void require_pictures() const;
   void choose_fovea(const Open& request);
@@ -95,6 +101,13 @@ class OpenProject {
   void write_project(const std::filesystem::path& path);
   [[nodiscard]] project::Project project_to_save() const;
 
+  [[nodiscard]] bool wants_measures() const;
+  [[nodiscard]] bool is_scanning() const;
+  void measure_on();
+  void watch_passing_frame();
+  void write_measures(const measure::MeasureFiles& files, std::optional<measure::Interval> zoom = {});
+  void describe_measures(Snapshot& snapshot);
+
   Notify notify_;
   SourceOptions source_options_;
   std::string backend_detail_;
@@ -102,6 +115,7 @@ class OpenProject {
   TrackFileOptions out_;
   std::filesystem::path save_on_close_;
   std::filesystem::path masks_out_;
+  measure::MeasureFiles measures_out_;
   std::filesystem::path project_file_;
   project::SourceLink link_;
   project::SourceWatch watch_{link_};
@@ -116,6 +130,8 @@ class OpenProject {
   std::optional<SnapshotMemory> memory_;
   std::optional<Inspector> inspector_;
   TrackingJobs jobs_{session_};
+  Measurer measurer_{session_, link_};
+  std::deque<ExportMeasures> exports_due_;
   std::optional<PendingCorrection> pending_correction_;
   std::optional<Correction> correction_;
   std::optional<Recording> recording_;

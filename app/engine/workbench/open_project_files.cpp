@@ -3,6 +3,7 @@
 #include "common/outputs.hpp"
 #include "engine/project/export.hpp"
 #include "engine/project/importing.hpp"
+#include "engine/project/measure_scope.hpp"
 #include "engine/project/source_link.hpp"
 #include "formats/mask_files.hpp"
 #include "media/demo_source.hpp"
@@ -14,14 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-int frame_of(const Position& position, Source& source) {
-  const std::int64_t frame = position.is_time ? source.frame_at(position.time_s) : position.frame;
-  return static_cast<int>(std::min<std::int64_t>(frame, project::last_frame));
-}
-
 project::Range range_of(const Open& request, project::Range range, Source& source) {
-  if (request.start) range.first = frame_of(*request.start, source);
-  if (request.end) range.last = frame_of(*request.end, source) - (request.end->is_time ? 1 : 0);
+  if (request.start) range.first = project::frame_number(*request.start, source);
+  if (request.end) range.last = project::frame_number(*request.end, source) - (request.end->is_time ? 1 : 0);
   return range;
 }
 
@@ -47,7 +43,8 @@ void OpenProject::choose_fovea(const Open& request) {
 
 void OpenProject::start_at(const Open& request) {
   const bool is_project = project::is_project(request.name);
-  const std::array outputs{plain_file(out_), request.record.path, save_on_close_, request.record.review};
+  const std::array outputs{plain_file(out_),       request.record.path,   save_on_close_,    request.record.review,
+                           measures_out_.measures, measures_out_.summary, measures_out_.plot};
   check_outputs(outputs, link_.name, masks_out_);
   if (is_project) check_outputs(std::span(outputs).first(2), request.name);
   const bool timed = request.start || request.end || std::ranges::any_of(request.targets, &TargetRequest::has_start);
@@ -55,7 +52,7 @@ void OpenProject::start_at(const Open& request) {
 
   choose_fovea(request);
   if (!masks_out_.empty()) mask_claim_ = prepare_mask_folder(masks_out_, link_.name);
-  claim_ = OutputClaim(std::array{outputs[0], save_on_close_});
+  claim_ = OutputClaim(std::array{outputs[0], save_on_close_, outputs[4], outputs[5], outputs[6]});
 
   const project::Range range = range_of(request, document().range, frames_.source());
   if (range != document().range) session_.apply(project::SetRange{range}, frames_);
@@ -65,7 +62,7 @@ void OpenProject::start_at(const Open& request) {
   if (!request.import.empty()) handle(ImportTracks{request.import});
   for (const TargetRequest& target : request.targets) {
     require_pictures();
-    const int frame = target.has_start ? frame_of(target.start, frames_.source()) : shown();
+    const int frame = target.has_start ? project::frame_number(target.start, frames_.source()) : shown();
     const TargetId id = session_.next_id();
     session_.apply(target.prompt ? project::Command(project::Select{id, frame, *target.prompt, target.name})
                                  : project::Place{id, frame, target.box, target.name},
@@ -73,6 +70,13 @@ void OpenProject::start_at(const Open& request) {
   }
 
   if (request.sets_look) session_.apply(project::SetLook{request.record.look}, frames_);
+  if (request.measuring) {
+    Measuring measuring = document().measuring;
+    request.measuring(measuring, project::measure_scope(document(), frames_.source()));
+    session_.apply(project::SetMeasuring{measuring}, frames_);
+  }
+  measurer_.review(false);
+  watch_passing_frame();
   choose_project_file(request.name);
   // What the command line gave can be given again, so it is not unsaved work.
   saved_revision_ = is_autosave(request.name) ? std::nullopt : std::optional(session_.revision());
@@ -180,7 +184,9 @@ void OpenProject::handle(const Record& request) {
   record.whole_range &= !source_.live;
   recording_.emplace(record, source_, document().range);
   if (record.whole_range && record.both_ways) handle(TrackBothWays{});
-  if (record.whole_range) jobs_.add({0, document().range.first});
+  // A velocity depends on the rows after it.
+  const bool draws = document().measuring.drawing.any();
+  if (record.whole_range) jobs_.add({0, draws ? document().range.last : document().range.first});
 }
 
 void OpenProject::handle(const StopRecording&) {
@@ -190,7 +196,7 @@ void OpenProject::handle(const StopRecording&) {
 bool OpenProject::wind_down() {
   playing_ = false;
   if (recording_) recording_->end_at(shown());
-  return !recording_ && (jobs_.empty() || !has_output());
+  return !recording_ && exports_due_.empty() && (jobs_.empty() || !has_output());
 }
 
 void OpenProject::record_last_frames() {
@@ -216,6 +222,13 @@ void OpenProject::close(bool discard) {
   };
   attempt(out_.path, [&] { project::export_tracks(project_to_save(), with_pictures(out_)); });
   attempt(masks_out_, [&] { handle(ExportMasks{masks_out_}); });
+  // The one that has most to lose stands for the three.
+  const auto stake = [](const fs::path& path) { return std::pair(holds_something(path), !path.empty()); };
+  attempt(std::ranges::max(measures_out_.paths(), {}, stake), [&] {
+    measurer_.review(can_read_again());
+    while (can_read_again() && measurer_.scan().due()) measurer_.scan().step(job_frames());
+    write_measures(measures_out_);
+  });
   attempt(save_on_close_, [&] { write_project(save_on_close_); });
   const bool kept = discard || (failures.empty() && has_output()) || !unsaved();
   if (kept) {
@@ -244,7 +257,10 @@ void OpenProject::record_on() {
   if (const std::optional<int> due = recording_->due()) {
     if (recording_->in_background() ? !jobs_.empty() : jobs_.behind(*due)) return;
     const bool at_playhead = !recording_->in_background() && std::abs(shown() - *due) <= 1;
-    recording_->write_due(session_, at_playhead ? frames_ : job_frames());
+    if (document().measuring.drawing.any() && is_scanning()) return measurer_.scan().step(job_frames());
+    recording_->write_due(session_, at_playhead ? frames_ : job_frames(), [&](int frame) {
+      return measurer_.marks_at(frame, recording_->in_background(), job_frames());
+    });
     changed_ |= recording_->in_background();
   }
   if (recording_->complete()) finish_recording();

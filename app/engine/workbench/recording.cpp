@@ -35,13 +35,14 @@ float Recording::share_done(int last_frame) const {
   return static_cast<float>(next_.value_or(first_) - first_) / static_cast<float>(count);
 }
 
-void Recording::write_due(project::Session& session, project::FrameStore& frames) {
+void Recording::write_due(project::Session& session, project::FrameStore& frames,
+                          const std::function<MotionMarks(int)>& marks_at) {
   const int index = (*next_)++;
   const std::optional<Frame> frame = frames.at(index);
   if (!frame) return cut();
   session.step({index - 1, index}, *frame, frames);
   if (index == first_) recorder_.start_from(session.document().sure_places(index));
-  recorder_.write(*frame, session.document().tracks_at(index));
+  recorder_.write(*frame, session.document().tracks_at(index), marks_at(index));
 }
 
 std::pair<std::string, bool> Recording::finish(const project::Document& document) {

@@ -27,7 +27,8 @@ class Recording {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] float share_done(int last_frame) const;
 
-  void write_due(project::Session& session, project::FrameStore& frames);
+  void write_due(project::Session& session, project::FrameStore& frames,
+                 const std::function<MotionMarks(int)>& marks_at);
 
   /// Closes the file, and says what it holds and whether it has frames to check.
   [[nodiscard]] std::pair<std::string, bool> finish(const project::Document& document);

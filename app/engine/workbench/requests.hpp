@@ -3,8 +3,10 @@
 #include "engine/model/location.hpp"
 #include "engine/project/loading.hpp"
 #include "formats/arguments.hpp"
+#include "formats/measure_arguments.hpp"
 #include "formats/project/commands.hpp"
 #include "formats/track_formats.hpp"
+#include "measure/measure_files.hpp"
 #include "media/recorder.hpp"
 
 // What can be asked of the workbench. Unlike a project's commands, requests are not saved.
@@ -27,6 +29,8 @@ struct Open {
   std::filesystem::path masks{};   ///< Written on closing, if it is not empty.
   std::filesystem::path import{};  ///< A track file whose targets come before `targets`.
   bool sets_look = false;          ///< The look in `record` replaces the project's.
+  MeasureChange measuring{};
+  measure::MeasureFiles measures{};  ///< Written on closing.
 };
 
 /// What a request opens. Throws as project::load_work does.
@@ -112,6 +116,7 @@ struct Inspect {
   bool stages = false;
   bool composed = false;
   bool review = false;
+  bool measures = false;
 
   friend bool operator==(const Inspect&, const Inspect&) = default;
 };
@@ -136,6 +141,13 @@ struct ExportMasks {
   std::filesystem::path folder;
 };
 
+/// It waits for the tracking under way, and for the camera to be read.
+struct ExportMeasures {
+  std::filesystem::path path;
+  std::filesystem::path measure::MeasureFiles::* kind = &measure::MeasureFiles::measures;
+  std::optional<measure::Interval> zoom{};  ///< Of a plot.
+};
+
 struct Record {
   RecordOptions options;
   bool whole_range = false;  ///< From the in point to the out point, in the background, instead of what is played.
@@ -146,6 +158,6 @@ struct StopRecording {};
 
 using Request = std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback,
                              Seek, Step, TrackClip, TrackBothWays, Cancel, Inspect, Save, ImportTracks, ExportTracks,
-                             ExportMasks, Record, StopRecording>;
+                             ExportMasks, ExportMeasures, Record, StopRecording>;
 
 }  // namespace saccade::workbench

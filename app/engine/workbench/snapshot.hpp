@@ -6,6 +6,7 @@
 #include "common/review.hpp"
 #include "core/tracking/backend/inspection.hpp"
 #include "formats/project/document.hpp"
+#include "measure/measurements.hpp"
 #include "media/source.hpp"
 
 namespace saccade::workbench {
@@ -82,6 +83,8 @@ struct Snapshot {
   std::optional<Correction> correction;                   ///< The last one, until the next edit.
   std::shared_ptr<const std::vector<ReviewSpan>> review;  ///< If asked for. It stays as it is while tracking goes on.
   std::uint64_t reviews_due = 0;                          ///< How many recordings have had spans to check.
+  std::shared_ptr<const measure::Measurements> measurements;  ///< If asked for. They may lag behind the document.
+  bool reading_camera = false;
   TargetId next_id = 0;
   bool can_undo = false;
   bool can_redo = false;
@@ -95,7 +98,7 @@ struct Snapshot {
   std::filesystem::path recording;
   std::shared_ptr<const Insight> insight = std::make_shared<Insight>();
   std::shared_ptr<const MaskLayer> masks;    ///< Null if there are none.
-  std::shared_ptr<const Snapshot> composed;  ///< The picture in the document's look, if that is asked for.
+  std::shared_ptr<const Snapshot> composed;  ///< The picture in its look or with its motion, if that is asked for.
 
   Backend backend = Backend::cpu;
   std::string backend_detail;  ///< The GPU's name, or why there is none in use.

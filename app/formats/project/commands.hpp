@@ -49,6 +49,10 @@ struct Delete {
   TargetId target = 0;
 };
 
+struct SetMeasuring {
+  Measuring measuring;
+};
+
 /// These two cover the commands above.
 struct Undo {};
 struct Redo {};
@@ -61,8 +65,15 @@ struct SetRange {
   Range range;
 };
 
+/// Sets the scale alone, and cannot be undone. Earlier versions stored it.
 struct Calibrate {
   std::optional<Calibration> calibration;
+
+  void apply_to(Measuring& measuring) const {
+    measuring.scale = calibration;
+    measuring.ruler.reset();
+    measuring.plane.reset();
+  }
 };
 
 /// Applies to what is placed and tracked afterwards. A project starts without the fovea.
@@ -111,7 +122,7 @@ struct Tick {
 struct Restart {};
 
 using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange,
-                             Calibrate, Follow, Restart, Select, UseFovea, Import, SetLook, Tick>;
+                             Calibrate, Follow, Restart, Select, UseFovea, Import, SetLook, Tick, SetMeasuring>;
 
 /// What tracks every target through the frames: forwards, backwards from where it starts, which may be as late as
 /// `end`, and back over all of it.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/camera_frame.hpp"
 #include "common/cover.hpp"
 #include "common/prompt.hpp"
 #include "common/video_look.hpp"
@@ -60,12 +61,15 @@ struct Range {
   friend auto operator<=>(const Range&, const Range&) = default;
 };
 
+using CameraLog = FrameMap<CameraFrame>;
+
 /// What the commands of a project have led to. Copies are cheap.
 struct Document {
   std::map<TargetId, Target> targets;
   Tuning tuning;
   Range range;
-  std::optional<Calibration> calibration;
+  Measuring measuring{};
+  CameraLog camera{};  ///< As far as it has been read off the pixels.
   bool fovea = false;
   VideoLook look{};
   std::set<std::pair<TargetId, Range>> ticked{};  ///< The spans that the person has looked at.

@@ -26,6 +26,7 @@ struct SourceLink {
   double pixel_aspect = 1;
   double fps = 0;
   int frames = 0;
+  double capture_fps = 0;  ///< As SourceInfo's.
 };
 
 struct Project {

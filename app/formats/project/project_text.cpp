@@ -8,6 +8,7 @@
 #include "formats/project/json_fields.hpp"
 #include "formats/project/json_stream.hpp"
 #include "formats/project/look_fields.hpp"
+#include "formats/project/measuring_fields.hpp"
 #include "formats/project/project.hpp"
 #include "formats/project/row_text.hpp"
 
@@ -16,8 +17,8 @@ namespace {
 
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place", "absent",    "end",   "remove_keyframe", "rename", "delete", "undo",   "redo", "tune",
-    "range", "calibrate", "track", "restart",         "select", "fovea",  "import", "look", "tick"};
+    "place",     "absent", "end",     "remove_keyframe", "rename", "delete", "undo", "redo", "tune",   "range",
+    "calibrate", "track",  "restart", "select",          "fovea",  "import", "look", "tick", "measure"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
@@ -31,6 +32,8 @@ void fields(auto& io, SourceLink& source) {
   io.number("pixel_aspect", source.pixel_aspect, 1e-3, 1e3);
   io.number("fps", source.fps, 0.0, 1e9);
   io.number("frames", source.frames, 0, last_frame);
+  std::optional<double> stated = source.capture_fps > 0 ? std::optional(source.capture_fps) : std::nullopt;
+  if (io.present("capture_fps", stated)) io.number("capture_fps", source.capture_fps, 1e-6, 1e9);
 }
 
 void fields(auto& io, Tuning& tuning) {
@@ -59,6 +62,9 @@ void fields(auto& io, Calibrate& command) {
   io.text("unit", command.calibration->unit, max_name_bytes);
   io.number("units_per_pixel", command.calibration->units_per_pixel, 1e-30, 1e30);
 }
+
+void fields(FieldWriter& writer, SetMeasuring& command) { measuring_fields(writer, command.measuring); }
+void fields(const FieldReader& reader, SetMeasuring& command) { command.measuring = read_measuring(reader); }
 
 void fields(auto& io, Follow& follow) {
   io.number("from", follow.from, 0, last_frame);
@@ -180,7 +186,7 @@ void read_command(const Json& json, Project& project) {
   std::visit([&](auto& alternative) { fields(reader, alternative); }, command);
   if (const auto* tune = std::get_if<Tune>(&command)) project.document.tuning = tune->tuning;
   if (const auto* range = std::get_if<SetRange>(&command)) project.document.range = range->range;
-  if (const auto* scale = std::get_if<Calibrate>(&command)) project.document.calibration = scale->calibration;
+  if (const auto* scale = std::get_if<Calibrate>(&command)) scale->apply_to(project.document.measuring);
   if (const auto* fovea = std::get_if<UseFovea>(&command)) project.document.fovea = fovea->on;
   if (const auto* look = std::get_if<SetLook>(&command)) project.document.look = look->look;
   if (const auto* tick = std::get_if<Tick>(&command)) tick->apply_to(project.document);
@@ -195,11 +201,15 @@ class TargetReader {
   void add_row(const Json& row) {
     read_item("row", rows_++, [&] {
       const auto [frame, read] = read_row(row, next_frame_, source_.width, source_.height);
-      if (frame > next_frame_ && ++stretches_ > max_stretches)
-        throw InputError(fmt::format("the limit is {} separate stretches of rows", max_stretches));
+      if (frame > next_frame_) count_stretch();
       target_.rows.set(frame, read);
       next_frame_ = frame + 1;
     });
+  }
+
+  void count_stretch() {
+    if (++stretches_ > max_stretches)
+      throw InputError(fmt::format("the limit is {} separate stretches of rows", max_stretches));
   }
 
   void add_keyframe(const Json& frame) { boxes_.push_back(to_number(frame, "keyframes", 0, last_frame)); }
@@ -266,19 +276,35 @@ Project read_project(const FieldReader& head, std::string_view text) {
   const auto add_command = [&](const Json& item) {
     read_item("command", project.commands.size(), [&] { read_command(item, project); });
   };
-  read_json(text, {{"/commands", add_command},
-                   {"/commands/box", {}},
-                   {"/commands/points", {}},
-                   {"/commands/keyframes", {}},
-                   {"/commands/absent", {}},
-                   {"/commands/rows", {}},
-                   {"/commands/targets", {}},
-                   {"/results", of_target(&TargetReader::finish)},
-                   {"/results/rows", of_target(&TargetReader::add_row)},
-                   {"/results/keyframes", of_target(&TargetReader::add_keyframe)},
-                   {"/results/absent", of_target(&TargetReader::add_absence)},
-                   {"/results/selections", of_target(&TargetReader::add_selection)},
-                   {"/results/selections/points", {}}});
+  int next_camera = 0, camera_rows = 0;
+  const auto add_camera = [&](const Json& item) {
+    read_item("camera row", camera_rows++, [&] {
+      const auto [frame, camera] = read_camera(item, next_camera);
+      if (frame > next_camera) targets.count_stretch();
+      project.document.camera.set(frame, camera);
+      next_camera = frame + 1;
+    });
+  };
+  JsonPlan plan{{"/commands", add_command},
+                {"/commands/box", {}},
+                {"/commands/points", {}},
+                {"/commands/keyframes", {}},
+                {"/commands/absent", {}},
+                {"/commands/rows", {}},
+                {"/commands/targets", {}},
+                {"/results", of_target(&TargetReader::finish)},
+                {"/results/rows", of_target(&TargetReader::add_row)},
+                {"/results/keyframes", of_target(&TargetReader::add_keyframe)},
+                {"/results/absent", of_target(&TargetReader::add_absence)},
+                {"/results/selections", of_target(&TargetReader::add_selection)},
+                {"/results/selections/points", {}},
+                {"/measuring", {}},
+                {"/camera", add_camera}};
+  for (const char* parent : {"commands", "measuring"}) {
+    for (const char* key : measuring_containers) plan[fmt::format("/{}/{}", parent, key)] = {};
+  }
+  const Json top = read_json(text, plan);
+  if (top.contains("measuring")) project.document.measuring = read_measuring(FieldReader(top["measuring"]));
   return project;
 }
 
@@ -302,7 +328,21 @@ std::string to_text(const Project& project) {
   for (const Command& command : project.commands) {
     text += fmt::format("{}\n    {}", std::exchange(separator, ","), command_text(command));
   }
-  text += "\n  ],\n  \"results\": [";
+  text += "\n  ],\n";
+  // Undo leaves no trace in the commands of what it brought back.
+  if (std::ranges::any_of(project.commands,
+                          [](const Command& one) { return std::holds_alternative<SetMeasuring>(one); })) {
+    text += fmt::format("  \"measuring\": {},\n", object_text(SetMeasuring{project.document.measuring}));
+  }
+  if (!project.document.camera.empty()) {
+    text += "  \"camera\": [";
+    separator = "";
+    project.document.camera.for_each(0, last_frame, [&](int frame, const CameraFrame& camera) {
+      text += fmt::format("{}\n    {}", std::exchange(separator, ","), camera_text(frame, camera));
+    });
+    text += "\n  ],\n";
+  }
+  text += "  \"results\": [";
   separator = "";
   for (const auto& [id, target] : project.document.targets) {
     text += std::exchange(separator, ",");

@@ -8,49 +8,11 @@
 #include <map>
 
 #include "common/output_file.hpp"
-#include "common/text.hpp"
 #include "core/regions.hpp"
+#include "formats/csv_cell.hpp"
 
 namespace saccade {
 namespace {
-
-/// Whether the word may stand in a number, a sum of money, a date or a time: 1e5, €5, mar 3, 5 pm.
-bool is_part_of_value(std::string_view word, bool after_digit) {
-  constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
-                                                    "may",       "june",     "july",     "august",
-                                                    "september", "october",  "november", "december"};
-  constexpr std::array<std::string_view, 3> currencies{"€", "£", "¥"};
-  constexpr std::array<std::string_view, 7> suffixes{"e", "t", "z", "a", "p", "am", "pm"};
-  const auto is_month = [&](std::string_view month) { return word.size() >= 3 && month.starts_with(word); };
-  return std::ranges::any_of(months, is_month) || std::ranges::count(currencies, word) > 0 ||
-         (after_digit && std::ranges::count(suffixes, word) > 0);
-}
-
-/// Whether a spreadsheet would turn the text into a value.
-bool looks_like_value(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  if (text == "true" || text == "false" || text == "#n/a") return true;
-  const std::size_t first_digit = text.find_first_of("0123456789");
-  if (first_digit == std::string::npos) return false;
-  return std::ranges::all_of(split(text, "0123456789 .,:/+-%$()'"), [&](std::string_view word) {
-    return word.empty() || is_part_of_value(word, word.data() > &text[first_digit]);
-  });
-}
-
-/// A spreadsheet runs a formula and converts a value, quoted or not, and may split cells at semicolons and tabs.
-/// A leading apostrophe gets another, so that a script can always take one off.
-std::string cell(std::string_view raw) {
-  std::string text = printable(raw);
-  if (const std::string_view bare = trimmed(text);
-      bare.find_first_of("=+-@'") == 0 || looks_like_value(std::string(bare)))
-    text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
 
 std::string value_in(CsvColumn column, const NamedTrack& track) {
   const Box& box = track.box;
@@ -69,7 +31,7 @@ class CsvWriter final : public TrackWriter {
     rows_ = "frame,time_s,id,x,y,w,h,confidence,state,name";
     if (calibration_) {
       for (const char* column : {"centre_x_{}", "centre_y_{}", "w_{}", "h_{}", "speed_{}_per_s"}) {
-        rows_ += ',' + cell(fmt::format(fmt::runtime(column), calibration_->unit));
+        rows_ += ',' + csv_cell(fmt::format(fmt::runtime(column), calibration_->unit));
       }
     }
     for (const CsvColumn column : columns_) (rows_ += ',') += csv_column_names.at(static_cast<std::size_t>(column));
@@ -81,7 +43,7 @@ class CsvWriter final : public TrackWriter {
       const Box& box = track.box;
       fmt::format_to(std::back_inserter(rows_), "{},{:.6f},{},{:.2f},{:.2f},{:.2f},{:.2f},{:.3f},{},{}", frame, time_s,
                      track.id, box.x, box.y, box.width, box.height, track.confidence, state_name(track.state),
-                     cell(track.name));
+                     csv_cell(track.name));
       if (calibration_) add_real_units(frame, time_s, track);
       for (const CsvColumn column : columns_) (rows_ += ',') += value_in(column, track);
       rows_ += '\n';

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/text.hpp"
+#include "formats/lengths.hpp"
 #include "gui/actions.hpp"
 #include "gui/closing.hpp"
 #include "gui/panels/panels.hpp"
@@ -43,7 +43,7 @@ void draw_dialog(Ui& ui, HelpDialog&) {
   help_line(column, "With outlines: add a target", "Click");
   help_line(column, "Add a part to it", "Shift+Click");
   help_line(column, "Take a part away", "Right click");
-  help_line(column, "Zoom picture or timeline", "Wheel");
+  help_line(column, "Zoom picture, timeline or plot", "Wheel");
   help_line(column, "Pan", "Right drag");
 }
 
@@ -63,22 +63,38 @@ void draw_dialog(Ui& ui, UnsavedDialog&) {
   }
 }
 
-void draw_dialog(Ui& ui, LengthDialog& dialog) {
-  Modal modal(ui, "How long is this line?", {380, 204});
-  text(next_row(modal.space, 20), fmt::format("It is {:.1f} pixels long.", dialog.pixels), colour::dim);
-  Rect row = next_row(modal.space);
-  text_field(row.cut_left(row.width() - 96), "##length", dialog.length, "Such as 1.8", modal.is_new);
-  row.cut_left(gap);
-  text_field(row, "##unit", dialog.unit, "Unit");
-  const double length = number<double>(dialog.length).value_or(0);
-  const std::string unit(trimmed(dialog.unit));
-  const bool valid = length >= 1e-12 && length <= 1e12;
-  if (!valid && !dialog.length.empty())
-    paragraph(modal.space, "Give a number above 0, with a decimal point.", colour::warning);
-  if (modal.confirm("Calibrate", valid && !unit.empty() && unit.size() <= 32)) {
-    ui.edit(project::Calibrate{Calibration{length / dialog.pixels, unit}});
-    modal.close();
+/// Throws InputError if the size is not one.
+Measuring calibrated(Measuring measuring, const LengthDialog& dialog) {
+  measuring.scale = {}, measuring.ruler = {}, measuring.plane = {};
+  if (const auto* ruler = std::get_if<Ruler>(&dialog.marked)) {
+    const auto [length, unit] = parse_length(dialog.length);
+    measuring.ruler = {ruler->frame, ruler->from, ruler->to, length, unit};
+  } else {
+    const auto& plane = std::get<KnownPlane>(dialog.marked);
+    const auto [width, height, unit] = parse_sides(dialog.length);
+    measuring.plane = {plane.frame, plane.corners, width, height, unit};
   }
+  return measuring;
+}
+
+void draw_dialog(Ui& ui, LengthDialog& dialog) {
+  const bool is_ruler = std::holds_alternative<Ruler>(dialog.marked);
+  Modal modal(ui, is_ruler ? "How long is this line?" : "How large is this rectangle?", {420, 200});
+  text_field(next_row(modal.space), "##length", dialog.length,
+             is_ruler ? "Such as 1.8 m, 250 cm or 8 ft" : "The first side and then the second: 23.77 x 10.97 m",
+             modal.is_new);
+  std::optional<Measuring> measuring;
+  try {
+    if (!dialog.length.empty()) measuring = calibrated(ui.now.document.measuring, dialog);
+  } catch (const InputError& error) {
+    paragraph(modal.space, error.what(), colour::warning);
+  }
+  if (!modal.confirm("Calibrate", measuring.has_value())) {
+    ui.state.dialog_is_new = ui.input.pressed(key::enter);
+    return;
+  }
+  ui.edit(project::SetMeasuring{*measuring});
+  modal.close();
 }
 
 void draw_dialog(Ui& ui, GoToDialog& dialog) {

@@ -6,6 +6,7 @@
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/panels/look_tab.hpp"
 #include "gui/widgets.hpp"
+#include "measure/lens_file.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -78,6 +79,9 @@ bool suits(const FileDialog& dialog, const FileEntry& entry) {
   const std::string extension = extension_of(entry.name);
   if (!dialog.extension.empty()) return extension == dialog.extension;
   if (std::holds_alternative<PinImage>(dialog.purpose)) return extension == ".png";
+  if (std::holds_alternative<LensFile>(dialog.purpose)) {
+    return extension == ".yml" || extension == ".yaml" || extension == ".xml" || extension == ".json";
+  }
   if (std::holds_alternative<workbench::ImportTracks>(dialog.purpose)) {
     return extension == ".csv" || extension == ".txt" || extension == ".mot" || extension == ".xml";
   }
@@ -134,6 +138,14 @@ fs::path chosen_path(FileDialog& dialog) {
   return {};
 }
 
+void use_lens(Ui& ui, const fs::path& path) try {
+  Measuring measuring = ui.now.document.measuring;
+  measuring.lens = measure::load_lens(path, {ui.now.source.width, ui.now.source.height});
+  ui.edit(project::SetMeasuring{measuring});
+} catch (const InputError& error) {
+  ui.state.notify({workbench::Notice::Kind::error, error.what()});
+}
+
 void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
   if (std::holds_alternative<workbench::Open>(purpose)) return request_open(ui, path.string());
   if (const auto* video = std::get_if<workbench::Record>(&purpose)) {
@@ -147,6 +159,8 @@ void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
         if constexpr (requires { request.options.path; }) request.options.path = path;
         if constexpr (std::is_same_v<decltype(request), PinImage&>) {
           pin_image(ui, request.target, path);
+        } else if constexpr (std::is_same_v<decltype(request), LensFile&>) {
+          use_lens(ui, path);
         } else {
           ui.send(request);
         }
@@ -183,7 +197,9 @@ void draw_dialog(Ui& ui, FileDialog& dialog) {
                               "Export the tracks",
                               "Export a video",
                               "Import tracks: CSV, MOT or CVAT",
-                              "Choose a PNG to pin"};
+                              "Choose a PNG to pin",
+                              "Choose a camera calibration",
+                              "Export the measurements"};
   const bool writes = !dialog.extension.empty();
   // Closing the modal ends `dialog`, and what follows may open another.
   const FilePurpose purpose = dialog.purpose;

@@ -9,12 +9,14 @@ void top_bar(Ui& ui, const Rect& area);
 void status_bar(Ui& ui, const Rect& area);
 void side_panel(Ui& ui, const Rect& area);
 void viewport(Ui& ui, const Rect& area);
+void plot_panel(Ui& ui, Rect area);
 void transport(Ui& ui, const Rect& area);
 void timeline(Ui& ui, Rect area);
 [[nodiscard]] float timeline_height(const Ui& ui);
 
-/// Cuts the list of spans to check off the top of `space`.
+/// These cut what they show off the top of `space`.
 void review_tab(Ui& ui, Rect& space);
+void measure_tab(Ui& ui, Rect& space);
 
 void start_screen(Ui& ui, const Rect& area);
 void toasts(Ui& ui, const Rect& area);

@@ -1,5 +1,6 @@
 #include "gui/panels/pointer_tools.hpp"
 
+#include "gui/panels/marking.hpp"
 #include "gui/panels/picking.hpp"
 #include "gui/widgets.hpp"
 
@@ -14,8 +15,8 @@ Drag drag_at(const Ui& ui, const Mapping& mapping) {
   const SourceState& state = ui.state.source;
   const Point at = mapping.to_source(ui.input.pointer);
   Drag drag{.seen = snapshot_in_view(ui), .from = at, .to = at};
-  if (state.measuring) {
-    drag.kind = Drag::Kind::ruler;
+  if (state.measure.tool != MarkingTool::none) {
+    drag.kind = Drag::Kind::mark;
     return drag;
   }
   if (ImGui::GetIO().KeyShift && ui.selected()) drag.target = state.selected;
@@ -73,13 +74,8 @@ bool right_clicked() {
 
 void release(Ui& ui, Drag& drag, const Mapping& mapping) {
   drag.released = true;
+  if (drag.kind == Drag::Kind::mark) return finish_mark(ui, drag);
   if (!drag.moved) return click(ui, drag);
-  if (drag.kind == Drag::Kind::ruler) {
-    ui.state.source.measuring = false;
-    const float pixels = length((drag.to - drag.from) * Point(static_cast<float>(ui.now.source.pixel_aspect), 1));
-    if (pixels > 0) ui.show(LengthDialog{pixels});
-    return;
-  }
   place_box(ui, drag, mapping);
   if (drag.seen->playing && !ui.now.source.live) ui.send(workbench::Play{});
 }

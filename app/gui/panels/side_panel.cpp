@@ -193,22 +193,6 @@ void tune_tab(Ui& ui, Rect& space) {
   if (tuning != ui.now.document.tuning) ui.edit(project::Tune{tuning});
 }
 
-void measure_tab(Ui& ui, Rect& space) {
-  const std::optional<Calibration>& scale = ui.now.document.calibration;
-  heading(space, "Scale");
-  text(next_row(space, 20),
-       scale ? fmt::format("1 pixel is {:.4g} {}", scale->units_per_pixel, scale->unit) : "In pixels");
-  bool& measuring = ui.state.source.measuring;
-  if (button(next_row(space), {"Draw a line of known length", Icon::none, measuring ? Look::chosen : Look::normal})) {
-    measuring = !measuring;
-  }
-  if (scale && button(next_row(space), {"Back to pixels"})) ui.edit(project::Calibrate{});
-  space.cut_top(gap);
-  paragraph(space,
-            "Draw it in the plane in which the target moves. The plots under the timeline then use your unit, "
-            "and the CSV gains columns in it.");
-}
-
 }  // namespace
 
 void side_panel(Ui& ui, const Rect& area) {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "gui/panels/panels.hpp"
-#include "gui/panels/plots.hpp"
+#include "gui/panels/time_axis.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
@@ -158,9 +158,7 @@ void overlay(const Ui& ui, const Rect& area, const TimeAxis& axis) {
 
 }  // namespace
 
-float timeline_height(const Ui& ui) {
-  return transport_height + ruler_height + lanes_height(ui) + (ui.state.tab == Tab::measure ? plots_height : 0) + 8;
-}
+float timeline_height(const Ui& ui) { return transport_height + ruler_height + lanes_height(ui) + 8; }
 
 void timeline(Ui& ui, Rect area) {
   fill(area, colour::panel);
@@ -171,17 +169,11 @@ void timeline(Ui& ui, Rect area) {
                       visible_frames(ui)};
   const Rect tracks = Rect::at({axis.left, area.min.y}, {axis.width, area.height()});
 
-  Rect rest = tracks;
-  const Rect scale = rest.cut_top(ruler_height);
+  const Rect scale = Rect(tracks).cut_top(ruler_height);
   text(area.cut_top(ruler_height).inset(margin, 0), "Frame", colour::faint, Font::small);
   scrub(ui, touch(scale, "ruler"), axis, true);
   ruler(scale, axis);
   const Rect lanes = area.cut_top(lanes_height(ui));
-  rest.cut_top(lanes.height());
-  if (ui.state.tab == Tab::measure) {
-    scrub(ui, touch(rest, "plots"), axis, true);
-    plots(ui, area, axis);
-  }
   overlay(ui, tracks, axis);
 
   // A scroll area is a window of its own, which lies over this one.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "gui/panels/marking.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/panels/pointer_tools.hpp"
 #include "gui/widgets.hpp"
@@ -82,7 +83,8 @@ void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Ma
   const auto is_dragged = [&](TargetId id) { return drag && drag->moved && drag->target == id; };
   for (const NamedTrack& track : tracks) {
     const ImU32 colour = colour::of_target(track.id);
-    if (ui.state.trails) draw_trail(seen.document.targets.at(track.id), seen.frame(), mapping, colour);
+    if (ui.state.trails && ui.state.tab != Tab::measure)
+      draw_trail(seen.document.targets.at(track.id), seen.frame(), mapping, colour);
     const Rect box = mapping.to_screen(Rect::of(track.box));
     if (is_dragged(track.id)) {
       outline(box, colour::faded(colour, 0.4F), 2);
@@ -103,13 +105,7 @@ void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Ma
 }
 
 void draw_drag(const Ui& ui, const Drag& drag, const Rect& area, const Mapping& mapping) {
-  if (drag.kind == Drag::Kind::ruler) {
-    const Point from = mapping.to_screen(drag.from), to = mapping.to_screen(drag.to);
-    stroke(from, to, shadow, 4);
-    stroke(from, to, colour::text, 2);
-    for (const Point end : {from, to}) disc(end, 4, colour::text);
-    return;
-  }
+  if (drag.kind == Drag::Kind::mark) return;
   const Rect box = dragged_box(drag, mapping);
   const ImU32 colour = colour::of_target(drag.target.value_or(drag.seen->next_id));
   const Rect shown = mapping.to_screen(box);
@@ -196,7 +192,7 @@ std::string hint(const Ui& ui) {
   if (!ui.now.opening.empty()) return fmt::format("Opening {}…", ui.now.opening);
   if (ui.now.live.stalled) return "The source has stalled; reconnecting…";
   if (const auto& work = ui.now.model_work) return fmt::format("{}… {:2.0f}%", work->task, 100 * work->done);
-  if (state.measuring) return "Drag along something whose length you know";
+  if (state.measure.tool != MarkingTool::none) return marking_hint(state.measure);
   if (state.drag || !ui.now.offline.empty()) return "";
   if (!state.hover.wanted.clicks.empty() && (ui.now.document.targets.empty() || ui.state.extent != Extent::whole)) {
     constexpr std::array extents{"this detail", "this part", "the whole of this"};
@@ -236,19 +232,21 @@ void show_reframed(Ui& ui, const Rect& area) {
 }  // namespace
 
 void viewport(Ui& ui, const Rect& area) {
-  if (ui.now.composed && ui.now.document.look.kind() == StyleKind::framing) return show_reframed(ui, area);
+  const bool measures = ui.state.tab == Tab::measure;
+  if (ui.now.composed && !measures && ui.now.document.look.kind() == StyleKind::framing) return show_reframed(ui, area);
   use_pointer(ui, area);
   const Mapping mapping = mapping_of(ui, area);
   const std::shared_ptr<const Snapshot> seen = snapshot_in_view(ui);
   ui.layers = {seen, area, mapping.picture(), {}, {}};
   const DrawingLimit clip(area);
-  if (seen->composed && seen->document.look.kind() != StyleKind::framing) {
-    ui.layers.snapshot = seen->composed;
-  } else {
+  const bool composed = seen->composed && (measures || seen->document.look.kind() != StyleKind::framing);
+  if (composed) ui.layers.snapshot = seen->composed;
+  if (!composed || measures) {
     draw_targets(ui, *seen, area, mapping);
     draw_fovea(ui, *seen, area, mapping);
     lay_out_insets(ui, *seen->insight, area);
   }
+  draw_marks(ui, *seen, mapping);
   if (const std::optional<Drag>& drag = ui.state.source.drag; drag && drag->moved) draw_drag(ui, *drag, area, mapping);
   if (!ui.state.full_screen) draw_hint(hint(ui), area);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
 #include "media/libav/normaliser.hpp"
 
 namespace saccade::av {
@@ -14,6 +15,14 @@ double mean_rate(AVFormatContext& container, AVStream& stream) {
     if (rate.num > 0 && rate.den > 0) return av_q2d(rate);
   }
   return 25;
+}
+
+/// Android's. It tags ordinary films too, whose rate may sag in poor light.
+double stated_capture_rate(const AVFormatContext& container, double fps) {
+  const AVDictionaryEntry* tag = av_dict_get(container.metadata, "com.android.capture.fps", nullptr, 0);
+  const double rate = tag != nullptr ? number<double>(tag->value).value_or(0) : 0;
+  const bool slowed = rate >= std::max(1.9 * fps, 48.0) && rate <= 1e9, hastened = rate >= 1e-6 && rate <= fps / 1.9;
+  return slowed || hastened ? rate : 0;
 }
 
 /// It may be in the pictures or in the container.
@@ -59,6 +68,7 @@ SourceInfo describe_video(std::string name, const Demuxer& demuxer, AVFrame& fir
   const AVRational aspect = av_guess_sample_aspect_ratio(&demuxer.container(), &stream, &first);
   if (aspect.num > 0) info.pixel_aspect = av_q2d(orientation.transposed ? av_inv_q(aspect) : aspect);
   info.fps = mean_rate(demuxer.container(), stream);
+  info.capture_fps = stated_capture_rate(demuxer.container(), info.fps);
   info.colour_tags = {
       first.color_primaries, first.color_trc,
       stated_bytes(first, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA),

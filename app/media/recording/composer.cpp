@@ -31,7 +31,8 @@ Composer::Composer(VideoLook look, const SourceInfo& source, bool with_alpha)
       with_alpha_(with_alpha),
       retoucher_(source.colour_tags),
       boxes_(make_box_painter(source)),
-      pins_(make_pin_painter(look_, source)) {
+      pins_(make_pin_painter(look_, source)),
+      motion_(source) {
   if (look_.effect.style == RecordStyle::follow) pan_reach_ = frames_in(look_.framing.smoothing_s, source);
   const bool has_trails = look_.any_effect([](const Effect& effect) { return effect.style == RecordStyle::boxes; });
   behind_ = std::max(pan_reach_, has_trails ? frames_in(trail_s, source) : 0);
@@ -69,7 +70,7 @@ bool Composer::paints() const {
          });
 }
 
-YuvPicture Composer::compose(YuvPicture canvas, std::size_t later) {
+YuvPicture Composer::compose(YuvPicture canvas, std::size_t later, const MotionMarks& marks) {
   const std::size_t now = moments_.size() - 1 - later;
   const Moment& moment = moments_.at(now);
   if (entry_of(look_.effect.style).has_shape()) lay_backdrop(canvas, moment);
@@ -80,6 +81,7 @@ YuvPicture Composer::compose(YuvPicture canvas, std::size_t later) {
       retoucher_.inside(canvas, look_.effect_of(id), matte);
     }
   }
+  if (!marks.empty()) motion_.paint(canvas, marks, moment.tracks);
   for (const NamedTrack& track : moment.tracks) {
     const Effect& effect = look_.effect_of(track.id);
     if (effect.style == RecordStyle::pin) pins_->paint(canvas, track, effect, {});

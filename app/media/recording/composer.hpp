@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "common/cover.hpp"
+#include "media/recording/motion_painter.hpp"
 #include "media/recording/painter.hpp"
 #include "media/recording/retoucher.hpp"
 
@@ -24,11 +25,11 @@ class Composer {
   /// Takes the rows of consecutive frames.
   void see(double time_s, std::span<const NamedTrack> tracks);
 
-  /// Whether compose() writes on the canvas of the frame last seen.
+  /// Whether compose() writes on the canvas of the frame last seen, even without marks.
   [[nodiscard]] bool paints() const;
 
   /// The picture of the frame after which it has seen `later` more. `canvas` is as CanvasMaker gives it.
-  [[nodiscard]] YuvPicture compose(YuvPicture canvas, std::size_t later);
+  [[nodiscard]] YuvPicture compose(YuvPicture canvas, std::size_t later, const MotionMarks& marks);
 
  private:
   struct Moment {
@@ -55,6 +56,7 @@ class Composer {
   Retoucher retoucher_;
   std::unique_ptr<Painter> boxes_;
   std::unique_ptr<Painter> pins_;
+  MotionPainter motion_;
   FramePool pool_;
 };
 

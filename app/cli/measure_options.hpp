@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "formats/measure_arguments.hpp"
+#include "measure/measure_files.hpp"
+
+namespace saccade::cli {
+
+/// The options of measuring. They count only once the source and the targets are known.
+class MeasureOptions {
+ public:
+  void add_to(const Command& command);
+
+  /// Whether no option sets anything.
+  [[nodiscard]] bool changes_nothing() const { return changes_.empty(); }
+  [[nodiscard]] bool empty() const { return changes_.empty() && files.empty(); }
+  [[nodiscard]] bool draws() const { return draws_; }
+
+  /// Throws InputError, naming the option.
+  void apply(Measuring& measuring, const MeasureScope& scope) const;
+
+  measure::MeasureFiles files;
+
+ private:
+  std::vector<std::pair<std::string, MeasureChange>> changes_;
+  bool draws_ = false;
+};
+
+/// Writes the files, and tells the totals, the fits and the warnings on standard error.
+void report_measurements(const measure::Measurements& measurements, const Measuring& measuring,
+                         const measure::MeasureFiles& files);
+
+}  // namespace saccade::cli

@@ -1,0 +1,24 @@
+#include "engine/project/measure_scope.hpp"
+
+#include "engine/project/frame_store.hpp"
+
+namespace saccade::project {
+
+MeasureScope measure_scope(const Document& document, Source& source, std::span<const TargetRequest> targets) {
+  const SourceInfo info = source.info();
+  MeasureScope scope{{info.width, info.height}, {}, last_frame, [&source](const Position& position) {
+                       return frame_number(position, source);
+                     }};
+  for (const auto& [id, target] : document.targets) {
+    scope.targets[id] = target.name;
+    if (!target.keyframes.empty()) scope.first_frame = std::min(scope.first_frame, target.keyframes.begin()->first);
+  }
+  for (TargetId next_id = 0; const TargetRequest& target : targets) {
+    scope.targets[next_id++] = target.name;
+    scope.first_frame = std::min(scope.first_frame, target.has_start ? scope.frame_of(target.start) : 0);
+  }
+  scope.first_frame = std::max(scope.first_frame == last_frame ? 0 : scope.first_frame, document.range.first);
+  return scope;
+}
+
+}  // namespace saccade::project

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "formats/measure_arguments.hpp"
+#include "formats/project/document.hpp"
+#include "media/source.hpp"
+
+namespace saccade::project {
+
+/// What the options of measuring refer to: the targets of the document, or else `targets`. It uses
+/// the source for as long as it lasts.
+[[nodiscard]] MeasureScope measure_scope(const Document& document, Source& source,
+                                         std::span<const TargetRequest> targets = {});
+
+}  // namespace saccade::project

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gui/ui.hpp"
+
+// Marking a ruler, a plane or the axes on the picture.
+namespace saccade::gui {
+
+/// Takes a press that has ended while a tool was chosen.
+void finish_mark(Ui& ui, const Drag& drag);
+
+/// What has been marked, where it now lies, and what is being marked.
+void draw_marks(const Ui& ui, const Snapshot& seen, const Mapping& mapping);
+
+[[nodiscard]] std::string marking_hint(const MeasureState& state);
+
+}  // namespace saccade::gui

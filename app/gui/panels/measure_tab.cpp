@@ -1,0 +1,260 @@
+#include <fmt/format.h>
+
+#include "gui/dialogs/dialogs.hpp"
+#include "gui/panels/panels.hpp"
+#include "gui/widgets.hpp"
+#include "measure/tables.hpp"
+
+namespace saccade::gui {
+namespace {
+
+constexpr float small_row = 26;
+
+/// Hands out equal cells, row by row.
+class Cells {
+ public:
+  Cells(Rect& space, int columns)
+      : space_(space), columns_(columns), width_(std::floor((space.width() + gap) / static_cast<float>(columns))) {}
+
+  bool pressed(std::string label, bool chosen = false, std::string tip = {}, bool enabled = true) {
+    if (used_++ % columns_ == 0) row_ = next_row(space_, small_row);
+    return button(row_.cut_left(width_).cut_left(width_ - gap),
+                  {std::move(label), Icon::none, chosen ? Look::chosen : Look::normal, std::move(tip), enabled});
+  }
+
+ private:
+  Rect& space_;
+  int columns_;
+  float width_;
+  int used_ = 0;
+  Rect row_;
+};
+
+/// Adds the item, or takes it away if it is there.
+template <class Item>
+void flip(std::vector<Item>& items, const Item& item) {
+  if (std::erase(items, item) == 0) items.push_back(item);
+}
+
+void switch_row(Rect& space, const char* label, bool& on, const char* tip) {
+  toggle(space.cut_top(27), label, on);
+  tooltip(tip);
+}
+
+/// The value changes when the field loses the keyboard. An empty one leaves it to the data.
+void amount_row(Ui& ui, Rect& space, const char* label, std::optional<double>& value, const char* word,
+                const char* tip) {
+  Rect row = next_row(space);
+  auto& typed = ui.state.source.measure.typed;
+  const bool was_typing = typed.contains(label);
+  std::string words = was_typing ? typed[label] : (value ? fmt::format("{:g}", *value) : "");
+  const bool typing = text_field(row.cut_right(84), fmt::format("##{}", label).c_str(), words, "auto");
+  tooltip(tip);
+  text(row, fmt::format("{} ({})", label, word));
+  if (typing) typed[label] = words;
+  if (typing || !was_typing) return;
+  typed.erase(label);
+  try {
+    value = parse_amount_or_auto(words, word);
+  } catch (const InputError& error) {
+    ui.state.notify({workbench::Notice::Kind::error, error.what()});
+  }
+}
+
+std::string scale_text(const Measuring& measuring, const SourceInfo& source) {
+  if (const std::optional<KnownPlane>& plane = measuring.plane) {
+    return fmt::format("In a plane of {:g} × {:g} {}", plane->width, plane->height, plane->unit);
+  }
+  const std::optional<Calibration> scale = measuring.calibration(source.pixel_aspect);
+  return scale ? fmt::format("1 pixel is {:.4g} {}", scale->units_per_pixel, scale->unit) : "In pixels";
+}
+
+void set_up_page(Ui& ui, Rect& space, Measuring& measuring) {
+  MeasureState& state = ui.state.source.measure;
+  text(next_row(space, 20), scale_text(measuring, ui.now.source));
+  Cells cells(space, 3);
+  const auto tool = [&](const char* label, MarkingTool kind, const char* tip) {
+    if (!cells.pressed(label, state.tool == kind, tip)) return;
+    state.tool = state.tool == kind ? MarkingTool::none : kind;
+    state.corners.clear();
+  };
+  tool("Ruler", MarkingTool::ruler, "A known length, as far from the camera as the target is");
+  tool("Plane", MarkingTool::plane, "A known rectangle, such as a court, which corrects perspective");
+  tool("Axes", MarkingTool::origin, "Where zero is, and where x points");
+  if (cells.pressed("Lens…", measuring.lens.has_value(), "OpenCV's camera calibration, for a wide lens")) {
+    ask_for_file(ui, LensFile{});
+  }
+  if (cells.pressed("No lens", false, "", measuring.lens.has_value())) measuring.lens.reset();
+  if (cells.pressed("Pixels", false, "Forgets the scale and the axes", measuring.unit() != "px" || measuring.origin)) {
+    measuring.scale = {}, measuring.ruler = {}, measuring.plane = {}, measuring.origin = {};
+    measuring.axis_deg = 0;
+  }
+  switch_row(space, "The camera moves", measuring.moving_camera, "Measures against the background");
+  switch_row(space, "At the foot of each box", measuring.at_foot, "For what stands on the plane");
+  switch_row(space, "Repeated frames are standstills", measuring.keep_repeats, "They are otherwise measured across");
+  space.cut_top(gap);
+  amount_row(ui, space, "Filmed at", measuring.capture_fps, "fps", "The real rate of slow motion");
+  amount_row(ui, space, "Smoothing", measuring.smoothing_s, "s",
+             "Motions of this period are halved, and quicker ones go. 0 is none");
+}
+
+/// Over what the plot shows.
+FitRequest fit_in_view(const Ui& ui, Quantity quantity, FitModel model) {
+  FitRequest fit{quantity < Quantity::separation ? ui.state.source.selected : std::nullopt, quantity, model};
+  const std::optional<measure::Interval>& zoom = ui.state.source.measure.zoom;
+  measure::Interval frames;
+  for (const measure::Series& series : ui.now.measurements->series) {
+    for (const measure::Sample& sample : series.samples) {
+      if (zoom && zoom->holds(sample[Quantity::time])) frames.include(sample.frame);
+    }
+  }
+  if (frames.width() >= 0) fit.first = static_cast<int>(frames.least), fit.last = static_cast<int>(frames.most);
+  return fit;
+}
+
+void plot_page(Ui& ui, Rect& space, Measuring& measuring) {
+  PlotChoice& plot = measuring.plot;
+  const auto choose = [&](const char* title, const auto& is_chosen, const auto& take) {
+    heading(space, title);
+    Cells cells(space, 4);
+    for (std::size_t i = 0; i < quantity_names.size(); ++i) {
+      const auto quantity = static_cast<Quantity>(i);
+      const bool exists = quantity < Quantity::separation || is_chosen(quantity) ||
+                          std::ranges::count(measuring.relations, quantity, &Relation::quantity) > 0;
+      if (exists && cells.pressed(fmt::format("{}##{}", name_of(quantity), title), is_chosen(quantity))) take(quantity);
+    }
+  };
+  choose(
+      "Show", [&](Quantity quantity) { return std::ranges::count(plot.shown, quantity) > 0; },
+      [&](Quantity quantity) {
+        if (plot.shown != std::vector{quantity}) flip(plot.shown, quantity);
+        if (plot.shown.size() > PlotChoice::max_panels) plot.shown.erase(plot.shown.begin());
+      });
+  choose(
+      "Against", [&](Quantity quantity) { return quantity == plot.against; },
+      [&](Quantity quantity) { plot.against = quantity; });
+  if (const std::optional<TargetId> id = ui.state.source.selected) {
+    bool shown = std::ranges::count(plot.left_out, *id) == 0;
+    if (toggle(space.cut_top(27), "Plot and draw the selected target", shown)) flip(plot.left_out, *id);
+  }
+  heading(space, "On the video and in recordings");
+  MotionDrawing& drawing = measuring.drawing;
+  Cells cells(space, 3);
+  drawing.path ^= cells.pressed("Path", drawing.path);
+  drawing.velocity ^= cells.pressed("Velocity", drawing.velocity);
+  drawing.strobe ^= cells.pressed("Strobe", drawing.strobe, "It is left out while the look hides anything");
+  if (drawing.strobe) amount_row(ui, space, "Strobe every", drawing.strobe_s, "s", "In real time");
+}
+
+/// A line with a button that takes it away. True if that was pressed.
+bool removable_row(Rect& space, const std::string& words, const std::string& id) {
+  Rect row = space.cut_top(22);
+  const bool removed = button(row.cut_right(22), {"##" + id, Icon::close, Look::quiet, "Remove"});
+  text(row, words, colour::text, Font::small);
+  return removed;
+}
+
+void fit_page(Ui& ui, Rect& space, Measuring& measuring) {
+  if (!ui.now.measurements || !ui.selected()) return paragraph(space, "Track a target first.");
+  const bool in_time = measuring.plot.against == Quantity::time;
+  paragraph(space, in_time ? "Fits the selected target over what the plot shows. Shift+drag there to choose a span."
+                           : "Fits are against time. Plot against that first.");
+  space.cut_top(gap);
+  for (const Quantity quantity : measuring.plot.shown) {
+    if (quantity == Quantity::time) continue;
+    Rect row = next_row(space, small_row);
+    text(row.cut_left(72), name_of(quantity));
+    Cells cells(row, 3);
+    for (std::size_t model = 0; model < fit_model_names.size(); ++model) {
+      if (!cells.pressed(fmt::format("{}##{}", fit_model_names[model], name_of(quantity)), false, "", in_time))
+        continue;
+      const FitRequest fit = fit_in_view(ui, quantity, static_cast<FitModel>(model));
+      if (std::ranges::count(measuring.fits, fit) == 0) measuring.fits.push_back(fit);
+    }
+  }
+  const measure::Measurements& measurements = *ui.now.measurements;
+  for (std::size_t request = measuring.fits.size(); request-- > 0;) {
+    const FitRequest& asked = measuring.fits[request];
+    const bool removed = removable_row(
+        space,
+        fmt::format("A {} of {}", fit_model_names.at(static_cast<std::size_t>(asked.model)), name_of(asked.quantity)),
+        fmt::format("fit {}", request));
+    for (const measure::Fit& fit : measurements.fits) {
+      if (fit.request != request) continue;
+      paragraph(space, fmt::format("{}, frames {}-{}", measurements.series[fit.series].label, fit.first, fit.last),
+                colour::faint);
+      for (const measure::Parameter& parameter : fit.curve.parameters) {
+        paragraph(space, parameter_text(parameter, fit.quantity, measurements.unit));
+      }
+    }
+    if (removed) measuring.fits.erase(measuring.fits.begin() + static_cast<std::ptrdiff_t>(request));
+  }
+}
+
+void relation_controls(Ui& ui, Rect& space, Measuring& measuring) {
+  const auto& targets = ui.now.document.targets;
+  if (targets.size() < 2) return;
+  heading(space, "Between targets");
+  paragraph(space, "Choose two for a distance, or three for the angle at the second.");
+  space.cut_top(gap);
+  std::vector<TargetId>& chosen = ui.state.source.measure.related;
+  std::erase_if(chosen, [&](TargetId id) { return !targets.contains(id); });
+  Cells cells(space, 3);
+  for (const auto& [id, target] : targets) {
+    const bool is_chosen = std::ranges::count(chosen, id) > 0;
+    if (cells.pressed(fmt::format("{}##between {}", label_of(id, target), id), is_chosen, "",
+                      is_chosen || chosen.size() < 3)) {
+      flip(chosen, id);
+    }
+  }
+  if (!button(next_row(space, small_row), {.label = chosen.size() == 3 ? "Measure the angle" : "Measure the distance",
+                                           .enabled = chosen.size() > 1})) {
+    return;
+  }
+  const Relation relation{std::exchange(chosen, {})};
+  if (std::ranges::count(measuring.relations, relation) == 0) measuring.relations.push_back(relation);
+  std::vector<Quantity>& shown = measuring.plot.shown;
+  if (std::ranges::count(shown, relation.quantity()) == 0) shown.push_back(relation.quantity());
+  if (shown.size() > PlotChoice::max_panels) shown.erase(shown.begin());
+}
+
+void results_page(Ui& ui, Rect& space, Measuring& measuring) {
+  if (!ui.now.measurements || ui.now.document.targets.empty()) return paragraph(space, "Track a target first.");
+  Cells cells(space, 2);
+  const auto exporter = [&](const char* label, std::filesystem::path measure::MeasureFiles::* kind, const char* suffix,
+                            const char* extension) {
+    if (!cells.pressed(label)) return;
+    ask_for_file(ui, workbench::ExportMeasures{{}, kind, ui.state.source.measure.zoom},
+                 unused_path(ui, suffix, extension));
+  };
+  exporter("Measures, CSV…", &measure::MeasureFiles::measures, "-measures", ".csv");
+  exporter("Summary, CSV…", &measure::MeasureFiles::summary, "-summary", ".csv");
+  exporter("Plot, SVG…", &measure::MeasureFiles::plot, "-plot", ".svg");
+  exporter("Plot, PNG…", &measure::MeasureFiles::plot, "-plot", ".png");
+  for (const measure::Series& series : ui.now.measurements->series) {
+    const std::string words = summary_text(series, ui.now.measurements->unit);
+    if (!series.relation) {
+      paragraph(space, words, series.id == ui.state.source.selected ? colour::text : colour::dim);
+      space.cut_top(gap);
+    } else if (removable_row(space, words, fmt::format("relation {}", fmt::join(series.relation->targets, " ")))) {
+      std::erase(measuring.relations, *series.relation);
+    }
+  }
+  relation_controls(ui, space, measuring);
+}
+
+}  // namespace
+
+void measure_tab(Ui& ui, Rect& space) {
+  int& page = ui.state.measure_page;
+  segments(next_row(space), std::array{"Set up", "Plot", "Fit", "Results"}, page);
+  if (ui.now.measurements && !ui.now.reading_camera) {
+    for (const std::string& warning : ui.now.measurements->warnings) paragraph(space, warning, colour::warning);
+    for (const std::string& note : ui.now.measurements->notes) paragraph(space, note, colour::accent);
+  }
+  Measuring measuring = ui.now.document.measuring;
+  std::array{set_up_page, plot_page, fit_page, results_page}.at(page)(ui, space, measuring);
+  if (measuring != ui.now.document.measuring) ui.edit(project::SetMeasuring{measuring});
+}
+
+}  // namespace saccade::gui

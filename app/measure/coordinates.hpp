@@ -1,0 +1,28 @@
+#pragma once
+
+#include "formats/project/project.hpp"
+#include "measure/optics.hpp"
+
+namespace saccade::measure {
+
+/// Between the pixels of a frame and the scene, in which y points up. Without a plane, the scene faces the camera as it
+/// stood on the ruler's frame.
+class Coordinates {
+ public:
+  /// The document's camera must reach its marked frames.
+  Coordinates(const project::Document& document, const project::SourceLink& source);
+
+  /// Where the camera stood. Empty if it moves and that is not known.
+  [[nodiscard]] std::optional<Homography> pose_at(const project::CameraLog& camera, int frame) const;
+
+  /// These are empty for a place beyond the horizon.
+  [[nodiscard]] std::optional<Spot> to_scene(Spot pixel, const Homography& pose) const;
+  [[nodiscard]] std::optional<Spot> to_picture(Spot place, const Homography& pose) const;
+
+ private:
+  Optics optics_;
+  bool moving_;
+  Homography to_scene_ = unmoved;  ///< From the ideal pixels of the camera's first frame.
+};
+
+}  // namespace saccade::measure

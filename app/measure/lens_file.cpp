@@ -1,0 +1,113 @@
+#include "measure/lens_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <opencv2/core.hpp>
+#include <saccade/errors.hpp>
+
+#include "common/text.hpp"
+#include "common/text_file.hpp"
+
+namespace saccade::measure {
+namespace {
+
+constexpr int max_lens_mebibytes = 4;
+
+/// OpenCV's parsers recurse without a limit, so the marks that can open a level are counted first.
+constexpr std::ptrdiff_t max_levels = 4000;
+
+std::ptrdiff_t possible_levels(std::string_view text) {
+  std::ptrdiff_t count = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_sign = i + 1 < text.size() && text[i + 1] >= '.' && text[i + 1] <= '9';
+    count += text[i] == '[' || text[i] == '{' || text[i] == '<' || text[i] == ':' || (text[i] == '-' && !is_sign);
+  }
+  return count;
+}
+
+cv::FileNode first_of(const cv::FileStorage& file, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (cv::FileNode node = file[key]; !node.empty()) return node;
+  }
+  return {};
+}
+
+/// Of a matrix as OpenCV or ROS write it, or as nested lists.
+void collect_numbers(const cv::FileNode& node, std::vector<double>& values) {
+  if (node.isMap()) return collect_numbers(node["data"], values);
+  if (node.isInt() || node.isReal()) return values.push_back(node.real());
+  if (node.isString()) throw InputError(fmt::format("'{}' is not a number", node.string()));
+  if (!node.isSeq()) return;
+  for (const cv::FileNode& item : node) collect_numbers(item, values);
+}
+
+std::vector<double> numbers_at(const cv::FileStorage& file, std::initializer_list<const char*> keys) {
+  std::vector<double> values;
+  collect_numbers(first_of(file, keys), values);
+  return values;
+}
+
+bool is_fisheye(const cv::FileStorage& file) {
+  const cv::FileNode flag = first_of(file, {"fisheye_model", "fisheye"}), model = file["distortion_model"];
+  return (flag.isInt() && flag.real() != 0) || flag.string() == "true" || model.string() == "equidistant" ||
+         model.string() == "fisheye";
+}
+
+Lens read_lens(const cv::FileStorage& file, Size picture) {
+  const std::vector<double> matrix = numbers_at(file, {"camera_matrix", "cameraMatrix", "K", "mtx"});
+  if (matrix.size() != 9) throw InputError("it needs a 3x3 camera_matrix");
+  Lens lens{{matrix[0], matrix[4]},
+            {matrix[2], matrix[5]},
+            numbers_at(file, {"distortion_coefficients", "dist_coeffs", "dist_coeff", "distCoeffs", "D", "dist"}),
+            is_fisheye(file)};
+  if (lens.distortion.empty()) throw InputError("it needs distortion_coefficients");
+  check_measuring({.lens = lens});
+
+  std::vector<double> size = numbers_at(file, {"image_size", "imageSize", "cameraResolution"});
+  for (const char* side : {"image_width", "image_height"}) collect_numbers(file[side], size);
+  if (size.size() < 2) {
+    // Without a size, the centre is all that can betray the calibration of another mode.
+    if (std::abs(lens.centre.x / picture.width - 0.5) < 0.15 && std::abs(lens.centre.y / picture.height - 0.5) < 0.15) {
+      return lens;
+    }
+    throw InputError(fmt::format("its centre is far from that of a {}x{} picture; add image_width and image_height",
+                                 picture.width, picture.height));
+  }
+  const double scale = picture.width / size[0];
+  if (!(std::abs(size[1] * scale - picture.height) <= 1)) {
+    throw InputError(fmt::format("it is for {}x{}, which is not the shape of this {}x{} picture", size[0], size[1],
+                                 picture.width, picture.height));
+  }
+  const Spot half{0.5, 0.5};
+  lens.focal_length = lens.focal_length * scale;
+  lens.centre = (lens.centre + half) * scale - half;
+  check_measuring({.lens = lens});
+  return lens;
+}
+
+}  // namespace
+
+Lens parse_lens(std::string_view text, Size picture) try {
+  text = trimmed(text);
+  if (possible_levels(text) > max_levels) throw InputError("it has too many entries for a camera calibration");
+  // OpenCV tells the language by the first line, which other writers of YAML leave out.
+  const bool named = text.starts_with('<') || text.starts_with('{') || text.starts_with("%YAML");
+  const std::string whole = fmt::format("{}{}\n", named ? "" : "%YAML:1.0\n", printable(text));
+  return read_lens(cv::FileStorage(whole, cv::FileStorage::READ | cv::FileStorage::MEMORY), picture);
+} catch (const cv::Exception&) {
+  throw InputError("it is not a camera calibration in OpenCV's YAML, XML or JSON");
+} catch (const std::length_error&) {  // OpenCV's answer to a key with no name.
+  throw InputError("it is not a camera calibration in OpenCV's YAML, XML or JSON");
+}
+
+Lens load_lens(const std::filesystem::path& path, Size picture) {
+  const std::string text = read_text_file(path, max_lens_mebibytes);
+  try {
+    return parse_lens(text, picture);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("'{}': {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace saccade::measure

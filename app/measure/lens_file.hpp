@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "common/measuring.hpp"
+#include "formats/arguments.hpp"
+
+namespace saccade::measure {
+
+/// A camera calibration in OpenCV's YAML, XML or JSON, or in ROS's YAML, scaled to a picture of this size. Throws
+/// InputError.
+[[nodiscard]] Lens parse_lens(std::string_view text, Size picture);
+
+/// The same of a file, which the message names.
+[[nodiscard]] Lens load_lens(const std::filesystem::path& path, Size picture);
+
+}  // namespace saccade::measure

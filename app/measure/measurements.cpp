@@ -1,0 +1,253 @@
+#include "measure/measurements.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "measure/camera/misgivings.hpp"
+#include "measure/clock.hpp"
+#include "measure/smoother.hpp"
+
+namespace saccade::measure {
+namespace {
+
+/// No track is taken to be better than this, in pixels. Errors that change slowly would else pass for motion.
+constexpr double least_noise_px = 0.25;
+
+double degrees_between(Spot from, Spot to) {
+  return std::atan2(cross(from, to), dot(from, to)) * 180 / std::numbers::pi;
+}
+
+/// A target's rows in the scene, by tick.
+struct Sightings {
+  Trace places;
+  std::vector<Spot> pointers;  ///< Where one pixel leads, in a direction that turns with the target.
+  bool beyond_horizon = false;
+};
+
+Sightings sightings_of(const project::Target& target, std::span<const Tick> ticks, const project::Document& document,
+                       const Coordinates& coordinates) {
+  Sightings sightings{Trace(ticks.size()), std::vector<Spot>(ticks.size())};
+  for (std::size_t i = 0; i < ticks.size(); ++i) {
+    const project::Row* row = target.rows.find(ticks[i].frame);
+    if (!row || row->state == TrackState::lost) continue;
+    const std::optional<Homography> pose = coordinates.pose_at(document.camera, ticks[i].frame);
+    if (!pose) continue;
+    const Spot pixel = centre_of(row->box) + Spot{0, document.measuring.at_foot ? row->box.height / 2 : 0};
+    const double turn = row->angle * std::numbers::pi / 180;
+    const std::optional<Spot> place = coordinates.to_scene(pixel, *pose);
+    const std::optional<Spot> beside = coordinates.to_scene(pixel + Spot{std::cos(turn), std::sin(turn)}, *pose);
+    sightings.beyond_horizon |= !place || !beside;
+    if (!place || !beside) continue;
+    sightings.places[i] = place;
+    sightings.pointers[i] = *beside - *place;
+  }
+  return sightings;
+}
+
+/// With the places as they were seen, and no derivatives.
+Series raw_series(TargetId id, const project::Document& document, std::span<const Tick> ticks,
+                  const Sightings& sightings) {
+  const project::Target& target = document.targets.at(id);
+  const auto anchor_at = [&](int frame) {
+    return document.measuring.moving_camera ? document.camera.find(frame)->anchor : 0;
+  };
+  Series series{id, target.name, project::label_of(id, target)};
+  std::optional<Spot> pointer;
+  double angle = 0;
+  for (std::size_t i = 0; i < ticks.size(); ++i) {
+    const auto [frame, time_s, repeats] = ticks[i];
+    const project::Row* row = target.rows.find(frame);
+    if (!row) continue;
+    Sample& sample = series.samples.emplace_back(Sample{frame, repeats});
+    sample.values.fill(NAN);
+    sample[Quantity::time] = time_s;
+    sample[Quantity::confidence] = row->confidence;
+    if (!sightings.places[i]) continue;
+    sample.joins =
+        i > 0 && ticks[i - 1].frame == frame - 1 && sightings.places[i - 1] && anchor_at(frame - 1) == anchor_at(frame);
+    sample[Quantity::x] = sightings.places[i]->x;
+    sample[Quantity::y] = sightings.places[i]->y;
+    if (pointer) angle += degrees_between(*pointer, sightings.pointers[i]);
+    pointer = sightings.pointers[i];
+    sample[Quantity::angle] = angle;
+  }
+  return series;
+}
+
+std::vector<Stretch> stretches_of(const Series& series) {
+  std::vector<Stretch> stretches;
+  for (const Sample& sample : series.samples) {
+    if (!sample.has(Quantity::x)) continue;
+    if (!sample.joins) stretches.emplace_back();
+    const bool is_new = !sample.repeats || !sample.joins;
+    stretches.back().push_back({sample[Quantity::time], is_new ? std::optional(sample.place()) : std::nullopt});
+  }
+  return stretches;
+}
+
+Series with_motion(Series series, double smoothing_s) {
+  series.smoothing_s = smoothing_s;
+  auto sample = series.samples.begin();
+  double covered = 0;
+  for (const Stretch& stretch : stretches_of(series)) {
+    while (!sample->has(Quantity::x)) ++sample;
+    for (const auto& [place, velocity, acceleration] : smoothed(stretch, smoothing_s)) {
+      if (sample->joins) covered += length(place - std::prev(sample)->place());
+      using enum Quantity;
+      Sample& filled = *sample++;
+      filled[x] = place.x, filled[y] = place.y;
+      filled[vx] = velocity.x, filled[vy] = velocity.y, filled[speed] = length(velocity);
+      filled[ax] = acceleration.x, filled[ay] = acceleration.y;
+      filled[distance] = covered;
+    }
+  }
+  return series;
+}
+
+double usual_pixel(const Sightings& sightings) {
+  std::vector<double> sizes;
+  for (std::size_t i = 0; i < sightings.places.size(); ++i) {
+    if (sightings.places[i]) sizes.push_back(length(sightings.pointers[i]));
+  }
+  std::ranges::sort(sizes);
+  return sizes.empty() ? 1 : sizes[sizes.size() / 2];
+}
+
+/// Empty if one of its targets has been deleted.
+std::optional<Series> series_of(const Relation& relation, std::span<const Series> targets) {
+  std::vector<const Series*> members;
+  std::vector<std::string> labels;
+  for (const TargetId id : relation.targets) {
+    const auto found = std::ranges::find(targets, id, &Series::id);
+    if (found == targets.end()) return std::nullopt;
+    members.push_back(&*found);
+    labels.push_back(found->name.empty() ? std::to_string(id) : found->name);
+  }
+  Series series = *members[1];
+  series.relation = relation;
+  series.label = fmt::to_string(fmt::join(labels, "-"));
+  for (Sample& sample : series.samples) {
+    const Sample *first = members.front()->at(sample.frame), *last = members.back()->at(sample.frame);
+    if (!first || !last) continue;
+    const Spot arm = first->place() - sample.place();
+    sample[relation.quantity()] =
+        members.size() == 2 ? length(arm) : std::abs(degrees_between(arm, last->place() - sample.place()));
+  }
+  return series;
+}
+
+void add_relations(std::vector<Series>& series, const Measuring& measuring) {
+  const std::size_t targets = series.size();
+  for (const Relation& relation : measuring.relations) {
+    if (auto related = series_of(relation, std::span(series).first(targets))) series.push_back(std::move(*related));
+  }
+}
+
+/// `plain` is not smoothed, since the errors of a fit to smoothed values would come out too small.
+void add_fits(Measurements& result, std::span<const Series> plain, const Measuring& measuring) {
+  for (std::size_t request = 0; request < measuring.fits.size(); ++request) {
+    const auto& [target, quantity, model, first, last] = measuring.fits[request];
+    for (std::size_t index = 0; index < plain.size(); ++index) {
+      const Series& series = plain[index];
+      if (!series.tells(quantity) || target.value_or(series.id) != series.id) continue;
+      std::vector<Spot> points;
+      std::vector<int> frames;
+      for (const Sample& sample : series.samples) {
+        if (sample.frame < first || sample.frame > last.value_or(sample.frame)) continue;
+        if (sample.repeats || !sample.has(quantity)) continue;
+        points.push_back({sample[Quantity::time], sample[quantity]});
+        frames.push_back(sample.frame);
+      }
+      if (std::optional<Curve> curve = fitted(model, points)) {
+        result.fits.push_back({request, index, quantity, frames.front(), frames.back(), std::move(*curve)});
+      } else {
+        result.warnings.push_back(fmt::format("{}: the {} values of {} in the span do not settle a {}", series.label,
+                                              points.size(), name_of(quantity),
+                                              fit_model_names.at(static_cast<std::size_t>(model))));
+      }
+    }
+  }
+}
+
+std::vector<Tick> ticks_of(const project::Document& document) {
+  std::map<int, double> times;
+  for (const auto& [id, target] : document.targets) {
+    target.rows.for_each(document.range.first, document.range.last,
+                         [&](int frame, const project::Row& row) { times.try_emplace(frame, row.time_s); });
+  }
+  std::vector<Tick> ticks;
+  ticks.reserve(times.size());
+  for (const auto& [frame, time_s] : times) ticks.push_back({frame, time_s});
+  return ticks;
+}
+
+}  // namespace
+
+const Sample* Series::at(int frame) const {
+  const auto found = std::ranges::lower_bound(samples, frame, {}, &Sample::frame);
+  return found != samples.end() && found->frame == frame ? &*found : nullptr;
+}
+
+Totals totals_of(const Series& series) {
+  Totals totals;
+  double seen_s = 0, before_s = 0;
+  for (const Sample& sample : series.samples) {
+    if (sample.joins) seen_s += sample[Quantity::time] - before_s;
+    before_s = sample[Quantity::time];
+    totals.distance = std::fmax(totals.distance, sample[Quantity::distance]);
+    totals.top_speed = std::fmax(totals.top_speed, sample[Quantity::speed]);
+  }
+  if (seen_s > 0) totals.mean_speed = totals.distance / seen_s;
+  return totals;
+}
+
+Measurements measure(const project::Document& document, const project::SourceLink& source) {
+  const Measuring& measuring = document.measuring;
+  Measurements result{Coordinates(document, source), measuring.unit()};
+  std::vector<Tick> ticks = ticks_of(document);
+  std::vector<Sightings> sightings;
+  std::vector<Trace> traces;
+  for (const auto& [id, target] : document.targets) {
+    const Sightings& seen = sightings.emplace_back(sightings_of(target, ticks, document, result.coordinates));
+    const double pixel = usual_pixel(seen);
+    for (std::optional<Spot>& place : traces.emplace_back(seen.places)) {
+      if (place) place = *place * (1 / pixel);
+    }
+  }
+  if (!measuring.keep_repeats) mark_repeats(ticks, document.camera, traces);
+
+  std::optional<double> capture_fps = measuring.capture_fps;
+  if (!capture_fps && source.capture_fps > 0) {
+    capture_fps = source.capture_fps;
+    result.notes.push_back(fmt::format(
+        "the video says that it was filmed at {:g} frames a second, so times are taken from that", source.capture_fps));
+  }
+  find_real_times(ticks, traces, capture_fps);
+  if (const auto repeats = std::ranges::count(ticks, true, &Tick::repeats); repeats > 0) {
+    result.notes.push_back(
+        fmt::format("frames that repeat the one before are measured across: {} of {}", repeats, ticks.size()));
+  }
+  if (measuring.moving_camera && !ticks.empty()) result.warnings = misgivings(document, ticks);
+
+  std::vector<Series> plain;
+  for (auto seen = sightings.begin(); const auto& [id, target] : document.targets) {
+    Series series = raw_series(id, document, ticks, *seen);
+    if (seen->beyond_horizon)
+      result.warnings.push_back(series.label + " goes beyond the horizon, where it has no place");
+    const double smoothing_s = measuring.smoothing_s
+                                   ? *measuring.smoothing_s
+                                   : likeliest_smoothing(stretches_of(series), least_noise_px * usual_pixel(*seen));
+    if (!measuring.fits.empty()) plain.push_back(with_motion(series, 0));
+    result.series.push_back(with_motion(std::move(series), smoothing_s));
+    ++seen;
+  }
+  add_relations(result.series, measuring);
+  add_relations(plain, measuring);
+  add_fits(result, plain, measuring);
+  return result;
+}
+
+}  // namespace saccade::measure

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cmath>
+
+#include "measure/coordinates.hpp"
+#include "measure/fits.hpp"
+
+namespace saccade::measure {
+
+/// Every quantity on one frame. What is not known is NaN.
+struct Sample {
+  int frame = 0;
+  bool repeats = false;
+  bool joins = false;  ///< No gap lies between it and the sample before.
+  std::array<double, quantity_names.size()> values{};
+
+  double& operator[](Quantity quantity) { return values[static_cast<std::size_t>(quantity)]; }
+  double operator[](Quantity quantity) const { return values[static_cast<std::size_t>(quantity)]; }
+  [[nodiscard]] bool has(Quantity quantity) const { return !std::isnan((*this)[quantity]); }
+  [[nodiscard]] Spot place() const { return {(*this)[Quantity::x], (*this)[Quantity::y]}; }
+  [[nodiscard]] Spot velocity() const { return {(*this)[Quantity::vx], (*this)[Quantity::vy]}; }
+};
+
+/// The samples of a target, on the frames on which it has rows. Those of a relation are its second target's, with one
+/// quantity more.
+struct Series {
+  TargetId id = 0;
+  std::string name;  ///< The target's, or empty.
+  std::string label;
+  std::optional<Relation> relation{};
+  std::vector<Sample> samples{};
+  double smoothing_s = 0;
+
+  [[nodiscard]] const Sample* at(int frame) const;
+
+  /// Whether the quantity is its own.
+  [[nodiscard]] bool tells(Quantity quantity) const {
+    return relation ? quantity == relation->quantity() : quantity < Quantity::separation;
+  }
+};
+
+/// Over the frames on which a target was seen.
+struct Totals {
+  double distance = NAN;
+  double mean_speed = NAN;
+  double top_speed = NAN;
+};
+
+[[nodiscard]] Totals totals_of(const Series& series);
+
+struct Fit {
+  std::size_t request = 0;  ///< Its place in Measuring::fits,
+  std::size_t series = 0;   ///< and in Measurements::series.
+  Quantity quantity = Quantity::y;
+  int first = 0;
+  int last = 0;
+  Curve curve;
+};
+
+struct Measurements {
+  Coordinates coordinates;
+  std::string unit;
+  std::vector<Series> series{};  ///< The targets in order of id, and then the relations.
+  std::vector<Fit> fits{};
+  std::vector<std::string> notes{};
+  std::vector<std::string> warnings{};
+};
+
+/// Of the rows between the in and out points.
+[[nodiscard]] Measurements measure(const project::Document& document, const project::SourceLink& source);
+
+}  // namespace saccade::measure

@@ -1,0 +1,253 @@
+#include "measure/plot/plot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "measure/tables.hpp"
+
+namespace saccade::measure {
+namespace {
+
+constexpr double line_height = 18;
+constexpr double left_margin = 58;
+constexpr double right_margin = 20;
+constexpr double letter_width = 0.58 * Plot::text_size;
+constexpr int most_legend_rows = 3;
+constexpr std::size_t most_points = 12'000;  ///< Of a panel, whose series share them.
+
+bool is_plotted(const Series& series, Quantity quantity, const PlotChoice& choice) {
+  // Against a relation, its own series carries the other quantities too.
+  const bool tells = choice.against >= Quantity::separation && quantity < Quantity::separation
+                         ? series.tells(choice.against)
+                         : series.tells(quantity);
+  return tells && (series.relation || std::ranges::count(choice.left_out, series.id) == 0);
+}
+
+/// Calls visit(series, sample) for all that a panel could show.
+void for_each_sample(const Measurements& measurements, Quantity quantity, const PlotChoice& choice, const auto& visit) {
+  for (const Series& series : measurements.series) {
+    if (!is_plotted(series, quantity, choice)) continue;
+    for (const Sample& sample : series.samples) {
+      if (std::isfinite(sample[quantity] + sample[choice.against])) visit(series, sample);
+    }
+  }
+}
+
+Interval with_room(Interval values, double share) {
+  if (values.least > values.most) return {0, 1};
+  const double size = std::max(std::abs(values.least), std::abs(values.most));
+  const double room = values.width() > 1e-5 * size ? share * values.width() : std::max(1e-4 * size, 1e-9);
+  return {values.least - room, values.most + room};
+}
+
+/// Round values, at least `spacing` points apart on an axis of `points`, with their texts.
+std::vector<std::pair<double, std::string>> ticks_on(Interval values, double points, double spacing) {
+  const double least_step = values.width() * spacing / std::max(points, spacing);
+  double step = std::pow(10, std::floor(std::log10(least_step)));
+  for (const double factor : {2.0, 2.5, 2.0}) step *= step < least_step ? factor : 1;
+  std::vector<std::pair<double, std::string>> ticks;
+  for (int i = 0; i <= points / spacing; ++i) {
+    const double value = (std::ceil(values.least / step) + i) * step + 0.0;
+    if (values.holds(value)) ticks.emplace_back(value, fmt::format("{:.6g}", value));
+  }
+  return ticks;
+}
+
+std::string axis_title(Quantity quantity, const std::string& length_unit) {
+  const std::string unit = unit_text(quantity, length_unit);
+  return unit.empty() ? std::string(name_of(quantity)) : fmt::format("{} ({})", name_of(quantity), printable(unit));
+}
+
+/// The lowest and the highest of every `stride` points, and the ends, so that no peak is lost.
+std::vector<Spot> thinned(std::vector<Spot> points, std::size_t stride) {
+  if (stride <= 2) return points;
+  std::vector<Spot> kept{points.front()};
+  for (std::size_t first = 0; first < points.size(); first += stride) {
+    const auto part = std::span(points).subspan(first, std::min(stride, points.size() - first));
+    const auto [low, high] = std::ranges::minmax_element(part, {}, &Spot::y);
+    kept.insert(kept.end(), {*std::min(low, high), *std::max(low, high)});
+  }
+  kept.push_back(points.back());
+  return kept;
+}
+
+class Plotter {
+ public:
+  Plotter(const Measurements& measurements, const PlotChoice& choice, const PlotView& view)
+      : measurements_(measurements), choice_(choice), plot_{view, choice.against} {}
+
+  Plot run() {
+    const Spot size = plot_.view.size;
+    plot_.columns = {left_margin, std::max(size.x - right_margin, left_margin + 1)};
+    for (const Quantity quantity : choice_.shown) {
+      for_each_sample(measurements_, quantity, choice_,
+                      [&](const Series&, const Sample& sample) { plot_.shown.include(sample[choice_.against]); });
+    }
+    plot_.shown = with_room(plot_.view.zoom.value_or(plot_.shown), plot_.view.zoom ? 0 : 0.015);
+    double top = add_legend();
+    const double height = (size.y - top - 2 * line_height - 8) / static_cast<double>(choice_.shown.size());
+    for (const Quantity quantity : choice_.shown) {
+      add_panel(quantity, {top + line_height + 6, top + std::max(height, line_height + 7)});
+      top = plot_.panels.back().rows.most;
+    }
+    for (const auto& [value, text] : ticks_across()) {
+      plot_.labels.push_back({{plot_.columns.at(plot_.shown.share_at(value)), top + 12}, 0.5, text});
+    }
+    plot_.labels.push_back(
+        {{plot_.columns.at(0.5), top + 12 + line_height}, 0.5, axis_title(choice_.against, measurements_.unit)});
+    return std::move(plot_);
+  }
+
+ private:
+  /// Relations take the colours that follow the targets'.
+  [[nodiscard]] Rgb colour_of(const Series& series) const {
+    return target_colour(series.relation ? static_cast<TargetId>(&series - measurements_.series.data()) : series.id);
+  }
+
+  [[nodiscard]] std::vector<std::pair<double, std::string>> ticks_across() const {
+    return ticks_on(plot_.shown, plot_.columns.width(), 56);
+  }
+
+  /// Returns its lower edge.
+  double add_legend() {
+    Spot at{left_margin, line_height / 2 + 6};
+    int rows = 1;
+    for (const Series& series : measurements_.series) {
+      const auto shows = [&](Quantity quantity) { return is_plotted(series, quantity, choice_); };
+      if (std::ranges::none_of(choice_.shown, shows)) continue;
+      const double width = 36 + letter_width * static_cast<double>(series.label.size());
+      if (at.x > left_margin && at.x + width > plot_.view.size.x - right_margin) {
+        if (rows++ == most_legend_rows) {
+          plot_.labels.push_back({at, 0, "…"});
+          break;
+        }
+        at = {left_margin, at.y + line_height};
+      }
+      plot_.lines.push_back({{at, at + Spot{16, 0}}, colour_of(series), 3});
+      plot_.labels.push_back({at + Spot{22, 0}, 0, printable(series.label)});
+      at.x += width;
+    }
+    return at.y + line_height / 2;
+  }
+
+  void add_panel(Quantity quantity, Interval rows) {
+    Plot::Panel& panel = plot_.panels.emplace_back(Plot::Panel{quantity, rows, {}});
+    std::size_t count = 0;
+    for_each_sample(measurements_, quantity, choice_, [&](const Series&, const Sample& sample) {
+      if (!plot_.shown.holds(sample[choice_.against])) return;
+      panel.values.include(sample[quantity]);
+      ++count;
+    });
+    if (quantity == Quantity::speed || quantity == Quantity::confidence) panel.values.include(0);
+    panel.values = with_room(panel.values, 0.06);
+    add_axes(panel);
+    for (const Series& series : measurements_.series) {
+      if (is_plotted(series, quantity, choice_)) add_series(panel, series, 2 * count / most_points + 1);
+    }
+    add_fits(panel);
+    add_cursor(panel);
+  }
+
+  void add_axes(const Plot::Panel& panel) {
+    const auto [left, right] = plot_.columns;
+    const auto [top, bottom] = panel.rows;
+    for (const auto& [value, text] : ticks_on(panel.values, panel.rows.width(), 26)) {
+      const double y = plot_.place_of(panel, 0, value).y;
+      plot_.lines.push_back({{{left, y}, {right, y}}, plot_.view.grid});
+      plot_.labels.push_back({{left - 6, y}, 1, text});
+    }
+    for (const auto& [value, text] : ticks_across()) {
+      const double x = plot_.place_of(panel, value, 0).x;
+      plot_.lines.push_back({{{x, top}, {x, bottom}}, plot_.view.grid});
+    }
+    plot_.lines.push_back({{{left, top}, {left, bottom}, {right, bottom}}, plot_.view.ink});
+    plot_.labels.push_back({{left, top - line_height / 2}, 0, axis_title(panel.quantity, measurements_.unit)});
+  }
+
+  void add_series(const Plot::Panel& panel, const Series& series, std::size_t stride) {
+    std::vector<Spot> run;
+    const auto end_run = [&] {
+      if (run.size() == 1) plot_.dots.push_back({run[0], colour_of(series), 1.5});
+      if (run.size() > 1) plot_.lines.push_back({thinned(run, stride), colour_of(series), 2});
+      run.clear();
+    };
+    for (const Sample& sample : series.samples) {
+      const bool inside = plot_.shown.holds(sample[choice_.against]) && panel.values.holds(sample[panel.quantity]);
+      if (!inside || (!sample.joins && panel.quantity != Quantity::confidence)) end_run();
+      if (inside) run.push_back(plot_.place_of(panel, sample[choice_.against], sample[panel.quantity]));
+    }
+    end_run();
+  }
+
+  void add_fits(const Plot::Panel& panel) {
+    const auto is_here = [&](const Fit& fit) {
+      return choice_.against == Quantity::time && fit.quantity == panel.quantity &&
+             is_plotted(measurements_.series[fit.series], fit.quantity, choice_);
+    };
+    const Fit* last = nullptr;
+    for (const Fit& fit : measurements_.fits) {
+      if (!is_here(fit)) continue;
+      last = &fit;
+      const Interval span{std::max(fit.curve.start_s, plot_.shown.least), std::min(fit.curve.end_s, plot_.shown.most)};
+      constexpr int dashes = 70, steps_a_dash = 6;
+      for (int dash = 0; dash < dashes && span.width() > 0; ++dash) {
+        Plot::Line line{{}, plot_.view.ink, 1.25};
+        for (int step = 0; step < steps_a_dash - 1; ++step) {
+          const double time_s = span.at((dash + 1.0 * step / steps_a_dash) / dashes), value = fit.curve.at(time_s);
+          if (panel.values.holds(value)) line.points.push_back(plot_.place_of(panel, time_s, value));
+        }
+        if (line.points.size() > 1) plot_.lines.push_back(std::move(line));
+      }
+    }
+    if (!last) return;
+    plot_.labels.push_back({{plot_.columns.most, panel.rows.least - line_height / 2},
+                            1,
+                            printable(measurements_.series[last->series].label + ": " +
+                                      parameter_text(last->curve.parameters[0], last->quantity, measurements_.unit))});
+  }
+
+  void add_cursor(const Plot::Panel& panel) {
+    bool needs_line = choice_.against == Quantity::time;
+    for (const Series& series : measurements_.series) {
+      const Sample* sample = plot_.view.cursor ? series.at(*plot_.view.cursor) : nullptr;
+      if (!sample || !plot_.shown.holds((*sample)[choice_.against])) continue;
+      const Spot at = plot_.place_of(panel, (*sample)[choice_.against], (*sample)[panel.quantity]);
+      if (std::exchange(needs_line, false)) {
+        plot_.lines.push_back({{{at.x, panel.rows.least}, {at.x, panel.rows.most}}, plot_.view.ink});
+      }
+      if (is_plotted(series, panel.quantity, choice_) && panel.rows.holds(at.y)) {
+        plot_.dots.push_back({at, colour_of(series), 4.5});
+      }
+    }
+  }
+
+  const Measurements& measurements_;
+  const PlotChoice& choice_;
+  Plot plot_;
+};
+
+}  // namespace
+
+Plot lay_out(const Measurements& measurements, const PlotChoice& choice, const PlotView& view) {
+  return Plotter(measurements, choice, view).run();
+}
+
+std::optional<int> frame_near(Spot point, const Plot& plot, const Measurements& measurements,
+                              const PlotChoice& choice) {
+  std::optional<int> frame;
+  double nearest = HUGE_VAL;
+  for (const Plot::Panel& panel : plot.panels) {
+    for_each_sample(measurements, panel.quantity, choice, [&](const Series&, const Sample& sample) {
+      const Spot miss = plot.place_of(panel, sample[plot.against], sample[panel.quantity]) - point;
+      const double distance = plot.against == Quantity::time ? std::abs(miss.x) : length(miss);
+      if (distance >= nearest) return;
+      nearest = distance;
+      frame = sample.frame;
+    });
+  }
+  return frame;
+}
+
+}  // namespace saccade::measure

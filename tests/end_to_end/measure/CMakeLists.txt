@@ -1,0 +1,1 @@
+saccade_program_tests(measure_command opencv_core opencv_imgproc)

@@ -1,0 +1,1 @@
+saccade_tests(measure saccade_measure)

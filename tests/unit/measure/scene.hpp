@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+
+#include "measure/measurements.hpp"
+
+namespace saccade::test {
+
+/// A document whose rows are written by hand, at 30 frames a second.
+struct MeasuredScene {
+  project::Document document;
+  project::SourceLink source{.name = {}, .fingerprint = {}, .width = 640, .height = 360, .fps = 30};
+
+  void add(const std::string& name, int frames, const std::function<Spot(int)>& centre_at) {
+    project::Target& target = document.targets[static_cast<TargetId>(document.targets.size())];
+    target.name = name;
+    for (int frame = 0; frame < frames; ++frame) {
+      const auto [x, y] = centre_at(frame);
+      target.rows.set(frame, {frame / 30.0, {static_cast<float>(x - 8), static_cast<float>(y - 8), 16, 16}});
+    }
+  }
+
+  void lose(TargetId id, int frame) {
+    project::Row row = *document.row(id, frame);
+    row.state = TrackState::lost;
+    document.targets[id].rows.set(frame, row);
+  }
+
+  [[nodiscard]] measure::Measurements measured() const { return measure::measure(document, source); }
+
+  [[nodiscard]] Spot in_scene(Spot pixel) const {
+    return measure::Coordinates(document, source).to_scene(pixel, unmoved).value();
+  }
+};
+
+}  // namespace saccade::test
