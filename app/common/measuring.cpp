@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <saccade/errors.hpp>
 #include <set>
 
@@ -68,6 +69,11 @@ void check_questions(const Measuring& measuring) {
 }  // namespace
 
 double length(Spot step) { return std::hypot(step.x, step.y); }
+
+Spot turned(Spot step, double degrees) {
+  const double cosine = std::cos(degrees * std::numbers::pi / 180), sine = std::sin(degrees * std::numbers::pi / 180);
+  return {step.x * cosine - step.y * sine, step.x * sine + step.y * cosine};
+}
 
 std::string Measuring::unit() const {
   if (plane) return plane->unit;

@@ -25,6 +25,7 @@ inline Spot operator*(Spot a, double scale) { return {a.x * scale, a.y * scale};
 inline double dot(Spot a, Spot b) { return a.x * b.x + a.y * b.y; }
 inline double cross(Spot a, Spot b) { return a.x * b.y - a.y * b.x; }
 [[nodiscard]] double length(Spot step);
+[[nodiscard]] Spot turned(Spot step, double degrees);  ///< From x towards y.
 [[nodiscard]] inline Spot centre_of(const Box& box) { return {box.x + box.width / 2.0, box.y + box.height / 2.0}; }
 
 /// One scale for the whole picture.

@@ -69,6 +69,16 @@ std::optional<Spot> Coordinates::to_scene(Spot pixel, const Homography& pose) co
   return mapped(matrix_of(to_scene_) * matrix_of(pose), optics_.straightened(pixel));
 }
 
+std::optional<Spot> Coordinates::carried(Spot pixel, const Homography& pose_then, const Homography& pose) const {
+  const std::optional<Spot> ideal = mapped(matrix_of(pose).inv() * matrix_of(pose_then), optics_.straightened(pixel));
+  return ideal ? optics_.as_filmed(*ideal) : std::nullopt;
+}
+
+Spot Coordinates::step_between(Spot from, const Homography& pose_then, Spot to, const Homography& pose) const {
+  const Spot end = optics_.straightened(to);
+  return end - mapped(matrix_of(pose).inv() * matrix_of(pose_then), optics_.straightened(from)).value_or(end);
+}
+
 std::optional<Spot> Coordinates::to_picture(Spot place, const Homography& pose) const {
   const std::optional<Spot> ideal = mapped((matrix_of(to_scene_) * matrix_of(pose)).inv(), place);
   return ideal ? optics_.as_filmed(*ideal) : std::nullopt;

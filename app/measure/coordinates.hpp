@@ -19,6 +19,12 @@ class Coordinates {
   [[nodiscard]] std::optional<Spot> to_scene(Spot pixel, const Homography& pose) const;
   [[nodiscard]] std::optional<Spot> to_picture(Spot place, const Homography& pose) const;
 
+  /// Where a place on one frame lies on another.
+  [[nodiscard]] std::optional<Spot> carried(Spot pixel, const Homography& pose_then, const Homography& pose) const;
+
+  /// From a place on one frame to a place on another, in the ideal pixels of the second.
+  [[nodiscard]] Spot step_between(Spot from, const Homography& pose_then, Spot to, const Homography& pose) const;
+
  private:
   Optics optics_;
   bool moving_;

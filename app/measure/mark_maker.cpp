@@ -5,6 +5,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "measure/sightings.hpp"
 #include "measure/tables.hpp"
 #include "media/plane_mat.hpp"
 
@@ -22,7 +23,7 @@ bool hides_anything(const VideoLook& look) {
 /// One target on one frame.
 struct Sight {
   const Coordinates& coordinates;
-  const project::CameraLog& camera;
+  const project::Document& document;
   const project::Target& target;
   const Series& series;
   int frame;
@@ -35,9 +36,16 @@ struct Sight {
 
   /// Where a pixel of another frame is now.
   [[nodiscard]] std::optional<Spot> carried(Spot pixel, int from) const {
-    const std::optional<Homography> then = coordinates.pose_at(camera, from);
-    const std::optional<Spot> place = then ? coordinates.to_scene(pixel, *then) : std::nullopt;
-    return place ? shown(*place) : std::nullopt;
+    const std::optional<Homography> then = coordinates.pose_at(document.camera, from);
+    const std::optional<Spot> now = then ? coordinates.carried(pixel, *then, pose) : std::nullopt;
+    return now && length(*now) < most_pixels ? now : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Spot> shown(const Sample& sample) const {
+    if (!sample.has(Quantity::x)) return std::nullopt;
+    if (sample.own_scale == 0) return shown(sample.place());
+    const project::Row* row = target.rows.find(sample.frame);
+    return row ? carried(measured_pixel(row->box, document.measuring), sample.frame) : std::nullopt;
   }
 
   [[nodiscard]] std::span<const Sample> past() const {
@@ -53,7 +61,7 @@ std::vector<std::vector<Spot>> path_of(const Sight& sight) {
   for (std::size_t i = 0; i < past.size(); ++i) {
     joined &= past[i].joins;
     if (i % stride != 0 && i + 1 < past.size()) continue;
-    const std::optional<Spot> pixel = past[i].has(Quantity::x) ? sight.shown(past[i].place()) : std::nullopt;
+    const std::optional<Spot> pixel = sight.shown(past[i]);
     if (pixel && !joined) pieces.emplace_back();
     if (pixel) pieces.back().push_back(*pixel);
     joined = pixel.has_value();
@@ -68,7 +76,9 @@ void add_arrow(const Sight& sight, const std::string& unit, TargetMarks& marks) 
   const project::Row *start = sight.target.rows.find(first.frame), *end = sight.target.rows.find(last.frame);
   if (!start || !end || end->time_s <= start->time_s) return;
   const double real_s = arrow_s * (last[Quantity::time] - first[Quantity::time]) / (end->time_s - start->time_s);
-  const auto from = sight.shown(sample->place()), to = sight.shown(sample->place() + sample->velocity() * real_s);
+  const Spot reach = sample->velocity() * real_s, upright = turned(reach, sight.document.measuring.axis_deg);
+  const std::optional<Spot> from = sight.shown(*sample);
+  const std::optional<Spot> to = from && sample->own_scale > 0 ? *from + Spot{upright.x, -upright.y} * (1 / sample->own_scale) : sight.shown(sample->place() + reach);
   if (!from || !to) return;
   marks.arrow = {*from, *to};
   const double speed = (*sample)[Quantity::speed];
@@ -81,7 +91,7 @@ double usual_strobe_s(const Sight& sight) {
   const std::vector<Sample>& samples = sight.series.samples;
   const auto seen = std::ranges::find_if(samples, [](const Sample& sample) { return sample.has(Quantity::x); });
   const project::Row* row = seen == samples.end() ? nullptr : sight.target.rows.find(seen->frame);
-  const std::optional<Homography> pose = row ? sight.coordinates.pose_at(sight.camera, seen->frame) : std::nullopt;
+  const std::optional<Homography> pose = row ? sight.coordinates.pose_at(sight.document.camera, seen->frame) : std::nullopt;
   if (!pose) return HUGE_VAL;
   const Spot beside = centre_of(row->box) + Spot{1.3 * row->box.width, 0};
   const std::optional<Spot> from = sight.coordinates.to_scene(centre_of(row->box), *pose);
@@ -157,7 +167,7 @@ MotionMarks MarkMaker::marks_at(int frame, const Measurements& measurements, con
   for (const Series& series : measurements.series) {
     const project::Target* target = document.find(series.id);
     if (series.relation || !target || std::ranges::count(document.measuring.plot.left_out, series.id) > 0) continue;
-    const Sight sight{measurements.coordinates, document.camera, *target, series, frame, *pose};
+    const Sight sight{measurements.coordinates, document, *target, series, frame, *pose};
     TargetMarks& marks = all.emplace_back(TargetMarks{series.id});
     if (drawing.path) marks.path = path_of(sight);
     if (drawing.velocity) add_arrow(sight, measurements.unit, marks);

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "measure/camera/misgivings.hpp"
-#include "measure/clock.hpp"
+#include "measure/sightings.hpp"
 #include "measure/smoother.hpp"
 
 namespace saccade::measure {
@@ -18,33 +18,6 @@ constexpr double least_noise_px = 0.25;
 
 double degrees_between(Spot from, Spot to) {
   return std::atan2(cross(from, to), dot(from, to)) * 180 / std::numbers::pi;
-}
-
-/// A target's rows in the scene, by tick.
-struct Sightings {
-  Trace places;
-  std::vector<Spot> pointers;  ///< Where one pixel leads, in a direction that turns with the target.
-  bool beyond_horizon = false;
-};
-
-Sightings sightings_of(const project::Target& target, std::span<const Tick> ticks, const project::Document& document,
-                       const Coordinates& coordinates) {
-  Sightings sightings{Trace(ticks.size()), std::vector<Spot>(ticks.size())};
-  for (std::size_t i = 0; i < ticks.size(); ++i) {
-    const project::Row* row = target.rows.find(ticks[i].frame);
-    if (!row || row->state == TrackState::lost) continue;
-    const std::optional<Homography> pose = coordinates.pose_at(document.camera, ticks[i].frame);
-    if (!pose) continue;
-    const Spot pixel = centre_of(row->box) + Spot{0, document.measuring.at_foot ? row->box.height / 2 : 0};
-    const double turn = row->angle * std::numbers::pi / 180;
-    const std::optional<Spot> place = coordinates.to_scene(pixel, *pose);
-    const std::optional<Spot> beside = coordinates.to_scene(pixel + Spot{std::cos(turn), std::sin(turn)}, *pose);
-    sightings.beyond_horizon |= !place || !beside;
-    if (!place || !beside) continue;
-    sightings.places[i] = place;
-    sightings.pointers[i] = *beside - *place;
-  }
-  return sightings;
 }
 
 /// With the places as they were seen, and no derivatives.
@@ -73,6 +46,7 @@ Series raw_series(TargetId id, const project::Document& document, std::span<cons
     if (pointer) angle += degrees_between(*pointer, sightings.pointers[i]);
     pointer = sightings.pointers[i];
     sample[Quantity::angle] = angle;
+    if (sightings.carries_ruler) sample.own_scale = length(*pointer);
   }
   return series;
 }
@@ -107,13 +81,15 @@ Series with_motion(Series series, double smoothing_s) {
   return series;
 }
 
-double usual_pixel(const Sightings& sightings) {
-  std::vector<double> sizes;
-  for (std::size_t i = 0; i < sightings.places.size(); ++i) {
-    if (sightings.places[i]) sizes.push_back(length(sightings.pointers[i]));
+void warn_of_depth(const Sightings& sightings, const std::string& label, std::vector<std::string>& warnings) {
+  if (sightings.beyond_horizon) warnings.push_back(label + " goes beyond the horizon, where it has no place");
+  if (sightings.carries_ruler) {
+    warnings.push_back(label + " does not keep its distance, so the ruler goes along with it: the scale is only as good "
+                               "as its box, and motion towards the camera is not seen. A plane is exact");
+  } else if (!sightings.off_ruler.empty()) {
+    warnings.push_back(fmt::format("{} looks much nearer or further than the ruler on frames {}; if it is, the figures "
+                                   "there are off by as much, and need a plane", label, sightings.off_ruler.text()));
   }
-  std::ranges::sort(sizes);
-  return sizes.empty() ? 1 : sizes[sizes.size() / 2];
 }
 
 /// Empty if one of its targets has been deleted.
@@ -212,7 +188,7 @@ Measurements measure(const project::Document& document, const project::SourceLin
   std::vector<Trace> traces;
   for (const auto& [id, target] : document.targets) {
     const Sightings& seen = sightings.emplace_back(sightings_of(target, ticks, document, result.coordinates));
-    const double pixel = usual_pixel(seen);
+    const double pixel = seen.usual_pixel();
     for (std::optional<Spot>& place : traces.emplace_back(seen.places)) {
       if (place) place = *place * (1 / pixel);
     }
@@ -235,11 +211,10 @@ Measurements measure(const project::Document& document, const project::SourceLin
   std::vector<Series> plain;
   for (auto seen = sightings.begin(); const auto& [id, target] : document.targets) {
     Series series = raw_series(id, document, ticks, *seen);
-    if (seen->beyond_horizon)
-      result.warnings.push_back(series.label + " goes beyond the horizon, where it has no place");
+    warn_of_depth(*seen, series.label, result.warnings);
     const double smoothing_s = measuring.smoothing_s
                                    ? *measuring.smoothing_s
-                                   : likeliest_smoothing(stretches_of(series), least_noise_px * usual_pixel(*seen));
+                                   : likeliest_smoothing(stretches_of(series), least_noise_px * seen->usual_pixel());
     if (!measuring.fits.empty()) plain.push_back(with_motion(series, 0));
     result.series.push_back(with_motion(std::move(series), smoothing_s));
     ++seen;

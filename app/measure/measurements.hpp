@@ -12,6 +12,7 @@ struct Sample {
   int frame = 0;
   bool repeats = false;
   bool joins = false;  ///< No gap lies between it and the sample before.
+  double own_scale = 0;  ///< The length of a pixel, if the target carries the ruler and the coordinates do not hold.
   std::array<double, quantity_names.size()> values{};
 
   double& operator[](Quantity quantity) { return values[static_cast<std::size_t>(quantity)]; }

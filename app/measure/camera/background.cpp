@@ -11,10 +11,22 @@ namespace {
 
 constexpr int corners_a_key = 100;
 constexpr std::size_t max_keys = 200;  ///< Each holds a glimpse, of up to half a megabyte.
-constexpr int least_agreed = 8;
-constexpr int firmly_agreed = 16;
+constexpr int least_agreed = 6;
+constexpr int firmly_agreed = 12;
 constexpr double least_share = 0.25;  ///< Of the corners tried. Noise alone agrees with less.
 constexpr double firm_share = 0.4;
+/// Harris's constant. It is high, so that the steps of a painted line, which slide along it, are no corners.
+constexpr double edge_penalty = 0.15;
+
+// Captions, and a field of runners, stand still in a picture that pans after them, and may well have more corners than
+// the ground. But a camera has inertia, so the corners that move on as expected are heard first.
+constexpr double least_expected_px = 1.5;
+constexpr double onward_share = 0.3;  ///< Of the expected way.
+constexpr double minority = 0.25;     ///< As a share of those that agree on anything else.
+constexpr double unanimous = 0.8;     ///< With this share of all, no minority is left.
+constexpr double share_to_halt = 0.65;  ///< Of all, to say that a camera has stopped dead.
+constexpr double step_kept = 0.5;     ///< In the expected step, from frame to frame,
+constexpr double coasting = 0.9;      ///< and while nothing is seen.
 
 // A key is left when this share of it is in view, or of its corners agree, and taken up again at the larger share.
 constexpr double overlap_to_leave = 0.6;
@@ -27,6 +39,10 @@ constexpr double slack_kept = 0.95;  ///< From frame to frame.
 
 /// With the determinant 1, so that a long chain neither swells nor changes its sign.
 cv::Matx33d levelled(const cv::Matx33d& matrix) { return matrix * (1 / std::cbrt(cv::determinant(matrix))); }
+
+cv::Matx33d blend(const cv::Matx33d& kept, const cv::Matx33d& other, double share_kept) {
+  return kept * share_kept + other * (1 - share_kept);
+}
 
 bool is_sane(const cv::Matx33d& pose) {
   return std::ranges::all_of(pose.val, [](double value) { return std::abs(value) < 1e8; });
@@ -51,11 +67,12 @@ CameraFrame Background::locate(Glimpse glimpse) {
     found = match(keys_[current_], pose_ * step_, glimpse);
     if (!(found && found->firm) && keys_[current_].frame != last_.frame) {
       add_key(last_, pose_, keys_[current_].anchor);
-      if (const std::optional<Match> near = match(keys_[current_], pose_, glimpse)) found = near;
+      const std::optional<Match> near = match(keys_[current_], pose_ * step_, glimpse);
+      if (near && (!found || near->agreed > found->agreed)) found = near;
     }
     go_back(found, glimpse);
   }
-  step_ = found ? pose_.inv() * found->pose : cv::Matx33d::eye();
+  step_ = found ? blend(step_, pose_.inv() * found->pose, step_kept) : blend(step_, cv::Matx33d::eye(), coasting);
   Footing footing = Footing::unknown;
   if (found) {
     pose_ = found->pose;
@@ -67,12 +84,13 @@ CameraFrame Background::locate(Glimpse glimpse) {
     }
   } else {
     const bool is_first = keys_.empty();
+    if (const cv::Matx33d coasted = levelled(pose_ * step_); is_sane(coasted)) pose_ = coasted;
     add_key(glimpse, pose_, glimpse.frame);
     if (is_first && std::ssize(keys_[0].corners) >= least_agreed) footing = Footing::sure;
   }
   last_ = std::move(glimpse);
   const cv::Matx33d told = levelled(pose_ * slack_);
-  slack_ = slack_ * slack_kept + cv::Matx33d::eye() * (1 - slack_kept);
+  slack_ = blend(slack_, cv::Matx33d::eye(), slack_kept);
   return {.footing = footing, .anchor = keys_[current_].anchor, .pose = values_of(is_sane(told) ? told : pose_)};
 }
 
@@ -106,8 +124,8 @@ std::optional<Background::Match> Background::match(Key& key, const cv::Matx33d& 
   std::vector<cv::Point2f> from, to;
   std::vector<Spot> in_key;
   for (std::size_t i = 0; i < key.corners.size(); ++i) {
-    const std::optional<Spot> expected = mapped(from_key, key.ideal[i]);
-    const std::optional<cv::Point2f> point = expected ? point_of(*expected) : std::nullopt;
+    const std::optional<Spot> ideal = mapped(from_key, key.ideal[i]);
+    const std::optional<cv::Point2f> point = ideal ? point_of(*ideal) : std::nullopt;
     if (!point || !is_background(*point)) continue;
     from.push_back(key.corners[i]);
     to.push_back(*point);
@@ -116,17 +134,36 @@ std::optional<Background::Match> Background::match(Key& key, const cv::Matx33d& 
   if (std::ssize(from) < least_agreed) return std::nullopt;
   if (key.pyramid.empty()) flow_->build(key.grey, true, key.pyramid);
   std::vector<std::uint8_t> found;
+  const std::vector<cv::Point2f> expected = to;
   flow_->follow(key.pyramid, pyramid_, from, to, found);
 
-  std::vector<Correspondence> pairs;
+  std::vector<Correspondence> pairs, onward;
   for (std::size_t i = 0; i < from.size(); ++i) {
-    if (found[i] != 0 && is_background(to[i])) pairs.push_back({ideal_of(to[i]), in_key[i]});
+    if (found[i] == 0 || !is_background(to[i])) continue;
+    pairs.push_back({ideal_of(to[i]), in_key[i]});
+    const cv::Point2f way = expected[i] - from[i];
+    if (cv::norm(way) >= least_expected_px && way.dot(to[i] - from[i]) > onward_share * way.dot(way)) {
+      onward.push_back(pairs.back());
+    }
   }
-  const std::optional<Consensus> consensus = consensus_of(pairs, shrink_, glimpse.grey.size() * shrink_);
-  const double tried = static_cast<double>(from.size());
+  const cv::Size picture = glimpse.grey.size() * shrink_;
+  std::optional<Consensus> consensus = consensus_of(pairs, shrink_, picture);
+  auto tried = static_cast<double>(from.size());
+  if (consensus && onward.size() < pairs.size() && consensus->agreed < unanimous * tried) {
+    const std::optional<Consensus> inert = consensus_of(onward, shrink_, picture);
+    if (inert && inert->agreed >= std::max<double>(least_agreed, minority * consensus->agreed)) {
+      consensus = inert;
+      tried = static_cast<double>(onward.size());
+    }
+  }
   if (!consensus || consensus->agreed < std::max<double>(least_agreed, least_share * tried)) return std::nullopt;
   const cv::Matx33d pose = levelled(key.pose * consensus->motion);
-  if (!is_sane(pose)) return std::nullopt;
+  const auto way_of = [&](const cv::Matx33d& motion) {
+    const Spot centre{picture.width / 2.0, picture.height / 2.0};
+    return length(mapped(motion, centre).value_or(centre) - centre) / shrink_;
+  };
+  const bool halts = way_of(from_key) >= least_expected_px && way_of(consensus->motion) < onward_share * way_of(from_key);
+  if (!is_sane(pose) || (halts && consensus->agreed < share_to_halt * tried)) return std::nullopt;
   return Match{pose, consensus->agreed,
                consensus->is_spread && consensus->agreed >= std::max<double>(firmly_agreed, firm_share * tried)};
 }
@@ -156,9 +193,9 @@ void Background::add_key(const Glimpse& glimpse, const cv::Matx33d& pose, int an
   cv::Mat allowed = cv::Mat::zeros(key.grey.size(), CV_8U);
   cv::rectangle(allowed, inner_part(key.grey), 255, cv::FILLED);
   for (const cv::Rect& target : glimpse.targets) cv::rectangle(allowed, target, 0, cv::FILLED);
-  // So far apart that the strongest must spread over most of the picture.
-  const double spacing = 0.7 * std::sqrt(static_cast<double>(key.grey.total()) / corners_a_key);
-  cv::goodFeaturesToTrack(key.grey, key.corners, corners_a_key, 0.005, spacing, allowed, 5);
+  // So far apart that the strongest cannot crowd onto one thing.
+  const double spacing = 0.45 * std::sqrt(static_cast<double>(key.grey.total()) / corners_a_key);
+  cv::goodFeaturesToTrack(key.grey, key.corners, corners_a_key, 1e-6, spacing, allowed, 5, true, edge_penalty);
   for (const cv::Point2f& corner : key.corners) key.ideal.push_back(ideal_of(corner));
 
   // One that has never matched is of no use to come back to.
