@@ -116,6 +116,12 @@ Command Command::group(const std::string& heading) const {
   return grouped;
 }
 
+Command Command::leaving_out(std::vector<std::string> names) const {
+  Command fewer = *this;
+  fewer.left_out_ = std::move(names);
+  return fewer;
+}
+
 void Command::examples(const std::string& text) const { app_->footer("Examples:\n" + text); }
 
 void Command::on_run(Action action) const {
@@ -126,7 +132,7 @@ void Command::on_run(Action action) const {
 }
 
 void Command::flag(const std::string& names, bool& target, const std::string& help) const {
-  app_->add_flag_callback(names, [&target] { target = true; }, help)->group(heading_);
+  flag(names, [&target] { target = true; }, help);
 }
 
 template <class T>
@@ -152,15 +158,18 @@ template void Command::option(Text, Text, float&, Text) const;
 template void Command::option(Text, Text, double&, Text) const;
 
 void Command::flag(const std::string& names, std::function<void()> given, const std::string& help) const {
+  if (std::ranges::count(left_out_, names) > 0) return;
   app_->add_flag_callback(names, std::move(given), help)->group(heading_);
 }
 
 void Command::parsed(const std::string& names, const std::string& value, Parser parse, const std::string& help) const {
+  if (std::ranges::count(left_out_, names) > 0) return;
   app_->add_option(names, callback(names, std::move(parse)), help)->type_name(value)->group(heading_);
 }
 
 void Command::repeated(const std::string& names, const std::string& value, Parser parse,
                        const std::string& help) const {
+  if (std::ranges::count(left_out_, names) > 0) return;
   CLI::Option* option = app_->add_option(names, callback(names, std::move(parse)), help);
   option->type_name(value)->group(heading_)->take_all();
   if (option->get_positional()) option->expected(1, -1)->allow_extra_args();

@@ -32,6 +32,9 @@ class Command {
   /// Options declared through the result stand under this heading in the help.
   [[nodiscard]] Command group(const std::string& heading) const;
 
+  /// Options of these `names` are not declared through the result, so a command can borrow the rest of another's.
+  [[nodiscard]] Command leaving_out(std::vector<std::string> names) const;
+
   /// Text for the end of the help.
   void examples(const std::string& text) const;
 
@@ -67,6 +70,7 @@ class Command {
   CLI::App* app_;
   Action* chosen_;
   std::string heading_ = "Options";
+  std::vector<std::string> left_out_;
 };
 
 /// Lets `declare` describe the program, parses the arguments and runs the chosen action. A failure becomes one line on

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <saccade/errors.hpp>
 
+#include "common/file_stamp.hpp"
 #include "common/output_file.hpp"
 #include "common/text_file.hpp"
 #include "formats/track_writer.hpp"
@@ -44,16 +45,6 @@ Json settings_of(const Contender& contender) {
           {"learning_rate", settings.tuning.learning_rate},
           {"prefilter", settings.tuning.prefilter},
           {"without", parts_left_out(contender)}};
-}
-
-/// Changes when a file is rewritten, or anything in a folder.
-std::size_t stamp_of(const fs::path& path) {
-  std::error_code ignored;
-  std::size_t stamp = fs::last_write_time(path, ignored).time_since_epoch().count() + fs::file_size(path, ignored);
-  for (const auto& entry : fs::directory_iterator(path, ignored)) {
-    if (!entry.is_directory(ignored)) stamp += stamp_of(entry.path());
-  }
-  return stamp;
 }
 
 /// Everything that a track file follows from, and the file itself.

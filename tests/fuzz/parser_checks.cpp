@@ -9,6 +9,7 @@
 #include "core/fovea/network/weights.hpp"
 #include "formats/arguments.hpp"
 #include "formats/ground_truth.hpp"
+#include "formats/job_table.hpp"
 #include "formats/project/project.hpp"
 #include "formats/readers/imported_tracks.hpp"
 
@@ -104,6 +105,15 @@ void check_tracks(std::string_view text) {
   }
 }
 
+void check_jobs(std::string_view text) {
+  for (const auto& [line, source, target] : parse_job_table(normalised_text(text)).rows) {
+    check_in_range(target.start);
+    promise(line > 0 && !source.empty() && source.find('\0') == std::string::npos, "a job has no source");
+    promise(std::isfinite(target.box.x + target.box.y) && target.box.width > 0 && target.box.height > 0,
+            "a job's box is out of range");
+  }
+}
+
 std::string sample_project() {
   using namespace project;
   const Box box{20, 96.5F, 48, 48};
@@ -147,6 +157,9 @@ std::vector<ParserCheck> parser_checks() {
        check_tracks,
        {R"(<annotations><track id="0" label="a car, or else a van"><box frame="0" xtl="1" ytl="1" xbr="9" ybr="9" rotation="5"/><box frame="3" xtl="2" ytl="1" xbr="9" ybr="9" outside="1"/></track></annotations>)"}},
       {"project", check_project, {sample_project()}},
+      {"jobs",
+       check_jobs,
+       {"source,x,y,w,h,frame,name\na.mp4,1,2,3,4,1:30,\"a,b\"\n", "Title\n# note\nv/b.mp4;1,5;2;3;4;12\n"}},
   };
 }
 

@@ -80,7 +80,9 @@ void Results::fill(const std::function<bool()>& work) {
       kept = fmt::format("the tracks{} up to frame {} are kept; ", recording_kept ? " and the recording" : "",
                          summary_.last_frame);
     }
-    throw DeviceError(fmt::format("{}; {}--backend cpu needs no GPU", error.what(), kept));
+    const std::string message = fmt::format("{}; {}--backend cpu needs no GPU", error.what(), kept);
+    if (dynamic_cast<const DeviceMemoryError*>(&error) != nullptr) throw DeviceMemoryError(message);
+    throw DeviceError(message);
   }
 }
 

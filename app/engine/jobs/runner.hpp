@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/jobs/job.hpp"
+
+namespace saccade::jobs {
+
+/// Is told how many of a job's frames are done, of a total that is 0 if unknown. False stops the job.
+using Progress = std::function<bool(std::int64_t done, std::int64_t total)>;
+
+/// Takes jobs to their files, on one backend and with one copy of the model. Many threads may use it at once.
+class Runner {
+ public:
+  /// `masks_needed_by` names an option of the look that needs the fovea, if one does. Throws InputError or DeviceError
+  /// if the settings, the backend or the model are unusable.
+  explicit Runner(Options options, const Warn& warn = ignore_warning, std::string_view masks_needed_by = {});
+
+  /// Tracks a job whose outputs have been prepared, done earlier or not, and marks it as done. A failure is an outcome
+  /// too, but for DeviceMemoryError, which is thrown: the job may succeed when the GPU is less busy. `threads`
+  /// overrides those of the settings.
+  [[nodiscard]] Outcome run(const Job& job, const Progress& progress = {}, std::optional<int> threads = {}) const;
+
+  [[nodiscard]] const Options& options() const { return options_; }
+  /// `cuda` or `cpu`.
+  [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] bool has_fovea() const { return model_.has_value(); }
+
+ private:
+  Options options_;
+  Backend backend_;
+  std::optional<fovea::Model> model_;
+};
+
+}  // namespace saccade::jobs

@@ -1,0 +1,176 @@
+#include "formats/job_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <saccade/errors.hpp>
+
+#include "common/file_names.hpp"
+#include "common/text.hpp"
+#include "formats/readers/records.hpp"
+#include "formats/readers/track_builder.hpp"
+
+namespace saccade {
+namespace {
+
+enum class JobColumn : std::uint8_t { source, x, y, w, h, frame, name, other };
+
+/// In the order of JobColumn, each with its own name first.
+constexpr std::array<std::string_view, 7> job_column_names{"source video clip file filename path",
+                                                           "x left",
+                                                           "y top",
+                                                           "w width",
+                                                           "h height",
+                                                           "frame start start_frame",
+                                                           "name label"};
+
+std::string_view name_of(JobColumn column) {
+  return split(job_column_names.at(static_cast<std::size_t>(column)), " ").front();
+}
+
+JobColumn job_column_called(const std::string& heading) {
+  const std::string word = in_lower_case(heading);
+  const auto* found = std::ranges::find_if(
+      job_column_names, [&](std::string_view names) { return std::ranges::count(split(names, " "), word) > 0; });
+  return static_cast<JobColumn>(found - job_column_names.begin());
+}
+
+bool is_job_header(const Record& cells) {
+  return std::ranges::count_if(cells, [](const auto& cell) { return job_column_called(cell) != JobColumn::other; }) >=
+         3;
+}
+
+bool has_box_numbers(const Record& cells) {
+  return std::ranges::count_if(
+             cells, [](const auto& cell) { return number<float>(with_decimal_point(cell)).has_value(); }) >= 3;
+}
+
+class JobColumns {
+ public:
+  /// Those of a table without a header.
+  JobColumns() {
+    using enum JobColumn;
+    columns_ = {source, x, y, w, h, frame, name};
+  }
+
+  JobColumns(const Record& header, std::vector<std::string>& unused) : columns_(header.size()) {
+    std::ranges::transform(header, columns_.begin(), job_column_called);
+    for (std::size_t i = 0; i < job_column_names.size(); ++i) {
+      const auto column = static_cast<JobColumn>(i);
+      settle_rivals(header, column);
+      const auto count = std::ranges::count(columns_, column);
+      if (count > 1) throw InputError(fmt::format("the header has {} columns for {}", count, name_of(column)));
+      if (count == 0 && column < JobColumn::frame) {
+        throw InputError(fmt::format("the header needs source, x, y, w and h, but lacks {}", name_of(column)));
+      }
+    }
+    for (std::size_t i = 0; i < header.size(); ++i) {
+      if (columns_[i] == JobColumn::other && !header[i].empty()) unused.push_back(header[i]);
+    }
+  }
+
+  [[nodiscard]] JobRow read(const Record& cells, char separator) const {
+    using enum JobColumn;
+    if (cells.size() > columns_.size()) {
+      throw InputError(fmt::format("it has {} columns, but the table has {}; a cell with '{}' in it needs quotes",
+                                   cells.size(), columns_.size(), separator));
+    }
+    const auto cell = [&](JobColumn column) {
+      const std::size_t place = std::ranges::find(columns_, column) - columns_.begin();
+      return place < cells.size() ? cells[place] : "";
+    };
+    const auto pixels = [&](JobColumn column) { return pixels_in(cell(column), name_of(column), separator); };
+    JobRow row{.source = cell(source), .target = {}};
+    if (row.source.empty()) throw InputError("the source is empty");
+    if (row.source.find('\0') != std::string::npos) throw InputError("the source is not text");
+    row.target.box = {pixels(x), pixels(y), pixels(w), pixels(h)};
+    if (row.target.box.width <= 0 || row.target.box.height <= 0) throw InputError("the box has no size");
+    row.target.has_start = !cell(frame).empty();
+    if (row.target.has_start) row.target.start = start_in(cell(frame));
+    // A spreadsheet's mark for text, as in our own track files.
+    row.target.name = name_in(cell(name).substr(cell(name).starts_with('\'') ? 1 : 0));
+    return row;
+  }
+
+ private:
+  /// Beside a column with the proper name, such as `source`, one called `file` is something else.
+  void settle_rivals(const Record& header, JobColumn column) {
+    const auto is_proper = [&](const std::string& heading) { return in_lower_case(heading) == name_of(column); };
+    if (std::ranges::none_of(header, is_proper)) return;
+    for (std::size_t i = 0; i < header.size(); ++i) {
+      if (columns_[i] == column && !is_proper(header[i])) columns_[i] = JobColumn::other;
+    }
+  }
+
+  static float pixels_in(const std::string& cell, std::string_view what, char separator) {
+    // Semicolons come with decimal commas, so there it is the point that groups thousands.
+    const char grouping = separator == ';' ? '.' : ',';
+    if (cell.size() == 5 && cell[0] > '0' && cell[1] == grouping && number<unsigned>(cell.substr(2))) {
+      throw InputError(fmt::format("{} is '{}', which may have thousands or decimals; write {}{}, or two decimals",
+                                   what, printable(cell), cell[0], cell.substr(2)));
+    }
+    return number_in(with_decimal_point(cell), what);
+  }
+
+  static Position start_in(const std::string& cell) {
+    const std::string text = with_decimal_point(cell);
+    return number<double>(text) ? Position{.frame = whole_cell(cell, "frame", 0, project::last_frame - 1)}
+                                : parse_position(text);
+  }
+
+  std::vector<JobColumn> columns_;
+};
+
+/// The separator with which the next record is a header or has a box. Empty for a title.
+std::optional<char> job_separator(const RecordReader& records) {
+  for (const auto fits : {is_job_header, has_box_numbers}) {
+    for (const char separator : {'\t', ';', '|', ',', ' '}) {
+      try {
+        if (fits(RecordReader(records).next(separator))) return separator;
+      } catch (const InputError&) {
+        continue;  // Quotes may pair up only with the right separator.
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+JobTable parse_job_table(std::string_view text) {
+  JobTable table;
+  RecordReader records(text);
+  JobColumns columns;
+  std::optional<char> separator;
+  Record header;
+  while (!records.done()) {
+    const std::optional<char> used = separator ? separator : job_separator(records);
+    bool may_be_prose = false;
+    try {
+      const Record cells = records.next(used.value_or(','));
+      if (!used || cells.empty() || cells == header) continue;
+      const bool is_comment = cells[0].starts_with('#');
+      // Spaces part the words of a title too, and a date may give it numbers.
+      may_be_prose = is_comment || (!separator && used == ' ' && std::ranges::none_of(cells, is_video_name));
+      if (!separator && is_job_header(cells)) {
+        header = cells;
+        header[0] = std::string(trimmed(header[0], "# "));
+        columns = JobColumns(header, table.unused_columns);
+        separator = used;
+        continue;
+      }
+      JobRow row = columns.read(cells, *used);
+      row.line = records.line();
+      // Only a source can start with "#" and yet be meant.
+      if (!is_comment || row.source.starts_with('#')) table.rows.push_back(std::move(row));
+      if (!is_comment) separator = used;
+    } catch (const InputError& error) {
+      if (may_be_prose) continue;
+      throw InputError(fmt::format("line {}: {}", records.line(), error.what()));
+    }
+  }
+  return table;
+}
+
+}  // namespace saccade

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/arguments.hpp"
+
+namespace saccade {
+
+struct JobRow {
+  int line = 0;
+  std::string source;  ///< As written, and never empty. It may start with "#", if the rest of the row is sound.
+  TargetRequest target;
+};
+
+struct JobTable {
+  std::vector<JobRow> rows;
+  std::vector<std::string> unused_columns;
+};
+
+/// Reads the columns source,x,y,w,h and optionally frame and name: in that order, or in any under a header. Titles,
+/// comments and blank lines are skipped. Throws InputError, naming the line.
+[[nodiscard]] JobTable parse_job_table(std::string_view text);
+
+}  // namespace saccade

@@ -1,0 +1,1 @@
+saccade_program_tests(batch_command)
