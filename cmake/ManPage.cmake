@@ -16,7 +16,7 @@ function(describe)
 endfunction()
 
 describe()
-foreach(command track batch eval bench "model;fetch" info)
+foreach(command track batch eval trax bench "model;fetch" info)
   describe(${command})
 endforeach()
 string(STRIP "${commands}" commands)

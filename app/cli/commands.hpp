@@ -6,14 +6,15 @@ namespace saccade::cli {
 
 /// Each is defined in the file named after its command.
 using AddCommand = void(const Command& program);
-AddCommand add_track_command, add_batch_command, add_eval_command, add_bench_command, add_model_command,
-    add_info_command, add_window_command;
+AddCommand add_track_command, add_batch_command, add_eval_command, add_trax_command, add_bench_command,
+    add_model_command, add_info_command, add_window_command;
 
 /// In the order of the help.
 inline void add_commands(const Command& program) {
   add_track_command(program);
   add_batch_command(program);
   add_eval_command(program);
+  add_trax_command(program);
   add_bench_command(program);
   add_model_command(program);
   add_info_command(program);

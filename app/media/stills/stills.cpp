@@ -123,4 +123,15 @@ std::unique_ptr<Source> open_tiff_stack(const std::string& path, const SourceOpt
   return std::make_unique<Stills>(path, Album{"tiff", count, read, title}, options);
 }
 
+ImageReader image_reader(const SourceOptions& options) {
+  return [normaliser = std::make_shared<av::Normaliser>(options, "the images")](const std::filesystem::path& file) {
+    try {
+      const Still still = read_still(file);
+      return (*normaliser)(*still.picture, still.orientation);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("cannot read {}: {}", file.string(), error.what()));
+    }
+  };
+}
+
 }  // namespace saccade

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
+
 #include "media/source.hpp"
 
-// Sources made of still pictures. Both throw InputError with the cause alone.
+// Sources made of still pictures. Opening one throws InputError with the cause alone.
 namespace saccade {
 
 /// The images directly in a folder, as frames.
@@ -10,5 +12,9 @@ namespace saccade {
 
 /// The pages of a TIFF file, as frames.
 [[nodiscard]] std::unique_ptr<Source> open_tiff_stack(const std::string& path, const SourceOptions& options);
+
+/// Reads images that are named one by one, as frames without numbers. Throws InputError, naming the file.
+using ImageReader = std::function<Frame(const std::filesystem::path&)>;
+[[nodiscard]] ImageReader image_reader(const SourceOptions& options);
 
 }  // namespace saccade
