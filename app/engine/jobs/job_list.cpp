@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "common/accents.hpp"
 #include "common/text_file.hpp"
 #include "formats/job_table.hpp"
 #include "formats/readers/records.hpp"
@@ -29,6 +30,9 @@ std::string resolved_source(std::string written, const std::filesystem::path& fo
   if (!is_there(folder / written)) {
     if (is_address(written) || written == demo_source_name) return written;
     std::ranges::replace(written, '\\', '/');  // As a list from Windows has them.
+    for (const std::string& spelling : accent_spellings(written)) {
+      if (is_there(folder / spelling)) written = spelling;
+    }
   }
   const std::filesystem::path path = folder / written;
   std::filesystem::path plain = path.lexically_normal();

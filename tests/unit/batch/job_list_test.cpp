@@ -52,6 +52,11 @@ TEST_F(JobList, DropsNothingSilently) {
   EXPECT_THAT(warning_, testing::HasSubstr("not used: file, begin"));
 }
 
+TEST_F(JobList, FindsAFileWhoseAccentsAreSpelledAsOnMacOs) {
+  test::write_bytes(folder_ / "lists/e\u0301.mp4", "");
+  EXPECT_EQ(read("\u00e9.mp4,1,2,3,4"), "lists/e\u0301.mp4 =1,2,3,4@0\n");
+}
+
 TEST_F(JobList, NamesTheBadLine) {
   std::string crowd;
   for (int row = 0; row <= max_targets; ++row) crowd += "a.mp4,1,2,3,4\n";
