@@ -68,9 +68,7 @@ std::vector<eval::AnnotatedClip> clips_to_run(const EvalOptions& options) {
     if (index % options.shard.count == options.shard.index - 1) chosen.push_back(std::move(all[index]));
   }
   for (const eval::AnnotatedClip& clip : chosen) {
-    if (!clip.is_excerpt) continue;
-    print_message(fmt::format("{}: using images {} to {}, the ones that OTB annotates", clip.name, clip.first_frame + 1,
-                              clip.first_frame + std::ssize(clip.truth)));
+    if (!clip.remark.empty()) print_message(fmt::format("{}: {}", clip.name, clip.remark));
   }
   return options.variants.empty() ? chosen : eval::variants_of(chosen, options.variants);
 }
@@ -133,10 +131,18 @@ int run_eval(const EvalOptions& options) {
 
   if (!evaluation.results.empty()) print_output(eval::text_table(evaluation));
   if (evaluation.reused > 0) print_message(fmt::format("reused {} finished results", evaluation.reused));
+  if (const std::size_t count = evaluation.unscored.size(); count > 0) {
+    print_message(fmt::format("{} tracked but not scored, since the ground truth only says where to start{}",
+                              count == 1 ? evaluation.unscored[0] + " is" : fmt::format("{} clips are", count),
+                              plan.out.empty() ? "; --out keeps the tracks" : ""));
+  }
   for (const eval::AnnotatedClip& clip : evaluation.failed)
     print_message(fmt::format("{}: {}", clip.name, clip.problem));
   if (!plan.out.empty() && options.shard.count == 1) write_summaries(evaluation, plan);
   if (!evaluation.failed.empty()) return bad_input;
+  if (options.min_auc > 0 && evaluation.results.empty() && !evaluation.unscored.empty()) {
+    throw InputError("--min-auc needs a clip that can be scored");
+  }
   const double auc = eval::figures_of(evaluation.results, 0).scores.auc();
   if (evaluation.results.empty() || auc >= options.min_auc) return 0;
   throw Error(fmt::format("the mean AUC, {:.4f}, is below --min-auc {}", auc, options.min_auc));
@@ -149,7 +155,7 @@ void add_eval_command(const Command& program) {
   const Command command = program.subcommand("eval", "Replay annotated clips and score the tracks");
   command.repeated(
       "DIR", "", [options](const std::string& folder) { options->folders.emplace_back(folder); },
-      "Folders that hold clips in the OTB, VOT, TLD, UAV123 or LaSOT layout, or demo");
+      "Folders that hold clips as OTB, LaSOT, GOT-10k, VOT, DAVIS and other benchmarks lay them out, or demo");
   command.option("-o,--out", "FOLDER", options->out, "Write tracks, summary.json and report.html; resume from there");
   command.option("--masks", "FOLDER", options->ours.masks,
                  "Write each clip's masks into a folder here; it needs the fovea");

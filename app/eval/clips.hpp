@@ -9,6 +9,8 @@
 
 namespace saccade::eval {
 
+struct Layout;
+
 /// How a clip is played otherwise than it was filmed.
 struct Variation {
   std::int64_t step = 1;  ///< Frames of the source from one line of the truth to the next.
@@ -28,6 +30,12 @@ struct AnnotatedClip {
   std::filesystem::path masks;   ///< The folder of its true masks, if it has one.
   std::string problem;           ///< If not empty, why the clip cannot run; only its name is then valid.
   Variation variation{};
+  const Layout* layout = nullptr;  ///< Null for the demo.
+  std::string remark{};            ///< What the person should know about how it was read.
+  bool is_scored = true;           ///< If not, as in a test split, `truth` only says where to start.
+  /// Where masks hold several targets: this one's label, and the file in `masks` for each frame of the source.
+  std::uint8_t mask_label = 0;
+  std::vector<std::string> mask_names{};
 
   [[nodiscard]] std::int64_t frame_of(std::size_t line) const {
     return first_frame + variation.step * static_cast<std::int64_t>(line);

@@ -85,10 +85,12 @@ Evaluation evaluate(std::vector<AnnotatedClip> clips, const Plan& plan) {
     }
   });
   for (ClipResult& result : results) {
-    if (result.clip.problem.empty()) {
+    if (!result.clip.problem.empty()) {
+      evaluation.failed.push_back(std::move(result.clip));
+    } else if (result.clip.is_scored) {
       evaluation.results.push_back(std::move(result));
     } else {
-      evaluation.failed.push_back(std::move(result.clip));
+      evaluation.unscored.push_back(result.clip.name);
     }
   }
   evaluation.reused = reused;

@@ -43,8 +43,9 @@ struct Figures {
 struct Evaluation {
   std::vector<Contender> contenders;
   std::vector<ClipResult> results;
-  std::vector<AnnotatedClip> failed;  ///< Each has a problem.
-  int reused = 0;                     ///< Replays that an earlier run had left in Plan::out.
+  std::vector<AnnotatedClip> failed;    ///< Each has a problem.
+  int reused = 0;                       ///< Replays that an earlier run had left in Plan::out.
+  std::vector<std::string> unscored{};  ///< The clips that were tracked, but have no truth to be scored by.
 };
 
 /// Runs every contender on every clip. A clip with bad input is listed as failed; any other error is thrown once the

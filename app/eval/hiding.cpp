@@ -34,6 +34,7 @@ Box as_box(const Region& region) {
 HidingScores hide_in(const AnnotatedClip& clip, const Plan& plan, bool both_ways,
                      const std::optional<ModelLocation>& model) {
   if (!clip.problem.empty()) throw InputError(clip.problem);
+  if (!clip.is_scored) throw InputError("its ground truth has only the first box");
   const Settings& settings = plan.contenders.front().settings;
   project::LoadedProject loaded = project::load_work(clip.source, {.warn = plan.warn}, settings);
   project::FrameStore frames(std::move(loaded.source));

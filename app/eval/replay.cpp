@@ -58,7 +58,8 @@ Follower start_csrt(const Image& first, const Box& box) {
 /// Writes and scores a clip's masks, as far as either is wanted.
 class MaskSink {
  public:
-  MaskSink(const AnnotatedClip& clip, const Contender& contender) : truth_(contender.model ? clip.masks : "") {
+  MaskSink(const AnnotatedClip& clip, const Contender& contender)
+      : clip_(clip), has_truth_(contender.model && clip.is_scored && !clip.masks.empty()) {
     if (contender.masks.empty()) return;
     out_ = contender.masks / clip.name;
     prepare_mask_folder(out_, clip.source);
@@ -67,18 +68,31 @@ class MaskSink {
 
   /// As in DAVIS, the frame of the first box and the last frame are not `scored`.
   void add(const Frame& frame, const NamedTrack& row, bool scored) {
-    scored = scored && !truth_.empty() && std::filesystem::exists(mask_file(truth_, frame.index));
+    scored =
+        scored && has_truth_ && (clip_.mask_label != 0 || std::filesystem::exists(mask_file(clip_.masks, frame.index)));
     if (!scored && out_.empty()) return;
     const LabelPicture found = label_picture({&row, 1}, frame.image.width, frame.image.height);
     if (!out_.empty()) write_mask_file(mask_file(out_, frame.index), found);
-    if (scored)
-      scores_.push_back(score_mask(found, read_mask_file(mask_file(truth_, frame.index), found.width, found.height)));
+    if (scored) scores_.push_back(score_mask(found, true_mask(frame)));
   }
 
   [[nodiscard]] std::optional<MaskScores> scores() const { return mean_of(scores_); }
 
  private:
-  std::filesystem::path truth_;
+  [[nodiscard]] LabelPicture true_mask(const Frame& frame) const {
+    const int width = frame.image.width, height = frame.image.height;
+    if (clip_.mask_label == 0) return read_mask_file(mask_file(clip_.masks, frame.index), width, height);
+    const std::filesystem::path file = clip_.masks / clip_.mask_names.at(frame.index);
+    LabelPicture picture = read_label_file(file);
+    if (picture.width != width || picture.height != height) {
+      throw InputError(fmt::format("{} is not {}x{}, as the frames are", file.string(), width, height));
+    }
+    for (std::uint8_t& label : picture.labels) label = label == clip_.mask_label ? 1 : 0;
+    return picture;
+  }
+
+  const AnnotatedClip& clip_;
+  bool has_truth_;
   std::filesystem::path out_;
   std::vector<MaskScores> scores_;
 };
@@ -104,6 +118,8 @@ Replay replay(const AnnotatedClip& clip, const Contender& contender, const Warn&
     Frame frame = reader.read(result.trajectory.size());
     if (is_csrt) frame = converter.to_bgr(frame);
     std::optional<Track>& track = result.trajectory.emplace_back();
+    result.width = frame.image.width;
+    result.height = frame.image.height;
     result.times_s.push_back(frame.time_s);
     if (follow) {
       const Clock::time_point start = Clock::now();

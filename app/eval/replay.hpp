@@ -30,6 +30,8 @@ struct Replay {
   std::vector<double> times_s;        ///< Of each frame of the trajectory.
   double tracking_s = 0;              ///< Spent in the tracker, without decoding.
   std::optional<MaskScores> masks{};  ///< With the fovea, on a clip that has true masks.
+  int width = 0;                      ///< Of the frames.
+  int height = 0;
 };
 
 /// Runs a tracker through a clip, from the target's first box and with no other sight of the ground truth.

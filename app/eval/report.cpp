@@ -8,6 +8,7 @@
 #include "common/markup.hpp"
 #include "common/named_track.hpp"
 #include "eval/charts.hpp"
+#include "eval/own_scores.hpp"
 #include "eval/result_files.hpp"
 
 namespace saccade::eval {
@@ -85,6 +86,19 @@ std::vector<std::string> headings(const Evaluation& evaluation) {
 
 std::string mean_label(const Evaluation& evaluation) { return fmt::format("mean of {}", evaluation.results.size()); }
 
+/// A line for each benchmark whose own scorer gives other figures.
+std::vector<std::string> benchmark_notes(const Evaluation& evaluation) {
+  std::vector<std::string> notes;
+  for (const OwnScores& own : own_scores(evaluation)) {
+    std::string& note = notes.emplace_back(own.note);
+    for (std::size_t index = 0; index < own.figures.size(); ++index) {
+      note += fmt::format("{} {} has", index == 0 ? ". By it," : ";", evaluation.contenders[index].name());
+      for (const auto& [name, value] : own.figures[index]) note += fmt::format(" {} {:.3f}", name, value);
+    }
+  }
+  return notes;
+}
+
 std::string legend(const Evaluation& evaluation) {
   std::string html;
   for (const Contender& contender : evaluation.contenders) {
@@ -111,16 +125,21 @@ std::string overview(const Evaluation& evaluation) {
     }
     html += "</small></section>";
   }
-  return html + fmt::format(R"(</div><div class="row"><section><h3>Success<small>{0}</small></h3>{1}</section>)"
+  html += "</div>";
+  for (const std::string& note : benchmark_notes(evaluation)) html += fmt::format("<p>{}</p>", escape_markup(note));
+  return html + fmt::format(R"(<div class="row"><section><h3>Success<small>{0}</small></h3>{1}</section>)"
                             "<section><h3>Precision<small>{0}</small></h3>{2}</section></div>\n",
                             legend(evaluation), success_chart(evaluation), precision_chart(evaluation));
 }
 
 std::string failures(const Evaluation& evaluation) {
-  if (evaluation.failed.empty()) return "";
+  if (evaluation.failed.empty() && evaluation.unscored.empty()) return "";
   std::string html = "<h2>Not scored</h2><section><ul>";
   for (const AnnotatedClip& clip : evaluation.failed) {
     html += fmt::format("<li><b>{}</b>: {}", escape_markup(clip.name), escape_markup(clip.problem));
+  }
+  for (const std::string& name : evaluation.unscored) {
+    html += fmt::format("<li><b>{}</b>: tracked, but its ground truth only says where to start", escape_markup(name));
   }
   return html + "</ul></section>\n";
 }
@@ -186,15 +205,19 @@ std::string text_table(const Evaluation& evaluation) {
   table += row("clip", headings(evaluation));
   for (const ClipResult& result : evaluation.results)
     table += row(result.clip.name, cells_of({&result, 1}, evaluation));
-  return table + row(mean_label(evaluation), cells_of(evaluation.results, evaluation));
+  table += row(mean_label(evaluation), cells_of(evaluation.results, evaluation));
+  for (const std::string& note : benchmark_notes(evaluation)) table += note + '\n';
+  return table;
 }
 
 std::string html_report(const Evaluation& evaluation) {
+  const std::string body = evaluation.results.empty() ? "<h1>Saccade evaluation</h1>" + failures(evaluation)
+                                                      : overview(evaluation) + failures(evaluation) +
+                                                            html_table(evaluation) + clip_sections(evaluation);
   return fmt::format(R"(<!doctype html><html lang="en"><meta charset="utf-8"><title>Saccade evaluation</title>)"
                      R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
-                     "\n<style>{}</style>\n{}{}{}{}</html>\n",
-                     style_sheet, overview(evaluation), failures(evaluation), html_table(evaluation),
-                     clip_sections(evaluation));
+                     "\n<style>{}</style>\n{}</html>\n",
+                     style_sheet, body);
 }
 
 }  // namespace saccade::eval

@@ -8,6 +8,7 @@
 #include "common/file_stamp.hpp"
 #include "common/output_file.hpp"
 #include "common/text_file.hpp"
+#include "eval/own_scores.hpp"
 #include "formats/track_writer.hpp"
 
 namespace saccade::eval {
@@ -102,6 +103,7 @@ void save_replay(const fs::path& out, const AnnotatedClip& clip, const Contender
   }
   writer->finish();
   Json record{{"from", fingerprint(out, clip, contender)}, {"tracking_s", replay.tracking_s}, {"rows", rows}};
+  record["size"] = {replay.width, replay.height};
   if (replay.masks) record["masks"] = {replay.masks->j, replay.masks->boundary};
   replace_file(record_file(out, clip, contender), text_of(record, -1));
 }
@@ -114,6 +116,8 @@ std::optional<Replay> load_replay(const fs::path& out, const AnnotatedClip& clip
     const Json& rows = record.at("rows");
     if (record.at("from") != fingerprint(out, clip, contender) || rows.size() > clip.truth.size()) return std::nullopt;
     Replay replay{Trajectory(clip.truth.size() - rows.size()), {}, record.at("tracking_s")};
+    replay.width = record.at("size").at(0);
+    replay.height = record.at("size").at(1);
     if (record.contains("masks")) replay.masks = {record["masks"].at(0), record["masks"].at(1)};
     for (const Json& row : rows) {
       replay.trajectory.emplace_back(Track{0, {row.at(0), row.at(1), row.at(2), row.at(3)}, row.at(4), row.at(5)});
@@ -126,13 +130,24 @@ std::optional<Replay> load_replay(const fs::path& out, const AnnotatedClip& clip
 
 std::string json_summary(const Evaluation& evaluation) {
   Json summary{{"settings", settings_of(evaluation.contenders.front())},
-               {"mean", json_of(evaluation.results, evaluation.contenders)},
+               {"mean", evaluation.results.empty() && !evaluation.unscored.empty()
+                            ? Json()
+                            : json_of(evaluation.results, evaluation.contenders)},
                {"clips", Json::object()},
                {"failed", Json::object()}};
   for (const ClipResult& result : evaluation.results) {
     summary["clips"][result.clip.name] = json_of({&result, 1}, evaluation.contenders);
   }
   for (const AnnotatedClip& clip : evaluation.failed) summary["failed"][clip.name] = clip.problem;
+  if (!evaluation.unscored.empty()) summary["unscored"] = evaluation.unscored;
+  for (const OwnScores& own : own_scores(evaluation)) {
+    Json& entry = summary["benchmarks"][std::string(own.benchmark)] = {{"note", own.note}};
+    for (std::size_t index = 0; index < own.figures.size(); ++index) {
+      for (const auto& [name, value] : own.figures[index]) {
+        entry[std::string(evaluation.contenders[index].name())][std::string(name)] = value;
+      }
+    }
+  }
   return text_of(summary, 2);
 }
 

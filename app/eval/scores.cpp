@@ -7,11 +7,6 @@
 namespace saccade::eval {
 namespace {
 
-Region as_written(const Box& box) {
-  const auto rounded = [](double value) { return std::nearbyint(value * 100) / 100; };
-  return {rounded(box.x), rounded(box.y), rounded(box.width), rounded(box.height)};
-}
-
 double centre_error(const Region& a, const Region& b) {
   return std::hypot((a.x + a.width / 2) - (b.x + b.width / 2), (a.y + a.height / 2) - (b.y + b.height / 2));
 }
@@ -27,9 +22,16 @@ void add_share(Scores& sum, const Scores& part, double share) {
 
 double Scores::auc() const { return std::reduce(success.begin(), success.end()) / std::ssize(success); }
 
+Region as_written(const Box& box) {
+  const auto rounded = [](double value) { return std::nearbyint(value * 100) / 100; };
+  return {rounded(box.x), rounded(box.y), rounded(box.width), rounded(box.height)};
+}
+
 double overlap(const std::optional<Track>& track, const std::optional<Region>& truth) {
-  if (!track || !truth) return 0;
-  const Region a = as_written(track->box), b = *truth;
+  return track && truth ? overlap(as_written(track->box), *truth) : 0;
+}
+
+double overlap(const Region& a, const Region& b) {
   const double width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
   const double height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
   if (!(width > 0 && height > 0)) return 0;

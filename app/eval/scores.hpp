@@ -29,6 +29,10 @@ struct Scores {
 /// Intersection over union, with the box rounded as in a track file. It is 0 if either is missing.
 [[nodiscard]] double overlap(const std::optional<Track>& track, const std::optional<Region>& truth);
 
+/// The box rounded as in a track file.
+[[nodiscard]] Region as_written(const Box& box);
+[[nodiscard]] double overlap(const Region& a, const Region& b);
+
 [[nodiscard]] Scores score(const Trajectory& trajectory, const GroundTruth& truth);
 
 /// Every clip counts the same, whatever its length.

@@ -108,7 +108,7 @@ void check_variant(std::string_view name) {
 std::vector<AnnotatedClip> variants_of(std::span<const AnnotatedClip> clips, std::span<const std::string> names) {
   std::vector<AnnotatedClip> varied;
   for (const AnnotatedClip& clip : clips) {
-    if (!clip.problem.empty()) {
+    if (!clip.problem.empty() || !clip.is_scored) {
       varied.push_back(clip);
       continue;
     }

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <saccade/errors.hpp>
 #include <span>
 #include <string>
 
 #include "common/text.hpp"
+#include "formats/readers/records.hpp"
+#include "formats/truth_header.hpp"
 
 namespace saccade {
 namespace {
@@ -18,6 +19,8 @@ using Cells = std::vector<std::string>;
 
 constexpr double max_coordinate = 1e6;
 constexpr std::size_t max_line_bytes = 1000;
+constexpr std::size_t max_polygon_bytes = 100'000;
+constexpr int max_truth_frames = 10'000'000;
 
 /// The likeliest separator that stands outside quotes. Where it is not the comma, commas are decimal ones.
 char separator_of(std::string_view line) {
@@ -33,7 +36,7 @@ char separator_of(std::string_view line) {
 /// Separators at the ends of the line are ignored, and so are repeated blanks.
 Cells cells_of(std::string_view line) {
   line = trimmed(line, " \t,;|[]()");
-  if (line.empty() || line.starts_with('#')) return {};
+  if (line.empty()) return {};
   const char separator = separator_of(line);
   const bool blank_separated = separator == ' ' || separator == '\t';
   Cells cells(1);
@@ -52,64 +55,20 @@ Cells cells_of(std::string_view line) {
   return cells;
 }
 
-std::optional<double> value_of(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  return number<double>(cell);
-}
-
-/// Where a header puts the box among its columns.
-struct Header {
-  std::size_t columns = 0;
-  std::array<std::size_t, 4> box{};
-
-  [[nodiscard]] Cells pick(const Cells& cells) const {
-    if (cells.size() == columns) return {cells[box[0]], cells[box[1]], cells[box[2]], cells[box[3]]};
-    // An empty cell at either end of a line cannot be seen, so a short line is safe only if the box comes first.
-    if (cells.size() == 1 || (cells.size() == 4 && box == std::array<std::size_t, 4>{0, 1, 2, 3})) return cells;
-    throw InputError(fmt::format("it has {} columns, but the header has {}", cells.size(), columns));
-  }
-};
-
-enum class Column : std::uint8_t { left, top, width, height, right, bottom, other };
-
-Column meaning_of(const std::string& name) {
-  constexpr std::array<std::string_view, 6> spellings{
-      " x left x1 xmin xtl ", " y top y1 ymin ytl ", " w width ",
-      " h height ",           " x2 right xmax xbr ", " y2 bottom ymax ybr "};
-  std::string word = " " + name + " ";
-  std::ranges::transform(word, word.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  const auto found = std::ranges::find_if(spellings, [&](auto all) { return all.find(word) != all.npos; });
-  return static_cast<Column>(found - spellings.begin());
-}
-
-/// Empty unless the names hold each of the layout's columns once. Refuses four names that contradict the layout.
-std::optional<Header> header_of(const Cells& names, TruthConvention convention) {
-  using enum Column;
-  const bool corners = convention == TruthConvention::inclusive_corners;
-  const std::array wanted{left, top, corners ? right : width, corners ? bottom : height};
-  std::vector<Column> meanings(names.size());
-  std::ranges::transform(names, meanings.begin(), meaning_of);
-  if (std::ranges::all_of(wanted, [&](Column column) { return std::ranges::count(meanings, column) == 1; })) {
-    Header header{names.size()};
-    std::ranges::transform(wanted, header.box.begin(),
-                           [&](Column column) { return std::ranges::find(meanings, column) - meanings.begin(); });
-    return header;
-  }
-  for (std::size_t column = 0; names.size() == wanted.size() && column < names.size(); ++column) {
-    if (meanings[column] == other || meanings[column] == wanted[column]) continue;
-    throw InputError(fmt::format("the header has '{}' in column {}, but this layout's columns are {}", names[column],
-                                 column + 1, corners ? "x1,y1,x2,y2" : "x,y,w,h"));
-  }
-  return std::nullopt;
-}
+std::optional<double> value_of(const std::string& cell) { return number<double>(with_decimal_point(cell)); }
 
 Region bounding_box(std::span<const double> points) {
-  const auto [left, right] = std::minmax({points[0], points[2], points[4], points[6]});
-  const auto [top, bottom] = std::minmax({points[1], points[3], points[5], points[7]});
+  double left = points[0], right = left, top = points[1], bottom = top;
+  for (std::size_t i = 2; i < points.size(); i += 2) {
+    left = std::min(left, points[i]);
+    right = std::max(right, points[i]);
+    top = std::min(top, points[i + 1]);
+    bottom = std::max(bottom, points[i + 1]);
+  }
   return {left, top, right - left, bottom - top};
 }
 
-std::optional<Region> region_of(const Cells& cells, TruthConvention convention) {
+std::vector<double> coordinates_of(std::span<const std::string> cells) {
   std::vector<double> values;
   for (const std::string& cell : cells) {
     const std::optional<double> value = value_of(cell);
@@ -119,23 +78,63 @@ std::optional<Region> region_of(const Cells& cells, TruthConvention convention) 
     }
     values.push_back(*value);
   }
+  return values;
+}
+
+std::optional<Region> region_of(std::span<const std::string> cells, TruthConvention convention) {
+  using enum TruthConvention;
+  const std::vector<double> values = coordinates_of(cells);
+  const std::size_t count = values.size();
   const bool unknown = std::ranges::any_of(values, [](double value) { return std::isnan(value); });
-  const bool takes_polygons = convention == TruthConvention::zero_based;
-  if (unknown && values.size() == 1) return std::nullopt;
-  if (values.size() != 4 && !(values.size() == 8 && takes_polygons)) {
-    throw InputError(fmt::format("expected {} numbers but found {}", takes_polygons ? "4 or 8" : "4", values.size()));
+  if (count == 1 && (unknown || (convention == vot && values[0] == 0))) return std::nullopt;
+  const bool is_polygon = convention == vot ? count >= 6 && count % 2 == 0 : convention == zero_based && count == 8;
+  if (count != 4 && !is_polygon) {
+    const bool takes_polygons = convention == zero_based || convention == vot;
+    throw InputError(fmt::format("expected {} numbers but found {}", takes_polygons ? "4 or 8" : "4", count));
   }
   if (unknown) return std::nullopt;
-  Region region = values.size() == 8 ? bounding_box(values) : Region{values[0], values[1], values[2], values[3]};
-  if (convention != TruthConvention::zero_based) {
+  Region region = is_polygon ? bounding_box(values) : Region{values[0], values[1], values[2], values[3]};
+  if (convention == one_based || convention == inclusive_corners) {
     region.x -= 1;
     region.y -= 1;
   }
-  if (convention == TruthConvention::inclusive_corners) {
+  if (convention == inclusive_corners || convention == nfs) {
     region.width -= region.x;
     region.height -= region.y;
   }
   return region.width > 0 && region.height > 0 ? std::optional(region) : std::nullopt;
+}
+
+bool is_mask_line(std::string_view line) {
+  line = trimmed(line, " \t\"");
+  return line.starts_with('m') && line.find_first_of("-0123456789") == 1;
+}
+
+/// "m", then x,y,w,h of a window, then the lengths of its runs of background and of target in turn, row after row.
+std::optional<Region> bounds_of_mask_line(std::string_view line) {
+  std::vector<std::int64_t> values;
+  for (const std::string_view word : split(line.substr(line.find('m') + 1), ",;| \t\"")) {
+    if (word.empty()) continue;
+    const std::optional<int> value = number<int>(word);
+    if (!value || (*value < 0 && values.size() >= 2)) throw InputError(fmt::format("its mask has '{:.20}'", word));
+    values.push_back(*value);
+  }
+  if (values.size() < 4) throw InputError("its mask lacks x,y,w,h");
+  const std::int64_t width = values[2], area = width * values[3];
+  std::int64_t at = 0, left = width, right = 0, top = values[3], bottom = 0;
+  for (std::size_t run = 4; run < values.size(); at += values[run++]) {
+    const std::int64_t last = at + values[run] - 1;
+    if (run % 2 == 0 || last < at) continue;
+    if (last >= area) throw InputError("its mask has more pixels than its size holds");
+    const bool wraps = at / width != last / width;
+    left = std::min(left, wraps ? 0 : at % width);
+    right = std::max(right, wraps ? width : last % width + 1);
+    top = std::min(top, at / width);
+    bottom = last / width + 1;
+  }
+  if (bottom == 0) return std::nullopt;
+  return Region{static_cast<double>(values[0] + left), static_cast<double>(values[1] + top),
+                static_cast<double>(right - left), static_cast<double>(bottom - top)};
 }
 
 /// A line above the first box is a title or a header if it begins with a word and is not mostly numbers.
@@ -144,43 +143,102 @@ bool is_heading(const Cells& cells) {
   return !value_of(cells.front()) && (numbers < 3 || 2 * numbers <= std::ssize(cells));
 }
 
+/// Visits the lines that are not blank. An InputError gains the line's number.
+void for_each_line(std::string_view text, const auto& visit) {
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    try {
+      if (!trimmed(line, " \t,;|[]()").empty()) visit(line);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("line {}: {}", number, error.what()));
+    }
+  }
+}
+
+Cells cells_within(std::string_view line, std::size_t max_bytes) {
+  if (line.size() > max_bytes) throw InputError(fmt::format("it is over {} bytes long", max_bytes));
+  return cells_of(line);
+}
+
 }  // namespace
 
 GroundTruth parse_ground_truth(std::string_view text, TruthConvention convention) {
+  using enum TruthConvention;
+  const bool corners = convention == inclusive_corners || convention == nfs;
   GroundTruth truth;
-  std::optional<Header> header;
-  int line_number = 0;
-  for (const std::string_view line : split(text, "\n")) {
-    ++line_number;
-    try {
-      if (line.size() > max_line_bytes) throw InputError(fmt::format("it is over {} bytes long", max_line_bytes));
-      const Cells cells = cells_of(line);
-      if (cells.empty()) continue;
-      if (truth.empty() && is_heading(cells)) {
-        if (const auto named = header_of(cells, convention)) header = named;
-      } else {
-        truth.push_back(region_of(header ? header->pick(cells) : cells, convention));
-      }
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("line {}: {}", line_number, error.what()));
+  std::optional<TruthHeader> header;
+  std::string_view heading, comment;  // The last of each above the first row.
+  for_each_line(text, [&](std::string_view line) {
+    if (truth.size() == max_truth_frames) throw InputError(fmt::format("the limit is {} frames", max_truth_frames));
+    if ((convention == zero_based || convention == vot) && is_mask_line(line)) {
+      return truth.push_back(bounds_of_mask_line(line));
     }
-  }
+    const Cells cells = cells_within(line, convention == vot ? max_polygon_bytes : max_line_bytes);
+    if (cells.empty()) return;
+    if (cells[0].starts_with('#')) {
+      comment = line.substr(line.find('#') + 1);
+    } else if (truth.empty() && is_heading(cells)) {
+      heading = line;
+      if (auto named = TruthHeader::of(cells, corners)) header = named;
+      if (!header) refuse_contrary_header(cells, corners);
+    } else {
+      if (truth.empty() && !header) {
+        // NumPy writes a header as a comment.
+        if (const Cells names = cells_of(comment); names.size() == cells.size())
+          header = TruthHeader::of(names, corners);
+        if (!header && separator_of(heading) == separator_of(line))
+          refuse_unknown_header(cells_of(heading), cells.size());
+      }
+      const std::span box = convention == nfs && cells.size() > 4 ? std::span(cells).subspan(1, 4) : std::span(cells);
+      truth.push_back(header ? header->placed(region_of(header->pick(cells), convention)) : region_of(box, convention));
+    }
+  });
   return truth;
 }
 
-void apply_absence_flags(std::string_view flags, GroundTruth& truth) {
-  std::vector<std::string_view> words = split(flags, ",; \t\n");
+void apply_absence_flags(std::string_view flags, GroundTruth& truth, FlagKind kind) {
+  std::vector<std::string_view> words = split(flags, ",;| \t\n\"");
   std::erase(words, "");
   if (words.size() != truth.size()) {
     throw InputError(fmt::format("it has {} flags for {} lines of ground truth", words.size(), truth.size()));
   }
+  const bool is_cover = kind == FlagKind::cover;
   for (std::size_t frame = 0; frame < words.size(); ++frame) {
-    if (words[frame] == "1") {
-      truth[frame].reset();
-    } else if (words[frame] != "0") {
-      throw InputError(fmt::format("flag {} is '{:.20}', not 0 or 1", frame + 1, words[frame]));
+    const double flag = number<double>(words[frame]).value_or(-1);
+    if (!(flag >= 0 && flag <= (is_cover ? 8 : 1)) || flag != std::floor(flag)) {
+      throw InputError(
+          fmt::format("flag {} is '{:.20}', not {}", frame + 1, words[frame], is_cover ? "0 to 8" : "0 or 1"));
     }
+    if (flag == (is_cover ? 0 : 1)) truth[frame].reset();
   }
+}
+
+std::map<int, TruthSpan> parse_mot_truth(std::string_view text) {
+  constexpr std::size_t columns = 6;  // Frame, id and the box. Next comes a 0 for a box to ignore.
+  std::map<int, std::map<int, Region>> boxes;
+  for_each_line(text, [&](std::string_view line) {
+    const Cells cells = cells_within(line, max_line_bytes);
+    if (cells.empty() || cells[0].starts_with('#') || (boxes.empty() && is_heading(cells))) return;
+    if (cells.size() < columns) throw InputError(fmt::format("it has {} columns, but MOT has 6 or more", cells.size()));
+    const int frame = whole_cell(cells[0], "the frame", 1, max_truth_frames) - 1;
+    const int id = whole_cell(cells[1], "the id", 0, max_truth_frames);
+    const std::optional<Region> box = region_of(std::span(cells).subspan(2, 4), TruthConvention::one_based);
+    if (!box || (cells.size() > columns && value_of(cells[columns]) == 0)) return;
+    if (!boxes[id].emplace(frame, *box).second) throw InputError("its target has a box on this frame already");
+  });
+  std::map<int, TruthSpan> targets;
+  std::int64_t all_frames = 0;
+  for (const auto& [id, track] : boxes) {
+    const int first = track.begin()->first, length = track.rbegin()->first - first + 1;
+    all_frames += length;
+    if (all_frames > max_truth_frames) {
+      throw InputError(fmt::format("the limit is {} frames, over all targets", max_truth_frames));
+    }
+    TruthSpan& span = targets[id] = {first, GroundTruth(length)};
+    for (const auto& [frame, box] : track) span.truth[frame - first] = box;
+  }
+  return targets;
 }
 
 }  // namespace saccade

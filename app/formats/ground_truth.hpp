@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -21,9 +22,11 @@ struct Region {
 using GroundTruth = std::vector<std::optional<Region>>;
 
 enum class TruthConvention : std::uint8_t {
-  zero_based,         ///< x,y,w,h, or four corner points whose bounding box counts.
+  zero_based,         ///< x,y,w,h, or four corner points or a VOT mask, whose bounding box counts.
   one_based,          ///< x,y,w,h
   inclusive_corners,  ///< x1,y1,x2,y2, from 1.
+  vot,                ///< As zero_based, or any polygon, or a code that stands for no region.
+  nfs,                ///< An id, then x1,y1,x2,y2 from 0, and more that does not count.
 };
 
 /// Reads a line a frame, with commas, semicolons, tabs, bars or spaces between the numbers. Blank lines and comments
@@ -31,7 +34,22 @@ enum class TruthConvention : std::uint8_t {
 /// InputError, naming the line.
 [[nodiscard]] GroundTruth parse_ground_truth(std::string_view text, TruthConvention convention);
 
-/// Empties the entries of `truth` for which `flags`, a 0 or a 1 for each frame, has a 1. Throws InputError.
-void apply_absence_flags(std::string_view flags, GroundTruth& truth);
+enum class FlagKind : std::uint8_t {
+  absence,  ///< 1 where the target is absent, and else 0.
+  cover,    ///< How much of it shows, from 0 to 8.
+};
+
+/// Empties the entries of `truth` on which `flags`, one for each frame, say that nothing shows. Throws InputError.
+void apply_absence_flags(std::string_view flags, GroundTruth& truth, FlagKind kind = FlagKind::absence);
+
+/// One of several targets, from the first frame that shows it to the last.
+struct TruthSpan {
+  std::int64_t first_frame = 0;
+  GroundTruth truth;
+};
+
+/// The targets of MOTChallenge's gt.txt by id, without the boxes that it says to ignore. Throws InputError, naming the
+/// line.
+[[nodiscard]] std::map<int, TruthSpan> parse_mot_truth(std::string_view text);
 
 }  // namespace saccade

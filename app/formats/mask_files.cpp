@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <saccade/errors.hpp>
+#include <saccade/image.hpp>
 #include <utility>
 
 #include "common/output_file.hpp"
@@ -31,6 +32,35 @@ png_image blank_png() {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   return image;
+}
+
+LabelPicture read_png(const std::filesystem::path& file, bool keep_labels) {
+  png_image image = blank_png();
+  const std::unique_ptr<png_image, void (*)(png_image*)> opened(&image, png_image_free);
+  const auto refuse = [&](std::string_view cause) {
+    throw InputError(fmt::format("cannot read {}: {}", file.string(), cause));
+  };
+  if (png_image_begin_read_from_file(&image, file.c_str()) == 0) refuse(image.message);
+  if (std::cmp_greater(std::max(image.width, image.height), max_image_side)) {
+    refuse(fmt::format("a side is over {} pixels", max_image_side));
+  }
+  LabelPicture picture{static_cast<int>(image.width), static_cast<int>(image.height),
+                       std::vector<std::uint8_t>(std::size_t{image.width} * image.height)};
+  if (keep_labels && (image.format & PNG_FORMAT_FLAG_COLORMAP) != 0) {
+    image.format = PNG_FORMAT_RGBA_COLORMAP;
+    std::array<std::uint8_t, 4 * 256> palette{};
+    if (png_image_finish_read(&image, nullptr, picture.labels.data(), 0, palette.data()) == 0) refuse(image.message);
+    return picture;
+  }
+  const bool is_grey = (image.format & PNG_FORMAT_FLAG_COLOR) == 0;
+  image.format = PNG_FORMAT_RGB;
+  std::vector<Rgb> pixels(picture.labels.size());
+  if (png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) == 0) refuse(image.message);
+  const bool has_labels = keep_labels && is_grey && std::ranges::max(pixels, {}, &Rgb::red).red < 128;
+  std::ranges::transform(pixels, picture.labels.begin(), [&](Rgb pixel) {
+    return has_labels ? pixel.red : static_cast<std::uint8_t>((pixel.red | pixel.green | pixel.blue) != 0);
+  });
+  return picture;
 }
 
 }  // namespace
@@ -91,23 +121,13 @@ void write_mask_file(const std::filesystem::path& file, const LabelPicture& pict
   replace_file(file, {bytes.data(), size}, {.sync = false});
 }
 
+LabelPicture read_label_file(const std::filesystem::path& file) { return read_png(file, true); }
+
 LabelPicture read_mask_file(const std::filesystem::path& file, int width, int height) {
-  png_image image = blank_png();
-  const std::unique_ptr<png_image, void (*)(png_image*)> opened(&image, png_image_free);
-  const auto refuse = [&](std::string_view cause) {
-    throw InputError(fmt::format("cannot read {}: {}", file.string(), cause));
-  };
-  if (png_image_begin_read_from_file(&image, file.c_str()) == 0) refuse(image.message);
-  if (std::cmp_not_equal(image.width, width) || std::cmp_not_equal(image.height, height)) {
-    refuse(fmt::format("it is {}x{}, but the frames are {}x{}", image.width, image.height, width, height));
-  }
-  image.format = PNG_FORMAT_RGB;
-  std::vector<Rgb> pixels(static_cast<std::size_t>(width) * height);
-  if (png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) == 0) refuse(image.message);
-  LabelPicture picture{width, height, std::vector<std::uint8_t>(pixels.size())};
-  std::ranges::transform(pixels, picture.labels.begin(),
-                         [](Rgb pixel) { return (pixel.red | pixel.green | pixel.blue) != 0; });
-  return picture;
+  LabelPicture picture = read_png(file, false);
+  if (picture.width == width && picture.height == height) return picture;
+  throw InputError(fmt::format("cannot read {}: it is {}x{}, but the frames are {}x{}", file.string(), picture.width,
+                               picture.height, width, height));
 }
 
 }  // namespace saccade

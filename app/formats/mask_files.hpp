@@ -39,6 +39,10 @@ OutputClaim prepare_mask_folder(const std::filesystem::path& folder, const std::
 /// Writes a PNG with the palette of DAVIS. Throws Error if that fails.
 void write_mask_file(const std::filesystem::path& file, const LabelPicture& picture);
 
+/// The labels of a PNG with a palette, or of a dark grey one. In any other, all that is not black has the label 1.
+/// Throws InputError, naming the file.
+[[nodiscard]] LabelPicture read_label_file(const std::filesystem::path& file);
+
 /// Labels all that is not black with 1. Throws InputError, naming the file, unless it is a PNG of this size.
 [[nodiscard]] LabelPicture read_mask_file(const std::filesystem::path& file, int width, int height);
 

@@ -62,6 +62,18 @@ void check_truth(std::string_view bytes) {
   }
 }
 
+void check_mot_truth(std::string_view bytes) {
+  for (const auto& [id, span] : parse_mot_truth(normalised_text(bytes))) {
+    promise(id >= 0 && span.first_frame >= 0 && span.truth.front() && span.truth.back(), "a span has loose ends");
+  }
+}
+
+void check_flags(std::string_view bytes) {
+  GroundTruth truth(4, Region{1, 2, 3, 4});
+  apply_absence_flags(normalised_text(bytes), truth, FlagKind::cover);
+  promise(truth.size() == 4, "flags change the length");
+}
+
 void check_project(std::string_view bytes) {
   const std::string saved = project::to_text(project::parse(bytes));
   promise(project::to_text(read_back([&] { return project::parse(saved); })) == saved, "a project changes when saved");
@@ -145,6 +157,12 @@ std::vector<ParserCheck> parser_checks() {
        check_truth<zero_based>,
        {"x,y,w,h\r\n1,2,3,4\r\nnan,nan,nan,nan\r\n", "1 2 5 2 5 6 1 6\n\"1,5\";2;3;4"}},
       {"corners", check_truth<inclusive_corners>, {"\xEF\xBB\xBF# TLD\n1\t2\t30.5\t40\nNaN\n"}},
+      {"vot",
+       check_truth<vot>,
+       {"m1,2,3,2,1,3\nm0,0,0,0,0\n0\n1,1,9,1,5,8\n", "frame,cx,cy,w,h\n0,5,5,2,2\n1,6,5,2,2\n"}},
+      {"nfs", check_truth<nfs>, {"0 1 2 30 40 1 0 0 1 \"car\"\n"}},
+      {"mot", check_mot_truth, {"1,1,5,5,9,9,1,1,1\n3,1,6,5,9,9,1,1,0.5\n1,2,5,5,9,9,0,7,1\n"}},
+      {"flags", check_flags, {"8\n0\n3\n8\n", "0,0,1,0"}},
       {"point", check_point, {"20,96", "car=(20.5; 96)@1:30"}},
       {"mask", check_mask, {"6DKwBEBkBKBABAECBABABCHABABABAHCBAECBA"}},
       {"model",

@@ -111,6 +111,28 @@ TEST_F(Eval, FindsTheSameBoxInEveryLayout) {
   }
 }
 
+TEST_F(Eval, GivesLasotsOwnFiguresBesideTheScore) {
+  write_truth("tile-1/groundtruth.txt", "{1},97,48,48");
+  write_bytes(folder_ / "tile-1/out_of_view.txt", "0,0,0,0,0,0,1,1");
+  write_images("tile-1/img");
+  EXPECT_THAT(eval("tile-1 --out out").out, testing::ContainsRegex("LaSOT's own scorer also.* p20 0.750"));
+  EXPECT_NEAR(summary()["benchmarks"]["LaSOT"]["saccade"]["auc"], 0.75 * double(summary()["mean"]["saccade"]["auc"]),
+              1e-9);
+  EXPECT_THAT(read("out/report.html"), HasSubstr("in its denominator"));
+}
+
+TEST_F(Eval, TracksATestSplitWithoutScoringIt) {
+  write_truth("test/GOT-10k_Test_1/groundtruth.txt", "{0},96,48,48", 1);
+  write_images("test/GOT-10k_Test_1");
+  const Outcome outcome = eval("test --out out");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(read("out/GOT-10k_Test_1.csv"), HasSubstr("\n7,"));
+  EXPECT_EQ(summary()["unscored"], nlohmann::json::array({"GOT-10k_Test_1"}));
+  EXPECT_TRUE(summary()["mean"].is_null());
+  EXPECT_EQ(eval("test --min-auc 0.5").status, 2);
+}
+
 TEST_F(Eval, NamesBadClipsAndRunsTheRest) {
   write_plain_clip("set/good");
   write_plain_clip("set/long", clip_frames + 1);
