@@ -74,7 +74,7 @@ TEST_F(BatchCommand, RedoesOnlyWhatHasChanged) {
 }
 
 TEST_F(BatchCommand, ResumesAfterAKillAndAfterCtrlC) {
-  ffmpeg(folder_, "-stream_loop 100 -i a.mp4 -c copy long.mp4");
+  ffmpeg(folder_, "-stream_loop 600 -i a.mp4 -c copy long.mp4");
   list("long.mp4,20,96,48,48\n");
   for (const int signal : {SIGINT, SIGKILL}) {
     fs::remove(folder_ / "out/long.csv");
