@@ -54,7 +54,7 @@ fs::path source_in(const fs::path& home) {
   if (!fs::is_directory(home)) throw InputError(fmt::format("the folder of its frames, {}, is missing", home.string()));
   std::vector<fs::directory_entry> videos = entries_of(home);
   std::erase_if(videos, [](const fs::path& file) { return !is_video_name(file); });
-  // A video among numbered images is most likely a preview of them.
+  // A video in a folder that is meant for images is most likely a preview of them.
   constexpr std::array image_folders{"img", "color"};
   if (videos.empty() || std::ranges::count(image_folders, home.filename()) > 0) return home;
   if (videos.size() > 1) throw InputError(fmt::format("{} holds {} videos, not one", home.string(), videos.size()));

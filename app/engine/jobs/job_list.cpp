@@ -59,7 +59,7 @@ std::string stem_in(StemForm form, const std::string& source) {
   if (form.extension && !is_whole) stem += "-" + path.extension().string().substr(1);
   for (int level = 0; level < form.folders; ++level) {
     path = path.parent_path();
-    if (path.has_filename()) stem = path.filename().string() + "-" + stem;
+    if (path.has_filename()) stem = fmt::format("{}-{}", path.filename().string(), stem);
   }
   return stem;
 }

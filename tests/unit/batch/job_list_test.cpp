@@ -33,13 +33,17 @@ TEST_F(JobList, ReadsTheSameHoweverItWasSaved) {
   const std::string header = "source,x,y,w,h,frame,name\n";
   std::string wide = "\xFF\xFE";
   for (const char letter : header + clean) wide += {letter, 0};
-  for (const std::string& bytes : std::vector<std::string>{
-           clean, wide, "\xEF\xBB\xBF" + header + clean,
-           "Trial 1 2 3 of May,,,\n\n# " + header + "# off.mp4,1,2,3,4\n# a note\n" + clean + ",,,\n",
-           "sep=;\r\nName;Video;X;Y;Width;Height;Frame\r\n;a b.mp4;1,5;2;3;4;\r\n'car, "
-           "red;..\\v\\c.mp4;5;6;7;8;12,0\r\n"
-           ";a b.mp4;9;9;9;9;00:01:30\r\n",
-           "\"a b.mp4\"\t\"1,5\"\t2\t3\t4\n../v/c.mp4\t5\t6\t7\t8\t12\tcar, red\na b.mp4\t9\t9\t9\t9\t90s"}) {
+  const std::string from_windows =
+      "sep=;\r\nName;Video;X;Y;Width;Height;Frame\r\n;a b.mp4;1,5;2;3;4;\r\n"
+      "'car, red;..\\v\\c.mp4;5;6;7;8;12,0\r\n;a b.mp4;9;9;9;9;00:01:30\r\n";
+  const std::vector<std::string> spellings{
+      clean,
+      wide,
+      from_windows,
+      "\xEF\xBB\xBF" + header + clean,
+      "Trial 1 2 3 of May,,,\n\n# " + header + "# off.mp4,1,2,3,4\n# a note\n" + clean + ",,,\n",
+      "\"a b.mp4\"\t\"1,5\"\t2\t3\t4\n../v/c.mp4\t5\t6\t7\t8\t12\tcar, red\na b.mp4\t9\t9\t9\t9\t90s"};
+  for (const std::string& bytes : spellings) {
     EXPECT_EQ(read(bytes), "lists/a b.mp4 =1.5,2,3,4@0\nlists/a b.mp4 =9,9,9,9@90s\nv/c.mp4 car, red=5,6,7,8@12\n")
         << bytes;
   }
