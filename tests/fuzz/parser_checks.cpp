@@ -9,6 +9,7 @@
 #include "core/fovea/network/weights.hpp"
 #include "formats/arguments.hpp"
 #include "formats/ground_truth.hpp"
+#include "formats/job_table.hpp"
 #include "formats/measure_arguments.hpp"
 #include "formats/project/project.hpp"
 #include "formats/readers/imported_tracks.hpp"
@@ -61,6 +62,18 @@ void check_truth(std::string_view bytes) {
     promise(box->width > 0 && box->height > 0, "a box is empty");
     promise(std::isfinite(box->x * box->y * box->width * box->height), "a box is not finite");
   }
+}
+
+void check_mot_truth(std::string_view bytes) {
+  for (const auto& [id, span] : parse_mot_truth(normalised_text(bytes))) {
+    promise(id >= 0 && span.first_frame >= 0 && span.truth.front() && span.truth.back(), "a span has loose ends");
+  }
+}
+
+void check_flags(std::string_view bytes) {
+  GroundTruth truth(4, Region{1, 2, 3, 4});
+  apply_absence_flags(normalised_text(bytes), truth, FlagKind::cover);
+  promise(truth.size() == 4, "flags change the length");
 }
 
 void check_project(std::string_view bytes) {
@@ -129,6 +142,15 @@ void check_lens(std::string_view bytes) {
   check_kept({.lens = measure::parse_lens(normalised_text(bytes), {320, 240})});
 }
 
+void check_jobs(std::string_view text) {
+  for (const auto& [line, source, target] : parse_job_table(normalised_text(text)).rows) {
+    check_in_range(target.start);
+    promise(line > 0 && !source.empty() && source.find('\0') == std::string::npos, "a job has no source");
+    promise(std::isfinite(target.box.x + target.box.y) && target.box.width > 0 && target.box.height > 0,
+            "a job's box is out of range");
+  }
+}
+
 std::string sample_project() {
   using namespace project;
   const Box box{20, 96.5F, 48, 48};
@@ -163,6 +185,12 @@ std::vector<ParserCheck> parser_checks() {
        check_truth<zero_based>,
        {"x,y,w,h\r\n1,2,3,4\r\nnan,nan,nan,nan\r\n", "1 2 5 2 5 6 1 6\n\"1,5\";2;3;4"}},
       {"corners", check_truth<inclusive_corners>, {"\xEF\xBB\xBF# TLD\n1\t2\t30.5\t40\nNaN\n"}},
+      {"vot",
+       check_truth<vot>,
+       {"m1,2,3,2,1,3\nm0,0,0,0,0\n0\n1,1,9,1,5,8\n", "frame,cx,cy,w,h\n0,5,5,2,2\n1,6,5,2,2\n"}},
+      {"nfs", check_truth<nfs>, {"0 1 2 30 40 1 0 0 1 \"car\"\n"}},
+      {"mot", check_mot_truth, {"1,1,5,5,9,9,1,1,1\n3,1,6,5,9,9,1,1,0.5\n1,2,5,5,9,9,0,7,1\n"}},
+      {"flags", check_flags, {"8\n0\n3\n8\n", "0,0,1,0"}},
       {"point", check_point, {"20,96", "car=(20.5; 96)@1:30"}},
       {"mask", check_mask, {"6DKwBEBkBKBABAECBABABCHABABABAHCBAECBA"}},
       {"model",
@@ -185,6 +213,9 @@ std::vector<ParserCheck> parser_checks() {
         R"({"K": [[300, 0, 160], [0, 300, 120], [0, 0, 1]], "D": [0.1, 0, 0, 0], "fisheye": 1})",
         "<?xml version=\"1.0\"?>\n<opencv_storage><K>300 0 160 0 300 120 0 0 1</K><D>0 0 0 0</D></opencv_storage>"}},
       {"project", check_project, {sample_project()}},
+      {"jobs",
+       check_jobs,
+       {"source,x,y,w,h,frame,name\na.mp4,1,2,3,4,1:30,\"a,b\"\n", "Title\n# note\nv/b.mp4;1,5;2;3;4;12\n"}},
   };
 }
 
