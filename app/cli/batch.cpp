@@ -44,6 +44,8 @@ jobs::Options options_for_jobs(const BatchOptions& batch) {
   options.end = track.end;
   options.tracks = track.out;
   options.record = track.record;
+  options.measuring = track.measure.change();
+  options.measuring_text = track.measure.text();
   // chosen_look asks only whether there are such files.
   track.record.path = options.recording;
   track.record.review = options.review ? ".csv" : "";
@@ -133,9 +135,13 @@ void add_batch_command(const Command& program) {
   command.flag("--review", own.review, "Also write the spans in which a hidden target may show, as reviews/STEM.csv");
   command.flag("--masks", own.masks, "Also write the outlines, into masks/STEM/; it needs the fovea");
   command.flag("--save", own.project, "Also write a project, as STEM.saccade");
-  add_job_options(command.leaving_out({"SOURCE", "-b,--box", "-p,--point", "--import", "--camera-size", "-o,--out",
-                                       "--record", "--review", "--masks", "--save"}),
-                  options->track);
+  command.flag("--measures", own.measures, "Also write positions and their derivatives, as measures/STEM.csv");
+  command.flag("--summary", own.summary, "Also write the totals and the fits, as summaries/STEM.csv");
+  command.choice("--plot", own.plot, {{"svg", ".svg"}, {"png", ".png"}}, "Also write a plot, into plots/");
+  add_job_options(
+      command.leaving_out({"SOURCE", "-b,--box", "-p,--point", "--import", "--camera-size", "-o,--out", "--record",
+                           "--review", "--masks", "--save", "--measures", "--summary", "--plot", "--draw"}),
+      options->track);
   command.examples(
       "  saccade batch jobs.csv --out results\n"
       "  saccade batch faces.csv --out hidden --both-ways --record mp4 --style blur --review");

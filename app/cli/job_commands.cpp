@@ -2,6 +2,7 @@
 
 #include "engine/batch/batch.hpp"
 #include "engine/project/importing.hpp"
+#include "engine/project/run_log.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -9,9 +10,7 @@ namespace {
 void set_range(const JobOptions& options, project::Project& project, project::FrameStore& frames) {
   if (!options.start && !options.end) return;
   const Clip clip(frames.source(), options.start.value_or(Position{}), options.end);
-  project.document.range = {
-      static_cast<int>(clip.first_frame().value_or(0)),
-      static_cast<int>(std::min<std::int64_t>(clip.last_frame().value_or(project::last_frame), project::last_frame))};
+  project.document.range = project::range_of(clip);
   project.commands.emplace_back(project::SetRange{project.document.range});
   frames.forget();
 }

@@ -7,6 +7,7 @@
 #include <saccade/errors.hpp>
 
 #include "cli/terminal.hpp"
+#include "common/file_stamp.hpp"
 #include "common/text.hpp"
 #include "measure/lens_file.hpp"
 #include "measure/tables.hpp"
@@ -81,14 +82,22 @@ void check_relations_exist(const Measuring& measuring) {
 void MeasureOptions::add_to(const Command& command) {
   using Parse = std::function<MeasureChange(std::string_view)>;
   const auto keeping = [this](const char* name, Parse parse) {
-    return
-        [this, name, parse = std::move(parse)](const std::string& text) { changes_.emplace_back(name, parse(text)); };
+    return [this, name, parse = std::move(parse)](const std::string& text) {
+      changes_.emplace_back(name, parse(text));
+      text_ += fmt::format("{} {} {}\n", name, text, std::string_view(name) == "--lens" ? stamp_of(text) : 0);
+    };
   };
   const auto option = [&](const char* name, const char* value, Parse parse, const std::string& help) {
     command.parsed(name, value, keeping(name, std::move(parse)), help);
   };
   const auto flag = [&](const char* name, bool Measuring::* member, const char* help) {
-    command.flag(name, [=, this] { changes_.emplace_back(name, setting(member, true)); }, help);
+    command.flag(
+        name,
+        [=, this] {
+          changes_.emplace_back(name, setting(member, true));
+          text_ += name;
+        },
+        help);
   };
   const auto amount = [&](const char* name, const char* value, std::optional<double> Measuring::* member,
                           const char* word, const char* help) {
@@ -128,8 +137,11 @@ void MeasureOptions::add_to(const Command& command) {
       "In the recording: path, velocity, and strobe or strobe=SECONDS");
 }
 
+MeasureChange MeasureOptions::change() const {
+  return changes_.empty() ? MeasureChange() : std::bind_front(&MeasureOptions::apply, *this);
+}
+
 void MeasureOptions::apply(Measuring& measuring, const MeasureScope& scope) const {
-  if (changes_.empty()) return;
   const auto is_given = [&](std::string_view name) {
     return std::ranges::any_of(changes_, [&](const auto& change) { return change.first == name; });
   };

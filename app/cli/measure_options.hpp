@@ -11,18 +11,22 @@ class MeasureOptions {
  public:
   void add_to(const Command& command);
 
-  /// Whether no option sets anything.
-  [[nodiscard]] bool changes_nothing() const { return changes_.empty(); }
   [[nodiscard]] bool empty() const { return changes_.empty() && files.empty(); }
   [[nodiscard]] bool draws() const { return draws_; }
 
-  /// Throws InputError, naming the option.
-  void apply(Measuring& measuring, const MeasureScope& scope) const;
+  /// All that the options set, or empty if that is nothing. Its InputError names the option.
+  [[nodiscard]] MeasureChange change() const;
+
+  /// It differs whenever the change does.
+  [[nodiscard]] const std::string& text() const { return text_; }
 
   measure::MeasureFiles files;
 
  private:
+  void apply(Measuring& measuring, const MeasureScope& scope) const;
+
   std::vector<std::pair<std::string, MeasureChange>> changes_;
+  std::string text_;
   bool draws_ = false;
 };
 

@@ -64,23 +64,12 @@ project::LoadedProject open_project(const JobOptions& options) {
 /// Appends the command that the options of measuring stand for.
 void add_measuring(const JobOptions& options, project::Project& project, const MeasureScope& scope) {
   Measuring& measuring = project.document.measuring;
-  options.measure.apply(measuring, scope);
+  options.measure.change()(measuring, scope);
   const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
   if (options.measure.draws() && measuring.drawing.strobe && options.record.look.any_effect(is_cover)) {
     throw InputError("--draw strobe would show what the style hides");
   }
   project.commands.emplace_back(project::SetMeasuring{measuring});
-}
-
-/// Empty if it was stopped.
-std::optional<measure::Measurements> measure_anew(project::Project& project, project::FrameStore& frames,
-                                                  const KeepGoing& keep_going) {
-  project.document.camera = {};
-  project.source.capture_fps = frames.source().info().capture_fps;
-  for (project::CameraScan scan(project.document, project.document.camera); scan.due(); scan.step(frames)) {
-    if (!keep_going()) return std::nullopt;
-  }
-  return measure::measure(project.document, project.source);
 }
 
 /// A recording and masks take every frame of the range; track files need only the frames with rows, and no pixels.
@@ -137,7 +126,7 @@ int replay_project(const JobOptions& options) {
   project::FrameStore frames(std::move(loaded.source));
   add_job_commands(options, loaded.project, frames);
   if (!options.look.empty()) loaded.project.commands.emplace_back(project::SetLook{options.record.look});
-  if (!options.measure.changes_nothing())
+  if (options.measure.change())
     add_measuring(options, loaded.project, project::measure_scope(loaded.project.document, frames.source()));
   const bool draws = loaded.project.document.measuring.drawing.any() && !options.record.path.empty();
   std::optional<measure::Measurements> measured;
@@ -156,7 +145,11 @@ int replay_project(const JobOptions& options) {
     project::Project again = project::replay(loaded.project, frames, loaded.backend, options.settings.threads,
                                              options.fovea.model, print_warning, keep_going);
     again.document.camera = loaded.project.document.camera;
-    if (draws || !options.measure.empty()) measured = measure_anew(again, frames, [&] { return !stop.requested(); });
+    again.source.capture_fps = frames.source().info().capture_fps;
+    if ((draws || !options.measure.empty()) &&
+        project::read_camera(again.document, frames, [&] { return !stop.requested(); })) {
+      measured = measure::measure(again.document, again.source);
+    }
     const std::string lack = options.masks.empty() ? "" : project::unoutlined_text(again.document);
     if (!lack.empty()) print_warning(lack);
     if (!options.record.path.empty() && options.record.look.effect.shape == Shape::mask && !again.document.fovea) {

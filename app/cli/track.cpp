@@ -74,21 +74,10 @@ std::vector<TargetRequest> gather_targets(const TrackOptions& options, Clip& cli
   return targets;
 }
 
-project::Range range_to_save(const Clip& clip) {
-  const auto within_limit = [](std::int64_t frame) {
-    return static_cast<int>(std::min<std::int64_t>(frame, project::last_frame));
-  };
-  return {within_limit(clip.first_frame().value_or(0)), within_limit(clip.last_frame().value_or(project::last_frame))};
-}
-
 /// Returns whether the camera must be watched from the clip's start.
 bool start_measuring(TrackOptions& options, Clip& clip, std::span<const TargetRequest> targets, project::RunLog& log) {
   if (options.measure.empty()) return false;
-  Measuring measuring;
-  options.measure.apply(measuring, project::measure_scope(log.project().document, clip.source(), targets));
-  for (const int frame : measuring.marked_frames()) {
-    if (measuring.moving_camera) clip.check_inside({.frame = frame}, "what is marked for --moving-camera");
-  }
+  const Measuring measuring = project::measuring_for(clip, targets, options.measure.change());
   options.out.calibration = measuring.calibration(clip.source().info().pixel_aspect);
   log.use_measuring(measuring);
   return measuring.moving_camera;
@@ -116,7 +105,7 @@ int run_track(TrackOptions options) try {
       open_source(options.source, suited_to(backend, options.settings.threads, options.source_options));
   const SourceInfo info = source->info();
   Clip clip(*source, options.start.value_or(Position{}), options.end);
-  project::RunLog log(options.save, *source, options.settings, backend, range_to_save(clip), print_warning);
+  project::RunLog log(options.save, *source, options.settings, backend, project::range_of(clip), print_warning);
   // Results checks the outputs in full once the targets are known, but by then they may have been drawn.
   const std::array outputs{plain_file(options.out), options.record.path, options.save};
   if (options.select) check_outputs(outputs, info.name, options.masks);

@@ -48,7 +48,7 @@ workbench::Open first_request(const WindowCommand& options) {
   request.record.look = chosen_look(options, request.targets);
   request.sets_look = !options.look.empty();
   request.measures = options.measure.files;
-  if (!options.measure.changes_nothing()) request.measuring = std::bind_front(&MeasureOptions::apply, options.measure);
+  request.measuring = options.measure.change();
   return request;
 }
 

@@ -47,11 +47,13 @@ Outputs::Outputs(const Job& job, const Options& options) : tracks(options.tracks
   record.review = named(options.review, "reviews", ".csv");
   masks = named(options.masks, "masks", "");
   project = named(options.project, "", ".saccade");
+  measured = {named(options.measures, "measures", ".csv"), named(options.summary, "summaries", ".csv"),
+              named(!options.plot.empty(), "plots", options.plot)};
 }
 
 std::vector<std::filesystem::path> Outputs::files() const {
   std::vector<std::filesystem::path> all = track_files(tracks);
-  all.insert(all.end(), {record.path, record.review, project});
+  all.insert(all.end(), {record.path, record.review, project, measured.measures, measured.summary, measured.plot});
   std::erase(all, "");
   return all;
 }

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "engine/model/location.hpp"
-#include "formats/arguments.hpp"
+#include "formats/measure_arguments.hpp"
 #include "formats/track_writer.hpp"
+#include "measure/measure_files.hpp"
 #include "media/recorder.hpp"
 
 namespace saccade::jobs {
@@ -37,6 +38,11 @@ struct Options {
   bool review = false;
   /// Gives the look for a job's targets, or throws InputError. If empty, the look is the usual one.
   std::function<VideoLook(std::span<const TargetRequest>)> look{};
+  bool measures = false;
+  bool summary = false;
+  std::string plot{};  ///< ".svg" or ".png". Empty for none.
+  MeasureChange measuring{};
+  std::string measuring_text{};  ///< It differs whenever `measuring` does.
 };
 
 struct Outcome {
@@ -52,6 +58,7 @@ struct Outputs {
   RecordOptions record;  ///< Without its look.
   std::filesystem::path masks;
   std::filesystem::path project;
+  measure::MeasureFiles measured;
 
   Outputs(const Job& job, const Options& options);
 

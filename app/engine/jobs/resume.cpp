@@ -52,7 +52,8 @@ std::string inputs_of(const Job& job, const Options& options) {
       options.fovea.model.is_chosen() ? stamp_of(options.fovea.model.folder()) : 0, options.source.fps,
       static_cast<int>(options.source.decoder), text_of(options.start), text_of(options.end), options.both_ways);
   add(static_cast<int>(*Outputs(job, options).tracks.format), options.tracks.every, options.masks, options.project,
-      options.recording, options.record.encoder, options.record.encoder_options, options.review);
+      options.recording, options.record.encoder, options.record.encoder_options, options.review, options.measures,
+      options.summary, options.plot, options.measuring_text);
   for (const CsvColumn column : options.tracks.columns) add(static_cast<int>(column));
   return text;
 }

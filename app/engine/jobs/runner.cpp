@@ -10,6 +10,7 @@
 #include "engine/batch/batch.hpp"
 #include "engine/batch/results.hpp"
 #include "engine/jobs/resume.hpp"
+#include "engine/project/measure_scope.hpp"
 #include "engine/project/replay.hpp"
 #include "engine/project/run_log.hpp"
 
@@ -54,12 +55,6 @@ class Notes {
   std::vector<std::string> lines_;
 };
 
-project::Range range_of(const Clip& clip) {
-  const std::int64_t limit = project::last_frame;
-  return {static_cast<int>(std::min(clip.first_frame().value_or(0), limit)),
-          static_cast<int>(std::min(clip.last_frame().value_or(limit), limit))};
-}
-
 /// One attempt at one job.
 struct Attempt {
   const Job& job;
@@ -69,6 +64,7 @@ struct Attempt {
   Outputs outputs;
   Progress progress;
   Warn warn;
+  std::optional<Measuring> measuring{};
 
   /// Empty if it was stopped. Earlier files stay until all of it is tracked.
   [[nodiscard]] std::optional<Summary> run() {
@@ -83,27 +79,35 @@ struct Attempt {
     if (options.both_ways && !info.seekable) throw InputError("--both-ways needs a source that is a file");
     Clip clip(frames.source(), options.start.value_or(Position{}), options.end);
     Batch batch(clip, job.targets, warn);
+    if (options.measuring || !outputs.measured.empty()) {
+      measuring = project::measuring_for(clip, job.targets, options.measuring);
+      outputs.tracks.calibration = measuring->calibration(info.pixel_aspect);
+    }
     Results results(outputs.tracks, outputs.record, outputs.project, info, outputs.masks);
     results.hold_back();
     results.fill([&] {
-      return options.both_ways ? track_both_ways(range_of(clip), frames, results) : track_once(clip, batch, results);
+      return options.both_ways ? track_both_ways(project::range_of(clip), frames, results)
+                               : track_once(clip, batch, results);
     });
     return results.replaces() ? std::optional(results.summary()) : std::nullopt;
   }
 
   /// These two release the results if they reach the end, and return whether the source goes on after it.
   bool track_once(Clip& clip, Batch& batch, Results& results) const {
-    project::RunLog log(outputs.project, clip.source(), settings, settings.backend, range_of(clip), warn);
+    project::RunLog log(outputs.project, clip.source(), settings, settings.backend, project::range_of(clip), warn);
     log.use_look(outputs.record.look);
     if (model) log.use_fovea(job.targets);
-    if (options.recording.empty() && !options.masks) batch.skip_lead_in();
-    if (options.project || needs_angles(outputs.tracks) || outputs.record.look.needs_angles()) batch.keep_angles();
+    if (measuring) log.use_measuring(*measuring);
+    if (options.recording.empty() && !options.masks && !(measuring && measuring->moving_camera)) batch.skip_lead_in();
+    if (options.project || measuring || needs_angles(outputs.tracks) || outputs.record.look.needs_angles())
+      batch.keep_angles();
     Driver driver(settings, model, warn);
     const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> rows) {
       log.add(frame, rows);
       results.add(frame, rows);
     };
     batch.run(driver, sink, [&] { return progress(results.summary().frames, clip.expected_frames()); });
+    if (clip.finished()) write_measures(log.project());
     if (clip.finished()) log.save_after([&] { results.release(); });
     return !clip.source_ended();
   }
@@ -112,7 +116,7 @@ struct Attempt {
     frames.forget();
     const project::Project plan = plan_both_ways(range, frames);
     bool going = true;
-    const project::Project tracked =
+    project::Project tracked =
         project::replay(plan, frames, settings.backend, settings.threads, options.fovea.model, warn,
                         [&](std::int64_t done, std::int64_t total) { return going = progress(done, total); });
     results.start_from(tracked.document.sure_places(range.first));
@@ -121,9 +125,18 @@ struct Attempt {
       if (const auto frame = frames.at(index)) results.add(*frame, tracked.document.tracks_at(index));
       going = progress(0, 0);
     }
+    if (going && measuring) going = project::read_camera(tracked.document, frames, [&] { return progress(0, 0); });
+    if (going) write_measures(tracked);
     if (going && options.project) project::save(tracked, outputs.project);
     if (going) results.release();
     return last + 1 < plan.source.frames;
+  }
+
+  void write_measures(const project::Project& tracked) const {
+    if (outputs.measured.empty()) return;
+    const measure::Measurements measurements = measure::measure(tracked.document, tracked.source);
+    outputs.measured.write(measurements, tracked.document.measuring.plot);
+    for (const auto* lines : {&measurements.notes, &measurements.warnings}) std::ranges::for_each(*lines, warn);
   }
 
   [[nodiscard]] project::Project plan_both_ways(project::Range range, project::FrameStore& frames) const {
@@ -133,15 +146,15 @@ struct Attempt {
     if (model) plan.commands.emplace_back(project::UseFovea{});
     if (range != project::Range{}) plan.commands.emplace_back(project::SetRange{range});
     for (TargetId id = 0; const TargetRequest& target : job.targets) {
-      const std::int64_t frame =
-          target.start.is_time ? frames.source().frame_at(target.start.time_s) : target.start.frame;
       plan.commands.emplace_back(
-          project::Place{id++, target.has_start ? static_cast<int>(frame) : range.first, target.box, target.name});
+          project::Place{id++, target.has_start ? project::frame_number(target.start, frames.source()) : range.first,
+                         target.box, target.name});
     }
     for (const project::Follow& run : project::both_ways({range.first, std::min(range.last, end)}, end)) {
       plan.commands.emplace_back(run);
     }
     if (outputs.record.look != VideoLook{}) plan.commands.emplace_back(project::SetLook{outputs.record.look});
+    if (measuring) plan.commands.emplace_back(project::SetMeasuring{*measuring});
     return plan;
   }
 };

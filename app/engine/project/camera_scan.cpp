@@ -81,4 +81,12 @@ void CameraScan::drop() {
   rows_seen_ = 0;
 }
 
+bool read_camera(Document& document, FrameStore& frames, const std::function<bool()>& keep_going) {
+  document.camera = {};
+  for (CameraScan scan(document, document.camera); scan.due(); scan.step(frames)) {
+    if (!keep_going()) return false;
+  }
+  return true;
+}
+
 }  // namespace saccade::project

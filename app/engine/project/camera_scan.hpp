@@ -46,4 +46,7 @@ class CameraScan {
   std::uint64_t revision_ = 0;
 };
 
+/// Reads a document's camera anew. False if `keep_going` stopped that.
+[[nodiscard]] bool read_camera(Document& document, FrameStore& frames, const std::function<bool()>& keep_going);
+
 }  // namespace saccade::project

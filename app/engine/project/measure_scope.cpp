@@ -1,6 +1,6 @@
 #include "engine/project/measure_scope.hpp"
 
-#include "engine/project/frame_store.hpp"
+#include "engine/project/run_log.hpp"
 
 namespace saccade::project {
 
@@ -19,6 +19,17 @@ MeasureScope measure_scope(const Document& document, Source& source, std::span<c
   }
   scope.first_frame = std::max(scope.first_frame == last_frame ? 0 : scope.first_frame, document.range.first);
   return scope;
+}
+
+Measuring measuring_for(Clip& clip, std::span<const TargetRequest> targets, const MeasureChange& change) {
+  Document blank;
+  blank.range = range_of(clip);
+  Measuring measuring;
+  if (change) change(measuring, measure_scope(blank, clip.source(), targets));
+  for (const int frame : measuring.marked_frames()) {
+    if (measuring.moving_camera) clip.check_inside({.frame = frame}, "what is marked for --moving-camera");
+  }
+  return measuring;
 }
 
 }  // namespace saccade::project

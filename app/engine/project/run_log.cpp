@@ -4,6 +4,13 @@
 
 namespace saccade::project {
 
+Range range_of(const Clip& clip) {
+  const auto within_limit = [](std::int64_t frame) {
+    return static_cast<int>(std::min<std::int64_t>(frame, last_frame));
+  };
+  return {within_limit(clip.first_frame().value_or(0)), within_limit(clip.last_frame().value_or(last_frame))};
+}
+
 RunLog::RunLog(std::filesystem::path file, const Source& source, const Settings& settings, Backend backend, Range range,
                Warn warn)
     : file_(std::move(file)), source_(source), warn_(std::move(warn)) {

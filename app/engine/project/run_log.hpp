@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/batch/clip.hpp"
 #include "engine/project/camera_scan.hpp"
 #include "engine/project/source_link.hpp"
 #include "formats/arguments.hpp"
@@ -9,6 +10,8 @@
 #include "media/source.hpp"
 
 namespace saccade::project {
+
+[[nodiscard]] Range range_of(const Clip& clip);
 
 /// Turns the rows of `saccade track` into a project that replays to the same rows.
 class RunLog {

@@ -175,7 +175,7 @@ std::string camera_text(int frame, const CameraFrame& camera) {
                      fmt::join(camera.pose, ", "));
 }
 
-std::pair<int, CameraFrame> read_camera(const Json& list, int first_frame) {
+std::pair<int, CameraFrame> read_camera_row(const Json& list, int first_frame) {
   constexpr std::size_t before_pose = 4;
   if (!list.is_array() || (list.size() != 2 && list.size() != before_pose + unmoved.size())) {
     throw InputError("it must be [frame, change], and then any footing, anchor and nine numbers");

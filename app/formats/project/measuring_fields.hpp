@@ -20,6 +20,6 @@ inline constexpr auto measuring_containers =
 [[nodiscard]] std::string camera_text(int frame, const CameraFrame& camera);
 
 /// Throws InputError, also if the frame comes before `first_frame`.
-[[nodiscard]] std::pair<int, CameraFrame> read_camera(const Json& list, int first_frame);
+[[nodiscard]] std::pair<int, CameraFrame> read_camera_row(const Json& list, int first_frame);
 
 }  // namespace saccade::project

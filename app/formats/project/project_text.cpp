@@ -279,7 +279,7 @@ Project read_project(const FieldReader& head, std::string_view text) {
   int next_camera = 0, camera_rows = 0;
   const auto add_camera = [&](const Json& item) {
     read_item("camera row", camera_rows++, [&] {
-      const auto [frame, camera] = read_camera(item, next_camera);
+      const auto [frame, camera] = read_camera_row(item, next_camera);
       if (frame > next_camera) targets.count_stretch();
       project.document.camera.set(frame, camera);
       next_camera = frame + 1;

@@ -29,6 +29,16 @@ class BatchCommand : public testing::Test {
   ScratchFolder folder_;
 };
 
+TEST_F(BatchCommand, MeasuresAsTrackDoesAndAgainWithAnotherRuler) {
+  list("a.mp4,20,96,48,48\n");
+  for (const std::string options :
+       {"--ruler 0,0,100,0=2m", "--ruler 0,0,100,0=3ft", "--ruler 0,0,100,0=3ft --both-ways"}) {
+    ASSERT_EQ(batch(options + " --measures").status, 0);
+    EXPECT_EQ(read("out/a.csv"), saccade("track a.mp4 --box 20,96,48,48 --measures m.csv " + options).out);
+    EXPECT_EQ(read("out/measures/a.csv"), read("m.csv"));
+  }
+}
+
 TEST_F(BatchCommand, GivesTheRowsOfTrackAndGoesOnPastBadVideos) {
   copy_clip("monday/a.mp4");
   copy_clip("small.mp4");

@@ -45,7 +45,8 @@ void lay_target(cv::Mat& picture, const Take& take, const std::array<cv::Mat1b, 
   const cv::Rect area =
       cv::Rect(seen_at(take.view, take.target) - cv::Point2d(30, 30), cv::Size(60, 60)) & cv::Rect({}, picture.size());
   if (area.empty()) return;
-  const cv::Matx33d view = moved_by(-area.tl()) * take.view * moved_by(take.target - cv::Point2d(art[0].size()) / 2);
+  const cv::Matx33d view = moved_by(-area.tl()) * take.view * moved_by(take.target) *
+                           cv::Matx33d::diag({take.growth, take.growth, 1}) * moved_by(-cv::Point2d(art[0].size()) / 2);
   cv::Mat opacity, part = picture(area);
   warped(art[1], view, area.size()).convertTo(opacity, CV_32F, 1.0 / 255);
   cv::blendLinear(warped(art[0], view, area.size()), part, opacity, 1 - opacity, part);
@@ -72,6 +73,7 @@ void write_film(const ScratchFolder& folder, const std::string& name, int frames
   cv::RNG random(5);
   const cv::Size size = film_size + cv::Size(1000, 200);
   const cv::Mat ground = mottled(size, 24, random) / 2 + mottled(size, 5, random) / 3;
+  const cv::Mat caption = mottled({film_size.width, film_size.height * 2 / 5}, 6, random) * 0.8;
   cv::Mat noise(film_size * 2, CV_8U), picture;
   random.fill(noise, cv::RNG::UNIFORM, 0, 5);
   const std::array<cv::Mat1b, 2> art = target_art();
@@ -81,6 +83,7 @@ void write_film(const ScratchFolder& folder, const std::string& name, int frames
     if (frame == 0 || now.target != take(frame - 1).target || now.view != take(frame - 1).view) {
       picture = warped(ground, now.view * moved_by({-rim, -rim}), film_size);
       if (now.blank) picture = 90;
+      if (now.captioned) caption.copyTo(picture.rowRange(picture.rows - caption.rows, picture.rows));
       lay_target(picture, now, art);
       picture += noise(cv::Rect({random.uniform(0, film_size.width), random.uniform(0, film_size.height)}, film_size));
     }

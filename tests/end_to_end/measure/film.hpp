@@ -10,7 +10,9 @@ namespace saccade::test {
 struct Take {
   cv::Point2d target;
   cv::Matx33d view = cv::Matx33d::eye();
-  bool blank = false;  ///< The ground has no texture.
+  bool blank = false;      ///< The ground has no texture.
+  bool captioned = false;  ///< Its lower two fifths lie under a pattern that stays with the picture.
+  double growth = 1;       ///< Of the target alone.
 };
 
 inline const cv::Size film_size(480, 270);

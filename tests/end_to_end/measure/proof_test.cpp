@@ -160,6 +160,15 @@ TEST_F(Proof, AStillTargetWhileTheCameraPansAwayAndBack) {
   EXPECT_LT(drift, 2);
 }
 
+TEST_F(Proof, AFollowedRunnerAmongCaptionsWhoComesNearer) {
+  // The ground slides by at 4 pixels a frame, and the target doubles: from 1 m/s to half of that.
+  const auto take = [](int frame) {
+    return Take{{200.0 + 4 * frame, 120}, camera_at({4.0 * frame, 0}, 0), false, frame >= 10, std::exp2(frame / 120.0)};
+  };
+  EXPECT_THAT(measure(120, take, "--moving-camera --ruler 200,108,200,132=0.2m"), HasSubstr("the ruler goes along"));
+  for (const int frame : {30, 60, 90}) EXPECT_NEAR(column("vx_m_per_s").at(frame), std::exp2(-frame / 120.0), 0.08);
+}
+
 TEST_F(Proof, ABlankBackgroundIsSaidAndMeasuresNothing) {
   const auto take = [](int frame) {
     return Take{{100.0 + frame, 100}, camera_at({1.0 * frame, 0}, 0), frame / 10 == 1};
