@@ -122,7 +122,10 @@ std::optional<Curve> fitted(FitModel model, std::span<const Spot> points) {
   if (points.size() <= parameters.size()) return std::nullopt;
   const int count = static_cast<int>(parameters.size());
   Guess guess = refined(model, model == FitModel::sine ? strongest_wave(points) : Guess(count, 1, 0.0), points);
-  if (model == FitModel::sine) make_canonical(guess);
+  if (model == FitModel::sine) {
+    make_canonical(guess);
+    if (guess(1) <= 1e-9 * std::abs(guess(4))) return std::nullopt;  // It is only the rounding of a constant.
+  }
 
   const Linearised sums = linearise(model, guess, points);
   const cv::Mat1d inverse = inverse_of(sums.normal, 0);

@@ -93,7 +93,12 @@ Lens parse_lens(std::string_view text, Size picture) try {
   if (possible_levels(text) > max_levels) throw InputError("it has too many entries for a camera calibration");
   // OpenCV tells the language by the first line, which other writers of YAML leave out.
   const bool named = text.starts_with('<') || text.starts_with('{') || text.starts_with("%YAML");
-  const std::string whole = fmt::format("{}{}\n", named ? "" : "%YAML:1.0\n", printable(text));
+  std::string whole = named ? "" : "%YAML:1.0\n";
+  const std::string clean = printable(text);
+  for (const std::string_view line : split(clean, "\n")) {
+    // It also wants a list further in than its key.
+    whole += fmt::format("{}{}\n", !named && (line.starts_with(' ') || line.starts_with("- ")) ? "  " : "", line);
+  }
   return read_lens(cv::FileStorage(whole, cv::FileStorage::READ | cv::FileStorage::MEMORY), picture);
 } catch (const cv::Exception&) {
   throw InputError("it is not a camera calibration in OpenCV's YAML, XML or JSON");

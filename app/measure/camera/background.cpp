@@ -1,22 +1,18 @@
 #include "measure/camera/background.hpp"
 
-#include <opencv2/imgproc.hpp>
-
 #include "common/plugin.hpp"
 #include "measure/camera/consensus.hpp"
+#include "measure/camera/corners.hpp"
 #include "measure/homography.hpp"
 
 namespace saccade::measure {
 namespace {
 
-constexpr int corners_a_key = 100;
 constexpr std::size_t max_keys = 200;  ///< Each holds a glimpse, of up to half a megabyte.
 constexpr int least_agreed = 6;
 constexpr int firmly_agreed = 12;
 constexpr double least_share = 0.25;  ///< Of the corners tried. Noise alone agrees with less.
 constexpr double firm_share = 0.4;
-/// Harris's constant. It is high, so that the steps of a painted line, which slide along it, are no corners.
-constexpr double edge_penalty = 0.15;
 
 // Captions, and a field of runners, stand still in a picture that pans after them, and may well have more corners than
 // the ground. But a camera has inertia, so the corners that move on as expected are heard first.
@@ -46,11 +42,6 @@ cv::Matx33d blend(const cv::Matx33d& kept, const cv::Matx33d& other, double shar
 
 bool is_sane(const cv::Matx33d& pose) {
   return std::ranges::all_of(pose.val, [](double value) { return std::abs(value) < 1e8; });
-}
-
-cv::Rect inner_part(const cv::Mat& grey) {
-  constexpr int rim = flow_window / 2;
-  return {rim, rim, std::max(grey.cols - 2 * rim, 0), std::max(grey.rows - 2 * rim, 0)};
 }
 
 }  // namespace
@@ -139,7 +130,7 @@ std::optional<Background::Match> Background::match(Key& key, const cv::Matx33d& 
 
   std::vector<Correspondence> pairs, onward;
   for (std::size_t i = 0; i < from.size(); ++i) {
-    if (found[i] == 0 || !is_background(to[i])) continue;
+    if (found[i] == 0 || !is_background(to[i]) || !look_alike(key.grey, from[i], glimpse.grey, to[i])) continue;
     pairs.push_back({ideal_of(to[i]), in_key[i]});
     const cv::Point2f way = expected[i] - from[i];
     if (cv::norm(way) >= least_expected_px && way.dot(to[i] - from[i]) > onward_share * way.dot(way)) {
@@ -189,13 +180,7 @@ void Background::go_back(std::optional<Match>& found, const Glimpse& glimpse) {
 }
 
 void Background::add_key(const Glimpse& glimpse, const cv::Matx33d& pose, int anchor) {
-  Key key{glimpse.frame, anchor, glimpse.grey, pose};
-  cv::Mat allowed = cv::Mat::zeros(key.grey.size(), CV_8U);
-  cv::rectangle(allowed, inner_part(key.grey), 255, cv::FILLED);
-  for (const cv::Rect& target : glimpse.targets) cv::rectangle(allowed, target, 0, cv::FILLED);
-  // So far apart that the strongest cannot crowd onto one thing.
-  const double spacing = 0.45 * std::sqrt(static_cast<double>(key.grey.total()) / corners_a_key);
-  cv::goodFeaturesToTrack(key.grey, key.corners, corners_a_key, 1e-6, spacing, allowed, 5, true, edge_penalty);
+  Key key{glimpse.frame, anchor, glimpse.grey, pose, corners_of(glimpse.grey, glimpse.targets)};
   for (const cv::Point2f& corner : key.corners) key.ideal.push_back(ideal_of(corner));
 
   // One that has never matched is of no use to come back to.
