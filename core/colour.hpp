@@ -58,6 +58,8 @@ SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x,
     return row[x] * 0x01010101U;
   } else if constexpr (format == PixelFormat::bgr) {
     return make_pixel(row[3 * x + 2], row[3 * x + 1], row[3 * x]);
+  } else if constexpr (format == PixelFormat::rgb) {
+    return make_pixel(row[3 * x], row[3 * x + 1], row[3 * x + 2]);
   } else {
     return with_chroma<format>(image, decode, row[x], chroma_x, y >> 1);
   }
@@ -68,6 +70,7 @@ SACCADE_HD Pixel read_pixel(const Image& image, const YuvDecoder& decode, int x,
   if (image.format == PixelFormat::nv12) return read_pixel<PixelFormat::nv12>(image, decode, x, x >> 1, y);
   if (image.format == PixelFormat::i420) return read_pixel<PixelFormat::i420>(image, decode, x, x >> 1, y);
   if (image.format == PixelFormat::bgr) return read_pixel<PixelFormat::bgr>(image, decode, x, 0, y);
+  if (image.format == PixelFormat::rgb) return read_pixel<PixelFormat::rgb>(image, decode, x, 0, y);
   return read_pixel<PixelFormat::grey>(image, decode, x, 0, y);
 }
 

@@ -12,8 +12,10 @@ int plane_count(PixelFormat format) {
   return format == PixelFormat::nv12 ? 2 : 1;
 }
 
+int samples_per_pixel(PixelFormat format) { return format == PixelFormat::bgr || format == PixelFormat::rgb ? 3 : 1; }
+
 PlaneSize plane_size(const Image& image, int plane) {
-  if (plane == 0) return {image.width * (image.format == PixelFormat::bgr ? 3 : 1), image.height};
+  if (plane == 0) return {image.width * samples_per_pixel(image.format), image.height};
   return {(image.width + 1) / 2 * (image.format == PixelFormat::nv12 ? 2 : 1), (image.height + 1) / 2};
 }
 
@@ -45,7 +47,7 @@ void check_image_size(int width, int height) {
 
 void check_image(const Image& image) {
   check_image_size(image.width, image.height);
-  check_choice("the pixel format", image.format, PixelFormat::i420);
+  check_choice("the pixel format", image.format, PixelFormat::rgb);
   check_choice("the kind of memory", image.memory, Memory::device);
   check_choice("the colour matrix", image.matrix, ColourMatrix::bt2020);
   check_choice("the colour range", image.range, ColourRange::full);

@@ -10,6 +10,8 @@ struct PlaneSize {
 };
 
 [[nodiscard]] int plane_count(PixelFormat format);
+/// Of the first plane.
+[[nodiscard]] int samples_per_pixel(PixelFormat format);
 [[nodiscard]] PlaneSize plane_size(const Image& image, int plane);
 
 /// The bytes that the planes need when they follow each other without padding.

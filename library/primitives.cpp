@@ -14,19 +14,20 @@ namespace {
 
 std::string size_text(int width, int height) { return std::to_string(width) + "x" + std::to_string(height); }
 
-int channels_of(const Image& image) { return image.format == PixelFormat::bgr ? 3 : 1; }
+int channels_of(const Image& image) { return samples_per_pixel(image.format); }
 
 /// The first plane, which is all that the primitives read.
 Bytes checked_samples(Image image) {
-  check_choice("the pixel format", image.format, PixelFormat::i420);
-  if (image.format != PixelFormat::bgr) image.format = PixelFormat::grey;
+  check_choice("the pixel format", image.format, PixelFormat::rgb);
+  if (channels_of(image) == 1) image.format = PixelFormat::grey;
   check_image(image);
   return {image.planes[0].data, image.width * channels_of(image), image.height, image.planes[0].pitch, image.memory};
 }
 
 Bytes checked_grey(const char* name, const Image& image) {
-  if (image.format == PixelFormat::bgr) throw InputError(std::string(name) + " must be grey, nv12 or i420, not bgr");
-  return checked_samples(image);
+  if (channels_of(image) == 1) return checked_samples(image);
+  throw InputError(std::string(name) + " must be grey, nv12 or i420, not " +
+                   (image.format == PixelFormat::bgr ? "bgr" : "rgb"));
 }
 
 template <class T>
@@ -150,7 +151,9 @@ void Primitives::match_blocks(const Image& from, const Image& to, int patch_radi
                               const Grid<Motion>& motion, Stream stream) {
   const BlockMatching job{checked_samples(from), checked_samples(to), channels_of(from),
                           patch_radius,          search_radius,       motion};
-  if (channels_of(to) != job.channels) throw InputError("the two images must be both grey or both bgr");
+  if (from.format != to.format && channels_of(from) + channels_of(to) > 2) {
+    throw InputError("the two images must be both grey, both bgr or both rgb");
+  }
   if (to.width != from.width || to.height != from.height) {
     throw InputError("the two images must have one size, not " + size_text(from.width, from.height) + " and " +
                      size_text(to.width, to.height));

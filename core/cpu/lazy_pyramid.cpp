@@ -64,6 +64,7 @@ SACCADE_VECTORISED void build_tiles(const Image& image, const YuvDecoder& decode
                                     const Tiles& tiles, bool full_size) {
   if (image.format == PixelFormat::grey) build_from<PixelFormat::grey>(image, decode, pyramid, tiles, full_size);
   if (image.format == PixelFormat::bgr) build_from<PixelFormat::bgr>(image, decode, pyramid, tiles, full_size);
+  if (image.format == PixelFormat::rgb) build_from<PixelFormat::rgb>(image, decode, pyramid, tiles, full_size);
   if (image.format == PixelFormat::nv12) build_from<PixelFormat::nv12>(image, decode, pyramid, tiles, full_size);
   if (image.format == PixelFormat::i420) build_from<PixelFormat::i420>(image, decode, pyramid, tiles, full_size);
   for (int level = 2; level < pyramid.levels && !full_size; ++level) {

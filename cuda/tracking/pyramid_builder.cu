@@ -58,6 +58,7 @@ __global__ void __launch_bounds__(quads* block_rows) fill_pyramid(Image image, Y
 void build_pyramid(const Image& image, const Pyramid& pyramid, KernelChain& chain) {
   auto* kernel = fill_pyramid<PixelFormat::grey>;
   if (image.format == PixelFormat::bgr) kernel = fill_pyramid<PixelFormat::bgr>;
+  if (image.format == PixelFormat::rgb) kernel = fill_pyramid<PixelFormat::rgb>;
   if (image.format == PixelFormat::nv12) kernel = fill_pyramid<PixelFormat::nv12>;
   if (image.format == PixelFormat::i420) kernel = fill_pyramid<PixelFormat::i420>;
   const dim3 tiles((image.width + tile_side - 1) / tile_side, (image.height + tile_side - 1) / tile_side);

@@ -9,7 +9,7 @@ namespace saccade {
 inline constexpr int max_image_side = 8192;
 
 /// All have 8 bits a sample. The chroma planes of nv12 and i420 have half the size, rounded up.
-enum class PixelFormat : std::uint8_t { grey, bgr, nv12, i420 };
+enum class PixelFormat : std::uint8_t { grey, bgr, nv12, i420, rgb };
 enum class ColourMatrix : std::uint8_t { bt601, bt709, bt2020 };
 enum class ColourRange : std::uint8_t { limited, full };
 enum class Memory : std::uint8_t { host, device };
@@ -24,7 +24,7 @@ struct Image {
   int width = 0;
   int height = 0;
   PixelFormat format = PixelFormat::grey;
-  std::array<Plane, 3> planes{};  ///< One for grey and bgr; Y and UV for nv12; Y, U and V for i420.
+  std::array<Plane, 3> planes{};  ///< One for grey, bgr and rgb; Y and UV for nv12; Y, U and V for i420.
   Memory memory = Memory::host;
   ColourMatrix matrix = ColourMatrix::bt601;  ///< Of nv12 and i420 only.
   ColourRange range = ColourRange::limited;   ///< Of nv12 and i420 only.

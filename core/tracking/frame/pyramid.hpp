@@ -57,6 +57,8 @@ SACCADE_HD Pixel read_half_size(const Image& image, const YuvDecoder& decode, in
     return static_cast<Pixel>(mean(2 * x, 2 * x + 1)) * 0x01010101U;
   } else if constexpr (format == PixelFormat::bgr) {
     return make_pixel(mean(6 * x + 2, 6 * x + 5), mean(6 * x + 1, 6 * x + 4), mean(6 * x, 6 * x + 3));
+  } else if constexpr (format == PixelFormat::rgb) {
+    return make_pixel(mean(6 * x, 6 * x + 3), mean(6 * x + 1, 6 * x + 4), mean(6 * x + 2, 6 * x + 5));
   } else {
     return with_chroma<format>(image, decode, mean(2 * x, 2 * x + 1), x, y);
   }

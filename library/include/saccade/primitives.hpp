@@ -54,13 +54,13 @@ class Primitives {
                        Stream stream = {});
 
   /// For each pixel of `from`, the displacement of up to `search_radius` on each axis at which the square patch round
-  /// it has the least SSD in `to`. The images have the same size, are both grey or both bgr, and repeat their edge
-  /// pixels outwards. Of equal costs the shortest displacement wins, and then the first in row order.
+  /// it has the least SSD in `to`. The images have the same size, are both grey, both bgr or both rgb, and repeat
+  /// their edge pixels outwards. Of equal costs the shortest displacement wins, and then the first in row order.
   void match_blocks(const Image& from, const Image& to, int patch_radius, int search_radius, const Grid<Motion>& motion,
                     Stream stream = {});
 
-  /// The rounded mean of the square of 2 * radius + 1 pixels round each pixel of a grey or bgr image, which repeats
-  /// its edge pixels outwards. `blurred` has the image's size and channels.
+  /// The rounded mean of the square of 2 * radius + 1 pixels round each pixel of a grey, bgr or rgb image, which
+  /// repeats its edge pixels outwards. `blurred` has the image's size and channels.
   void box_filter(const Image& image, int radius, const Grid<std::uint8_t>& blurred, Stream stream = {});
 
  private:

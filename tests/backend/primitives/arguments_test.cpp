@@ -67,7 +67,7 @@ TEST_F(Arguments, BlockMatchingNeedsLikeImagesAndRadiiInRange) {
     return [=, this] { primitives.match_blocks(patch.image(), to, patch_radius, search_radius, motion.grid()); };
   };
   expect_refusal(match(frame.image(), 1, 1), "6x6 and 300x20");
-  expect_refusal(match(patch.image(3), 1, 1), "both grey or both bgr");
+  expect_refusal(match(patch.image(3), 1, 1), "both grey, both bgr or both rgb");
   expect_refusal(match(patch.image(), max_patch_radius + 1, 1), "patch radius must be from 0 to 7");
   expect_refusal(match(patch.image(), 1, -1), "search radius must be from 0 to 32");
 }

@@ -14,7 +14,7 @@ struct RandomPicture {
     const int planes = yuv ? (layout.format == PixelFormat::nv12 ? 2 : 3) : 1;
     std::mt19937 random(layout.width);
     for (int plane = 0; plane < planes; ++plane) {
-      const int luma_row = layout.width * (layout.format == PixelFormat::bgr ? 3 : 1);
+      const int luma_row = layout.width * (yuv || layout.format == PixelFormat::grey ? 1 : 3);
       const int row = plane == 0 ? luma_row : (layout.width + 1) / 2 * (planes == 2 ? 2 : 1);
       const int pitch = padded ? (row + 4) | 1 : row;
       auto& samples = bytes.emplace_back(pitch * (plane == 0 ? layout.height : (layout.height + 1) / 2));
@@ -31,12 +31,13 @@ struct RandomPicture {
       const std::uint8_t* first = data + (plane == 0 ? y : y / 2) * pitch + at;
       if (plane > 0) return *first;
       int sum = 0;
-      const int step = image.format == PixelFormat::bgr ? 3 : 1;
+      const int step = image.format == PixelFormat::bgr || image.format == PixelFormat::rgb ? 3 : 1;
       for (int part = 0; part < side * side; ++part) sum += first[part / side * pitch + part % side * step];
       return std::round(1.0 * sum / (side * side));
     };
     if (image.format == PixelFormat::grey) return {sample(0, x), sample(0, x), sample(0, x)};
     if (image.format == PixelFormat::bgr) return {sample(0, 3 * x + 2), sample(0, 3 * x + 1), sample(0, 3 * x)};
+    if (image.format == PixelFormat::rgb) return {sample(0, 3 * x), sample(0, 3 * x + 1), sample(0, 3 * x + 2)};
     const bool paired = image.format == PixelFormat::nv12;
     const bool full = image.range == ColourRange::full;
     const double luma = full ? sample(0, x) : (sample(0, x) - 16) * 255 / 219;
@@ -82,7 +83,8 @@ SACCADE_TEST_ON_BOTH_BACKENDS(Pyramids);
 
 TEST_P(Pyramids, MatchTheOracleInEveryFormatSizeAndPitch) {
   int turn = 0;
-  for (const PixelFormat format : {PixelFormat::grey, PixelFormat::bgr, PixelFormat::nv12, PixelFormat::i420}) {
+  for (const PixelFormat format :
+       {PixelFormat::grey, PixelFormat::bgr, PixelFormat::nv12, PixelFormat::i420, PixelFormat::rgb}) {
     for (const auto& [width, height] : {std::pair{1, 1}, {3, 70}, {64, 64}, {131, 67}, {258, 5}}) {
       for (const bool padded : {false, true}) {
         SCOPED_TRACE(testing::Message() << "format " << static_cast<int>(format) << ", " << width << "x" << height);
