@@ -4,8 +4,8 @@
 
 namespace saccade {
 
-/// The address of `symbol` in saccade-NAME.so, which lies beside the program or in ../lib/saccade, and stays loaded.
-/// Throws Error if either is missing.
+/// The address of `symbol` in saccade-NAME.so, which lies beside the program or Python's module, or in
+/// ../lib/saccade, and stays loaded. Throws Error if either is missing.
 [[nodiscard]] void* plugin_symbol(const std::string& name, const char* symbol);
 
 }  // namespace saccade
