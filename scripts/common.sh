@@ -8,8 +8,8 @@ build_packages=(g++ cmake ninja-build pkgconf libfmt-dev libcli11-dev nlohmann-j
   libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev libimgui-dev libglfw3-dev libepoxy-dev
   libcairo2-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev
   libicu-dev libxml2-dev libdnnl-dev libcurl4-openssl-dev libpng-dev libtiff-dev)
-test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
+test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils python3-dev python3-venv)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck git python3-dev python3-venv)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 packaging_packages=(dpkg-dev file git desktop-file-utils man-db)
 
@@ -43,6 +43,20 @@ unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
 
 # Prepares the usual build folder, unless it has been.
 configure_once() { [[ -e $build/build.ninja || -e $build/Makefile ]] || configure "$build" "${unity[@]}"; }
+
+# Makes build/venv, with the pinned tools of the Python package. The linter may ask for it while the tests do.
+python=$build/venv/bin/python
+make_venv() (
+  local pins=$root/tests/python/requirements.txt
+  mkdir -p "$build"
+  exec 9>"$build/venv.lock"
+  flock 9
+  cmp -s "$pins" "$build/venv/requirements.txt" && "$python" -c '' && return
+  say "installing Python's tools in $build/venv"
+  python3 -m venv --clear "$build/venv"
+  "$python" -m pip install --quiet --no-compile --disable-pip-version-check --requirement "$pins" >&2
+  cp "$pins" "$build/venv/requirements.txt"
+)
 
 # compile FOLDER [TARGET...]
 compile() {

@@ -1,0 +1,47 @@
+#include "long_call.hpp"
+
+#include <chrono>
+#include <mutex>
+
+namespace saccade::python {
+
+nb::list decoded(const std::vector<std::string>& texts) {
+  nb::list list;
+  for (const std::string& text : texts) list.append(nb::steal(PyUnicode_DecodeFSDefault(text.c_str())));
+  return list;
+}
+
+nb::list long_call(const std::function<void(const KeepGoing&, const Warn&)>& work) {
+  using Clock = std::chrono::steady_clock;
+  // Taking the GIL from a busy thread costs 5 ms, so it is not taken for every frame.
+  constexpr std::chrono::milliseconds between_checks(100);
+  Clock::time_point next_check = Clock::now() + between_checks;
+  std::optional<nb::python_error> interruption;
+  const KeepGoing keep_going = [&] {
+    if (!interruption && Clock::now() >= next_check) {
+      const nb::gil_scoped_acquire locked;
+      if (!locked.is_valid()) return false;  // Python is shutting down.
+      if (PyErr_CheckSignals() != 0) interruption.emplace();
+      next_check = Clock::now() + between_checks;
+    }
+    return !interruption;
+  };
+
+  std::mutex mutex;
+  std::vector<std::string> warnings;
+  const Warn warn = [&](const std::string& message) {
+    const std::scoped_lock lock(mutex);
+    warnings.push_back(message);
+  };
+
+  try {
+    const nb::gil_scoped_release unlocked;
+    work(keep_going, warn);
+  } catch (...) {
+    if (!interruption) throw;
+  }
+  if (interruption) throw std::move(*interruption);
+  return decoded(warnings);
+}
+
+}  // namespace saccade::python

@@ -1,0 +1,58 @@
+import pickle
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import numpy as np
+import pytest
+from scenes import HEIGHT, SIDE, WIDTH, picture, true_box
+
+import saccade
+
+
+def test_a_first_point_turns_the_fovea_on_and_masks_follow(model, tmp_path, monkeypatch):
+    (tmp_path / "saccade").mkdir()
+    (tmp_path / "saccade/sam2.1-hiera-tiny").symlink_to(model)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    tracker = saccade.Tracker(backend="cpu")
+    x, y, _, _ = true_box(0)
+    assert tracker.add(picture(0), point=(x + SIDE / 2, y + SIDE / 2)) == 0
+    for number, track in enumerate(tracker.tracks + tracker.update(picture(1))):
+        truth = (picture(number) != picture(number, visible=False)).any(axis=2)
+        assert (track.mask.shape, track.mask.dtype) == ((HEIGHT, WIDTH), bool)
+        assert (track.mask & truth).sum() / (track.mask | truth).sum() > 0.85
+        assert track.box == pytest.approx(true_box(number), abs=3)
+    assert np.array_equal(pickle.loads(pickle.dumps(track)).mask, track.mask)
+    with pytest.raises(saccade.DeviceError, match="needs the CUDA backend"):
+        _ = track.device_mask
+
+
+def test_a_point_without_the_fovea_says_what_to_do():
+    late = saccade.Tracker(backend="cpu")
+    late.add(picture(0), true_box(0))
+    for tracker in (late, saccade.Tracker(fovea=False)):
+        with pytest.raises(ValueError, match="a point needs the fovea: make the Tracker with fovea=True"):
+            tracker.add(picture(0), point=(40, 50))
+    with pytest.raises(ValueError, match="a point needs the fovea, but fovea is off"):
+        saccade.track("demo", [(40, 50)], fovea=False)
+
+
+def test_a_missing_model_says_how_to_get_it(tmp_path):
+    with pytest.raises(ValueError, match=r"is not in .*; saccade\.fetch_model\("):
+        saccade.Tracker(fovea=True, model=tmp_path)
+    with pytest.raises(ValueError, match=r"is not in .*; saccade\.fetch_model\("):
+        saccade.track("demo", [(1, 1, 9, 9)], fovea=True, model=tmp_path)
+    with pytest.warns(RuntimeWarning, match="on the CPU the fovea runs only with fovea=True"):
+        saccade.Tracker(backend="cpu", model=tmp_path)
+
+
+def test_a_download_reaches_the_server_and_names_its_refusal(tmp_path, monkeypatch):
+    class Refuser(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Refuser) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        with pytest.raises(OSError, match=r"cannot download .*model\.safetensors: .*404"):
+            saccade.fetch_model(tmp_path)

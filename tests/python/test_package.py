@@ -1,0 +1,59 @@
+import importlib.metadata
+import inspect
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import saccade
+
+FOLDER = Path(saccade.__file__).parent
+
+
+def test_has_the_programs_version(program):
+    assert saccade.__version__ == importlib.metadata.version("saccade")
+    assert saccade.__version__ in program("--version").stdout.split()
+
+
+def test_the_wheel_has_types_and_no_library_of_anothers():
+    names = {path.name for path in importlib.metadata.files("saccade")}
+    assert {"py.typed", "_tracker.pyi", "_engine.pyi", "LICENSE"} <= names
+    libraries = {name.split(".")[0] for name in names if ".so" in name}
+    assert libraries == {"_tracker", "_engine", "saccade-capture", "saccade-download"}
+
+
+@pytest.mark.parametrize("module", ["_tracker", "_engine"])
+def test_the_stubs_name_all_that_a_module_has(module):
+    compiled = importlib.import_module(f"saccade.{module}")
+    scopes = [compiled, *(item for item in vars(compiled).values() if inspect.isclass(item))]
+    present = {name for scope in scopes for name in vars(scope) if not name.startswith("_")}
+    stub = (FOLDER / f"{module}.pyi").read_text()
+    assert present == set(re.findall(r"(?:def |class |^(?=\w+: ))([^\W_]\w*)", stub, re.MULTILINE))
+
+
+def test_all_that_is_public_has_a_docstring():
+    items = [getattr(saccade, name) for name in saccade.__all__ if not name.startswith("_")]
+    members = [getattr(item, name) for item in items for name in vars(item) if not name.startswith("_")]
+    assert [item for item in items + members if not item.__doc__] == []
+
+
+def test_missing_libraries_are_named_in_one_line_and_spare_the_tracker(tmp_path):
+    (engine,) = shutil.copytree(FOLDER, tmp_path / "saccade").glob("_engine.*.so")
+    engine.write_bytes(
+        engine.read_bytes().replace(b"libavformat.so", b"libav4ormat.so").replace(b"libcairo", b"libkairo")
+    )
+    script = "import saccade; print(saccade.Tracker(backend='cpu').backend); saccade.track('demo', [(1, 1, 9, 9)])"
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert run.stdout == "cpu\n"
+    lacks = r"ImportError: saccade.track needs libraries that this system lacks: libav4ormat\S+, libkairo\S+; install"
+    assert re.match(lacks, run.stderr.splitlines()[-1])
+
+
+def test_the_benchmark_prints_a_row_for_each_count():
+    command = [sys.executable, "-m", "saccade.bench", "--backend", "cpu", "--calls", "2", "--targets", "0", "1"]
+    rows = [line.split() for line in subprocess.check_output(command, text=True).splitlines()[1:]]
+    assert [row[:2] for row in rows] == [["cpu", "0"], ["cpu", "1"]]
+    assert all(float(row[2]) <= float(row[3]) for row in rows)
