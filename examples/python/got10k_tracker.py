@@ -1,4 +1,4 @@
-"""Saccade in the GOT-10k toolkit (pip install got10k).
+"""Saccade in the GOT-10k toolkit (pip install got10k six).
 
 usage: python got10k_tracker.py FOLDER    # The folder that holds val/. It writes results/ and reports/ here.
 """
@@ -28,4 +28,5 @@ class Saccade(Tracker):  # type: ignore[misc]  # The toolkit has no types.
 if __name__ == "__main__":
     experiment = ExperimentGOT10k(sys.argv[1], subset="val")
     experiment.run(Saccade())
-    print(experiment.report(["Saccade"])["Saccade"]["overall"])
+    scores = experiment.report(["Saccade"])["Saccade"]["overall"]
+    print(f"AO {scores['ao']:.3f}, SR {scores['sr']:.3f}")

@@ -8,6 +8,7 @@
 
 #include "clip_rows.hpp"
 #include "engine/model/download.hpp"
+#include "jobs.hpp"
 #include "long_call.hpp"
 
 namespace saccade::python {
@@ -51,4 +52,5 @@ NB_MODULE(_engine, module) {
   module.def("track_clip", track, nb::arg("source"), nb::arg("targets"), nb::arg("start"), nb::arg("end").none(),
              nb::arg("settings"), nb::arg("fovea"));
   module.def("fetch_model", fetch);
+  bind_jobs(module);
 }

@@ -12,3 +12,32 @@ def track_clip(
     source: str, targets: Sequence[tuple[str, bool]], start: str, end: str | None, settings: Settings, fovea: Fovea
 ) -> tuple[bytes, list[str], list[str]]: ...
 def fetch_model(folder: os.PathLike[str], /) -> None: ...
+
+@final
+class Job:
+    @property
+    def names(self) -> list[str]:
+        """Its source, without any password, and its stem."""
+
+@final
+class JobOptions:
+    def __init__(
+        self,
+        folder: str,
+        settings: Settings,
+        fovea: Fovea,
+        start: str | None,
+        end: str | None,
+        both_ways: bool,
+        format: str,
+        masks: bool,
+        recording: str,
+    ) -> None: ...
+
+@final
+class Runner:
+    def run(self, job: Job, threads: int, /) -> tuple[bool, int, list[str]]: ...
+
+def prepare_jobs(table: str, options: JobOptions, /) -> tuple[list[Job], list[str]]: ...
+def done_earlier(job: Job, options: JobOptions, /) -> tuple[bool, int, list[str]] | None: ...
+def open_runner(options: JobOptions, /) -> tuple[Runner, list[str]]: ...

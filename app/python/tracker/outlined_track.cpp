@@ -82,7 +82,7 @@ void restore(OutlinedTrack& self, const nb::tuple& contents) {
 }  // namespace
 
 void bind_track(nb::module_& module) {
-  nb::class_<OutlinedTrack>(module, "Track", "Where one target is in one frame.")
+  nb::class_<OutlinedTrack>(module, "Track", "Where one target is in one frame.", nb::pooled(max_targets))
       .def_prop_ro(
           "id", [](const OutlinedTrack& self) { return self.track.id; }, "What Tracker.add returned.")
       .def_prop_ro("box", box_of, "(x, y, width, height) in pixels. That of a lost target is the best guess.")
