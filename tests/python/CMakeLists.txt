@@ -4,7 +4,8 @@ endif()
 
 function(saccade_python_test name)
   add_test(NAME Python.${name} COMMAND ${SACCADE_PYTHON} -m ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(Python.${name} PROPERTIES LABELS python)
+  set_tests_properties(Python.${name} PROPERTIES LABELS python
+    ENVIRONMENT_MODIFICATION PYTHONDONTWRITEBYTECODE=unset:)  # or else each of Ray's processes compiles it anew
 endfunction()
 
 saccade_python_test(Format ruff format --check)

@@ -44,9 +44,8 @@ def followed(dress=lambda frame: frame, frames=6, **options):
 def write_clip(path: Path, frames: int, hidden=()) -> Path:
     pixels = b"".join(picture(number, number not in hidden).tobytes() for number in range(frames))
     source = f"-f rawvideo -pix_fmt bgr24 -s {WIDTH}x{HEIGHT} -r 30000/1001 -i -"
-    subprocess.run(
-        ["ffmpeg", "-v", "error", *source.split(), "-c:v", "mpeg4", "-q:v", "2", path], input=pixels, check=True
-    )
+    target = "-pix_fmt yuv420p" if path.suffix == ".y4m" else "-c:v mpeg4 -q:v 2"
+    subprocess.run(["ffmpeg", "-v", "error", *source.split(), *target.split(), path], input=pixels, check=True)
     return path
 
 

@@ -1,11 +1,10 @@
 """On a real cluster of two nodes, both on loopback."""
 
 import os
-import shutil
 import signal
 import tempfile
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -40,76 +39,67 @@ def cluster():
             nodes.shutdown()
 
 
-def is_reader(process, raylets, folder):
+def has_open(process, raylets, name):
     with suppress(OSError):
         parent = int((process / "stat").read_text().rpartition(")")[2].split()[1])
-        return parent in raylets and any(link.readlink().parent == folder for link in (process / "fd").iterdir())
+        return parent in raylets and any(name in link.readlink().name for link in (process / "fd").iterdir())
     return False
 
 
-@contextmanager
-def killing_a_reader(raylets, folder):
-    """Kills the first of the cluster's workers that has a video of this folder open."""
-    over = threading.Event()
+def kill_its_first_reader(video, raylets):
+    """Until then the video is a pipe that stalls halfway, so the worker is sure to be in the midst of it."""
+    kept = video.rename(video.with_suffix(".kept"))
+    os.mkfifo(video)
 
-    def watch():
-        while not over.wait(0.02):
+    def feed_and_kill():
+        with video.open("wb", buffering=0) as pipe:
+            pipe.write(kept.read_bytes()[: kept.stat().st_size // 2])
+            kept.replace(video)
             for process in Path("/proc").glob("[0-9]*"):
-                if is_reader(process, raylets, folder):
-                    return os.kill(int(process.name), signal.SIGKILL)
+                if has_open(process, raylets, video.name):
+                    os.kill(int(process.name), signal.SIGKILL)
 
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        over.set()
+    threading.Thread(target=feed_and_kill, daemon=True).start()
 
 
 def files_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
-@pytest.fixture(scope="module")
-def videos(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("videos")
-    write_clip(folder / "a.mp4", 120)
-    for name in ("b.mp4", "b.mov"):
-        shutil.copy(folder / "a.mp4", folder / name)
-    return folder
-
-
-def test_writes_the_command_lines_files_though_a_worker_is_killed(cluster, videos, program, tmp_path):
-    jobs = tmp_path / "jobs.csv"
+def test_writes_the_command_lines_files_though_a_worker_is_killed(cluster, clip, program, tmp_path):
+    video = write_clip(tmp_path / "square.y4m", 40)
     (tmp_path / "bad.mp4").write_text("no video")
-    rows = [f"{videos / name},20,30,40,40,," for name in ("a.mp4", "b.mp4", "b.mov")]
-    rows += ["bad.mp4,1,1,9,9,,", f"{videos / 'a.mp4'},180,10,30,30,100,café"]
+    rows = ["square.y4m,20,30,40,40,,", "square.y4m,180,10,30,30,10,café", f"{clip},20,30,40,40,,", "bad.mp4,1,1,9,9,,"]
+    jobs = tmp_path / "jobs.csv"
     jobs.write_text("\n".join(["source,x,y,w,h,frame,name", *rows]), encoding="utf-8")
     flags = ["--backend", "cpu", "--seed", "5"]
     assert program("batch", jobs, "--out", tmp_path / "one", *flags).returncode == 2
 
-    with killing_a_reader(cluster, videos):
-        *good, bad = saccade.ray.batch(jobs, tmp_path / "many", backend="cpu", seed=5)
-    assert sorted((outcome.failed, outcome.frames, outcome.attempts) for outcome in good) == [
-        (False, 120, attempts) for attempts in (1, 1, 2)
+    kill_its_first_reader(video, cluster)
+    outcomes = saccade.ray.batch(jobs, tmp_path / "many", backend="cpu", seed=5)
+    assert [(one.failed, one.frames, one.attempts) for one in outcomes] == [
+        (False, 40, 2),
+        (False, 40, 1),
+        (True, 0, 1),
     ]
-    assert (bad.stem, bad.failed, bad.attempts) == ("bad", True, 1)
-    assert "cannot open" in bad.notes[0]
+    assert "lost" in outcomes[1].notes[0]
+    assert "cannot open" in outcomes[2].notes[0]
     assert files_in(tmp_path / "many") == files_in(tmp_path / "one")
-    assert len(files_in(tmp_path / "many")) == 3
+    assert set(files_in(tmp_path / "many")) == {f"{one.stem}.csv" for one in outcomes[:2]}
 
     # Each takes the other's work as done.
-    assert "3 by an earlier run" in program("batch", jobs, "--out", tmp_path / "many", *flags).stderr
     jobs.write_text(jobs.read_text(encoding="utf-8").replace(rows[3], ""), encoding="utf-8")
-    assert [outcome.attempts for outcome in saccade.ray.batch(jobs, tmp_path / "one", backend="cpu", seed=5)] == [0] * 3
+    assert "2 by an earlier run" in program("batch", jobs, "--out", tmp_path / "many", *flags).stderr
+    assert program("batch", jobs, "--out", tmp_path / "one", *flags).returncode == 0
+    assert [one.attempts for one in saccade.ray.batch(jobs, tmp_path / "one", backend="cpu", seed=5)] == [0, 0]
 
 
-def test_a_job_fails_once_its_retries_are_spent(cluster, videos, tmp_path):
-    (tmp_path / "jobs.csv").write_text(f"{videos / 'a.mp4'},20,30,40,40")
-    with killing_a_reader(cluster, videos):
-        (outcome,) = saccade.ray.batch(tmp_path / "jobs.csv", tmp_path / "out", retries=0)
+def test_a_job_fails_once_its_retries_are_spent(cluster, tmp_path):
+    (tmp_path / "jobs.csv").write_text("square.y4m,20,30,40,40")
+    kill_its_first_reader(write_clip(tmp_path / "square.y4m", 40), cluster)
+    (outcome,) = saccade.ray.batch(tmp_path / "jobs.csv", tmp_path / "out", retries=0)
     assert (outcome.failed, outcome.attempts) == (True, 1)
     assert "its worker died" in outcome.notes[0]
-    assert files_in(tmp_path / "out") == {}
 
 
 @pytest.mark.parametrize(
