@@ -52,6 +52,21 @@ def test_missing_libraries_are_named_in_one_line_and_spare_the_tracker(tmp_path)
     assert re.match(lacks, run.stderr.splitlines()[-1])
 
 
+def test_a_daemon_thread_that_is_tracking_does_not_spoil_the_exit():
+    script = """
+import threading, saccade, scenes
+tracker, frame, busy = saccade.Tracker(backend="cpu"), scenes.picture(0), threading.Event()
+tracker.add(frame, scenes.true_box(0))
+def work():
+    while tracker.update(frame):
+        busy.set()
+threading.Thread(target=work, daemon=True).start()
+busy.wait()
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, capture_output=True, check=False)
+    assert (run.returncode, run.stderr) == (0, b"")
+
+
 def test_the_benchmark_prints_a_row_for_each_count():
     command = [sys.executable, "-m", "saccade.bench", "--backend", "cpu", "--calls", "2", "--targets", "0", "1"]
     rows = [line.split() for line in subprocess.check_output(command, text=True).splitlines()[1:]]

@@ -97,7 +97,7 @@ def test_writes_the_command_lines_files_though_a_worker_is_killed(cluster, clip,
 def test_a_job_fails_once_its_retries_are_spent(cluster, tmp_path):
     (tmp_path / "jobs.csv").write_text("square.y4m,20,30,40,40")
     kill_its_first_reader(write_clip(tmp_path / "square.y4m", 40), cluster)
-    (outcome,) = saccade.ray.batch(tmp_path / "jobs.csv", tmp_path / "out", retries=0)
+    (outcome,) = saccade.ray.batch(tmp_path / "jobs.csv", tmp_path / "out", backend="cpu", retries=0)
     assert (outcome.failed, outcome.attempts) == (True, 1)
     assert "its worker died" in outcome.notes[0]
 

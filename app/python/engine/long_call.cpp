@@ -3,6 +3,8 @@
 #include <chrono>
 #include <mutex>
 
+#include "../unlocked.hpp"
+
 namespace saccade::python {
 
 nb::list decoded(const std::vector<std::string>& texts) {
@@ -16,11 +18,12 @@ nb::list long_call(const std::function<void(const KeepGoing&, const Warn&)>& wor
   // Taking the GIL from a busy thread costs 5 ms, so it is not taken for every frame.
   constexpr std::chrono::milliseconds between_checks(100);
   Clock::time_point next_check = Clock::now() + between_checks;
+  const nb::module_ threading = nb::module_::import_("threading");
+  const bool hears_signals = threading.attr("current_thread")().is(threading.attr("main_thread")());
   std::optional<nb::python_error> interruption;
   const KeepGoing keep_going = [&] {
-    if (!interruption && Clock::now() >= next_check) {
+    if (hears_signals && !interruption && Clock::now() >= next_check) {
       const nb::gil_scoped_acquire locked;
-      if (!locked.is_valid()) return false;  // Python is shutting down.
       if (PyErr_CheckSignals() != 0) interruption.emplace();
       next_check = Clock::now() + between_checks;
     }
@@ -35,7 +38,7 @@ nb::list long_call(const std::function<void(const KeepGoing&, const Warn&)>& wor
   };
 
   try {
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     work(keep_going, warn);
   } catch (...) {
     if (!interruption) throw;

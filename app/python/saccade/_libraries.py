@@ -1,5 +1,6 @@
 """Says which of the system's libraries a compiled module lacks. The wheel carries none of them."""
 
+import os
 import re
 import subprocess
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ def named_if_missing(module: str, needed_by: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        if error.name != module or error.path is None:
+        if error.path is None or not os.path.basename(error.path).startswith(f"{module}."):
             raise
         if missing := ", ".join(_missing_from(error.path)):
             cause = f"needs libraries that this system lacks: {missing}; install them, or build Saccade here"

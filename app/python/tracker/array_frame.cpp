@@ -19,7 +19,8 @@ std::string text_of(nb::handle object) { return nb::str(object).c_str(); }
   const std::string sample = text_of(nb::getattr(frame, "dtype", nb::str("")));
   std::string message = "the frame must hold uint8, from 0 to 255, not " + sample;
   if (sample.empty()) message = "the frame must be an array of uint8, not " + kind;
-  if (sample.ends_with("uint8")) message = "the frame must lend its memory through DLPack, which this " + kind + " does not";
+  if (sample.ends_with("uint8"))
+    message = "the frame must lend its memory through DLPack, which this " + kind + " does not";
   throw nb::type_error(message.c_str());
 }
 

@@ -1,12 +1,13 @@
 #include "array_tracker.hpp"
 
+#include "../unlocked.hpp"
 #include "array_frame.hpp"
 
 namespace saccade::python {
 namespace {
 
 std::variant<Tracker, fovea::Tracker> make_tracker(const Settings& settings, const fovea::Model* model) {
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   if (model != nullptr) return fovea::Tracker(*model, settings);
   return Tracker(settings);
 }
@@ -24,7 +25,7 @@ template <class Work>
 auto ArrayTracker::with_image(nb::handle frame, const Work& work) {
   const ArrayFrame lent(frame, colour_, gpu_.get());
   // In this order, so that no thread waits for its turn while it holds the GIL.
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   const std::scoped_lock lock(turn_);
   return work(image_of(lent.pixels()));
 }
@@ -51,7 +52,7 @@ OutlinedTrack ArrayTracker::start_at_point(std::optional<TargetId> id, nb::handl
 }
 
 void ArrayTracker::remove(TargetId id) {
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   const std::scoped_lock lock(turn_);
   std::visit([&](auto& tracker) { tracker.remove(id); }, tracker_);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
+#include "../unlocked.hpp"
 #include "common/named_track.hpp"
 
 namespace saccade::python {
@@ -39,7 +40,7 @@ nb::object device_mask_of(const OutlinedTrack& self) {
   using Painted = std::shared_ptr<std::uint8_t>;
   auto painted = std::make_unique<Painted>();
   {
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     *painted = outline.gpu->paint(outline.mask, outline.width, outline.height);
   }
   auto* pixels = reinterpret_cast<bool*>(painted->get());
