@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "common/accents.hpp"
 #include "common/text_file.hpp"
 #include "formats/job_table.hpp"
 #include "formats/readers/records.hpp"
@@ -29,6 +30,9 @@ std::string resolved_source(std::string written, const std::filesystem::path& fo
   if (!is_there(folder / written)) {
     if (is_address(written) || written == demo_source_name) return written;
     std::ranges::replace(written, '\\', '/');  // As a list from Windows has them.
+    for (const std::string& spelling : accent_spellings(written)) {
+      if (is_there(folder / spelling)) written = spelling;
+    }
   }
   const std::filesystem::path path = folder / written;
   std::filesystem::path plain = path.lexically_normal();
@@ -55,7 +59,7 @@ std::string stem_in(StemForm form, const std::string& source) {
   if (form.extension && !is_whole) stem += "-" + path.extension().string().substr(1);
   for (int level = 0; level < form.folders; ++level) {
     path = path.parent_path();
-    if (path.has_filename()) stem = path.filename().string() + "-" + stem;
+    if (path.has_filename()) stem = fmt::format("{}-{}", path.filename().string(), stem);
   }
   return stem;
 }
