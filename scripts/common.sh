@@ -84,4 +84,6 @@ fetch_model() {
 }
 
 # run_tests FOLDER [CTEST_OPTION...]
-run_tests() { ctest --output-on-failure --no-tests=error --timeout 300 --parallel "$(nproc)" --test-dir "$@"; }
+run_tests() {
+  PATH=$build/venv/bin:$PATH ctest --output-on-failure --no-tests=error --timeout 300 --parallel "$(nproc)" --test-dir "$@"
+}

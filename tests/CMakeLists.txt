@@ -7,6 +7,7 @@ function(saccade_tests name)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE ${ARGN} saccade_support GTest::gmock GTest::gtest_main)
   saccade_compile_options(${name}_tests)
+  target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O1>)  # It halves the time that they take to compile.
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES LABELS ${name})
 endfunction()

@@ -10,15 +10,17 @@ namespace {
 
 constexpr float small_row = 26;
 
-/// Hands out equal cells, row by row.
+/// Hands out equal cells, row by row. Among narrow ones, a long label takes two.
 class Cells {
  public:
   Cells(Rect& space, int columns)
       : space_(space), columns_(columns), width_(std::floor((space.width() + gap) / static_cast<float>(columns))) {}
 
   bool pressed(std::string label, bool chosen = false, std::string tip = {}, bool enabled = true) {
-    if (used_++ % columns_ == 0) row_ = next_row(space_, small_row);
-    return button(row_.cut_left(width_).cut_left(width_ - gap),
+    const bool is_long = columns_ > 3 && text_width(label.substr(0, label.find("##"))) > width_ - 3 * gap;
+    const float width = is_long ? 2 * width_ : width_;
+    if (row_.width() < width - gap) row_ = next_row(space_, small_row);
+    return button(row_.cut_left(width).cut_left(width - gap),
                   {std::move(label), Icon::none, chosen ? Look::chosen : Look::normal, std::move(tip), enabled});
   }
 
@@ -26,7 +28,6 @@ class Cells {
   Rect& space_;
   int columns_;
   float width_;
-  int used_ = 0;
   Rect row_;
 };
 

@@ -17,12 +17,12 @@ constexpr double firm_share = 0.4;
 // Captions, and a field of runners, stand still in a picture that pans after them, and may well have more corners than
 // the ground. But a camera has inertia, so the corners that move on as expected are heard first.
 constexpr double least_expected_px = 1.5;
-constexpr double onward_share = 0.3;  ///< Of the expected way.
-constexpr double minority = 0.25;     ///< As a share of those that agree on anything else.
-constexpr double unanimous = 0.8;     ///< With this share of all, no minority is left.
+constexpr double onward_share = 0.3;    ///< Of the expected way.
+constexpr double minority = 0.25;       ///< As a share of those that agree on anything else.
+constexpr double unanimous = 0.8;       ///< With this share of all, no minority is left.
 constexpr double share_to_halt = 0.65;  ///< Of all, to say that a camera has stopped dead.
-constexpr double step_kept = 0.5;     ///< In the expected step, from frame to frame,
-constexpr double coasting = 0.9;      ///< and while nothing is seen.
+constexpr double step_kept = 0.5;       ///< In the expected step, from frame to frame,
+constexpr double coasting = 0.9;        ///< and while nothing is seen.
 
 // A key is left when this share of it is in view, or of its corners agree, and taken up again at the larger share.
 constexpr double overlap_to_leave = 0.6;
@@ -153,7 +153,8 @@ std::optional<Background::Match> Background::match(Key& key, const cv::Matx33d& 
     const Spot centre{picture.width / 2.0, picture.height / 2.0};
     return length(mapped(motion, centre).value_or(centre) - centre) / shrink_;
   };
-  const bool halts = way_of(from_key) >= least_expected_px && way_of(consensus->motion) < onward_share * way_of(from_key);
+  const bool halts =
+      way_of(from_key) >= least_expected_px && way_of(consensus->motion) < onward_share * way_of(from_key);
   if (!is_sane(pose) || (halts && consensus->agreed < share_to_halt * tried)) return std::nullopt;
   return Match{pose, consensus->agreed,
                consensus->is_spread && consensus->agreed >= std::max<double>(firmly_agreed, firm_share * tried)};
@@ -163,7 +164,7 @@ void Background::go_back(std::optional<Match>& found, const Glimpse& glimpse) {
   const cv::Matx33d pose = found ? found->pose : pose_;
   for (std::size_t older = 0; older < current_; ++older) {
     Key& key = keys_[older];
-    if (glimpse.frame < key.next_try || !serves(key, pose, overlap_to_return)) continue;
+    if ((found && glimpse.frame < key.next_try) || !serves(key, pose, overlap_to_return)) continue;
     const std::optional<Match> back = match(key, pose, glimpse);
     if (back && back->firm && back->agreed >= overlap_to_return * key.most_agreed) {
       const bool unbroken = found && key.anchor == keys_[current_].anchor;

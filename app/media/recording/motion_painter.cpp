@@ -25,7 +25,10 @@ void MotionPainter::paint(const YuvPicture& canvas, const MotionMarks& marks, st
   cairo_save(pen);
   cairo_scale(pen, 1 / pixel_aspect_, 1);
   const double side = std::min<double>(canvas.width() * pixel_aspect_, canvas.height());
-  for (const TargetMarks& target : marks) draw_lines(target, std::max(2.0, side / 280));
+  for (const TargetMarks& target : marks) {
+    const auto track = std::ranges::find(tracks, target.id, &Track::id);
+    draw_lines(target, track == tracks.end() ? Box{} : track->box, std::max(2.0, side / 280));
+  }
   cairo_restore(pen);
   overlay_->press_onto(canvas);
 }
@@ -65,7 +68,7 @@ void MotionPainter::draw_stamp(const Stamp& stamp, const YuvPicture& canvas) {
   cairo_restore(pen);
 }
 
-void MotionPainter::draw_lines(const TargetMarks& marks, double line) {
+void MotionPainter::draw_lines(const TargetMarks& marks, const Box& box, double line) {
   cairo_t* pen = overlay_->pen();
   const auto square = [&](Spot spot) { return Spot{spot.x * pixel_aspect_, spot.y}; };
   const auto trace = [&](std::span<const Spot> spots) {
@@ -99,7 +102,7 @@ void MotionPainter::draw_lines(const TargetMarks& marks, double line) {
   if (!font_) font_ = font_for("0123456789.e-/s");
   cairo_set_font_face(pen, font_->get());
   cairo_set_font_size(pen, 7 * line);
-  cairo_move_to(pen, from.x + 4 * line, from.y + (to.y < from.y ? 9 : -4) * line);
+  cairo_move_to(pen, box.x * pixel_aspect_, box.y + box.height + 8 * line);
   cairo_text_path(pen, printable(marks.speed).c_str());
   overlay_->set_colour({0, 0, 0}, 0.7);
   overlay_->stroke(1.5 * line);

@@ -21,7 +21,7 @@ class MotionPainter {
 
   cairo_surface_t* surface_of(const std::shared_ptr<const Cutting>& cutting, const YuvPicture& canvas);
   void draw_stamp(const Stamp& stamp, const YuvPicture& canvas);
-  void draw_lines(const TargetMarks& marks, double line);
+  void draw_lines(const TargetMarks& marks, const Box& box, double line);
 
   double pixel_aspect_;
   ColourTags tags_;
