@@ -1,15 +1,17 @@
 #include "common/review.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/cover.hpp"
+#include "common/measuring.hpp"
 
 namespace saccade {
 namespace {
 
-/// A track goes wrong some frames before it says so, and takes some to settle again.
-constexpr std::int64_t frames_before = 2;
-constexpr std::int64_t frames_after = 2;
+/// A track goes wrong before it says so, and takes a moment to settle again.
+constexpr std::int64_t frames_before = 1;
+constexpr std::int64_t frames_after = 1;
 
 Doubt doubt_of(const NamedTrack& track) {
   if (track.state == TrackState::lost) return Doubt::lost;
@@ -48,11 +50,25 @@ std::vector<ReviewSpan> spans_of(std::span<const ReviewSpan> runs) {
 
 }  // namespace
 
+bool ReviewLog::Return::is_still(const Track& track) {
+  constexpr int long_loss_frames = 30;
+  constexpr double moved_sides = 0.5;
+  lost_for_ += track.state == TrackState::lost ? 1 : 0;
+  if (track.state != TrackState::tracking) return false;
+  if (std::exchange(lost_for_, 0) >= long_loss_frames) found_at_ = track.box;
+  const Box& box = track.box;
+  if (found_at_ && length(centre_of(box) - centre_of(*found_at_)) > moved_sides * std::max(box.width, box.height)) {
+    found_at_.reset();
+  }
+  return found_at_.has_value();
+}
+
 void ReviewLog::add(std::span<const NamedTrack> tracks) {
   for (const NamedTrack& track : tracks) {
     std::vector<ReviewSpan>& runs = runs_[track.id];
     extend(runs, track.id, frames_ - 1, Doubt::missing);
-    extend(runs, track.id, frames_, doubt_of(track));
+    const bool still = returns_[track.id].is_still(track);
+    extend(runs, track.id, frames_, std::max(doubt_of(track), still ? Doubt::still : Doubt::none));
   }
   ++frames_;
 }

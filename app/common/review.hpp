@@ -10,8 +10,8 @@
 namespace saccade {
 
 /// From the slightest to the gravest.
-enum class Doubt : std::uint8_t { none, disputed, uncertain, lost, missing };
-inline constexpr std::array<std::string_view, 5> doubt_names{"", "disputed", "uncertain", "lost", "missing"};
+enum class Doubt : std::uint8_t { none, still, disputed, uncertain, lost, missing };
+inline constexpr std::array<std::string_view, 6> doubt_names{"", "still", "disputed", "uncertain", "lost", "missing"};
 
 struct ReviewSpan {
   TargetId target = 0;
@@ -32,6 +32,17 @@ class ReviewLog {
   [[nodiscard]] std::vector<ReviewSpan> spans(std::span<const TargetId> expected = {}) const;
 
  private:
+  /// Notices a target that was found again after a long loss, and has not moved since, as background would not.
+  class Return {
+   public:
+    [[nodiscard]] bool is_still(const Track& track);
+
+   private:
+    std::optional<Box> found_at_;
+    int lost_for_ = 0;  ///< In frames.
+  };
+
+  std::map<TargetId, Return> returns_;
   std::map<TargetId, std::vector<ReviewSpan>> runs_;  ///< Of frames with one reason, which may be none.
   std::int64_t frames_ = 0;
 };

@@ -49,6 +49,19 @@ TEST(SecondOpinions, FillOnlyWhatIsDoubtful) {
   EXPECT_EQ(project::checked(sure, other).box, middle);
 }
 
+TEST(Review, ListsATargetThatWasLongLostUntilItMoves) {
+  const auto spans_if_lost_from = [](int first) {
+    ReviewLog log;
+    for (int frame = 0; frame < 80; ++frame) {
+      const TrackState state = frame >= first && frame < 40 ? lost : tracking;
+      log.add(std::array{NamedTrack{{0, frame < 60 ? middle : elsewhere, 1, state}, ""}});
+    }
+    return log.spans();
+  };
+  EXPECT_THAT(spans_if_lost_from(10), ElementsAre(ReviewSpan{0, 9, 60, Doubt::lost}));
+  EXPECT_THAT(spans_if_lost_from(30), ElementsAre(ReviewSpan{0, 29, 40, Doubt::lost}));
+}
+
 TEST(Hiding, CountsOnlyTheMissesThatAreNotListed) {
   project::Document document;
   GroundTruth truth(200, Region{180, 180, 40, 40});
@@ -63,7 +76,7 @@ TEST(Hiding, CountsOnlyTheMissesThatAreNotListed) {
   const eval::HidingScores scores = eval::score_hiding(document, truth, picture);
   EXPECT_EQ(scores.quarter_shown, 2);
   EXPECT_EQ(scores.half_shown, 1);
-  EXPECT_EQ(scores.listed, 5);
+  EXPECT_EQ(scores.listed, 3);
   EXPECT_NEAR(scores.covered, (199 * 3600 + 6400) / 160000.0, 1e-3);
 }
 

@@ -212,7 +212,7 @@ TEST_F(Recording, CoversTargetsAndFailsSafe) {
          "loop=44:1 -frames:v 45 -c:v ffv1 in.mkv");
   for (const RecordStyle style : {RecordStyle::blur, RecordStyle::pixelate}) {
     const RecordSummary summary = record("in.mkv", "out.mp4", lossless(style), strays);
-    EXPECT_EQ(summary.to_check.text(), "28-41");
+    EXPECT_EQ(summary.to_check.text(), "29-40");
     const std::vector<Frame> covered = frames_of("out.mp4");
     const auto detail = [&](int frame, const Box& box, float margin) {
       return difference(covered[frame], covered[frame],
