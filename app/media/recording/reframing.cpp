@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "media/recording/canvas.hpp"
+#include "media/recording/warp.hpp"
 
 namespace saccade {
 namespace {
@@ -27,29 +28,15 @@ void resample_plane(cv::Mat from, Viewpoint view, std::optional<double> border, 
     cv::resize(from, from, {}, 0.5, 0.5, cv::INTER_AREA);
     view *= 0.5;
   }
-  // Cutting and then scaling is several times as fast as warping.
+  // Cutting and then scaling is twice as fast as warping.
   const cv::Size2d crop(view(0, 0) * to.cols, view(1, 1) * to.rows);
   const cv::Size whole(crop);
-  if (!border && from.depth() == CV_8U && whole != to.size() &&
-      std::hypot(crop.width - whole.width, crop.height - whole.height) < 1e-6) {
-    cv::Mat part;
-    cv::getRectSubPix(from, whole, cv::Point2d(view(0, 2) + (crop.width - 1) / 2, view(1, 2) + (crop.height - 1) / 2),
-                      part);
+  if (!border && whole != to.size() && std::hypot(crop.width - whole.width, crop.height - whole.height) < 1e-6) {
+    const cv::Mat part(whole, from.type());
+    warp_plane(from, {1, 0, view(0, 2), 0, 1, view(1, 2)}, std::nullopt, part);
     return cv::resize(part, to, to.size());
   }
-  // OpenCV counts from the middle of the first sample.
-  for (int axis = 0; axis < 2; ++axis) view(axis, 2) += (view(axis, 0) + view(axis, 1) - 1) / 2;
-  if (view.get_minor<2, 2>(0, 0) != cv::Matx22d::eye() || from.depth() != CV_8U) {
-    return cv::warpAffine(from, to, view, to.size(), int{cv::INTER_LINEAR} | cv::WARP_INVERSE_MAP,
-                          border ? cv::BORDER_CONSTANT : cv::BORDER_REPLICATE, border.value_or(0));
-  }
-  // A plain shift is several times as fast this way.
-  const cv::Point2d shift(view(0, 2), view(1, 2));
-  const cv::Rect seen = cv::Rect(-cv::Point(shift), from.size()) & cv::Rect({}, to.size());
-  if (border && seen.size() != to.size()) cv::Mat(to).setTo(*border);
-  if (seen.empty()) return;
-  const cv::Point2d centre = shift + cv::Point2d(seen.x + (seen.width - 1) / 2.0, seen.y + (seen.height - 1) / 2.0);
-  cv::getRectSubPix(from, seen.size(), centre, to(seen));
+  warp_plane(from, view, border ? std::optional(cvRound(*border)) : std::nullopt, to);
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-saccade_tests(media saccade_media PkgConfig::LIBTIFF)
+saccade_tests(media saccade_media PkgConfig::LIBTIFF opencv_imgproc)
