@@ -170,7 +170,7 @@ TEST(Enumerations, AreRefusedOutsideTheirRange) {
   EXPECT_THROW(Tracker{settings}, InputError);
   std::array<Image, 4> images;
   images.fill(scenery.draw({}));
-  beyond(images[0].format, 4);
+  beyond(images[0].format, 5);
   beyond(images[1].memory, 2);
   beyond(images[2].matrix, 3);
   beyond(images[3].range, 255);

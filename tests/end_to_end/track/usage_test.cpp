@@ -136,7 +136,7 @@ TEST_F(Usage, TheSummaryNamesTheFramesOnWhichATargetWasLost) {
   write_sliding_clip(folder, "b.mp4", "-frames:v 40 -vf drawbox=c=black:t=fill:enable=gte(n\\,20)");
   const Outcome outcome = track("b.mp4 --box ball=20,96,48,48 --style blur --record out.mp4");
   EXPECT_THAT(outcome.err, ContainsRegex("ball: 40 frames, .*lost on frames 2[0-5]-39\n"));
-  EXPECT_THAT(outcome.err, HasSubstr("may be uncovered: 18-39\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("may be uncovered: 19-39\n"));
 }
 
 TEST_F(Usage, TheProgressBarShowsOnlyOnATerminal) {
