@@ -78,7 +78,9 @@ void add_arrow(const Sight& sight, const std::string& unit, TargetMarks& marks) 
   const double real_s = arrow_s * (last[Quantity::time] - first[Quantity::time]) / (end->time_s - start->time_s);
   const Spot reach = sample->velocity() * real_s, upright = turned(reach, sight.document.measuring.axis_deg);
   const std::optional<Spot> from = sight.shown(*sample);
-  const std::optional<Spot> to = from && sample->own_scale > 0 ? *from + Spot{upright.x, -upright.y} * (1 / sample->own_scale) : sight.shown(sample->place() + reach);
+  const std::optional<Spot> to = from && sample->own_scale > 0
+                                     ? *from + Spot{upright.x, -upright.y} * (1 / sample->own_scale)
+                                     : sight.shown(sample->place() + reach);
   if (!from || !to) return;
   marks.arrow = {*from, *to};
   const double speed = (*sample)[Quantity::speed];
@@ -91,7 +93,8 @@ double usual_strobe_s(const Sight& sight) {
   const std::vector<Sample>& samples = sight.series.samples;
   const auto seen = std::ranges::find_if(samples, [](const Sample& sample) { return sample.has(Quantity::x); });
   const project::Row* row = seen == samples.end() ? nullptr : sight.target.rows.find(seen->frame);
-  const std::optional<Homography> pose = row ? sight.coordinates.pose_at(sight.document.camera, seen->frame) : std::nullopt;
+  const std::optional<Homography> pose =
+      row ? sight.coordinates.pose_at(sight.document.camera, seen->frame) : std::nullopt;
   if (!pose) return HUGE_VAL;
   const Spot beside = centre_of(row->box) + Spot{1.3 * row->box.width, 0};
   const std::optional<Spot> from = sight.coordinates.to_scene(centre_of(row->box), *pose);

@@ -84,11 +84,14 @@ Series with_motion(Series series, double smoothing_s) {
 void warn_of_depth(const Sightings& sightings, const std::string& label, std::vector<std::string>& warnings) {
   if (sightings.beyond_horizon) warnings.push_back(label + " goes beyond the horizon, where it has no place");
   if (sightings.carries_ruler) {
-    warnings.push_back(label + " does not keep its distance, so the ruler goes along with it: the scale is only as good "
-                               "as its box, and motion towards the camera is not seen. A plane is exact");
+    warnings.push_back(label +
+                       " does not keep its distance, so the ruler goes along with it: the scale is only as good "
+                       "as its box, and motion towards the camera is not seen. A plane is exact");
   } else if (!sightings.off_ruler.empty()) {
-    warnings.push_back(fmt::format("{} looks much nearer or further than the ruler on frames {}; if it is, the figures "
-                                   "there are off by as much, and need a plane", label, sightings.off_ruler.text()));
+    warnings.push_back(
+        fmt::format("{} looks much nearer or further than the ruler on frames {}; if it is, the figures "
+                    "there are off by as much, and need a plane",
+                    label, sightings.off_ruler.text()));
   }
 }
 

@@ -11,7 +11,7 @@ namespace saccade::measure {
 struct Sample {
   int frame = 0;
   bool repeats = false;
-  bool joins = false;  ///< No gap lies between it and the sample before.
+  bool joins = false;    ///< No gap lies between it and the sample before.
   double own_scale = 0;  ///< The length of a pixel, if the target carries the ruler and the coordinates do not hold.
   std::array<double, quantity_names.size()> values{};
 

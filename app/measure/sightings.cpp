@@ -33,7 +33,8 @@ struct Subject {
   /// In the scene. Endless beyond the horizon.
   [[nodiscard]] double height_in(const View& view) const {
     const Spot centre = centre_of(view.row->box), half{0, view.row->box.height / 2};
-    const auto top = coordinates.to_scene(centre - half, view.pose), foot = coordinates.to_scene(centre + half, view.pose);
+    const auto top = coordinates.to_scene(centre - half, view.pose),
+               foot = coordinates.to_scene(centre + half, view.pose);
     return top && foot ? length(*top - *foot) : HUGE_VAL;
   }
 
@@ -84,7 +85,8 @@ void carry_ruler(const Subject& subject, const Subject::View& beside_ruler, Sigh
     const std::optional<Subject::View> view = subject.view_on(subject.ticks[i].frame);
     if (!view) continue;
     const double pixel = height / subject.mean_height_px(i);
-    if (before) place = place + in_scene(coordinates.step_between(before->pixel, before->pose, view->pixel, view->pose), pixel);
+    if (before)
+      place = place + in_scene(coordinates.step_between(before->pixel, before->pose, view->pixel, view->pose), pixel);
     if (view->row == beside_ruler.row) at_ruler = place;
     sightings.places[i] = place;
     sightings.pointers[i] = in_scene(turned({1, 0}, view->row->angle), pixel);

@@ -11,7 +11,7 @@ struct Sightings {
   Trace places;
   std::vector<Spot> pointers;  ///< Where one pixel leads, in a direction that turns with the target.
   bool beyond_horizon = false;
-  FrameRanges off_ruler{};      ///< Where its size says that it is much nearer or further than the ruler was.
+  FrameRanges off_ruler{};     ///< Where its size says that it is much nearer or further than the ruler was.
   bool carries_ruler = false;  ///< So its own size gave the scale, and its places are the sum of its steps.
 
   /// The median length of a pixel.
