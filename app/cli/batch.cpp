@@ -4,66 +4,23 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
-#include "cli/output_names.hpp"
-#include "cli/projects.hpp"
 #include "cli/report.hpp"
 #include "common/text.hpp"
 #include "core/checks.hpp"
 #include "engine/jobs/job_list.hpp"
 #include "engine/jobs/schedule.hpp"
+#include "options/batch_options.hpp"
 
 namespace saccade::cli {
 namespace {
 
 using JobState = jobs::Outcome::State;
 
-struct BatchOptions {
+struct BatchCommand {
   std::filesystem::path list;
-  jobs::Options own;
-  JobOptions track;  ///< Those that it shares with `track`.
+  BatchOptions options;
   int at_once = 0;
 };
-
-jobs::Options options_for_jobs(const BatchOptions& batch) {
-  jobs::Options options = batch.own;
-  JobOptions track = batch.track;
-  if (batch.list.empty() || options.folder.empty()) {
-    throw InputError("batch needs a JOBS.csv and --out FOLDER (see 'saccade batch --help')");
-  }
-  check_range("--jobs", batch.at_once, 0, 1024);
-  check_output_names(track);
-  const bool encodes = track.record.encoder != RecordOptions{}.encoder || !track.record.encoder_options.empty();
-  if (options.recording.empty() && (options.review || encodes || (!track.look.empty() && !options.project))) {
-    throw InputError("--style, --review, --encoder and their options need --record mp4, mov or mkv");
-  }
-  options.settings = track.settings;
-  options.fovea = track.fovea;
-  options.source = track.source_options;
-  options.start = track.start;
-  options.end = track.end;
-  options.tracks = track.out;
-  options.record = track.record;
-  options.measuring = track.measure.change();
-  options.measuring_text = track.measure.text();
-  // chosen_look asks only whether there are such files.
-  track.record.path = options.recording;
-  track.record.review = options.review ? ".csv" : "";
-  options.look = [track](std::span<const TargetRequest> targets) { return chosen_look(track, targets); };
-  return options;
-}
-
-/// A look that suits no job is bad usage, and gets one line instead of one a job.
-void check_look(std::span<const jobs::Job> list, const jobs::Options& options) {
-  for (const jobs::Job& job : list) {
-    try {
-      static_cast<void>(jobs::look_of(job, options));
-      return;
-    } catch (const InputError&) {
-      if (&job == &list.back()) throw;
-    }
-  }
-}
 
 /// What needs checking, and then what failed, since the end stays on the screen.
 std::string table_of(std::span<const jobs::Job> list, std::span<const jobs::Outcome> outcomes) {
@@ -98,11 +55,15 @@ int close_batch(std::span<const jobs::Job> list, std::span<const jobs::Outcome> 
   return failed > 0 ? bad_input : 0;
 }
 
-int run_batch(const BatchOptions& batch) {
-  const jobs::Options options = options_for_jobs(batch);
+int run_batch(const BatchCommand& batch) {
+  const jobs::Options options = batch.options.for_jobs();
+  if (batch.list.empty() || options.folder.empty()) {
+    throw InputError("batch needs a JOBS.csv and --out FOLDER (see 'saccade batch --help')");
+  }
+  check_range("--jobs", batch.at_once, 0, 1024);
   const std::vector<jobs::Job> list = jobs::read_jobs(batch.list, print_warning);
-  check_look(list, options);
-  const jobs::Runner runner(options, print_message, batch.track.fovea_needed_by());
+  jobs::check_look(list, options);
+  const jobs::Runner runner(options, print_message);
   jobs::prepare_outputs(list, options, batch.list);
   announce_fallback(options.settings.backend, runner.backend());
 
@@ -123,29 +84,15 @@ int run_batch(const BatchOptions& batch) {
 }  // namespace
 
 void add_batch_command(const Command& program) {
-  const auto options = std::make_shared<BatchOptions>();
-  jobs::Options& own = options->own;
+  const auto batch = std::make_shared<BatchCommand>();
   const Command command = program.subcommand("batch", "Track many videos, from a table of their boxes");
-  command.option("JOBS", "", options->list, "A CSV file of source,x,y,w,h, and optionally frame and name");
-  command.option("-o,--out", "FOLDER", own.folder, "Write STEM.csv here for each source; resume from there");
-  command.option("-j,--jobs", "N", options->at_once, "Videos at once (0: one a core); they share the cores");
-  command.flag("--both-ways", own.both_ways, "Track backwards too: before each box, and as a check of the rest");
-  command.choice("--record", own.recording, {{"mp4", ".mp4"}, {"mov", ".mov"}, {"mkv", ".mkv"}},
-                 "Also write a video, as recordings/STEM.mp4 or the like");
-  command.flag("--review", own.review, "Also write the spans in which a hidden target may show, as reviews/STEM.csv");
-  command.flag("--masks", own.masks, "Also write the outlines, into masks/STEM/; it needs the fovea");
-  command.flag("--save", own.project, "Also write a project, as STEM.saccade");
-  command.flag("--measures", own.measures, "Also write positions and their derivatives, as measures/STEM.csv");
-  command.flag("--summary", own.summary, "Also write the totals and the fits, as summaries/STEM.csv");
-  command.choice("--plot", own.plot, {{"svg", ".svg"}, {"png", ".png"}}, "Also write a plot, into plots/");
-  add_job_options(
-      command.leaving_out({"SOURCE", "-b,--box", "-p,--point", "--import", "--camera-size", "-o,--out", "--record",
-                           "--review", "--masks", "--save", "--measures", "--summary", "--plot", "--draw"}),
-      options->track);
+  command.option("JOBS", "", batch->list, "A CSV file of source,x,y,w,h, and optionally frame and name");
+  command.option("-j,--jobs", "N", batch->at_once, "Videos at once (0: one a core); they share the cores");
+  batch->options.add_to(command);
   command.examples(
       "  saccade batch jobs.csv --out results\n"
       "  saccade batch faces.csv --out hidden --both-ways --record mp4 --style blur --review");
-  command.on_run([options] { return run_batch(*options); });
+  command.on_run([batch] { return run_batch(*batch); });
 }
 
 }  // namespace saccade::cli

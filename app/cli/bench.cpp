@@ -6,11 +6,11 @@
 #include "bench/catalogue.hpp"
 #include "bench/report.hpp"
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "core/checks.hpp"
 #include "formats/arguments.hpp"
 #include "media/source.hpp"
+#include "options/job_options.hpp"
 
 namespace saccade::cli {
 namespace {

@@ -1,8 +1,12 @@
 #pragma once
 
-#include "cli/command.hpp"
+#include "options/command.hpp"
 
 namespace saccade::cli {
+
+/// Exit statuses.
+inline constexpr int failure = 1;
+inline constexpr int bad_input = 2;
 
 /// Each is defined in the file named after its command.
 using AddCommand = void(const Command& program);

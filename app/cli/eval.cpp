@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
 #include "cli/report.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
@@ -10,6 +9,7 @@
 #include "eval/report.hpp"
 #include "eval/result_files.hpp"
 #include "eval/variants.hpp"
+#include "options/job_options.hpp"
 
 namespace saccade::cli {
 namespace {

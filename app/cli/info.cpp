@@ -6,12 +6,12 @@
 #include <thread>
 
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "common/text.hpp"
 #include "fovea/tracker_pair.hpp"
 #include "media/cameras.hpp"
 #include "media/codecs.hpp"
+#include "options/job_options.hpp"
 
 #ifdef SACCADE_HAS_WINDOW
 #include "gui/interop_status.hpp"

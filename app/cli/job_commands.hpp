@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/options.hpp"
 #include "engine/project/frame_store.hpp"
 #include "formats/project/project.hpp"
+#include "options/job_options.hpp"
 
 namespace saccade::cli {
 

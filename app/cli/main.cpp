@@ -1,6 +1,11 @@
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <csignal>
+#include <saccade/errors.hpp>
+
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "fovea/tracker_pair.hpp"
 
 namespace {
@@ -17,5 +22,21 @@ int main(int argc, char** argv) {
   using namespace saccade::cli;
   stop_idle_blas_threads();
   saccade::fovea::allow_graph_capture(true);
-  return run_command_line(argc, argv, add_commands);
+  // A closed pipe and a limit on file size become failed writes, so that the other outputs are still completed.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const Request request = parse_command_line({argv + std::min(argc, 1), argv + argc}, add_commands);
+    if (const auto* action = std::get_if<Command::Action>(&request)) return (*action)();
+    print_output(std::get<std::string>(request));
+    return 0;
+  } catch (const saccade::InputError& error) {
+    print_message(error.what());
+    return bad_input;
+  } catch (const std::bad_alloc&) {
+    print_message("out of memory");
+  } catch (const std::exception& error) {
+    print_message(error.what());
+  }
+  return failure;
 }

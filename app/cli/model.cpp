@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "engine/model/download.hpp"
+#include "options/job_options.hpp"
 
 namespace saccade::cli {
 namespace {

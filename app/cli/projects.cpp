@@ -5,7 +5,6 @@
 #include <saccade/errors.hpp>
 
 #include "cli/job_commands.hpp"
-#include "cli/output_names.hpp"
 #include "cli/report.hpp"
 #include "common/outputs.hpp"
 #include "engine/batch/clip.hpp"
@@ -14,9 +13,9 @@
 #include "engine/project/loading.hpp"
 #include "engine/project/measure_scope.hpp"
 #include "engine/project/replay.hpp"
-#include "formats/readers/imported_tracks.hpp"
 #include "formats/track_formats.hpp"
 #include "measure/mark_maker.hpp"
+#include "options/output_names.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -95,26 +94,6 @@ bool add_frames(const project::Document& document, project::FrameStore& frames, 
 }
 
 }  // namespace
-
-VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> targets) {
-  if (options.look.empty() && options.record.path.empty()) return {};
-  const project::Project stored =
-      project::is_project(options.source) ? project::load(options.source) : project::Project{};
-  TargetNames names;
-  for (const auto& [id, target] : stored.document.targets) names[id] = target.name;
-  TargetId next = project::unused_id(stored);
-  if (!options.import.empty()) {
-    for (const auto& [id, track] : load_tracks(options.import)) names[next + id] = track.name;
-    next = names.rbegin()->first + 1;
-  }
-  for (const TargetRequest& target : targets) names[next++] = target.name;
-  const VideoLook look = options.look.applied_to(stored.document.look, names);
-  const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
-  if (!options.record.review.empty() && !look.any_effect(is_cover)) {
-    throw InputError("--review needs --style blur or pixelate or fill");
-  }
-  return look;
-}
 
 bool runs_as_project(const JobOptions& options) {
   return project::is_project(options.source) || !options.import.empty() || options.both_ways ||

@@ -5,6 +5,7 @@
 #include <saccade/cuda_status.hpp>
 
 #include "engine/driver.hpp"
+#include "measure/tables.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -35,6 +36,15 @@ void throw_stopped(const Results& results) {
   throw Error(fmt::format("stopped before the end; {}", results.replaces()
                                                             ? "what was done is kept"
                                                             : "earlier track files and recordings stay as they were"));
+}
+
+void report_measurements(const measure::Measurements& measurements, const Measuring& measuring,
+                         const measure::MeasureFiles& files) {
+  files.write(measurements, measuring.plot);
+  for (const std::string& note : measurements.notes) print_message(note);
+  for (const measure::Series& series : measurements.series) print_message(summary_text(series, measurements.unit));
+  for (const measure::Fit& fit : measurements.fits) print_message(fit_text(fit, measurements));
+  for (const std::string& warning : measurements.warnings) print_warning(warning);
 }
 
 void announce_fallback(Backend asked, Backend obtained) {

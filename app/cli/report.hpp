@@ -5,6 +5,7 @@
 
 #include "cli/terminal.hpp"
 #include "engine/batch/results.hpp"
+#include "measure/measure_files.hpp"
 
 namespace saccade::cli {
 
@@ -13,6 +14,10 @@ namespace saccade::cli {
 
 /// Says why, if `automatic` has come to mean the CPU.
 void announce_fallback(Backend asked, Backend obtained);
+
+/// Writes the files, and tells the totals, the fits and the warnings on standard error.
+void report_measurements(const measure::Measurements& measurements, const Measuring& measuring,
+                         const measure::MeasureFiles& files);
 
 /// What a run tells the person on standard error: what it opened, how far it is, and how it went.
 class Report {

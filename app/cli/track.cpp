@@ -5,8 +5,6 @@
 #include <numeric>
 
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
-#include "cli/output_names.hpp"
 #include "cli/preview.hpp"
 #include "cli/projects.hpp"
 #include "cli/report.hpp"
@@ -18,6 +16,8 @@
 #include "engine/project/measure_scope.hpp"
 #include "engine/project/run_log.hpp"
 #include "media/demo_source.hpp"
+#include "options/job_options.hpp"
+#include "options/output_names.hpp"
 
 namespace saccade::cli {
 namespace {

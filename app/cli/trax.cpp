@@ -1,9 +1,9 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
 #include "cli/report.hpp"
 #include "engine/trax/server.hpp"
+#include "options/job_options.hpp"
 
 namespace saccade::cli {
 namespace {

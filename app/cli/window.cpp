@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/output_names.hpp"
 #include "cli/projects.hpp"
 #include "cli/terminal.hpp"
 #include "core/checks.hpp"
 #include "engine/batch/batch.hpp"
 #include "gui/application.hpp"
 #include "media/demo_source.hpp"
+#include "options/output_names.hpp"
 
 namespace saccade::cli {
 namespace {

@@ -15,7 +15,7 @@ function(saccade_extension name)
   saccade_compile_options(saccade_python_${name})
 endfunction()
 
-saccade_extension(engine saccade_engine)
+saccade_extension(engine saccade_options)
 saccade_extension(tracker saccade_fovea)
 target_compile_definitions(saccade_python_tracker PRIVATE SACCADE_VERSION="${PROJECT_VERSION}")
 # For the names of the states alone: linking the module would bring in its libraries.
@@ -26,7 +26,8 @@ if(SACCADE_HAS_CUDA)
   target_sources(saccade_python_tracker PRIVATE tracker/gpu.cu)
 endif()
 
-set(parts saccade_python_engine saccade_python_tracker saccade_capture_plugin saccade_download_plugin)
+set(parts saccade_python_engine saccade_python_tracker saccade_capture_plugin saccade_download_plugin
+  saccade_flow_plugin)
 add_custom_target(saccade_python)
 add_dependencies(saccade_python ${parts})
 # Only a wheel asks for this component. A library that the build found outside the usual folders is found there again.

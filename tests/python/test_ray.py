@@ -94,6 +94,25 @@ def test_writes_the_command_lines_files_though_a_worker_is_killed(cluster, clip,
     assert [one.attempts for one in saccade.ray.batch(jobs, tmp_path / "one", backend="cpu", seed=5)] == [0, 0]
 
 
+def test_takes_the_command_lines_looks_and_measures(clip, program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("jobs.csv").write_text(f"{clip},20,30,40,40,,a\n{clip},180,10,30,30,,b")
+    Path("lens.yml").write_text("K: [300, 0, 120, 0, 300, 90, 0, 0, 1]\nD: [-0.1, 0, 0, 0]\n")
+    flags = "--end 19 --threads 1 --record mkv --encoder ffv1 --style fill --except b --review --measures --summary"
+    flags += " --ruler 0,0,100,0=2m --lens lens.yml --moving-camera --fit a:x=line --fit a:y=line --backend cpu"
+    assert program("batch", "jobs.csv", "--out", tmp_path / "one", *flags.split()).returncode == 0
+
+    options = {"end": 19, "record": "mkv", "encoder": "ffv1", "style": "fill", "except_": "b", "review": True}
+    options |= {"measures": True, "summary": True, "ruler": "0,0,100,0=2m", "lens": Path("lens.yml"), "masks": False}
+    options |= {"moving_camera": True, "fit": ["a:x=line", "a:y=line"], "backend": "cpu", "threads": 1}
+    (outcome,) = saccade.ray.batch("jobs.csv", "many", **options)
+    assert not outcome.failed, outcome.notes
+    for part in ("", "reviews", "measures", "summaries"):
+        assert files_in(tmp_path / "many" / part) == files_in(tmp_path / "one" / part) != {}
+    assert len(files_in(tmp_path / "many" / "recordings")) == 1
+    assert [one.attempts for one in saccade.ray.batch("jobs.csv", "one", **options)] == [0]
+
+
 def test_a_job_fails_once_its_retries_are_spent(cluster, tmp_path):
     (tmp_path / "jobs.csv").write_text("square.y4m,20,30,40,40")
     kill_its_first_reader(write_clip(tmp_path / "square.y4m", 40), cluster)
@@ -105,7 +124,12 @@ def test_a_job_fails_once_its_retries_are_spent(cluster, tmp_path):
 @pytest.mark.parametrize(
     ("options", "error", "cause"),
     [
-        ({"format": "tsv"}, ValueError, "format must be one of csv, .*not 'tsv'"),
+        ({"format": "tsv"}, ValueError, "^format: 'tsv' is not one of csv, "),
+        ({"both_way": True}, ValueError, "^unknown option 'both_way'; did you mean 'both_ways'"),
+        ({"style": "blur"}, ValueError, "need record mp4"),
+        ({"style": "blur", "record": "mp4", "only": "nobody"}, ValueError, "nobody"),
+        ({"aspect": (9, 16)}, TypeError, "^aspect must be a text"),
+        ({"help": True}, ValueError, "for the program"),
         ({"backend": "cuda"}, saccade.DeviceError, "CUDA is not available"),
         ({"masks": True, "fovea": False}, ValueError, "^masks needs the fovea"),
     ],

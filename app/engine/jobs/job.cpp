@@ -62,6 +62,17 @@ VideoLook look_of(const Job& job, const Options& options) {
   return options.look ? options.look(job.targets) : VideoLook{};
 }
 
+void check_look(std::span<const Job> jobs, const Options& options) {
+  for (const Job& job : jobs) {
+    try {
+      static_cast<void>(look_of(job, options));
+      return;
+    } catch (const InputError&) {
+      if (&job == &jobs.back()) throw;
+    }
+  }
+}
+
 void prepare_outputs(std::span<const Job> jobs, const Options& options, const std::filesystem::path& list) {
   std::map<FileIdentity, std::string> inputs;
   for (const Job& job : jobs) {

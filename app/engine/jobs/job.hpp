@@ -26,6 +26,7 @@ struct Options {
   std::filesystem::path folder;
   Settings settings{};
   FoveaOptions fovea{FoveaMode::automatic};
+  std::string fovea_needed_by{};  ///< An option that needs it, if one does.
   SourceOptions source{};
   std::optional<Position> start{};
   std::optional<Position> end{};
@@ -67,6 +68,9 @@ struct Outputs {
 };
 
 [[nodiscard]] VideoLook look_of(const Job& job, const Options& options);
+
+/// Throws InputError if the look suits no job, which is bad usage and so gets one line instead of one a job.
+void check_look(std::span<const Job> jobs, const Options& options);
 
 /// Makes the folders. Throws InputError if it cannot, or if a job's output would be another's, any source, or `list`.
 void prepare_outputs(std::span<const Job> jobs, const Options& options, const std::filesystem::path& list = {});

@@ -161,10 +161,10 @@ struct Attempt {
 
 }  // namespace
 
-Runner::Runner(Options options, const Warn& warn, std::string_view masks_needed_by)
+Runner::Runner(Options options, const Warn& warn)
     : options_(std::move(options)),
       backend_(Driver(options_.settings).backend()),
-      model_(choose_model(options_.fovea, backend_, options_.masks ? "--masks" : masks_needed_by, warn)) {
+      model_(choose_model(options_.fovea, backend_, options_.fovea_needed_by, warn)) {
   options_.source = suited_to(backend_, options_.settings.threads, options_.source);
 }
 

@@ -10,9 +10,8 @@ using Progress = std::function<bool(std::int64_t done, std::int64_t total)>;
 /// Takes jobs to their files, on one backend and with one copy of the model. Many threads may use it at once.
 class Runner {
  public:
-  /// `masks_needed_by` names an option of the look that needs the fovea, if one does. Throws InputError or DeviceError
-  /// if the settings, the backend or the model are unusable.
-  explicit Runner(Options options, const Warn& warn = ignore_warning, std::string_view masks_needed_by = {});
+  /// Throws InputError or DeviceError if the settings, the backend or the model are unusable.
+  explicit Runner(Options options, const Warn& warn = ignore_warning);
 
   /// Tracks a job whose outputs have been prepared, done earlier or not, and marks it as done. A failure is an outcome
   /// too, but for DeviceMemoryError, which is thrown: the job may succeed when the GPU is less busy. `threads`

@@ -2,7 +2,6 @@
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
@@ -10,8 +9,8 @@
 #include "engine/jobs/job_list.hpp"
 #include "engine/jobs/resume.hpp"
 #include "engine/jobs/runner.hpp"
-#include "formats/track_formats.hpp"
 #include "long_call.hpp"
+#include "options/batch_options.hpp"
 
 namespace saccade::python {
 namespace {
@@ -36,27 +35,17 @@ void restore_job(jobs::Job& self, const JobFields& fields) {
     job->targets.push_back({name, {box[0], box[1], box[2], box[3]}, has_start, {frame, time_s, is_time}});
 }
 
-TrackFormat format_called(const std::string& name) {
-  std::string names;
-  for (std::size_t index = 0; index < track_formats.size(); ++index) {
-    if (name == track_formats[index].name) return static_cast<TrackFormat>(index);
-    (names += track_formats[index].name) += ", ";
-  }
-  throw InputError("format must be one of " + names + "not '" + name + "'");
-}
-
-void make_options(jobs::Options* place, const std::filesystem::path& folder, const Settings& settings,
-                  const FoveaOptions& fovea, const std::optional<std::string>& start,
-                  const std::optional<std::string>& end, bool both_ways, const std::string& format, bool masks,
-                  const std::string& recording) {
-  jobs::Options options{.folder = folder, .settings = settings, .fovea = fovea};
-  if (start) options.start = parse_position(*start);
-  if (end) options.end = parse_position(*end);
-  options.both_ways = both_ways;
-  options.tracks.format = format_called(format);
-  options.masks = masks;
-  options.recording = recording;
-  new (place) jobs::Options(std::move(options));
+void make_options(jobs::Options* place, const std::vector<nb::bytes>& flags) {
+  std::vector<std::string> arguments;
+  arguments.reserve(flags.size());
+  for (const nb::bytes& flag : flags) arguments.emplace_back(flag.c_str(), flag.size());
+  cli::BatchOptions options;
+  const cli::Request request = cli::parse_command_line(arguments, [&](const cli::Command& command) {
+    options.add_to(command);
+    command.on_run([] { return 0; });
+  });
+  if (std::holds_alternative<std::string>(request)) throw InputError("--help and --version are for the program");
+  new (place) jobs::Options(options.for_jobs());
 }
 
 /// Whether it failed, its frames and its notes.
@@ -69,6 +58,7 @@ nb::tuple prepare(const std::filesystem::path& list, const jobs::Options& option
   std::vector<jobs::Job> all;
   const nb::list warnings = long_call([&](const KeepGoing& /*keep_going*/, const Warn& warn) {
     all = jobs::read_jobs(list, warn);
+    jobs::check_look(all, options);
     jobs::prepare_outputs(all, options, list);
   });
   return nb::make_tuple(std::move(all), warnings);
@@ -102,9 +92,7 @@ void bind_jobs(nb::module_& module) {
       .def_prop_ro("names", [](const jobs::Job& job) { return decoded({without_password(job.source), job.stem}); })
       .def("__getstate__", fields_of)
       .def("__setstate__", restore_job);
-  nb::class_<jobs::Options>(module, "JobOptions")
-      .def("__init__", make_options, nb::arg("folder"), nb::arg("settings"), nb::arg("fovea"), nb::arg("start").none(),
-           nb::arg("end").none(), nb::arg("both_ways"), nb::arg("format"), nb::arg("masks"), nb::arg("recording"));
+  nb::class_<jobs::Options>(module, "JobOptions").def("__init__", make_options);
   nb::class_<jobs::Runner>(module, "Runner").def("run", run_job);
   module.def("prepare_jobs", prepare);
   module.def("done_earlier", earlier_summary);

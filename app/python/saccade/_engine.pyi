@@ -21,18 +21,7 @@ class Job:
 
 @final
 class JobOptions:
-    def __init__(
-        self,
-        folder: str,
-        settings: Settings,
-        fovea: Fovea,
-        start: str | None,
-        end: str | None,
-        both_ways: bool,
-        format: str,
-        masks: bool,
-        recording: str,
-    ) -> None: ...
+    def __init__(self, flags: Sequence[bytes], /) -> None: ...
 
 @final
 class Runner:

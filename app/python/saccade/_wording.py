@@ -7,11 +7,12 @@ from contextlib import contextmanager
 
 from ._tracker import DeviceError
 
-_FLAG = re.compile(r"(?:^|(?<= ))--(start|end|fovea|model|masks|both-ways|backend)\b")
+_FLAG = re.compile(r"(?:^|(?<=[ ']))--([a-z]+(?:-[a-z]+)*)\b")
 
 
 def reworded(message: str) -> str:
     message = message.replace("'saccade model fetch'", "saccade.fetch_model()").replace("each --point", "each point")
+    message = message.replace(" (see --help)", "")
     return _FLAG.sub(lambda flag: flag[1].replace("-", "_"), message)
 
 

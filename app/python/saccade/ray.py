@@ -1,9 +1,10 @@
 """The jobs of `saccade batch` on a Ray cluster. It needs the extra `saccade[ray]`."""
 
+import numbers
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias, cast
 
 from . import _arguments, _libraries, _tracker, _wording
 from ._arguments import Backend, FoveaMode, PathLike
@@ -14,13 +15,13 @@ except ModuleNotFoundError:
     raise ImportError("saccade.ray needs Ray: pip install ray") from None
 
 with _libraries.named_if_missing("_engine", "saccade.ray"):
-    from ._engine import Fovea, Job, JobOptions, done_earlier, open_runner, prepare_jobs
+    from ._engine import Job, JobOptions, done_earlier, open_runner, prepare_jobs
 
 from ._ray_pool import Pool
 
 __all__ = ["Outcome", "batch"]
 
-_Container: TypeAlias = Literal["mp4", "mov", "mkv"]
+_Value: TypeAlias = PathLike | float | list[str] | None
 _Summary: TypeAlias = tuple[bool, int, Sequence[str]]  # Whether it failed, its frames and its notes.
 
 
@@ -41,22 +42,26 @@ class _Plan:
     """The options, in a form that can travel."""
 
     folder: str
-    backend: Backend
-    seed: int
-    fovea: FoveaMode
-    model: str | None
-    start: str | None
-    end: str | None
-    both_ways: bool
-    format: str
-    masks: bool
-    recording: str
+    flags: list[bytes]
 
     def options(self) -> JobOptions:
-        settings, fovea = _arguments.settings(self.backend, self.seed, 0), Fovea(self.fovea, self.model)
-        return JobOptions(
-            self.folder, settings, fovea, self.start, self.end, self.both_ways, self.format, self.masks, self.recording
-        )
+        return JobOptions([os.fsencode(f"--out={self.folder}"), *self.flags])
+
+
+def _flags(name: str, value: _Value) -> list[bytes]:
+    """What one keyword argument stands for on the command line."""
+    flag = "--" + name.rstrip("_").replace("_", "-")
+    if value is None or value is False:
+        return []
+    if value is True:
+        return [os.fsencode(flag)]
+    if isinstance(value, list):
+        return [text for item in value for text in _flags(name, item)]
+    if name in ("image", "lens", "model"):  # A worker has another working folder.
+        value = os.path.abspath(_arguments.path(name, cast(PathLike, value)))
+    if not isinstance(cast(object, value), str | os.PathLike | numbers.Real):
+        raise TypeError(f"{name} must be a text, a number, a bool or a list, not {type(value).__name__}")
+    return [os.fsencode(f"{flag}={value}")]
 
 
 class _Worker:
@@ -95,51 +100,35 @@ def batch(
     jobs: PathLike,
     out: PathLike,
     *,
-    start: int | str | None = None,
-    end: int | str | None = None,
-    both_ways: bool = False,
-    format: str = "csv",
-    masks: bool = False,
-    record: _Container | None = None,
     backend: Backend = "auto",
-    seed: int = 0,
     fovea: FoveaMode | bool = "auto",
-    model: PathLike | None = None,
     retries: int = 3,
+    **options: _Value,
 ) -> list[Outcome]:
     """Does what `saccade batch JOBS --out OUT` does, on the cluster that `ray.init` has joined.
 
     There is an actor for each GPU, or else for each core. Every node needs this package, and the sources and `out` at
     the same paths. Jobs that either this or the command line has finished are left alone. A job whose worker dies is
-    tried again, up to `retries` times; one whose video is bad fails at once, and the others go on. The other arguments
-    mean what the command line's flags do.
+    tried again, up to `retries` times; one whose video is bad fails at once, and the others go on.
+
+    The other arguments are the command line's flags, as in `record="mp4", style="blur", both_ways=True`. A list
+    repeats a flag, and `--except` is `except_`.
 
     Returns an outcome for each source, in the order of the list.
     """
     if not ray.is_initialized():
         raise RuntimeError("join a cluster first, with ray.init(address='auto')")
-    if record is not None:
-        _arguments.check_choice("record", record, _Container)
+    _arguments.check_choice("backend", backend, Backend)
     retries = _arguments.whole_number("retries", retries)
-    plan = _Plan(
-        folder=os.path.abspath(_arguments.path("out", out)),
-        backend=backend,
-        seed=seed,
-        fovea=_arguments.fovea_mode(fovea),
-        model=None if model is None else os.path.abspath(_arguments.path("model", model)),
-        start=None if start is None else _arguments.position("start", start),
-        end=None if end is None else _arguments.position("end", end),
-        both_ways=bool(both_ways),
-        format=str(format),
-        masks=bool(masks),
-        recording=f".{record}" if record else "",
-    )
+    given = {**options, "backend": backend, "fovea": _arguments.fovea_mode(fovea)}
+    flags = [flag for name, value in given.items() for flag in _flags(name, value)]
+    plan = _Plan(os.path.abspath(_arguments.path("out", out)), flags)
     with _wording.reworded_errors():
-        options = plan.options()
+        parsed = plan.options()
         room, needs, threads = _places(backend)
-        listed, warnings = prepare_jobs(_arguments.path("jobs", jobs), options)
+        listed, warnings = prepare_jobs(_arguments.path("jobs", jobs), parsed)
         _wording.warn_caller(warnings)
-        outcomes = {job: _outcome(job, summary, 0) for job in listed if (summary := done_earlier(job, options))}
+        outcomes = {job: _outcome(job, summary, 0) for job in listed if (summary := done_earlier(job, parsed))}
         waiting = [job for job in listed if job not in outcomes]
         pool = Pool(ray.remote(**needs)(_Worker), plan, retries)
         for job, result in zip(waiting, pool.run([(job, threads) for job in waiting], room), strict=True):

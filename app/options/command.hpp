@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
@@ -13,13 +14,9 @@ class App;
 
 namespace saccade::cli {
 
-/// Exit statuses.
-inline constexpr int failure = 1;
-inline constexpr int bad_input = 2;
-
 /// The program or one of its subcommands, while the command line is being declared. It keeps CLI11, which is slow to
 /// compile, in one file. `names` is "--out" or "-o,--out", or has no dashes for a positional argument; `value` names
-/// the value in the help. Bound variables must last until run_command_line returns.
+/// the value in the help. Bound variables must last until parse_command_line returns.
 class Command {
  public:
   using Action = std::function<int()>;
@@ -73,8 +70,11 @@ class Command {
   std::vector<std::string> left_out_;
 };
 
-/// Lets `declare` describe the program, parses the arguments and runs the chosen action. A failure becomes one line on
-/// standard error and the exit status: 2 for bad usage or an InputError, and 1 for anything else.
-int run_command_line(int argc, const char* const* argv, const std::function<void(const Command&)>& declare);
+/// The action of the command that was typed, or the text that --help or --version asks for.
+using Request = std::variant<Command::Action, std::string>;
+
+/// Lets `declare` describe the program, and parses the arguments that follow its name. Throws InputError.
+[[nodiscard]] Request parse_command_line(std::vector<std::string> arguments,
+                                         const std::function<void(const Command&)>& declare);
 
 }  // namespace saccade::cli

@@ -1,4 +1,4 @@
-#include "cli/typos.hpp"
+#include "options/typos.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "cli/output_names.hpp"
+#include "options/output_names.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "cli/measure_options.hpp"
+#include "options/measure_options.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,11 +6,9 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "cli/terminal.hpp"
 #include "common/file_stamp.hpp"
 #include "common/text.hpp"
 #include "measure/lens_file.hpp"
-#include "measure/tables.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -84,7 +82,7 @@ void MeasureOptions::add_to(const Command& command) {
   const auto keeping = [this](const char* name, Parse parse) {
     return [this, name, parse = std::move(parse)](const std::string& text) {
       changes_.emplace_back(name, parse(text));
-      text_ += fmt::format("{} {} {}\n", name, text, std::string_view(name) == "--lens" ? stamp_of(text) : 0);
+      text_ += fmt::format("{} {}\n", name, std::string_view(name) == "--lens" ? fmt::to_string(stamp_of(text)) : text);
     };
   };
   const auto option = [&](const char* name, const char* value, Parse parse, const std::string& help) {
@@ -155,15 +153,6 @@ void MeasureOptions::apply(Measuring& measuring, const MeasureScope& scope) cons
     }
   }
   if (is_given("--plot-x") || is_given("--plot-y") || is_given("--fit")) check_relations_exist(measuring);
-}
-
-void report_measurements(const measure::Measurements& measurements, const Measuring& measuring,
-                         const measure::MeasureFiles& files) {
-  files.write(measurements, measuring.plot);
-  for (const std::string& note : measurements.notes) print_message(note);
-  for (const measure::Series& series : measurements.series) print_message(summary_text(series, measurements.unit));
-  for (const measure::Fit& fit : measurements.fits) print_message(fit_text(fit, measurements));
-  for (const std::string& warning : measurements.warnings) print_warning(warning);
 }
 
 }  // namespace saccade::cli

@@ -1,4 +1,4 @@
-#include "cli/look_options.hpp"
+#include "options/look_options.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "cli/command.hpp"
 #include "common/video_look.hpp"
 #include "formats/target_names.hpp"
+#include "options/command.hpp"
 
 namespace saccade::cli {
 

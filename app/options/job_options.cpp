@@ -1,4 +1,4 @@
-#include "cli/options.hpp"
+#include "options/job_options.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,6 +7,8 @@
 #include <saccade/errors.hpp>
 
 #include "common/text.hpp"
+#include "formats/project/project.hpp"
+#include "formats/readers/imported_tracks.hpp"
 #include "formats/track_formats.hpp"
 
 namespace saccade::cli {
@@ -82,6 +84,26 @@ std::string_view JobOptions::fovea_needed_by() const {
   if (std::ranges::any_of(targets, [](const TargetRequest& target) { return target.prompt.has_value(); }))
     return "--point";
   return masks.empty() ? look.masks_needed_by() : "--masks";
+}
+
+VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> targets) {
+  if (options.look.empty() && options.record.path.empty()) return {};
+  const project::Project stored =
+      project::is_project(options.source) ? project::load(options.source) : project::Project{};
+  TargetNames names;
+  for (const auto& [id, target] : stored.document.targets) names[id] = target.name;
+  TargetId next = project::unused_id(stored);
+  if (!options.import.empty()) {
+    for (const auto& [id, track] : load_tracks(options.import)) names[next + id] = track.name;
+    next = names.rbegin()->first + 1;
+  }
+  for (const TargetRequest& target : targets) names[next++] = target.name;
+  const VideoLook look = options.look.applied_to(stored.document.look, names);
+  const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
+  if (!options.record.review.empty() && !look.any_effect(is_cover)) {
+    throw InputError("--review needs --style blur or pixelate or fill");
+  }
+  return look;
 }
 
 void add_model_option(const Command& command, ModelLocation& model) {

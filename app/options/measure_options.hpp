@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/command.hpp"
 #include "formats/measure_arguments.hpp"
 #include "measure/measure_files.hpp"
+#include "options/command.hpp"
 
 namespace saccade::cli {
 
@@ -29,9 +29,5 @@ class MeasureOptions {
   std::string text_;
   bool draws_ = false;
 };
-
-/// Writes the files, and tells the totals, the fits and the warnings on standard error.
-void report_measurements(const measure::Measurements& measurements, const Measuring& measuring,
-                         const measure::MeasureFiles& files);
 
 }  // namespace saccade::cli

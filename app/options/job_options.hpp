@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
-#include "cli/look_options.hpp"
-#include "cli/measure_options.hpp"
 #include "engine/model/location.hpp"
 #include "formats/arguments.hpp"
 #include "formats/track_writer.hpp"
 #include "media/recorder.hpp"
 #include "media/source.hpp"
+#include "options/command.hpp"
+#include "options/look_options.hpp"
+#include "options/measure_options.hpp"
 
 namespace saccade::cli {
 
@@ -39,6 +39,10 @@ struct JobOptions {
   /// An option that needs the fovea, if there is one.
   [[nodiscard]] std::string_view fovea_needed_by() const;
 };
+
+/// The look of the project, if SOURCE is one, as the options change it. They may name the project's targets, the
+/// imported ones and `targets`. Throws InputError.
+[[nodiscard]] VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> targets);
 
 void add_model_option(const Command& command, ModelLocation& model);
 

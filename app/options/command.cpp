@@ -1,4 +1,4 @@
-#include "cli/command.hpp"
+#include "options/command.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,14 +8,12 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <csignal>
 #include <filesystem>
 #include <saccade/errors.hpp>
 #include <sstream>
 
-#include "cli/terminal.hpp"
-#include "cli/typos.hpp"
 #include "media/demo_source.hpp"
+#include "options/typos.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -77,31 +75,6 @@ void refuse_unknown_command(const CLI::App& app, const std::string& word, bool c
   if (meant == typed) throw InputError(fmt::format("'{}' belongs after '{}'", typed, command.get_name()));
   throw InputError(
       fmt::format("unknown option '{}'{}", typed, meant.empty() ? " (see --help)" : "; did you mean '" + meant + "'?"));
-}
-
-int parse_and_run(int argc, const char* const* argv, const std::function<void(const Command&)>& declare) {
-  CLI::App app("Saccade, a real-time visual tracker", "saccade");
-  app.set_version_flag("--version", "saccade " SACCADE_VERSION);
-  app.require_subcommand(0, 1);
-  app.get_formatter()->column_width(34);
-  Command::Action chosen;
-  declare(Command(app, chosen));
-  const std::string first_argument = argc > 1 ? argv[1] : "";
-  refuse_unknown_command(app, first_argument, false);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    std::ostringstream text;
-    app.exit(request, text);
-    print_output(text.str());
-    return 0;
-  } catch (const CLI::ExtrasError&) {
-    refuse_leftovers(app, first_argument);
-  } catch (const CLI::ParseError& error) {
-    throw InputError(std::string(error.what()) + " (see --help)");
-  }
-  if (!chosen) throw InputError("this build has no window; use 'saccade track' (see --help)");
-  return chosen();
 }
 
 }  // namespace
@@ -186,21 +159,29 @@ void Command::one_of(const std::string& names, const std::vector<std::string>& w
   parsed(names, fmt::format("{}", fmt::join(words, "|")), look_up, help);
 }
 
-int run_command_line(int argc, const char* const* argv, const std::function<void(const Command&)>& declare) {
-  // A closed pipe and a limit on file size become failed writes, so that the other outputs are still completed.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+Request parse_command_line(std::vector<std::string> arguments, const std::function<void(const Command&)>& declare) {
+  CLI::App app("Saccade, a real-time visual tracker", "saccade");
+  app.set_version_flag("--version", "saccade " SACCADE_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(34);
+  Command::Action chosen;
+  declare(Command(app, chosen));
+  const std::string first_argument = arguments.empty() ? "" : arguments.front();
+  refuse_unknown_command(app, first_argument, false);
   try {
-    return parse_and_run(argc, argv, declare);
-  } catch (const InputError& error) {
-    print_message(error.what());
-    return bad_input;
-  } catch (const std::bad_alloc&) {
-    print_message("out of memory");
-  } catch (const std::exception& error) {
-    print_message(error.what());
+    std::ranges::reverse(arguments);  // As CLI11 takes them.
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    return text.str();
+  } catch (const CLI::ExtrasError&) {
+    refuse_leftovers(app, first_argument);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + " (see --help)");
   }
-  return failure;
+  if (!chosen) throw InputError("this build has no window; use 'saccade track' (see --help)");
+  return chosen;
 }
 
 }  // namespace saccade::cli

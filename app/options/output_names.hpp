@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/options.hpp"
+#include "options/job_options.hpp"
 
 namespace saccade::cli {
 
