@@ -44,7 +44,8 @@ void check_usage(const TrackOptions& options) {
   const RecordOptions& record = options.record;
   const RecordOptions usual;
   if (record.path.empty() && !options.look.empty() && options.save.empty()) {
-    throw InputError("--style and its options need --record FILE, or --save to keep them");
+    throw InputError(fmt::format("--style and its options need --record FILE, or --save to keep them{}",
+                                 options.measure.empty() ? "" : "; measures are smoothed by --smooth"));
   }
   if (record.path.empty() && options.measure.draws() && options.save.empty()) {
     throw InputError("--draw needs --record FILE, or --save to keep it");

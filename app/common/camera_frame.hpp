@@ -20,6 +20,7 @@ struct CameraFrame {
   Footing footing = Footing::unasked;
   int anchor = 0;             ///< The frame to which this one is tied by an unbroken chain of backgrounds.
   Homography pose = unmoved;  ///< Into the first frame, between square pixels that are free of the lens's distortion.
+  bool moves = false;         ///< The footing was not asked for, but a spot check has seen the background move.
 
   friend bool operator==(const CameraFrame&, const CameraFrame&) = default;
 };

@@ -17,7 +17,7 @@ namespace {
 enum class JobColumn : std::uint8_t { source, x, y, w, h, frame, name, other };
 
 /// In the order of JobColumn, each with its own name first.
-constexpr std::array<std::string_view, 7> job_column_names{"source video clip file filename path",
+constexpr std::array<std::string_view, 7> job_column_names{"source video clip file filename file_name path",
                                                            "x left",
                                                            "y top",
                                                            "w width",
@@ -30,7 +30,8 @@ std::string_view name_of(JobColumn column) {
 }
 
 JobColumn job_column_called(const std::string& heading) {
-  const std::string word = in_lower_case(heading);
+  std::string word = in_lower_case(heading);
+  std::ranges::replace_if(word, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   const auto* found = std::ranges::find_if(
       job_column_names, [&](std::string_view names) { return std::ranges::count(split(names, " "), word) > 0; });
   return static_cast<JobColumn>(found - job_column_names.begin());

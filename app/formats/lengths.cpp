@@ -72,6 +72,7 @@ std::string plainly_typed(std::string_view typed) {
 std::pair<double, const LengthUnit*> read_length(std::string_view text, const LengthUnit* unless_given = nullptr) {
   std::string_view rest = trimmed(text);
   auto [value, word] = take_amount(rest);
+  if (word.empty() && !rest.empty()) throw InputError(fmt::format("'{}' is not a length such as 2.5m", text));
   const LengthUnit& unit = word.empty() && unless_given ? *unless_given : unit_spelled(word);
   if (!rest.empty() && unit.symbol == "ft") {
     const auto [inches, inch_word] = take_amount(rest);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
+#include "common/file_names.hpp"
 #include "common/text.hpp"
 #include "formats/lengths.hpp"
 
@@ -47,7 +48,7 @@ Marking read_marking(std::string_view typed, std::size_t spots, bool has_size, c
 
 template <class Enum, std::size_t count>
 Enum word_among(std::string_view text, const std::array<std::string_view, count>& words) {
-  const auto found = std::ranges::find(words, trimmed(text));
+  const auto found = std::ranges::find(words, in_lower_case(std::string(trimmed(text))));
   if (found == words.end()) throw InputError(fmt::format("'{}' is not one of {}", text, fmt::join(words, ", ")));
   return static_cast<Enum>(found - words.begin());
 }
@@ -130,9 +131,11 @@ MeasureChange parse_fit(std::string_view text) {
 
 Quantity parse_quantity(std::string_view text) { return word_among<Quantity>(text, quantity_names); }
 
-double parse_amount(std::string_view text, std::string_view word) {
+double parse_amount(std::string_view text, std::string_view words) {
   std::string_view digits = trimmed(text);
-  if (digits.ends_with(word)) digits.remove_suffix(word.size());
+  for (const std::string_view spelling : split(words, " ")) {
+    if (digits.ends_with(spelling)) digits.remove_suffix(spelling.size());
+  }
   if (const std::optional<double> value = typed_number(digits)) return *value;
   throw InputError(fmt::format("'{}' is not a number", text));
 }

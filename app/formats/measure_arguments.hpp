@@ -33,8 +33,8 @@ using MeasureChange = std::function<void(Measuring&, const MeasureScope&)>;
 
 [[nodiscard]] Quantity parse_quantity(std::string_view text);
 
-/// A number, with or without the word after it.
-[[nodiscard]] double parse_amount(std::string_view text, std::string_view word);
+/// A number, with or without one of the words after it, between which stand spaces.
+[[nodiscard]] double parse_amount(std::string_view text, std::string_view words);
 
 /// The same, or nothing for "auto" and for no text.
 [[nodiscard]] std::optional<double> parse_amount_or_auto(std::string_view text, std::string_view word);

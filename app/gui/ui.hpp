@@ -15,15 +15,18 @@ using workbench::Snapshot;
 
 /// A press in the viewport, until the workbench shows what came of it.
 struct Drag {
-  enum class Kind : std::uint8_t { draw, adjust, mark };
+  enum class Kind : std::uint8_t { draw, adjust, mark, move_mark };
   Kind kind = Kind::draw;
   std::optional<TargetId> target{};      ///< Empty for a new one.
   std::shared_ptr<const Snapshot> seen;  ///< Stays on the screen meanwhile.
   Point from{}, to{};                    ///< In the source's pixels.
   Rect box{};                            ///< Before it is adjusted.
   Grip grip{};
+  std::size_t mark = 0;  ///< The end of the ruler, or the corner of the plane, that it moves.
   bool moved = false;
   bool released = false;
+
+  [[nodiscard]] bool is_marking() const { return kind == Kind::mark || kind == Kind::move_mark; }
 };
 
 /// The frames that the timeline spans. A `count` of 0 is all of them.

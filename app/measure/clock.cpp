@@ -136,7 +136,8 @@ double roughness(std::span<const Tick> ticks, std::span<const Trace> traces) {
 /// What the targets do round a run of ticks.
 struct Pause {
   bool is_halt = false;
-  bool is_turn = false;  ///< They go back the way that they came, as a pendulum does.
+  bool is_turn = false;    ///< They go back the way that they came, as a pendulum does.
+  bool is_unseen = false;  ///< A still scene does not change while its only mover is hidden.
 };
 
 Pause pause_at(std::size_t first, std::size_t last, std::span<const Trace> traces) {
@@ -151,7 +152,8 @@ Pause pause_at(std::size_t first, std::size_t last, std::span<const Trace> trace
     onward += dot(in, out);
   }
   const double step = std::min(before, after);
-  return {onward > 0 && step >= least_step_px && within < halting_step * step, onward < 0};
+  return {onward > 0 && step >= least_step_px && within < halting_step * step, onward < 0,
+          std::ranges::none_of(traces, [&](const Trace& trace) { return trace[last].has_value(); })};
 }
 
 }  // namespace
@@ -163,7 +165,7 @@ void mark_repeats(std::span<Tick> ticks, const project::CameraLog& camera, std::
   };
   // At an end of the film only one side can testify, so a run there must be like those within.
   int longest_within = 0;
-  bool only_turns = true;
+  bool all_explained = true;
   for (const bool at_ends : {false, true}) {
     for (std::size_t first = 0; first < ticks.size(); ++first) {
       const int frame = ticks[first].frame;
@@ -180,14 +182,14 @@ void mark_repeats(std::span<Tick> ticks, const project::CameraLog& camera, std::
         const Pause pause = pause_at(first, last, traces);
         const bool is_still = most <= most_repeat_change && beside >= repeat_contrast * (most + least_contrast_levels);
         if (!is_still && !pause.is_halt) continue;
-        only_turns &= pause.is_turn || at_ends;
+        all_explained &= pause.is_turn || pause.is_unseen || at_ends;
         for (Tick& tick : ticks.subspan(first, count)) tick.repeats = true;
         longest_within = std::max(longest_within, count);
         break;
       }
     }
   }
-  for (Tick& tick : ticks) tick.repeats &= !only_turns;
+  for (Tick& tick : ticks) tick.repeats &= !all_explained;
 }
 
 void find_real_times(std::vector<Tick>& ticks, std::span<const Trace> traces, std::optional<double> capture_fps) {

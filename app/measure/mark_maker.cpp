@@ -83,7 +83,8 @@ void add_arrow(const Sight& sight, const std::string& unit, TargetMarks& marks) 
                                      : sight.shown(sample->place() + reach);
   if (!from || !to) return;
   marks.arrow = {*from, *to};
-  const double speed = (*sample)[Quantity::speed];
+  constexpr double least_arrow_px = 0.1;  // What is left below it is noise.
+  const double speed = length(*to - *from) < least_arrow_px ? 0 : (*sample)[Quantity::speed];
   marks.speed =
       fmt::format(fmt::runtime(speed < 100 ? "{:.3g} {}" : "{:.0f} {}"), speed, unit_text(Quantity::speed, unit));
 }

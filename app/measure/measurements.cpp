@@ -43,6 +43,8 @@ Series raw_series(TargetId id, const project::Document& document, std::span<cons
         i > 0 && ticks[i - 1].frame == frame - 1 && sightings.places[i - 1] && anchor_at(frame - 1) == anchor_at(frame);
     sample[Quantity::x] = sightings.places[i]->x;
     sample[Quantity::y] = sightings.places[i]->y;
+    sample.bridged = sightings.bridged[i] && sample.joins;
+    if (!sample.bridged && !repeats) sample.seen = sample.place();
     if (pointer) angle += degrees_between(*pointer, sightings.pointers[i]);
     pointer = sightings.pointers[i];
     sample[Quantity::angle] = angle;
@@ -56,7 +58,7 @@ std::vector<Stretch> stretches_of(const Series& series) {
   for (const Sample& sample : series.samples) {
     if (!sample.has(Quantity::x)) continue;
     if (!sample.joins) stretches.emplace_back();
-    const bool is_new = !sample.repeats || !sample.joins;
+    const bool is_new = !(sample.repeats || sample.bridged) || !sample.joins;
     stretches.back().push_back({sample[Quantity::time], is_new ? std::optional(sample.place()) : std::nullopt});
   }
   return stretches;
@@ -95,6 +97,17 @@ void warn_of_depth(const Sightings& sightings, const std::string& label, std::ve
   }
 }
 
+void tell_doubts(const Sightings& sightings, const std::string& label, Measurements& result) {
+  if (!sightings.left_out.empty()) {
+    result.notes.push_back(
+        fmt::format("{} is uncertain on frames {}, which are left out", label, sightings.left_out.text()));
+  }
+  if (!sightings.uncertain.empty()) {
+    result.warnings.push_back(
+        fmt::format("{} is uncertain on frames {}; check its box there", label, sightings.uncertain.text()));
+  }
+}
+
 /// Empty if one of its targets has been deleted.
 std::optional<Series> series_of(const Relation& relation, std::span<const Series> targets) {
   std::vector<const Series*> members;
@@ -111,6 +124,7 @@ std::optional<Series> series_of(const Relation& relation, std::span<const Series
   for (Sample& sample : series.samples) {
     const Sample *first = members.front()->at(sample.frame), *last = members.back()->at(sample.frame);
     if (!first || !last) continue;
+    sample.bridged |= first->bridged || last->bridged;
     const Spot arm = first->place() - sample.place();
     sample[relation.quantity()] =
         members.size() == 2 ? length(arm) : std::abs(degrees_between(arm, last->place() - sample.place()));
@@ -136,16 +150,16 @@ void add_fits(Measurements& result, std::span<const Series> plain, const Measuri
       std::vector<int> frames;
       for (const Sample& sample : series.samples) {
         if (sample.frame < first || sample.frame > last.value_or(sample.frame)) continue;
-        if (sample.repeats || !sample.has(quantity)) continue;
+        if (sample.repeats || sample.bridged || !sample.has(quantity)) continue;
         points.push_back({sample[Quantity::time], sample[quantity]});
         frames.push_back(sample.frame);
       }
       if (std::optional<Curve> curve = fitted(model, points)) {
         result.fits.push_back({request, index, quantity, frames.front(), frames.back(), std::move(*curve)});
       } else {
-        result.warnings.push_back(fmt::format("{}: the {} values of {} in the span do not settle a {}", series.label,
-                                              points.size(), name_of(quantity),
-                                              fit_model_names.at(static_cast<std::size_t>(model))));
+        result.warnings.push_back(fmt::format("{}: cannot fit a {} to {}; frames with a value in the span: {}",
+                                              series.label, fit_model_names.at(static_cast<std::size_t>(model)),
+                                              name_of(quantity), points.size()));
       }
     }
   }
@@ -192,8 +206,9 @@ Measurements measure(const project::Document& document, const project::SourceLin
   for (const auto& [id, target] : document.targets) {
     const Sightings& seen = sightings.emplace_back(sightings_of(target, ticks, document, result.coordinates));
     const double pixel = seen.usual_pixel();
-    for (std::optional<Spot>& place : traces.emplace_back(seen.places)) {
-      if (place) place = *place * (1 / pixel);
+    Trace& trace = traces.emplace_back(ticks.size());
+    for (std::size_t i = 0; i < ticks.size(); ++i) {
+      if (seen.places[i] && !seen.bridged[i]) trace[i] = *seen.places[i] * (1 / pixel);
     }
   }
   if (!measuring.keep_repeats) mark_repeats(ticks, document.camera, traces);
@@ -209,12 +224,13 @@ Measurements measure(const project::Document& document, const project::SourceLin
     result.notes.push_back(
         fmt::format("frames that repeat the one before are measured across: {} of {}", repeats, ticks.size()));
   }
-  if (measuring.moving_camera && !ticks.empty()) result.warnings = misgivings(document, ticks);
+  if (!ticks.empty()) result.warnings = misgivings(document, ticks);
 
   std::vector<Series> plain;
   for (auto seen = sightings.begin(); const auto& [id, target] : document.targets) {
     Series series = raw_series(id, document, ticks, *seen);
     warn_of_depth(*seen, series.label, result.warnings);
+    tell_doubts(*seen, series.label, result);
     const double smoothing_s = measuring.smoothing_s
                                    ? *measuring.smoothing_s
                                    : likeliest_smoothing(stretches_of(series), least_noise_px * seen->usual_pixel());

@@ -11,8 +11,10 @@ namespace saccade::measure {
 struct Sample {
   int frame = 0;
   bool repeats = false;
+  bool bridged = false;  ///< Its row is uncertain, so its values come from its neighbours.
   bool joins = false;    ///< No gap lies between it and the sample before.
   double own_scale = 0;  ///< The length of a pixel, if the target carries the ruler and the coordinates do not hold.
+  Spot seen{NAN, NAN};   ///< Its place before smoothing, if that counts.
   std::array<double, quantity_names.size()> values{};
 
   double& operator[](Quantity quantity) { return values[static_cast<std::size_t>(quantity)]; }

@@ -100,6 +100,27 @@ void carry_ruler(const Subject& subject, const Subject::View& beside_ruler, Sigh
   sightings.beyond_horizon = false;
 }
 
+/// An uncertain box is off its target about half of the time, and one bad place spoils the derivatives all round it.
+void settle_doubts(const Subject& subject, Sightings& sightings) {
+  constexpr std::size_t longest_left_out = 5;
+  const std::span<const Tick> ticks = subject.ticks;
+  const auto is_in = [&](std::size_t tick, TrackState state) {
+    return sightings.places[tick] && subject.target.rows.find(ticks[tick].frame)->state == state;
+  };
+  const auto follows = [&](std::size_t tick) { return tick > 0 && ticks[tick - 1].frame + 1 == ticks[tick].frame; };
+  for (std::size_t first = 0, end = 1; first < ticks.size(); first = end++) {
+    if (!is_in(first, TrackState::uncertain)) continue;
+    while (end < ticks.size() && follows(end) && is_in(end, TrackState::uncertain)) ++end;
+    const bool left_out = end - first <= longest_left_out && follows(first) && is_in(first - 1, TrackState::tracking);
+    const bool resumes = end < ticks.size() && follows(end) && is_in(end, TrackState::tracking);
+    for (std::size_t i = first; i < end; ++i) {
+      (left_out ? sightings.left_out : sightings.uncertain).add(ticks[i].frame);
+      sightings.bridged[i] = left_out && resumes;
+      if (left_out && !resumes) sightings.places[i].reset();
+    }
+  }
+}
+
 }  // namespace
 
 double Sightings::usual_pixel() const {
@@ -118,7 +139,7 @@ Spot measured_pixel(const Box& box, const Measuring& measuring) {
 Sightings sightings_of(const project::Target& target, std::span<const Tick> ticks, const project::Document& document,
                        const Coordinates& coordinates) {
   const Subject subject{target, ticks, document, coordinates};
-  Sightings sightings{Trace(ticks.size()), std::vector<Spot>(ticks.size())};
+  Sightings sightings{Trace(ticks.size()), std::vector<Spot>(ticks.size()), std::vector<bool>(ticks.size())};
   for (std::size_t i = 0; i < ticks.size(); ++i) {
     const std::optional<Subject::View> view = subject.view_on(ticks[i].frame);
     if (!view) continue;
@@ -130,13 +151,13 @@ Sightings sightings_of(const project::Target& target, std::span<const Tick> tick
     sightings.pointers[i] = *beside - *place;
   }
   const std::optional<Ruler>& ruler = document.measuring.ruler;
-  if (!ruler) return sightings;
-  sightings.off_ruler = frames_off_ruler(subject, *ruler);
-  const std::optional<Subject::View> beside_ruler = subject.view_on(ruler->frame);
+  if (ruler) sightings.off_ruler = frames_off_ruler(subject, *ruler);
+  const std::optional<Subject::View> beside_ruler = ruler ? subject.view_on(ruler->frame) : std::nullopt;
   if (document.measuring.moving_camera && !sightings.off_ruler.empty() && beside_ruler &&
       lies_on(*ruler, beside_ruler->row->box)) {
     carry_ruler(subject, *beside_ruler, sightings);
   }
+  settle_doubts(subject, sightings);
   return sightings;
 }
 

@@ -10,6 +10,9 @@ namespace saccade::measure {
 struct Sightings {
   Trace places;
   std::vector<Spot> pointers;  ///< Where one pixel leads, in a direction that turns with the target.
+  std::vector<bool> bridged;   ///< Its place is not believed, and its neighbours' stand in.
+  FrameRanges left_out{};      ///< Short uncertain spans, which are bridged, or have no places if a gap follows.
+  FrameRanges uncertain{};     ///< The other uncertain spans, which are measured for want of better.
   bool beyond_horizon = false;
   FrameRanges off_ruler{};     ///< Where its size says that it is much nearer or further than the ruler was.
   bool carries_ruler = false;  ///< So its own size gave the scale, and its places are the sum of its steps.

@@ -109,7 +109,8 @@ void MeasureOptions::add_to(const Command& command) {
          "The four X,Y of a known rectangle, which corrects perspective; W runs from the first to the second");
   option("--origin", "X,Y[@POSITION]", parse_origin, "Where zero is (the lower left of the picture or the plane)");
   option(
-      "--axis", "DEGREES", [](std::string_view text) { return setting(&Measuring::axis_deg, parse_amount(text, "°")); },
+      "--axis", "DEGREES",
+      [](std::string_view text) { return setting(&Measuring::axis_deg, parse_amount(text, "° deg degrees")); },
       "Turns x anticlockwise from the right; y points up");
   option("--lens", "FILE", lens_from, "OpenCV's camera calibration, as YAML, XML or JSON");
   flag("--moving-camera", &Measuring::moving_camera, "Measure against the background");

@@ -164,6 +164,7 @@ std::string sample_project() {
   sample.commands.emplace_back(
       SetMeasuring{{.ruler = Ruler{0, {1, 2}, {30, 4}}, .relations = {{{0, 1}}}, .fits = {{}}}});
   sample.document.camera.set(1, {30, Footing::sure});
+  sample.document.camera.set(2, {.change = 30, .moves = true});
   Target& target = sample.document.targets[0];
   target.name = "car";
   target.keyframes = {{0, Keyframe::box}, {3, Keyframe::absent}};

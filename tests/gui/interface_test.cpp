@@ -389,6 +389,8 @@ TEST_F(InterfaceTest, ALineOrFourCornersAndTheirSizeCalibrate) {
   now.document.measuring = answer("250 cm");
   EXPECT_EQ(now.document.measuring.ruler->frame, 10);
   EXPECT_NEAR(now.document.measuring.calibration(1)->units_per_pixel, 5, 0.1);
+  drag({130, 140}, {160, 180});
+  EXPECT_NEAR(sent<project::SetMeasuring>().back().measuring.calibration(1)->units_per_pixel, 2.5, 0.1);
   panels->state().source.measure.tool = MarkingTool::plane;
   for (const Point corner : {Point(100, 50), {200, 50}, {250, 200}, {50, 200}}) drag(corner, corner);
   const Measuring measuring = answer("4 x 6 m");

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "common/accents.hpp"
+#include "common/text.hpp"
 #include "common/text_file.hpp"
 #include "formats/job_table.hpp"
 #include "formats/readers/records.hpp"
@@ -97,6 +98,10 @@ std::vector<Job> jobs_of(const JobTable& table, const std::filesystem::path& fol
   for (const JobRow& row : table.rows) {
     if (row.source.starts_with('#') && !is_there(folder / row.source)) continue;
     const auto [place, is_new] = places.try_emplace(resolved_source(row.source, folder), jobs.size());
+    if (printable(row.source) != row.source && !is_there(place->first)) {
+      throw InputError(
+          fmt::format("line {}: '{}' is not UTF-8 text; save the table as CSV UTF-8", row.line, printable(row.source)));
+    }
     if (is_new) jobs.push_back({place->first, {}, {}});
     std::vector<TargetRequest>& targets = jobs[place->second].targets;
     if (std::ssize(targets) == max_targets) {

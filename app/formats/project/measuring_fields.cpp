@@ -169,7 +169,8 @@ Measuring read_measuring(const FieldReader& reader) {
 }
 
 std::string camera_text(int frame, const CameraFrame& camera) {
-  if (camera.footing == Footing::unasked) return fmt::format("[{}, {}]", frame, camera.change);
+  if (camera.footing == Footing::unasked)
+    return fmt::format("[{}, {}{}]", frame, camera.change, camera.moves ? ", true" : "");
   return fmt::format("[{}, {}, \"{}\", {}, {}]", frame, camera.change,
                      footing_names.at(static_cast<std::size_t>(camera.footing)), camera.anchor,
                      fmt::join(camera.pose, ", "));
@@ -177,11 +178,13 @@ std::string camera_text(int frame, const CameraFrame& camera) {
 
 std::pair<int, CameraFrame> read_camera_row(const Json& list, int first_frame) {
   constexpr std::size_t before_pose = 4;
-  if (!list.is_array() || (list.size() != 2 && list.size() != before_pose + unmoved.size())) {
-    throw InputError("it must be [frame, change], and then any footing, anchor and nine numbers");
+  const bool moves = list.is_array() && list.size() == 3 && list[2] == true;
+  if (!list.is_array() || (list.size() != 2 && !moves && list.size() != before_pose + unmoved.size())) {
+    throw InputError("it must be [frame, change], and then perhaps true, or a footing, an anchor and nine numbers");
   }
   CameraFrame camera{to_number(list[1], "change", -1.0F, 255.0F)};
-  if (list.size() > 2) {
+  camera.moves = moves;
+  if (list.size() > before_pose) {
     camera.footing = to_word<Footing>(list[2], "footing", footing_names);
     camera.anchor = to_number(list[3], "anchor", 0, last_frame);
     for (std::size_t i = 0; i < camera.pose.size(); ++i) {

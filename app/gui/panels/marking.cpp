@@ -41,6 +41,29 @@ void add_corner(Ui& ui, const Drag& drag) {
   state.corners.clear();
 }
 
+/// The ends of the ruler or the corners of the plane. None if the camera may have moved since they were marked.
+std::vector<Spot*> movable_marks(Measuring& measuring, int frame) {
+  const auto is_in_place = [&](const auto& marked) {
+    return marked && (!measuring.moving_camera || marked->frame == frame);
+  };
+  if (is_in_place(measuring.ruler)) return {&measuring.ruler->from, &measuring.ruler->to};
+  std::vector<Spot*> corners;
+  if (is_in_place(measuring.plane)) {
+    for (Spot& corner : measuring.plane->corners) corners.push_back(&corner);
+  }
+  return corners;
+}
+
+void move_mark(Ui& ui, const Drag& drag) try {
+  Measuring measuring = drag.seen->document.measuring;
+  Spot& mark = *movable_marks(measuring, drag.seen->frame()).at(drag.mark);
+  mark = mark + spot_at(drag.to - drag.from);
+  check_measuring(measuring);
+  ui.edit(project::SetMeasuring{measuring});
+} catch (const InputError& error) {
+  ui.state.notify({workbench::Notice::Kind::error, error.what()});
+}
+
 void draw_marked(std::span<const Point> points, const std::string& words, ImU32 colour = colour::text) {
   if (points.empty()) return;
   polyline(points, colour::faded(colour::stage, 0.5F), 4);
@@ -88,7 +111,19 @@ void draw_calibration(const Snapshot& seen, const Mapping& mapping) {
 
 }  // namespace
 
+std::optional<std::size_t> mark_under_pointer(const Ui& ui, const Snapshot& seen, const Mapping& mapping) {
+  constexpr float reach = 7;
+  if (ui.state.tab != Tab::measure) return std::nullopt;
+  Measuring measuring = seen.document.measuring;
+  const std::vector<Spot*> marks = movable_marks(measuring, seen.frame());
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (length(mapping.to_screen(point_at(*marks[i])) - ui.input.pointer) <= reach) return i;
+  }
+  return std::nullopt;
+}
+
 void finish_mark(Ui& ui, const Drag& drag) {
+  if (drag.kind == Drag::Kind::move_mark) return drag.moved ? move_mark(ui, drag) : void();
   MarkingTool& tool = ui.state.source.measure.tool;
   if (tool == MarkingTool::plane) return add_corner(ui, drag);
   if (tool == MarkingTool::origin) {
@@ -108,7 +143,7 @@ void draw_marks(const Ui& ui, const Snapshot& seen, const Mapping& mapping) {
   if (state.measure.tool == MarkingTool::plane) {
     for (const Spot corner : state.measure.corners) points.push_back(mapping.to_screen(point_at(corner)));
     if (!points.empty()) points.push_back(ui.input.pointer);
-  } else if (state.drag && state.drag->kind == Drag::Kind::mark && state.drag->moved) {
+  } else if (state.drag && state.drag->is_marking() && state.drag->moved) {
     points = {mapping.to_screen(state.drag->from), mapping.to_screen(state.drag->to)};
   }
   draw_marked(points, "");

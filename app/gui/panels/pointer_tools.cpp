@@ -19,6 +19,11 @@ Drag drag_at(const Ui& ui, const Mapping& mapping) {
     drag.kind = Drag::Kind::mark;
     return drag;
   }
+  if (const std::optional<std::size_t> mark = mark_under_pointer(ui, *drag.seen, mapping)) {
+    drag.kind = Drag::Kind::move_mark;
+    drag.mark = *mark;
+    return drag;
+  }
   if (ImGui::GetIO().KeyShift && ui.selected()) drag.target = state.selected;
   if (drag.target || ImGui::GetIO().KeyCtrl) return drag;
   for (const NamedTrack& track : drag.seen->document.tracks_at(drag.seen->frame())) {
@@ -36,6 +41,7 @@ Drag drag_at(const Ui& ui, const Mapping& mapping) {
 }
 
 ImGuiMouseCursor cursor_for(const Drag& drag) {
+  if (drag.kind == Drag::Kind::move_mark) return ImGuiMouseCursor_Hand;
   if (drag.kind != Drag::Kind::adjust) return ImGuiMouseCursor_Arrow;
   if (drag.grip == Grip{}) return ImGuiMouseCursor_Hand;
   return drag.grip.x == 0 ? ImGuiMouseCursor_ResizeNS : ImGuiMouseCursor_ResizeEW;
@@ -74,7 +80,7 @@ bool right_clicked() {
 
 void release(Ui& ui, Drag& drag, const Mapping& mapping) {
   drag.released = true;
-  if (drag.kind == Drag::Kind::mark) return finish_mark(ui, drag);
+  if (drag.is_marking()) return finish_mark(ui, drag);
   if (!drag.moved) return click(ui, drag);
   place_box(ui, drag, mapping);
   if (drag.seen->playing && !ui.now.source.live) ui.send(workbench::Play{});

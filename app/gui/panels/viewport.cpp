@@ -105,7 +105,7 @@ void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Ma
 }
 
 void draw_drag(const Ui& ui, const Drag& drag, const Rect& area, const Mapping& mapping) {
-  if (drag.kind == Drag::Kind::mark) return;
+  if (drag.is_marking()) return;
   const Rect box = dragged_box(drag, mapping);
   const ImU32 colour = colour::of_target(drag.target.value_or(drag.seen->next_id));
   const Rect shown = mapping.to_screen(box);

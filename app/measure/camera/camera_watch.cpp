@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "measure/camera/background.hpp"
+#include "measure/homography.hpp"
 #include "media/plane_mat.hpp"
 
 namespace saccade::measure {
@@ -46,10 +47,32 @@ cv::Rect kept_clear(const Box& box, int shrink) {
                     box.height / shrink + 2 * margin);
 }
 
+/// Follows the background for a few frames now and then, to notice a camera that moves although nobody has said so.
+class SpotCheck {
+ public:
+  bool sees_motion(Glimpse glimpse) {
+    constexpr int every = 20, frames = 4;
+    constexpr double least_way_px = 1;  // Of a glimpse.
+    const int step = seen_++ % every;
+    if (step >= frames) return false;
+    if (step == 0) background_.emplace(Optics({}, 1), 1);
+    const Spot centre{glimpse.grey.cols / 2.0, glimpse.grey.rows / 2.0};
+    const int first = glimpse.frame - step;
+    const CameraFrame camera = background_->locate(std::move(glimpse));
+    return step == frames - 1 && camera.footing == Footing::sure && camera.anchor == first &&
+           length(mapped(cv::Matx33d(camera.pose.data()), centre).value_or(centre) - centre) > least_way_px;
+  }
+
+ private:
+  std::optional<Background> background_;
+  int seen_ = 0;
+};
+
 }  // namespace
 
 struct CameraWatch::Parts {
   int shrink = 1;
+  SpotCheck check;
   std::optional<Background> background;
   FramePool downloads;
   cv::Mat last;
@@ -63,19 +86,17 @@ CameraWatch::CameraWatch(const SourceInfo& source, const Measuring& measuring) :
 CameraWatch::~CameraWatch() = default;
 
 CameraFrame CameraWatch::see(const Frame& frame, std::span<const NamedTrack> tracks) {
-  auto& [shrink, background, downloads, last] = *parts_;
+  auto& [shrink, check, background, downloads, last] = *parts_;
   const Frame on_host = downloads.on_host(frame);
   cv::Mat grey = shrunk(plane_mat(on_host.image, 0), shrink);
   if (grey.channels() == 3) cv::cvtColor(grey, grey, cv::COLOR_BGR2GRAY);
 
-  CameraFrame camera;
-  if (background) {
-    Glimpse glimpse{static_cast<int>(frame.index), grey, {}};
-    for (const NamedTrack& track : tracks) {
-      if (track.state != TrackState::lost) glimpse.targets.push_back(kept_clear(track.box, shrink));
-    }
-    camera = background->locate(std::move(glimpse));
+  Glimpse glimpse{static_cast<int>(frame.index), grey, {}};
+  for (const NamedTrack& track : tracks) {
+    if (track.state != TrackState::lost) glimpse.targets.push_back(kept_clear(track.box, shrink));
   }
+  CameraFrame camera =
+      background ? background->locate(std::move(glimpse)) : CameraFrame{.moves = check.sees_motion(std::move(glimpse))};
   if (!last.empty()) camera.change = change_between(last, grey);
   last = grey;
   return camera;

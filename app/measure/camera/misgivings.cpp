@@ -5,8 +5,24 @@
 #include "common/frame_ranges.hpp"
 
 namespace saccade::measure {
+namespace {
+
+std::vector<std::string> of_fixed_camera(const project::CameraLog& log, std::span<const Tick> ticks) {
+  for (const Tick& tick : ticks) {
+    const CameraFrame* camera = log.find(tick.frame);
+    if (!camera || !camera->moves) continue;
+    return {
+        fmt::format("the camera seems to move, first on frame {}, and its motion is in the figures; say that it moves "
+                    "(--moving-camera) to take that out",
+                    tick.frame)};
+  }
+  return {};
+}
+
+}  // namespace
 
 std::vector<std::string> misgivings(const project::Document& document, std::span<const Tick> ticks) {
+  if (!document.measuring.moving_camera) return of_fixed_camera(document.camera, ticks);
   const auto is_known = [](const CameraFrame* camera) {
     return camera && (camera->footing == Footing::sure || camera->footing == Footing::doubtful);
   };

@@ -4,7 +4,7 @@
 
 namespace saccade::measure {
 
-/// A line for each reason not to trust the camera's motion on these frames.
+/// A line for each reason not to trust what is taken for the camera's motion on these frames, which may be none.
 [[nodiscard]] std::vector<std::string> misgivings(const project::Document& document, std::span<const Tick> ticks);
 
 }  // namespace saccade::measure

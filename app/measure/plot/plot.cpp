@@ -16,6 +16,7 @@ constexpr double right_margin = 20;
 constexpr double letter_width = 0.58 * Plot::text_size;
 constexpr int most_legend_rows = 3;
 constexpr std::size_t most_points = 12'000;  ///< Of a panel, whose series share them.
+constexpr std::size_t most_dots = 400;       ///< More would merge into a band.
 
 bool is_plotted(const Series& series, Quantity quantity, const PlotChoice& choice) {
   // Against a relation, its own series carries the other quantities too.
@@ -103,7 +104,13 @@ class Plotter {
  private:
   /// Relations take the colours that follow the targets'.
   [[nodiscard]] Rgb colour_of(const Series& series) const {
-    return target_colour(series.relation ? static_cast<TargetId>(&series - measurements_.series.data()) : series.id);
+    const Rgb own =
+        target_colour(series.relation ? static_cast<TargetId>(&series - measurements_.series.data()) : series.id);
+    // The yellow is made for video, and pales on paper.
+    constexpr int palest_green = 180;
+    const double share = plot_.view.ink.green < palest_green / 2 ? std::min(1.0 * palest_green / own.green, 1.0) : 1;
+    const auto dimmed = [&](int level) { return static_cast<std::uint8_t>(level * share); };
+    return {dimmed(own.red), dimmed(own.green), dimmed(own.blue)};
   }
 
   [[nodiscard]] std::vector<std::pair<double, std::string>> ticks_across() const {
@@ -144,7 +151,9 @@ class Plotter {
     panel.values = with_room(panel.values, 0.06);
     add_axes(panel);
     for (const Series& series : measurements_.series) {
-      if (is_plotted(series, quantity, choice_)) add_series(panel, series, 2 * count / most_points + 1);
+      if (!is_plotted(series, quantity, choice_)) continue;
+      const bool dotted = count <= most_dots && add_seen_places(panel, series);
+      add_series(panel, series, 2 * count / most_points + 1, dotted ? 1 : 2);
     }
     add_fits(panel);
     add_cursor(panel);
@@ -166,11 +175,25 @@ class Plotter {
     plot_.labels.push_back({{left, top - line_height / 2}, 0, axis_title(panel.quantity, measurements_.unit)});
   }
 
-  void add_series(const Plot::Panel& panel, const Series& series, std::size_t stride) {
+  /// Dots for the places before smoothing, which show their scatter. False if the panel is not of places.
+  bool add_seen_places(const Plot::Panel& panel, const Series& series) {
+    using enum Quantity;
+    const auto is_place = [](Quantity quantity) { return quantity == x || quantity == y; };
+    if (!is_place(panel.quantity) || !(is_place(choice_.against) || choice_.against == time)) return false;
+    for (Sample sample : series.samples) {
+      sample[x] = sample.seen.x, sample[y] = sample.seen.y;
+      if (!plot_.shown.holds(sample[choice_.against]) || !panel.values.holds(sample[panel.quantity])) continue;
+      plot_.dots.push_back(
+          {plot_.place_of(panel, sample[choice_.against], sample[panel.quantity]), colour_of(series), 2});
+    }
+    return true;
+  }
+
+  void add_series(const Plot::Panel& panel, const Series& series, std::size_t stride, double width) {
     std::vector<Spot> run;
     const auto end_run = [&] {
       if (run.size() == 1) plot_.dots.push_back({run[0], colour_of(series), 1.5});
-      if (run.size() > 1) plot_.lines.push_back({thinned(run, stride), colour_of(series), 2});
+      if (run.size() > 1) plot_.lines.push_back({thinned(run, stride), colour_of(series), width});
       run.clear();
     };
     for (const Sample& sample : series.samples) {
@@ -193,7 +216,7 @@ class Plotter {
       const Interval span{std::max(fit.curve.start_s, plot_.shown.least), std::min(fit.curve.end_s, plot_.shown.most)};
       constexpr int dashes = 70, steps_a_dash = 6;
       for (int dash = 0; dash < dashes && span.width() > 0; ++dash) {
-        Plot::Line line{{}, plot_.view.ink, 1.25};
+        Plot::Line line{{}, plot_.view.ink, 2};
         for (int step = 0; step < steps_a_dash - 1; ++step) {
           const double time_s = span.at((dash + 1.0 * step / steps_a_dash) / dashes), value = fit.curve.at(time_s);
           if (panel.values.holds(value)) line.points.push_back(plot_.place_of(panel, time_s, value));

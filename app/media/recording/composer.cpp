@@ -85,7 +85,11 @@ YuvPicture Composer::compose(YuvPicture canvas, std::size_t later, const MotionM
   for (const NamedTrack& track : moment.tracks) {
     const Effect& effect = look_.effect_of(track.id);
     if (effect.style == RecordStyle::pin) pins_->paint(canvas, track, effect, {});
-    if (effect.style == RecordStyle::boxes) boxes_->paint(canvas, track, effect, trail_of(track.id, now));
+    if (effect.style != RecordStyle::boxes) continue;
+    // A trail lies on the picture and a path on the ground, so the two would part when the camera moves.
+    const bool has_path =
+        std::ranges::any_of(marks, [&](const TargetMarks& one) { return one.id == track.id && !one.path.empty(); });
+    boxes_->paint(canvas, track, effect, has_path ? std::vector<cv::Point2d>() : trail_of(track.id, now));
   }
   return look_.kind() == StyleKind::framing ? reframed(canvas, now) : canvas;
 }

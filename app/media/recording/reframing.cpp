@@ -84,7 +84,13 @@ Viewpoint holding(const SurePlace& now, const SurePlace& origin, const VideoLook
   const double angle = look.effect.with_angle ? (now.angle - origin.angle) * std::numbers::pi / 180 : 0;
   const cv::Matx22d turn = scale * cv::Matx22d(std::cos(angle), -std::sin(angle), std::sin(angle), std::cos(angle));
   const double shrink = 1.0 / look.framing.zoom;
-  const cv::Vec2d corner = cv::Vec2d(source.width, source.height) * ((1 - shrink) / 2);
+  // A zoom aims at the picture's middle, as far as that keeps the target in view with half its size to spare.
+  const auto edge = [&](int axis, int room, double target_length) {
+    const double length = room * shrink, slack = std::max(length / 2 - target_length, 0.0);
+    const double goal = middle_of(origin.box)[axis];
+    return std::clamp(std::clamp(room / 2.0, goal - slack, goal + slack) - length / 2, 0.0, room - length);
+  };
+  const cv::Vec2d corner(edge(0, source.width, origin.box.width), edge(1, source.height, origin.box.height));
   return viewpoint(turn * shrink, middle_of(now.box) + turn * (corner - middle_of(origin.box)));
 }
 

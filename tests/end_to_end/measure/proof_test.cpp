@@ -75,6 +75,7 @@ class Proof : public testing::Test {
 TEST_F(Proof, AThrownBall) {
   const std::string said = measure(33, [](int frame) { return thrown(frame / 30.0); }, fit_throw);
   expect_gravity(0.01);
+  EXPECT_THAT(said, testing::Not(HasSubstr("warning")));
   EXPECT_THAT(said, HasSubstr("parabola of y on frames 0-32: acceleration -9."));
   EXPECT_THAT(read_bytes(folder / "m.csv"),
               testing::StartsWith("frame,time_s,id,x_m,y_m,vx_m_per_s,vy_m_per_s,speed_m_per_s,ax_m_per_s2,ay_m_per_s2,"
@@ -93,6 +94,7 @@ TEST_F(Proof, AThrownBallWhileTheCameraPansAndShakes) {
   expect_within("vx", column("vx_m_per_s").at(16), 3, 0.02);
   ASSERT_EQ(saccade("p.saccade --measures again.csv").status, 0);
   EXPECT_EQ(read_bytes(folder / "again.csv"), read_bytes(folder / "m.csv"));
+  EXPECT_THAT(saccade("in.mp4 --box " + box_in(take(0)) + " --measures m.csv").err, HasSubstr("camera seems to move"));
 }
 
 TEST_F(Proof, SlowMotionWhoseRateIsStatedOrGiven) {

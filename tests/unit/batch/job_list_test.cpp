@@ -40,6 +40,7 @@ TEST_F(JobList, ReadsTheSameHoweverItWasSaved) {
       clean,
       wide,
       from_windows,
+      "File Name,Left,Top,Width,Height,Start Frame,Label\n" + clean,
       "\xEF\xBB\xBF" + header + clean,
       "Trial 1 2 3 of May,,,\n\n# " + header + "# off.mp4,1,2,3,4\n# a note\n" + clean + ",,,\n",
       "\"a b.mp4\"\t\"1,5\"\t2\t3\t4\n../v/c.mp4\t5\t6\t7\t8\t12\tcar, red\na b.mp4\t9\t9\t9\t9\t90s"};
@@ -70,6 +71,7 @@ TEST_F(JobList, NamesTheBadLine) {
            {"source,x,x,y,w,h", "line 1: the header has 2 columns for x"},
            {"a.mp4,l,2,3,4\nb.mp4,1,2,3,4", "line 1: x is 'l'"},
            {"a.mp4,1,2,3,4\n\n,1,2,3,4", "line 3: the source is empty"},
+           {"Wurf \xE4.mp4,1,2,3,4", "save the table as CSV UTF-8"},
            {"a.mp4,1,2,0,4", "line 1: the box has no size"},
            {"a.mp4,\"1,234\",2,3,4", "line 1: x is '1,234', which may have thousands or decimals"},
            {"a.mp4;1;2;3;4;2.000", "line 1: frame is '2.000'"},

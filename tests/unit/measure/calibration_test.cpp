@@ -50,6 +50,7 @@ TEST(MeasureArguments, SayWhatIsWrong) {
             {parse_ruler, "5,5,9,9=0m", "above 0"},
             {parse_ruler, "5,5,9,9=3 cubits", "'cubits' is not a known unit"},
             {parse_ruler, "5,5,9,9=3", "needs a unit"},
+            {parse_ruler, "5,5,9,9=6 1/2 ft", "is not a length"},
             {parse_ruler, "5,5,9,9=1,000mm", "ambiguous"},
             {parse_ruler, "5,5,nan,9=1m", "in pixels"},
             {parse_ruler, "5,5,900,9=1m", "outside the picture"},

@@ -104,6 +104,25 @@ TEST(Measuring, SmoothsNothingAcrossAGapAndLeavesItsCellsEmpty) {
   EXPECT_THAT(csv, HasSubstr("\n10,0.3333333333,0,,,,,,,,,,\"'=a,b\"\n"));
 }
 
+TEST(Measuring, LeavesOutShortUncertainSpansAndWarnsOfLongOnes) {
+  MeasuredScene scene;
+  // It is hidden on frames 2 to 4 and from 19 to 22, where the picture and its box stand still.
+  const auto is_hidden = [](int frame) { return (frame >= 2 && frame <= 4) || (frame >= 19 && frame <= 22); };
+  scene.add("bob", 50, [&](int frame) { return Spot{is_hidden(frame) ? 20 : 20.0 + 8 * frame, 60}; });
+  for (int frame = 1; frame < 50; ++frame) {
+    scene.document.camera.set(frame, {is_hidden(frame) && is_hidden(frame - 1) ? 0.0F : 40.0F});
+    if (is_hidden(frame) || frame / 10 == 3)
+      scene.lose(0, frame, frame / 3 == 7 ? TrackState::lost : TrackState::uncertain);
+  }
+  scene.document.measuring.fits = {{0, Quantity::x, FitModel::line}};
+  const Measurements result = scene.measured();
+  for (const int frame : {0, 3, 18, 35}) EXPECT_NEAR(result.series[0].at(frame)->velocity().x, 240, 0.01) << frame;
+  EXPECT_FALSE(result.series[0].at(19)->has(Quantity::x));
+  EXPECT_LT(result.fits.at(0).curve.scatter, 1e-3);
+  EXPECT_THAT(result.notes, testing::ElementsAre("bob is uncertain on frames 2-4, 19-20, which are left out"));
+  EXPECT_THAT(result.warnings, testing::ElementsAre("bob is uncertain on frames 30-39; check its box there"));
+}
+
 TEST(Measuring, TellsDroppedFramesFromPadding) {
   const auto speeds_of = [](const std::function<int(int)>& picture_on, std::optional<double> capture_fps) {
     MeasuredScene scene;

@@ -20,9 +20,9 @@ struct MeasuredScene {
     }
   }
 
-  void lose(TargetId id, int frame) {
+  void lose(TargetId id, int frame, TrackState state = TrackState::lost) {
     project::Row row = *document.row(id, frame);
-    row.state = TrackState::lost;
+    row.state = state;
     document.targets[id].rows.set(frame, row);
   }
 

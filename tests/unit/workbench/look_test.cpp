@@ -102,6 +102,13 @@ TEST_F(Looks, StabilisingHoldsTheTargetStill) {
   EXPECT_EQ(luma(usual_look(stabilise), 25, 300, 115), 16) << "beyond the source";
 }
 
+TEST_F(Looks, StabilisingWithAZoomKeepsATargetAtTheEdgeInView) {
+  const VideoLook look{usual_effect(stabilise), false, {.zoom = 4}};
+  for (const int x : {-18, -6, 6, 18}) {
+    EXPECT_NEAR(luma(look, 25, 162 + 4 * x, 102), luma(usual_look(clean), 25, 94 + x, 115), 3);
+  }
+}
+
 TEST_F(Looks, AZoomedCropHasItsTargetInTheMiddle) {
   const VideoLook look{usual_effect(follow), false, {.width = 320, .height = 240, .zoom = 4, .smoothing_s = 0}};
   for (const int x : {-18, -6, 6, 18}) {
