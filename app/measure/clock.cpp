@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "media/source.hpp"
 
@@ -81,6 +82,25 @@ std::vector<std::size_t> bends_among(std::span<const std::size_t> places, std::s
   return bends;
 }
 
+/// From each bend to the next, by least squares: the bends' own times are rounded to whole frames.
+std::vector<double> slopes_between(std::span<const std::size_t> bends, std::span<const std::size_t> places,
+                                   std::span<const double> times) {
+  std::vector<double> slopes;
+  for (std::size_t piece = 1; piece < bends.size(); ++piece) {
+    const std::span own(std::ranges::lower_bound(places, bends[piece - 1]),
+                        std::ranges::upper_bound(places, bends[piece]));
+    const double middle = std::accumulate(own.begin(), own.end(), 0.0) / static_cast<double>(own.size());
+    double rise = 0, spread = 0;
+    for (const std::size_t place : own) {
+      const double off = static_cast<double>(place) - middle;
+      rise += off * (times[place] - times[own.front()]);
+      spread += off * off;
+    }
+    slopes.push_back(rise / spread);
+  }
+  return slopes;
+}
+
 /// Spreads the new pictures of consecutive frames evenly. Those that follow a repeat are all about equally late, so the
 /// rate is read between them. Repeats go between their neighbours.
 void even_out(std::span<Tick> run, double frame_s) {
@@ -94,13 +114,12 @@ void even_out(std::span<Tick> run, double frame_s) {
   }
   if (after_repeat.size() < 2) return;
   const std::vector<std::size_t> bends = bends_among(after_repeat, stored, 0.9 * frame_s);
+  const std::vector<double> slopes = slopes_between(bends, after_repeat, stored);
   const std::size_t cadence = (bends.back() - bends.front()) / (after_repeat.size() - 1) + 1;
   for (std::size_t picture = 1, piece = 0; picture <= fresh.size(); ++picture) {
     while (piece + 2 < bends.size() && picture > bends[piece + 1]) ++piece;
-    const std::size_t from = bends[piece], to = bends[piece + 1];
     const bool padded = picture + cadence > bends.front() && picture <= bends.back() + cadence;
-    const double step = padded || picture == fresh.size() ? (stored[to] - stored[from]) / static_cast<double>(to - from)
-                                                          : stored[picture] - stored[picture - 1];
+    const double step = padded || picture == fresh.size() ? slopes[piece] : stored[picture] - stored[picture - 1];
     const std::size_t before = fresh[picture - 1], next = picture < fresh.size() ? fresh[picture] : run.size();
     for (std::size_t i = before + 1; i <= std::min(next, run.size() - 1); ++i) {
       run[i].time_s = run[before].time_s + step * static_cast<double>(i - before) / static_cast<double>(next - before);

@@ -149,6 +149,18 @@ TEST(Measuring, TellsDroppedFramesFromPadding) {
   EXPECT_THAT(speeds_of(doubled, 240), all_are(240));
 }
 
+TEST(Measuring, FindsTheRateOfAShortPaddedFilm) {
+  for (const double share : {30.0 / 50, 30.0 / 72, 24.0 / 60, 25.0 / 30}) {
+    const auto picture_on = [&](int frame) { return std::floor(frame * share + 0.3); };
+    MeasuredScene scene;
+    scene.add("", 72, [&](int frame) { return Spot{20 + 8 * picture_on(frame), 60}; });
+    for (int frame = 1; frame < 72; ++frame) {
+      scene.document.camera.set(frame, {picture_on(frame) == picture_on(frame - 1) ? 1.0F : 40.0F});
+    }
+    EXPECT_NEAR(scene.measured().series[0].at(36)->velocity().x / (240 * share), 1, 0.003) << share;
+  }
+}
+
 TEST(Measuring, KeepsUnevenTimesAndTurnsAnticlockwise) {
   MeasuredScene scene;
   for (int frame = 0; frame < 30; ++frame) {
