@@ -37,7 +37,10 @@ cv::FileNode first_of(const cv::FileStorage& file, std::initializer_list<const c
 void collect_numbers(const cv::FileNode& node, std::vector<double>& values) {
   if (node.isMap()) return collect_numbers(node["data"], values);
   if (node.isInt() || node.isReal()) return values.push_back(node.real());
-  if (node.isString()) throw InputError(fmt::format("'{}' is not a number", node.string()));
+  if (node.isString()) {
+    if (const std::optional<double> quoted = number<double>(node.string())) return values.push_back(*quoted);
+    throw InputError(fmt::format("'{}' is not a number", node.string()));
+  }
   if (!node.isSeq()) return;
   for (const cv::FileNode& item : node) collect_numbers(item, values);
 }
@@ -94,7 +97,10 @@ Lens parse_lens(std::string_view text, Size picture) try {
   // OpenCV tells the language by the first line, which other writers of YAML leave out.
   const bool named = text.starts_with('<') || text.starts_with('{') || text.starts_with("%YAML");
   std::string whole = named ? "" : "%YAML:1.0\n";
-  const std::string clean = printable(text);
+  std::string clean = printable(text);
+  for (std::size_t i = 1; i < clean.size(); ++i) {
+    if (clean[i] == 'E' && clean[i - 1] >= '0' && clean[i - 1] <= '9') clean[i] = 'e';  // It cannot read 2E-1.
+  }
   for (const std::string_view line : split(clean, "\n")) {
     // It also wants a list further in than its key.
     whole += fmt::format("{}{}\n", !named && (line.starts_with(' ') || line.starts_with("- ")) ? "  " : "", line);
