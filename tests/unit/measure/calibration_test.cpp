@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-MATCHER_P2(IsAt, x, y, "") { return length(arg - Spot{1.0 * x, 1.0 * y}) < 1e-3; }
+MATCHER_P2(is_at, x, y, "") { return length(arg - Spot{1.0 * x, 1.0 * y}) < 1e-3; }
 
 Measuring after(const MeasureChange& change, Measuring measuring = {}) {
   change(measuring, {{640, 360}, {{0, "hip"}, {1, "a:b"}}, 7, [](const Position& position) {
@@ -74,13 +74,13 @@ TEST(MeasureArguments, PlaceThingsOnTheirFrames) {
 
 TEST(Coordinates, HaveYUpAndRespectThePixelsShapeTheOriginAndTheAxis) {
   MeasuredScene scene;
-  EXPECT_THAT(scene.in_scene({10, 300}), IsAt(10, 60));
+  EXPECT_THAT(scene.in_scene({10, 300}), is_at(10, 60));
   scene.source.pixel_aspect = 2;
   scene.document.measuring = after(parse_ruler("0,0,15,40=5m"));
-  EXPECT_THAT(scene.in_scene({10, 300}), IsAt(2, 6));
+  EXPECT_THAT(scene.in_scene({10, 300}), is_at(2, 6));
   scene.document.measuring.origin = {0, {10, 300}};
   scene.document.measuring.axis_deg = 90;
-  EXPECT_THAT(scene.in_scene({15, 280}), IsAt(2, -1));
+  EXPECT_THAT(scene.in_scene({15, 280}), is_at(2, -1));
 }
 
 TEST(Coordinates, OfAPlaneAreTheSameFromAnyCorner) {
@@ -88,9 +88,9 @@ TEST(Coordinates, OfAPlaneAreTheSameFromAnyCorner) {
                               "500,300 100,300 200,100 400,100", "200,100 400,100 100,300 500,300"}) {
     MeasuredScene scene;
     scene.document.measuring = after(parse_plane(std::string(corners) + "=4x6m"));
-    EXPECT_THAT(scene.in_scene({100, 300}), IsAt(0, 0)) << corners;
+    EXPECT_THAT(scene.in_scene({100, 300}), is_at(0, 0)) << corners;
     // Where the diagonals cross.
-    EXPECT_THAT(scene.in_scene({300, 500.0 / 3}), IsAt(2, 3)) << corners;
+    EXPECT_THAT(scene.in_scene({300, 500.0 / 3}), is_at(2, 3)) << corners;
     EXPECT_FALSE(measure::Coordinates(scene.document, scene.source).to_scene({300, -101}, unmoved));
   }
 }
@@ -126,8 +126,8 @@ TEST(Optics, UndoTheLensInTheFarCorner) {
                                              angle * (1 + 0.1 * angle * angle) / radius)}) {
     const measure::Optics optics(lens, 1);
     const Spot filmed = centre + ray * (400 * bend), ideal = centre + ray * 400;
-    EXPECT_THAT(optics.straightened(filmed), IsAt(ideal.x, ideal.y));
-    EXPECT_THAT(optics.as_filmed(ideal).value(), IsAt(filmed.x, filmed.y));
+    EXPECT_THAT(optics.straightened(filmed), is_at(ideal.x, ideal.y));
+    EXPECT_THAT(optics.as_filmed(ideal).value(), is_at(filmed.x, filmed.y));
   }
 }
 
