@@ -105,6 +105,14 @@ void Retoucher::change(const YuvPicture& canvas, const cv::Rect& area, const Eff
 
 /// Two passes, because one leaves streaks that keep sharp edges legible.
 void Retoucher::blur(const cv::Mat& area, int radius) {
+  // A wide blur looks the same at half the size, where it costs a quarter.
+  constexpr int wide = 16;
+  if (radius >= wide && std::min(area.cols, area.rows) >= wide) {
+    cv::Mat half;
+    cv::resize(area(cv::Rect({}, area.size() / 2 * 2)), half, area.size() / 2, 0, 0, cv::INTER_AREA);
+    blur(half, radius / 2);
+    return cv::resize(half, area, area.size());
+  }
   if (area.depth() != CV_8U) {
     for (int pass = 0; pass < 2; ++pass) cv::blur(area.clone(), area, {2 * radius + 1, 2 * radius + 1});
     return;
