@@ -10,7 +10,7 @@ namespace {
 
 constexpr int fraction_bits = 16;
 constexpr int sample_step = 1 << fraction_bits;
-constexpr int piece = 256;  ///< Samples that are fetched, and then mixed as vectors.
+constexpr int piece = 32;  ///< Samples that are fetched, and then mixed as vectors.
 
 /// A straight way through a plane, in fixed point from the middle of the first sample.
 struct Way {
@@ -40,6 +40,17 @@ SACCADE_VECTORISED void warp_inside(const Sample* from, int pitch, const Way way
   }
   for (int first = 0; first < count; first += piece) {
     const int size = std::min(piece, count - first), x = way.x + first * way.step_x, y = way.y + first * way.step_y;
+    const int last_x = x + (size - 1) * way.step_x, last_y = y + (size - 1) * way.step_y;
+    if (size == piece && (last_x >> fraction_bits) - (x >> fraction_bits) == piece - 1 &&
+        last_y >> fraction_bits == y >> fraction_bits) {
+      // A slight turn or zoom leaves most pieces on samples that follow each other.
+      const Sample* upper = from + (y >> fraction_bits) * pitch + (x >> fraction_bits);
+      for (int i = 0; i < piece; ++i) {
+        to[first + i] =
+            mix(upper[i], upper[i + 1], upper[i + pitch], upper[i + pitch + 1], x + i * way.step_x, y + i * way.step_y);
+      }
+      continue;
+    }
     int offsets[piece];
     Sample upper[2 * piece], lower[2 * piece];
     for (int i = 0; i < size; ++i) {
