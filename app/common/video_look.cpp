@@ -25,7 +25,11 @@ Effect usual_effect(RecordStyle style) {
 VideoLook restyled(VideoLook look, RecordStyle style) {
   if (style == look.effect.style) return look;
   look.invert &= entry_of(style).kind == look.kind();
-  look.effect = usual_effect(style);
+  if (look.kind() == StyleKind::cover && entry_of(style).kind == StyleKind::cover) {
+    look.effect.style = style;
+  } else {
+    look.effect = usual_effect(style);
+  }
   return look;
 }
 

@@ -71,7 +71,8 @@ struct VideoLook {
 [[nodiscard]] Effect usual_effect(RecordStyle style);
 [[nodiscard]] inline VideoLook usual_look(RecordStyle style) { return {usual_effect(style)}; }
 
-/// The look in another style. Its framing and its targets' own effects stay.
+/// The look in another style. Its framing and its targets' own effects stay, and so do a cover's settings in another
+/// cover.
 [[nodiscard]] VideoLook restyled(VideoLook look, RecordStyle style);
 
 /// "RRGGBB", with or without a "#".

@@ -84,7 +84,9 @@ Series with_motion(Series series, double smoothing_s) {
 }
 
 void warn_of_depth(const Sightings& sightings, const std::string& label, std::vector<std::string>& warnings) {
-  if (sightings.beyond_horizon) warnings.push_back(label + " goes beyond the horizon, where it has no place");
+  if (sightings.beyond_horizon)
+    warnings.push_back(label +
+                       " goes beyond the horizon, where it has no place; on a floor, measure the feet (--at-foot)");
   if (sightings.carries_ruler) {
     warnings.push_back(label +
                        " does not keep its distance, so the ruler goes along with it: the scale is only as good "

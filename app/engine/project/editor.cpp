@@ -103,6 +103,18 @@ void Editor::apply(const SetMeasuring& edit) {
   commit({0, std::nullopt, false, edit.measuring});
 }
 
+bool Editor::apply(const SetLook& edit) {
+  const auto style_of = [](const auto& entry) { return std::pair(entry.first, entry.second.style); };
+  const bool keeps_styles = edit.look.effect.style == document_.look.effect.style &&
+                            std::ranges::equal(edit.look.own, document_.look.own, {}, style_of, style_of);
+  if (keeps_styles && redo_.empty() && !undo_.empty() && undo_.back().keeps_styles) {
+    document_.look = edit.look;
+    return true;
+  }
+  commit({.id = 0, .target = {}, .look = edit.look, .keeps_styles = keeps_styles});
+  return false;
+}
+
 void Editor::forget_history() {
   undo_.clear();
   redo_.clear();
@@ -132,6 +144,7 @@ void Editor::commit(Change change) {
 
 void Editor::swap_in(Change& change) {
   if (change.measuring) return std::swap(document_.measuring, *change.measuring);
+  if (change.look) return std::swap(document_.look, *change.look);
   if (change.name_only) return std::swap(document_.targets.at(change.id).name, change.target->name);
   auto former = document_.targets.extract(change.id);
   if (change.target) document_.targets.emplace(change.id, std::move(*change.target));
@@ -143,7 +156,7 @@ std::optional<TargetId> Editor::move_between(std::deque<Change>& from, std::dequ
   Change& change = to.emplace_back(std::move(from.back()));
   from.pop_back();
   swap_in(change);
-  return change.name_only || change.measuring ? std::nullopt : std::optional(change.id);
+  return change.name_only || change.measuring || change.look ? std::nullopt : std::optional(change.id);
 }
 
 }  // namespace saccade::project

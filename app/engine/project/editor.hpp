@@ -6,9 +6,9 @@
 
 namespace saccade::project {
 
-/// Changes a document, and takes the changes back. An edit touches one target or the measuring, and so does its
-/// undoing: the tracks that the others have gained in the meantime stay. A refused edit throws InputError and changes
-/// nothing.
+/// Changes a document, and takes the changes back. An edit touches one target, the look or the measuring, and so does
+/// its undoing: the tracks that the others have gained in the meantime stay. A refused edit throws InputError and
+/// changes nothing.
 class Editor {
  public:
   static constexpr std::size_t undo_depth = 100;
@@ -24,6 +24,10 @@ class Editor {
   void apply(const Delete& edit);
   void apply(const SetMeasuring& edit);
 
+  /// Adjustments that follow each other within the same styles are undone together. Returns whether this one has joined
+  /// the one before.
+  bool apply(const SetLook& edit);
+
   /// These return the target whose rows were replaced, if any.
   std::optional<TargetId> undo() { return move_between(undo_, redo_); }
   std::optional<TargetId> redo() { return move_between(redo_, undo_); }
@@ -38,7 +42,9 @@ class Editor {
     TargetId id;
     std::optional<Target> target;
     bool name_only = false;
-    std::optional<Measuring> measuring{};  ///< In place of a target.
+    std::optional<Measuring> measuring{};  ///< In place of a target,
+    std::optional<VideoLook> look{};       ///< and so is this.
+    bool keeps_styles = false;
   };
 
   [[nodiscard]] Target copy_of(TargetId id) const;

@@ -31,9 +31,7 @@ bool merge(Command& last, const Command& next) {
     if (continues) run->to = step.to;
     return continues;
   }
-  if (!std::holds_alternative<Tune>(next) && !std::holds_alternative<SetRange>(next) &&
-      !std::holds_alternative<SetLook>(next))
-    return false;
+  if (!std::holds_alternative<Tune>(next) && !std::holds_alternative<SetRange>(next)) return false;
   last = next;
   return true;
 }
@@ -162,6 +160,14 @@ void Session::run(const Tune& tune) {
   check_tuning(tune.tuning);
   project_.document.tuning = settings_.tuning = tune.tuning;
   for (TargetGroup& group : groups_) group.tune(tune.tuning);
+}
+
+void Session::run(const SetLook& command) {
+  // The log may drop only what a replay would undo in one step with this.
+  if (editor_.apply(command) && !project_.commands.empty() &&
+      std::holds_alternative<SetLook>(project_.commands.back())) {
+    project_.commands.pop_back();
+  }
 }
 
 void Session::run(const Import& command) {

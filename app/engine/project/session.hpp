@@ -63,7 +63,7 @@ class Session {
   void run(const SetRange& command);
   void run(const Calibrate& command) { command.apply_to(project_.document.measuring); }
   void run(const SetMeasuring& command) { editor_.apply(command); }
-  void run(const SetLook& command) { project_.document.look = command.look; }
+  void run(const SetLook& command);
   void run(const Tick& tick) { tick.apply_to(project_.document); }
   void run(const Rename& rename) { editor_.apply(rename); }
   void run(Undo) { release(editor_.undo()); }

@@ -34,7 +34,7 @@ Notice notice_of(const Correction& correction, const project::Target& target) {
       fmt::format("That changed {} of {}", span_text(correction.frames), label_of(correction.target, target));
   if (correction.doubtful_now != correction.doubtful_before)
     text +=
-        fmt::format(". Doubtful rows there: {}, and {} before", correction.doubtful_now, correction.doubtful_before);
+        fmt::format(". Doubtful rows there went from {} to {}", correction.doubtful_before, correction.doubtful_now);
   if (correction.erased > 0) text += fmt::format(". Rows not tracked again: {}", correction.erased);
   if (!correction.is_worse()) return {Notice::Kind::done, text};
   return {Notice::Kind::warning, text + ". Ctrl+Z takes it back"};

@@ -299,13 +299,25 @@ Project read_project(const FieldReader& head, std::string_view text) {
                 {"/results/selections", of_target(&TargetReader::add_selection)},
                 {"/results/selections/points", {}},
                 {"/measuring", {}},
+                {"/look", {}},
+                {"/look/targets", {}},
                 {"/camera", add_camera}};
   for (const char* parent : {"commands", "measuring"}) {
     for (const char* key : measuring_containers) plan[fmt::format("/{}/{}", parent, key)] = {};
   }
   const Json top = read_json(text, plan);
   if (top.contains("measuring")) project.document.measuring = read_measuring(FieldReader(top["measuring"]));
+  if (top.contains("look")) {
+    SetLook in_force;
+    fields(FieldReader(top["look"]), in_force);
+    project.document.look = in_force.look;
+  }
   return project;
+}
+
+template <class Kind>
+bool has_command(const Project& project) {
+  return std::ranges::any_of(project.commands, [](const Command& one) { return std::holds_alternative<Kind>(one); });
 }
 
 /// Turns a fault into one of a damaged project.
@@ -330,9 +342,11 @@ std::string to_text(const Project& project) {
   }
   text += "\n  ],\n";
   // Undo leaves no trace in the commands of what it brought back.
-  if (std::ranges::any_of(project.commands,
-                          [](const Command& one) { return std::holds_alternative<SetMeasuring>(one); })) {
+  if (has_command<SetMeasuring>(project)) {
     text += fmt::format("  \"measuring\": {},\n", object_text(SetMeasuring{project.document.measuring}));
+  }
+  if (has_command<SetLook>(project) && has_command<Undo>(project)) {
+    text += fmt::format("  \"look\": {},\n", object_text(SetLook{project.document.look}));
   }
   if (!project.document.camera.empty()) {
     text += "  \"camera\": [";

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/project/export.hpp"
 #include "gui/dialogs/dialogs.hpp"
@@ -82,6 +83,26 @@ std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
                      hides ? "Will NOT be hidden" : "Will have no box", gaps);
 }
 
+/// The targets that the chosen style will pass by.
+std::string exceptions_of(const Ui& ui, const ExportDialog& dialog) {
+  constexpr int most_named = 4;
+  const VideoLook& look = dialog.record.look;
+  std::vector<std::string> named;
+  for (const auto& [id, effect] : look.own) {
+    const project::Target* target = ui.now.document.find(id);
+    if (dialog.tracks || !target || effect.style == look.effect.style) continue;
+    const bool shows = look.kind() == StyleKind::cover && !look.hides(id);
+    named.push_back(
+        fmt::format("{} ({}{})", label_of(id, *target), entry_of(effect.style).title, shows ? ", NOT hidden" : ""));
+  }
+  if (named.empty()) return "";
+  if (const auto more = std::ssize(named) - most_named; more > 1) {
+    named.resize(most_named);
+    named.push_back(fmt::format("and {} more", more));
+  }
+  return fmt::format("With a look of their own: {}. ", fmt::join(named, ", "));
+}
+
 }  // namespace
 
 std::filesystem::path unused_video_path(const Ui& ui, const VideoLook& look) {
@@ -97,7 +118,7 @@ RecordOptions record_options(const Ui& ui) {
 }
 
 void draw_dialog(Ui& ui, ExportDialog& dialog) {
-  const std::string shortfall = shortfall_of(ui, dialog);
+  const std::string shortfall = exceptions_of(ui, dialog) + shortfall_of(ui, dialog);
   const float shortfall_height = shortfall.empty() ? 0 : paragraph_height(shortfall, 456, Font::body) + gap;
   Modal modal(ui, "Export", {500, 284 + choice_height * choice_rows + shortfall_height});
   int page = static_cast<int>(dialog.tracks);

@@ -147,6 +147,14 @@ void draw_marks(const Ui& ui, const Snapshot& seen, const Mapping& mapping) {
     points = {mapping.to_screen(state.drag->from), mapping.to_screen(state.drag->to)};
   }
   draw_marked(points, "");
+  const auto* asking = std::get_if<LengthDialog>(&ui.state.dialog);
+  if (const auto* plane = asking ? std::get_if<KnownPlane>(&asking->marked) : nullptr) {
+    std::array<Point, 4> corners;
+    std::ranges::transform(plane->corners, corners.begin(),
+                           [&](Spot corner) { return mapping.to_screen(point_at(corner)); });
+    draw_marked(std::array{corners[1], corners[2], corners[3], corners[0]}, "");
+    draw_marked(std::array{corners[0], corners[1]}, "First side ends here", colour::accent);
+  }
 }
 
 std::string marking_hint(const MeasureState& state) {

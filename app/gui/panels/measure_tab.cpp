@@ -249,12 +249,17 @@ void results_page(Ui& ui, Rect& space, Measuring& measuring) {
 void measure_tab(Ui& ui, Rect& space) {
   int& page = ui.state.measure_page;
   segments(next_row(space), std::array{"Set up", "Plot", "Fit", "Results"}, page);
-  if (ui.now.measurements && !ui.now.reading_camera) {
+  const auto tell = [&] {
+    if (!ui.now.measurements || ui.now.reading_camera) return;
     for (const std::string& warning : ui.now.measurements->warnings) paragraph(space, warning, colour::warning);
     for (const std::string& note : ui.now.measurements->notes) paragraph(space, note, colour::accent);
-  }
+  };
   Measuring measuring = ui.now.document.measuring;
-  std::array{set_up_page, plot_page, fit_page, results_page}.at(page)(ui, space, measuring);
+  const auto draw_page = std::array{set_up_page, plot_page, fit_page, results_page}.at(page);
+  // Warnings stand before the figures, but after controls, which they would push about.
+  if (draw_page == results_page) tell();
+  draw_page(ui, space, measuring);
+  if (draw_page != results_page) tell();
   if (measuring != ui.now.document.measuring) ui.edit(project::SetMeasuring{measuring});
 }
 

@@ -207,7 +207,7 @@ std::string hint(const Ui& ui) {
   if (ui.state.views.prefilter && ui.now.insight->inspection.prefilter.width == 0) {
     return "The pre-filter shows while the tracker is searching for the selected target";
   }
-  return ui.now.playing || ui.now.job || !ui.selected() ? "" : target_hint(ui);
+  return ui.now.playing || ui.now.job || !ui.selected() || ui.state.tab == Tab::look ? "" : target_hint(ui);
 }
 
 void draw_hint(const std::string& words, const Rect& area) {
@@ -245,6 +245,8 @@ void viewport(Ui& ui, const Rect& area) {
     draw_targets(ui, *seen, area, mapping);
     draw_fovea(ui, *seen, area, mapping);
     lay_out_insets(ui, *seen->insight, area);
+  } else if (ui.state.tab == Tab::review) {
+    draw_targets(ui, *seen, area, mapping);
   }
   draw_marks(ui, *seen, mapping);
   if (const std::optional<Drag>& drag = ui.state.source.drag; drag && drag->moved) draw_drag(ui, *drag, area, mapping);

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "engine/project/replay.hpp"
 #include "formats/mask_files.hpp"
 #include "support/clips.hpp"
 #include "support/workbench_driver.hpp"
@@ -93,6 +94,31 @@ TEST_F(Looks, AShapeLiesOnItsTargetsOrOnAllElse) {
   EXPECT_EQ(luma(look, 0, 260, 40), white);
   EXPECT_EQ(luma(look, 15, 260, 190), white) << "a lost target's guess uncovers nothing";
   EXPECT_NEAR(luma(usual_look(spotlight), 0, 160, 220), 16 + 0.3 * (luma(usual_look(clean), 0, 160, 220) - 16), 1);
+}
+
+TEST_F(Looks, AreUndoneByStyleAndAdjustmentAndSavedSo) {
+  VideoLook look = usual_look(pixelate);
+  look.own[1] = usual_effect(clean);
+  const VideoLook chosen = look;
+  for (const float strength : {0.5F, 0.6F, 0.7F}) {
+    look.effect.strength = strength;
+    bench->ask(project::SetLook{look});
+  }
+  EXPECT_EQ(restyled(look, blur).effect.strength, 0.7F);
+  bench->ask(project::SetLook{restyled(look, blur)});
+  bench->ask(project::Undo{});
+  EXPECT_EQ(bench->state()->document.look, look);
+  bench->ask(project::Undo{});
+  EXPECT_EQ(bench->state()->document.look, chosen);
+
+  bench->ask(Save{folder / "p.saccade"});
+  const project::Project stored = project::load(folder / "p.saccade");
+  EXPECT_EQ(stored.document.look, chosen);
+  project::FrameStore source(open_source(folder / "in.mp4", {}));
+  const project::Document again =
+      project::replay(stored, source, Backend::cpu, 1, {}, ignore_warning, [](auto...) { return true; }).document;
+  EXPECT_EQ(again.look, chosen);
+  EXPECT_EQ(again.targets.size(), 2);
 }
 
 TEST_F(Looks, StabilisingHoldsTheTargetStill) {

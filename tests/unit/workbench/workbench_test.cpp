@@ -171,7 +171,7 @@ TEST_F(WorkbenchTest, SaysWhatACorrectionHasChangedAndWhetherForTheWorse) {
   const Correction astray = correct(SquareSource::box(0, 35));  // That square is about to be hidden.
   EXPECT_EQ(astray.frames, (project::Range{35, 47}));
   EXPECT_TRUE(astray.is_worse());
-  EXPECT_THAT(notices(), HasSubstr("frames 35-47 of box. Doubtful rows there: 8, and 0 before. Ctrl+Z"));
+  EXPECT_THAT(notices(), HasSubstr("frames 35-47 of box. Doubtful rows there went from 0 to 8. Ctrl+Z"));
   EXPECT_FALSE(correct(SquareSource::box(1, 35)).is_worse());
   EXPECT_FALSE(send(project::Undo{}).correction);
 }
