@@ -101,8 +101,7 @@ void warn_of_depth(const Sightings& sightings, const std::string& label, std::ve
 
 void tell_doubts(const Sightings& sightings, const std::string& label, Measurements& result) {
   if (!sightings.left_out.empty()) {
-    result.notes.push_back(
-        fmt::format("{} is uncertain on frames {}, which are left out", label, sightings.left_out.text()));
+    result.notes.push_back(fmt::format("{}: uncertain frames are left out: {}", label, sightings.left_out.text()));
   }
   if (!sightings.uncertain.empty()) {
     result.warnings.push_back(

@@ -111,12 +111,13 @@ void settle_doubts(const Subject& subject, Sightings& sightings) {
   for (std::size_t first = 0, end = 1; first < ticks.size(); first = end++) {
     if (!is_in(first, TrackState::uncertain)) continue;
     while (end < ticks.size() && follows(end) && is_in(end, TrackState::uncertain)) ++end;
-    const bool left_out = end - first <= longest_left_out && follows(first) && is_in(first - 1, TrackState::tracking);
+    const bool was_sure = follows(first) && is_in(first - 1, TrackState::tracking);
     const bool resumes = end < ticks.size() && follows(end) && is_in(end, TrackState::tracking);
+    const bool left_out = end - first <= longest_left_out && (was_sure || resumes);
     for (std::size_t i = first; i < end; ++i) {
       (left_out ? sightings.left_out : sightings.uncertain).add(ticks[i].frame);
-      sightings.bridged[i] = left_out && resumes;
-      if (left_out && !resumes) sightings.places[i].reset();
+      sightings.bridged[i] = left_out && was_sure && resumes;
+      if (left_out && !sightings.bridged[i]) sightings.places[i].reset();
     }
   }
 }

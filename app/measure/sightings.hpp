@@ -11,7 +11,7 @@ struct Sightings {
   Trace places;
   std::vector<Spot> pointers;  ///< Where one pixel leads, in a direction that turns with the target.
   std::vector<bool> bridged;   ///< Its place is not believed, and its neighbours' stand in.
-  FrameRanges left_out{};      ///< Short uncertain spans, which are bridged, or have no places if a gap follows.
+  FrameRanges left_out{};      ///< Short uncertain spans, which are bridged, or have no places beside a gap.
   FrameRanges uncertain{};     ///< The other uncertain spans, which are measured for want of better.
   bool beyond_horizon = false;
   FrameRanges off_ruler{};     ///< Where its size says that it is much nearer or further than the ruler was.

@@ -119,7 +119,7 @@ TEST(Measuring, LeavesOutShortUncertainSpansAndWarnsOfLongOnes) {
   for (const int frame : {0, 3, 18, 35}) EXPECT_NEAR(result.series[0].at(frame)->velocity().x, 240, 0.01) << frame;
   EXPECT_FALSE(result.series[0].at(19)->has(Quantity::x));
   EXPECT_LT(result.fits.at(0).curve.scatter, 1e-3);
-  EXPECT_THAT(result.notes, testing::ElementsAre("bob is uncertain on frames 2-4, 19-20, which are left out"));
+  EXPECT_THAT(result.notes, testing::ElementsAre("bob: uncertain frames are left out: 2-4, 19-20"));
   EXPECT_THAT(result.warnings, testing::ElementsAre("bob is uncertain on frames 30-39; check its box there"));
 }
 
