@@ -27,6 +27,7 @@ void print_recording(const RecordSummary& recording, const RecordOptions& option
   if (!recording.to_check.empty()) {
     print_warning("before sharing it, check the frames on which a target may be uncovered: " +
                   recording.to_check_text());
+    print_message(fmt::format("in the recording, those are at {} s", recording.times_to_check));
   }
 }
 

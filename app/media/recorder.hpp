@@ -32,6 +32,7 @@ struct RecordSummary {
   std::int64_t dropped = 0;        ///< Only ever of a live source, when the encoder cannot keep up.
   FrameRanges to_check;            ///< The frames on which any target to hide is doubtful or missing.
   FrameRanges to_check_in_source;  ///< The same by the source's numbers, which need not start at 0.
+  std::string times_to_check;      ///< The same in the recording's seconds, such as "2.9-5.1, 8.0-8.4".
 
   /// Such as "30-49 of the recording (80-99 of the source)".
   [[nodiscard]] std::string to_check_text() const;

@@ -24,16 +24,22 @@ void ReviewFile::finish(std::span<const TargetId> targets, RecordSummary& summar
   std::vector<TargetId> hidden;
   std::ranges::copy_if(targets, std::back_inserter(hidden), [&](TargetId id) { return look_.hides(id); });
   std::string text = "id,first_frame,last_frame,start_s,end_s,reason\n";
+  const auto start_s = [&](std::int64_t frame) {
+    return (frame < std::ssize(stamps_) ? stamps_[frame].time_s : stamps_.back().time_s + interval_s_) -
+           stamps_[0].time_s;
+  };
   std::int64_t next = 0;
   for (const auto& [id, first, last, reason] : log_.spans(hidden)) {
     for (next = std::max(next, first); next <= last; ++next) {
       summary.to_check.add(next);
       summary.to_check_in_source.add(stamps_[next].index);
     }
-    const double end_s = last + 1 < std::ssize(stamps_) ? stamps_[last + 1].time_s : stamps_[last].time_s + interval_s_;
-    text += fmt::format("{},{},{},{:.3f},{:.3f},{}\n", id, stamps_[first].index, stamps_[last].index,
-                        stamps_[first].time_s - stamps_[0].time_s, end_s - stamps_[0].time_s,
-                        doubt_names.at(static_cast<std::size_t>(reason)));
+    text += fmt::format("{},{},{},{:.3f},{:.3f},{}\n", id, stamps_[first].index, stamps_[last].index, start_s(first),
+                        start_s(last + 1), doubt_names.at(static_cast<std::size_t>(reason)));
+  }
+  for (const auto& [first, last] : summary.to_check.runs()) {
+    summary.times_to_check +=
+        fmt::format("{}{:.1f}-{:.1f}", summary.times_to_check.empty() ? "" : ", ", start_s(first), start_s(last + 1));
   }
   if (!file_ || summary.frames == 0) return;
   file_->write(text);

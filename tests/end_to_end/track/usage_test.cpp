@@ -137,6 +137,7 @@ TEST_F(Usage, TheSummaryNamesTheFramesOnWhichATargetWasLost) {
   const Outcome outcome = track("b.mp4 --box ball=20,96,48,48 --style blur --record out.mp4");
   EXPECT_THAT(outcome.err, ContainsRegex("ball: 40 frames, .*lost on frames 2[0-5]-39\n"));
   EXPECT_THAT(outcome.err, HasSubstr("may be uncovered: 19-39\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("those are at 0.6-1.3 s\n"));
 }
 
 TEST_F(Usage, TheProgressBarShowsOnlyOnATerminal) {
