@@ -9,7 +9,8 @@ build_packages=(g++ cmake ninja-build pkgconf libfmt-dev libcli11-dev nlohmann-j
   libcairo2-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev
   libicu-dev libxml2-dev libdnnl-dev libcurl4-openssl-dev libpng-dev libtiff-dev)
 test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils python3-dev python3-venv)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck git python3-dev python3-venv)
+# clang-tidy 22 passes over system headers, and so takes under half the time of earlier ones.
+lint_packages=(clang-format-19 clang-tidy-22 shellcheck git python3-dev python3-venv)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 packaging_packages=(dpkg-dev file git desktop-file-utils man-db)
 

@@ -41,7 +41,7 @@ __device__ __forceinline__ void finish_copies() {
 /// Four 8x8 matrices. Each thread gives the address of one of their 32 rows.
 template <bool transposed>
 __device__ __forceinline__ void load_matrices(std::uint32_t (&words)[4], const __half* row) {
-  if constexpr (transposed) {
+  if constexpr (transposed) {  // NOLINT(bugprone-branch-clone): the instructions differ
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
                  : "r"(shared_address(row)));

@@ -194,8 +194,8 @@ TEST_F(Recording, DrawsSmoothBoxesAndLeavesTheRestAlone) {
 
   const auto gaps_along = [&](const Frame& frame, const Box& box) {
     int gaps = 0;
-    for (float x = box.x; x < box.x + box.width; ++x)
-      gaps += difference(frame, plain, {x, box.y + box.height, 1, 1}) < 8;
+    for (int along = 0; along < static_cast<int>(box.width); ++along)
+      gaps += difference(frame, plain, {box.x + static_cast<float>(along), box.y + box.height, 1, 1}) < 8;
     return gaps;
   };
   EXPECT_EQ(gaps_along(drawn[20], strays(20).box), 0);
