@@ -1,6 +1,6 @@
 """Measures what Python adds to a call of the C++ library's `Tracker::update`.
 
-The module times the library's part of each call, and this times the whole of the same call, so the difference holds
+The module times the C++ part of each call, and this times the whole of the same call, so the difference holds
 even on a busy machine. It includes taking the array, the GIL, and making and freeing the tracks.
 """
 
@@ -15,20 +15,20 @@ WIDTH, HEIGHT, SIDE = 1920, 1080, 48
 
 
 def _medians_us(tracker: saccade.Tracker, targets: int, calls: int) -> tuple[float, float, float]:
-    """Of the library's part, of the whole call, and of their difference."""
+    """Of the C++ part, of the whole call, and of their difference."""
     cells = np.random.default_rng(0).integers(0, 256, (HEIGHT // 8 + 1, WIDTH // 8 + 1, 3), np.uint8)
     scene = cells.repeat(8, 0).repeat(8, 1)
     frames = [scene[shift : HEIGHT + shift, shift : WIDTH + shift] for shift in (0, 2, 4, 2)]
     for target in range(targets):
         tracker.add(frames[0], (100 + target % 16 * 105, 20 + target // 16 * 64, SIDE, SIDE))
-    library, whole = np.zeros(calls), np.zeros(calls)
+    cpp, whole = np.zeros(calls), np.zeros(calls)
     for call in range(calls):
         frame = frames[(call + 1) % len(frames)]
         start = time.perf_counter_ns()
         tracker.update(frame)
         took = time.perf_counter_ns() - start
-        whole[call], library[call] = took / 1000, tracker._native.library_time_ns / 1000
-    return float(np.median(library)), float(np.median(whole)), float(np.median(whole - library))
+        whole[call], cpp[call] = took / 1000, tracker._native.cpp_time_ns / 1000
+    return float(np.median(cpp)), float(np.median(whole)), float(np.median(whole - cpp))
 
 
 def _main() -> None:

@@ -68,7 +68,7 @@ nb::list ArrayTracker::update(nb::handle frame) {
     for (const Track& track : tracks) copies.push_back(outlined(track, image));
     return copies;
   });
-  library_time_ = took;
+  cpp_time_ = took;
   nb::list tracks;
   for (OutlinedTrack& track : found) tracks.append(std::move(track));
   return tracks;

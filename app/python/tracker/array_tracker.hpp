@@ -24,8 +24,8 @@ class ArrayTracker {
   void remove(TargetId id);
   nb::list update(nb::handle frame);
 
-  /// How long the library's own part of the last update took, which the benchmark compares with the whole call.
-  [[nodiscard]] std::chrono::nanoseconds library_time() const { return library_time_; }
+  /// How long the C++ tracker's part of the last update took, which the benchmark compares with the whole call.
+  [[nodiscard]] std::chrono::nanoseconds cpp_time() const { return cpp_time_; }
 
  private:
   /// Calls work(image) in this tracker's turn, without the GIL.
@@ -41,7 +41,7 @@ class ArrayTracker {
   std::variant<Tracker, fovea::Tracker> tracker_;
   PixelFormat colour_;
   std::vector<std::uint8_t> packed_;
-  std::chrono::nanoseconds library_time_{};
+  std::chrono::nanoseconds cpp_time_{};
 };
 
 }  // namespace saccade::python

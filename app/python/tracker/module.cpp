@@ -77,7 +77,7 @@ void bind_tracker(nb::module_& module) {
           id, frame, nb::arg("point"))
       .def("remove", &ArrayTracker::remove)
       .def("update", &ArrayTracker::update, frame)
-      .def_prop_ro("library_time_ns", [](const ArrayTracker& self) { return self.library_time().count(); });
+      .def_prop_ro("cpp_time_ns", [](const ArrayTracker& self) { return self.cpp_time().count(); });
 }
 
 }  // namespace
