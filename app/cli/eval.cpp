@@ -130,7 +130,7 @@ int run_eval(const EvalOptions& options) {
   eval::Evaluation evaluation = evaluate_with_progress(std::move(clips), plan);
 
   if (!evaluation.results.empty()) print_output(eval::text_table(evaluation));
-  if (evaluation.reused > 0) print_message(fmt::format("reused {} finished results", evaluation.reused));
+  if (evaluation.reused > 0) print_message("reused " + counted(evaluation.reused, "finished result"));
   if (const std::size_t count = evaluation.unscored.size(); count > 0) {
     print_message(fmt::format("{} tracked but not scored, since the ground truth only says where to start{}",
                               count == 1 ? evaluation.unscored[0] + " is" : fmt::format("{} clips are", count),

@@ -48,9 +48,10 @@ project::LoadedProject open_project(const JobOptions& options) {
   });
   if (has_fovea ? options.fovea.mode == FoveaMode::off
                 : options.fovea.mode == FoveaMode::on || !options.masks.empty()) {
-    throw InputError(
-        fmt::format("{} was tracked {} the fovea, and replays so; track its source anew, or change that in the window",
-                    options.source, has_fovea ? "with" : "without"));
+    const char* option = has_fovea ? "--fovea off" : options.masks.empty() ? "--fovea on" : "--masks";
+    throw InputError(fmt::format(
+        "{} does not go with {}, which was tracked {} the fovea; track its source anew, or change that in the window",
+        option, options.source, has_fovea ? "with" : "without"));
   }
   if (has_fovea)
     static_cast<void>(choose_model({FoveaMode::on, options.fovea.model}, loaded.backend, {}, print_message));

@@ -4,13 +4,14 @@
 
 #include <saccade/cuda_status.hpp>
 
+#include "common/text.hpp"
 #include "engine/driver.hpp"
 #include "measure/tables.hpp"
 
 namespace saccade::cli {
 namespace {
 
-std::string frames_text(std::int64_t count) { return fmt::format("{} frame{}", count, count == 1 ? "" : "s"); }
+std::string frames_text(std::int64_t count) { return counted(count, "frame"); }
 
 std::string target_text(const TargetSummary& target) {
   std::string text = fmt::format("{}: {}, ", target.label, frames_text(target.frames));

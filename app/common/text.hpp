@@ -19,6 +19,9 @@ inline constexpr std::string_view blanks = " \t\r\n";
 /// Valid UTF-8, with U+FFFD for each broken sequence and for each control code but tabs and line ends.
 [[nodiscard]] std::string printable(std::string_view text);
 
+/// "1 frame" or "2 frames", for a noun whose plural takes an s.
+[[nodiscard]] std::string counted(std::int64_t count, std::string_view noun);
+
 /// 64-bit FNV-1a, which is the same in every build.
 [[nodiscard]] std::uint64_t fnv_hash(std::string_view bytes);
 

@@ -7,6 +7,7 @@
 
 #include "common/markup.hpp"
 #include "common/named_track.hpp"
+#include "common/text.hpp"
 #include "eval/charts.hpp"
 #include "eval/own_scores.hpp"
 #include "eval/result_files.hpp"
@@ -54,7 +55,8 @@ constexpr std::array<Column, 7> all_columns{{
     {"p20", "centres within 20 pixels", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.p20()); }},
     {"f", "long-term F-score", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.f); }},
     {"wrong", "claims off the target", [](const Figures& all) { return fmt::format("{:.3f}", all.scores.wrong); }},
-    {"fps", "without decoding", [](const Figures& all) { return fmt::format("{:.0f}", all.fps); }},
+    {"fps", "without decoding",
+     [](const Figures& all) { return fmt::format("{:.{}f}", all.fps, all.fps < 10 ? 1 : 0); }},
     {"j", "overlap of the masks",
      [](const Figures& all) { return all.masks ? fmt::format("{:.3f}", all.masks->j) : "-"; }},
     {"bound", "F-score of their boundaries",
@@ -111,8 +113,8 @@ std::string overview(const Evaluation& evaluation) {
   const Contender& ours = evaluation.contenders.front();
   const std::vector<std::string> left_out = parts_left_out(ours);
   std::string html = fmt::format(
-      R"(<h1>Saccade evaluation</h1><p>{} clips, {} frames · {} backend{} · seed {} · {} particles{}{}</p><div class="row">)",
-      evaluation.results.size(), figures_of(evaluation.results, 0).frames,
+      R"(<h1>Saccade evaluation</h1><p>{}, {} frames · {} backend{} · seed {} · {} particles{}{}</p><div class="row">)",
+      counted(std::ssize(evaluation.results), "clip"), figures_of(evaluation.results, 0).frames,
       ours.settings.backend == Backend::cuda ? "CUDA" : "CPU", ours.model ? " · with the fovea" : "",
       ours.settings.seed, ours.settings.tuning.particles, left_out.empty() ? "" : " · without ",
       fmt::join(left_out, ", "));

@@ -14,6 +14,13 @@ bool ModelLocation::has_file() const {
   return std::filesystem::exists(folder() / fovea::model_file_name, unreachable);
 }
 
+bool ModelLocation::seems_usable() const { return has_file() && written_at() != shared_->refused.load(); }
+
+std::filesystem::file_time_type ModelLocation::written_at() const {
+  std::error_code unreachable;
+  return std::filesystem::last_write_time(folder() / fovea::model_file_name, unreachable);
+}
+
 std::string ModelLocation::fetch_command() const {
   return is_chosen() ? "'saccade model fetch' with the same --model" : "'saccade model fetch'";
 }
@@ -33,6 +40,7 @@ fovea::Model ModelLocation::open() const {
   try {
     return shared_->model.emplace(folder());
   } catch (const InputError& fault) {
+    shared_->refused = written_at();
     throw InputError(fmt::format("{}; {} replaces it", fault.what(), fetch_command()));
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <mutex>
 #include <optional>
@@ -23,6 +24,8 @@ class ModelLocation {
   [[nodiscard]] std::filesystem::path folder() const { return chosen_.empty() ? usual_model_folder() : chosen_; }
   [[nodiscard]] bool is_chosen() const { return !chosen_.empty(); }
   [[nodiscard]] bool has_file() const;
+  /// Whether it has a file that open() has not refused.
+  [[nodiscard]] bool seems_usable() const;
 
   /// One line that says how to get the model.
   [[nodiscard]] std::string how_to_fetch() const;
@@ -34,8 +37,11 @@ class ModelLocation {
   struct Shared {
     std::mutex mutex;
     std::optional<fovea::Model> model;
+    /// When the file that was refused had been written.
+    std::atomic<std::filesystem::file_time_type> refused = std::filesystem::file_time_type::min();
   };
 
+  [[nodiscard]] std::filesystem::file_time_type written_at() const;
   [[nodiscard]] std::string fetch_command() const;
 
   std::filesystem::path chosen_;

@@ -1,4 +1,5 @@
 #include "workbench/changes.hpp"
+#include "common/text.hpp"
 
 #include <fmt/format.h>
 
@@ -47,9 +48,8 @@ std::optional<Notice> notice_of_erased_rows(TargetId id, const project::Target& 
     if (!after || !after->rows.find(frame)) span = {count++ == 0 ? frame : span.first, frame};
   });
   if (count == 0) return std::nullopt;
-  return Notice{Notice::Kind::done,
-                fmt::format("Erased {} row{} of {}, on {}. Ctrl+Z brings {} back", count, count == 1 ? "" : "s",
-                            label_of(id, before), span_text(span), count == 1 ? "it" : "them")};
+  return Notice{Notice::Kind::done, fmt::format("Erased {} of {}, on {}. Ctrl+Z brings {} back", counted(count, "row"),
+                                                label_of(id, before), span_text(span), count == 1 ? "it" : "them")};
 }
 
 }  // namespace saccade::workbench

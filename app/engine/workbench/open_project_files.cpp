@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/outputs.hpp"
+#include "common/text.hpp"
 #include "engine/project/export.hpp"
 #include "engine/project/importing.hpp"
 #include "engine/project/measure_scope.hpp"
@@ -137,8 +138,7 @@ void OpenProject::handle(const ImportTracks& request) {
     handle(command);
   }
   const std::size_t count = document().targets.size() - before;
-  notify_({Notice::Kind::done,
-           fmt::format("Imported {} target{} from {}", count, count == 1 ? "" : "s", request.path.string())});
+  notify_({Notice::Kind::done, fmt::format("Imported {} from {}", counted(count, "target"), request.path.string())});
 }
 
 TrackFileOptions OpenProject::with_pictures(TrackFileOptions options) {

@@ -180,7 +180,7 @@ void Workbench::publish() {
   snapshot->requests_handled = handled_;
   snapshot->opening = opening_;
   snapshot->opened = opened_;
-  snapshot->has_model = model_.has_file();
+  snapshot->has_model = model_.seems_usable();
   if (download_) snapshot->model_work = {"Downloading the model", download_->share_done()};
   replace_snapshot(std::move(snapshot));
 }

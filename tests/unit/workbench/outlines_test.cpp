@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 #include "core/regions.hpp"
 #include "engine/project/export.hpp"
 #include "support/backends.hpp"
@@ -65,6 +67,20 @@ TEST(OutlinesWithoutTheModel, TurningThemOnSaysHowToGetItAndChangesNothing) {
   bench.ask(project::UseFovea{});
   EXPECT_THAT(bench.errors(), testing::HasSubstr("saccade model fetch"));
   EXPECT_FALSE(bench.state()->document.fovea);
+}
+
+TEST(OutlinesWithoutTheModel, AFileThatIsRefusedCountsAsMissingUntilItIsReplaced) {
+  const test::ScratchFolder folder;
+  const std::filesystem::path file = folder / "model.safetensors";
+  std::ofstream(file) << "cut";
+  const ModelLocation model(folder.path());
+  test::WorkbenchDriver bench({.name = "demo", .fovea = {FoveaMode::off, model}});
+  EXPECT_TRUE(bench.state()->has_model);
+  bench.ask(project::UseFovea{});
+  EXPECT_THAT(bench.errors(), testing::HasSubstr("cut short"));
+  EXPECT_FALSE(bench.state()->has_model);
+  std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) + std::chrono::seconds(1));
+  EXPECT_TRUE(model.seems_usable());
 }
 
 }  // namespace
