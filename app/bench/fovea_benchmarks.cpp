@@ -37,6 +37,7 @@ std::vector<Row> time_fovea(const ModelLocation& location, Backend backend, int 
   const Scene scene({.targets = targets, .storage = backend == Backend::cuda ? Storage::pinned : Storage::pageable});
   Row row{time_looks(model, scene, settings)};
   if (backend == Backend::cuda) {
+    row.peers.push_back({"while the next frame is uploaded", time_steps(following_ahead(scene, settings, model))});
     fovea::allow_graph_capture(false);
     row.peers.push_back({"launched singly, as in the library", time_looks(model, scene, settings)});
     fovea::allow_graph_capture(true);

@@ -29,7 +29,8 @@ class Scene {
   /// Which of the distinct frames is shown at a step.
   [[nodiscard]] static int frame_at(int step);
 
-  [[nodiscard]] const Image& image(int step) const { return frames_[frame_at(step)].image; }
+  [[nodiscard]] const Frame& frame(int step) const { return frames_[frame_at(step)]; }
+  [[nodiscard]] const Image& image(int step) const { return frame(step).image; }
   [[nodiscard]] cv::Mat luma(int step) const;
   [[nodiscard]] cv::Mat bgr(int step) const;
 

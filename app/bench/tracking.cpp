@@ -5,6 +5,8 @@
 #include <memory>
 
 #include "common/plugin.hpp"
+#include "common/text.hpp"
+#include "engine/driver.hpp"
 #include "library/diagnostics.hpp"
 
 namespace saccade::bench {
@@ -113,10 +115,18 @@ Trial following(const Scene& scene, const Settings& settings) {
                  [&scene](std::span<const Track> tracks, int step) { verify_tracks(tracks, scene, step); });
 }
 
+Trial following_ahead(const Scene& scene, const Settings& settings, const std::optional<fovea::Model>& model) {
+  const auto driver = std::make_shared<Driver>(settings, model);
+  const auto tracks = std::make_shared<std::span<const Track>>();
+  for (TargetId id = 0; id < scene.targets(); ++id)
+    driver->start(scene.frame(0), std::array{TargetStart{id, driver->select(scene.frame(0), scene.box(id, 0))}});
+  return {[driver, tracks, &scene](int step) { *tracks = driver->step(scene.frame(step + 1), scene.frame(step + 2)); },
+          [tracks, &scene](int step) { verify_tracks(*tracks, scene, step + 1); }};
+}
+
 Row time_more_targets(const Settings& settings, int targets, int fewer, int side) {
   return time_growth(settings, {.targets = targets, .target_size = {side, side}},
-                     {.targets = fewer, .target_size = {side, side}}, targets / fewer,
-                     fmt::format("{} target{}", fewer, fewer == 1 ? "" : "s"));
+                     {.targets = fewer, .target_size = {side, side}}, targets / fewer, counted(fewer, "target"));
 }
 
 Row time_more_pixels(const Settings& settings) {

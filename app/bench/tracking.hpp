@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/video/tracking.hpp>
+#include <saccade/fovea.hpp>
 #include <saccade/tracker.hpp>
 
 #include "bench/scene.hpp"
@@ -17,6 +18,10 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
 
 /// A new tracker's updates, in which it must follow every target. The scene must outlast the trial.
 [[nodiscard]] Trial following(const Scene& scene, const Settings& settings);
+
+/// The same as in a file, where the next frame is known and is uploaded meanwhile. With a model it has the fovea.
+[[nodiscard]] Trial following_ahead(const Scene& scene, const Settings& settings,
+                                    const std::optional<fovea::Model>& model = {});
 
 /// The time of an update of `targets` squares, beside that of `fewer`.
 [[nodiscard]] Row time_more_targets(const Settings& settings, int targets, int fewer, int side);

@@ -45,6 +45,12 @@ class Channel {
     return take(lock);
   }
 
+  /// A copy of what try_pop() would give.
+  [[nodiscard]] std::optional<T> peek() const {
+    const std::lock_guard lock(mutex_);
+    return slots_[first_];
+  }
+
   /// Whether pop() would return at once, after waiting up to `timeout` for that.
   bool wait(std::chrono::milliseconds timeout) {
     std::unique_lock lock(mutex_);

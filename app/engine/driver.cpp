@@ -41,9 +41,14 @@ std::vector<TargetId> Driver::start(const Frame& frame, std::span<const TargetSt
   return flat;
 }
 
-std::span<const Track> Driver::step(const Frame& frame) {
+std::span<const Track> Driver::step(const Frame& frame, const std::optional<Frame>& upcoming) {
   if (empty()) return {};
   load(frame);
+  if (upcoming) {
+    const Image copy = trackers_.fast().engine().fetch_ahead(upcoming->image);
+    fetched_ = *upcoming;
+    fetched_.image = copy;
+  }
   return trackers_.update();
 }
 
@@ -54,10 +59,12 @@ void Driver::drop_if(const std::function<bool(TargetId)>& leaves) {
 }
 
 void Driver::load(const Frame& frame) {
-  if (frame.pixels && frame.pixels == loaded_.pixels && frame.index == loaded_.index) return;
+  const auto is_same = [&](const Frame& other) {
+    return frame.pixels && frame.pixels == other.pixels && frame.index == other.index;
+  };
+  if (is_same(loaded_)) return;
   loaded_ = {};
-  // NVDEC finishes its frames on the default stream.
-  trackers_.load(frame.image, frame.image.memory == Memory::host ? trackers_.fast().engine().own_stream() : Stream{});
+  trackers_.load(is_same(fetched_) ? fetched_.image : frame.image, trackers_.fast().engine().own_stream());
   loaded_ = frame;
 }
 

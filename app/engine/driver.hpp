@@ -37,8 +37,9 @@ class Driver {
   /// Adds the targets, and returns those whose boxes have too little texture to follow.
   std::vector<TargetId> start(const Frame& frame, std::span<const TargetStart> targets);
 
-  /// Finds every target in the next frame. The rows are in order of id, and last until the next call.
-  std::span<const Track> step(const Frame& frame);
+  /// Finds every target in the next frame. The rows are in order of id, and last until the next call. `upcoming` is
+  /// uploaded meanwhile, in case it is the frame after.
+  std::span<const Track> step(const Frame& frame, const std::optional<Frame>& upcoming = {});
 
   /// On the last frame.
   [[nodiscard]] PackedMask mask(TargetId id) const { return PackedMask(trackers_.mask(id)); }
@@ -68,7 +69,9 @@ class Driver {
  private:
   void load(const Frame& frame);
 
-  Frame loaded_;  ///< It keeps the pixels, so that no other frame can be mistaken for it.
+  // These keep their pixels, so that no other frame can be mistaken for them.
+  Frame loaded_;
+  Frame fetched_;  ///< Its image is the backend's copy.
   fovea::TrackerPair trackers_;
   Warn warn_;
   bool warned_of_crowd_ = false;

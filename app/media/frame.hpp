@@ -8,8 +8,8 @@ namespace saccade {
 
 struct YuvPicture;
 
-/// An upright picture and its place in the source. Copies share the pixels, which never change and last as long as
-/// any copy does, on any thread, even after the source is gone.
+/// An upright picture and its place in the source. Copies share the pixels, which are complete, never change, and last
+/// as long as any copy does, on any thread, even after the source is gone.
 struct Frame {
   Image image;
   std::int64_t index = 0;  ///< From 0, in presentation order.

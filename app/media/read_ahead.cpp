@@ -27,6 +27,8 @@ class ReadAhead final : public Source {
     return frame;
   }
 
+  std::optional<Frame> upcoming() const override { return frames_ ? frames_->peek() : std::nullopt; }
+
   void seek(std::int64_t index) override {
     // The source may be past a frame that is about to come, and would have to go back for it.
     const bool is_coming = frames_ && index >= next_ && index <= next_ + depth + 1;

@@ -79,6 +79,9 @@ class Source {
   /// that must stay responsive calls this first.
   virtual bool wait(std::chrono::milliseconds /*timeout*/) { return true; }
 
+  /// The frame that the next read() is likely to give, if it is decoded already.
+  [[nodiscard]] virtual std::optional<Frame> upcoming() const { return std::nullopt; }
+
   /// The next read() gives frame `index`, with the pixels that playing gives, or nothing if that is past the end.
   /// Throws InputError if the source cannot go there.
   virtual void seek(std::int64_t index) = 0;

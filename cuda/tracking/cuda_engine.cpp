@@ -41,6 +41,7 @@ class CudaEngine final : public Engine {
 
   ~CudaEngine() override {
     cudaStreamSynchronize(stream());
+    cudaStreamSynchronize(upload_stream_.get());
     --engines;
   }
 
@@ -63,6 +64,12 @@ class CudaEngine final : public Engine {
   }
 
   Stream own_stream() override { return {upload_stream_.get()}; }
+
+  /// Loading it is a copy within the device, which hides behind learning and lets one graph serve every frame.
+  Image fetch_ahead(const Image& image) override {
+    const Context::Scope scope(context_);
+    return image.memory == Memory::host ? next_frame_.copy_from(image, upload_stream_.get()) : image;
+  }
 
   void start(int slot, std::span<const TargetState> targets) override {
     const Context::Scope scope(context_);
@@ -229,6 +236,7 @@ class CudaEngine final : public Engine {
   KernelChain at_once_{stream()};
   Workspace workspace_;
   DeviceImage frame_;
+  DeviceImage next_frame_;
   DeviceArray<Pixel> pixels_;
   int pixel_capacity_ = 0;
   bool pyramid_built_ = false;

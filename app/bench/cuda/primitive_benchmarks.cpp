@@ -129,6 +129,11 @@ std::vector<Row> integrals() {
            "NPP's integrals must equal OpenCV's");
     return figure;
   });
+  add_peer(row, "filling as many bytes", [&] {
+    const std::size_t bytes = words.total() * (sizeof(std::uint32_t) + sizeof(std::uint64_t));
+    const auto filled = cuda::make_device_array<std::uint8_t>(bytes);
+    return film.time([&](int) { cuda::check(cudaMemsetAsync(filled.get(), 1, bytes, film.native_stream())); });
+  });
 #ifdef HAVE_OPENCV_CUDAARITHM
   add_peer(row, "cv::cuda", [&] { return time_opencv_integrals(film, expected_sums, expected_squares); });
 #endif

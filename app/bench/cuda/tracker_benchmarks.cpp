@@ -37,6 +37,12 @@ std::vector<Row> one_target() {
   return {row};
 }
 
+std::vector<Row> one_target_ahead() {
+  const Scene scene({.storage = Storage::pinned});
+  const auto [ahead, in_turn] = time_in_turns(following_ahead(scene, on_gpu), following(scene, on_gpu));
+  return {{ahead, {{"each frame uploaded in its turn", in_turn}}}};
+}
+
 std::vector<Row> many_targets(int targets, int fewer, int side) {
   return {time_more_targets(on_gpu, targets, fewer, side)};
 }
@@ -144,7 +150,8 @@ std::vector<Row> memory_growth() {
 Benchmarks cuda_tracker_benchmarks() {
   return {
       {"cuda/tracker/one", "One 128x128 target, from 1080p NV12 in pinned memory to a result on the host", one_target},
-      {"cuda/tracker/lost", "The same while lost and searching", [] { return std::vector{time_search(on_gpu)}; }},
+      {"cuda/tracker/ahead", "The same while the next frame is uploaded, as in a file", one_target_ahead},
+      {"cuda/tracker/lost", "One such target, lost and searched for", [] { return std::vector{time_search(on_gpu)}; }},
       {"cuda/tracker/lost/64", "64 targets of 128x128, all lost and searching",
        [] { return std::vector{time_search(on_gpu, 64)}; }},
       {"cuda/tracker/10", "Ten 128x128 targets", [] { return many_targets(10, 1, 128); }},

@@ -40,7 +40,7 @@ void Batch::run(Driver& driver, const RowSink& sink, const KeepGoing& keep_going
   driver.suit(clip_.source().info());
   while (const std::optional<Frame> frame = clip_.next(keep_going)) {
     auto row = rows_.begin();
-    for (const Track& track : driver.step(*frame)) {
+    for (const Track& track : driver.step(*frame, clip_.source().upcoming())) {
       static_cast<Track&>(*row) = track;
       if (keeps_angles_) row->angle = driver.angle(track.id);
       (row++)->mask = driver.mask(track.id);

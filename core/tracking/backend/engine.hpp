@@ -24,6 +24,10 @@ class Engine {
   /// For loading an image that is complete. Unlike the default stream, it waits for nobody else's work.
   virtual Stream own_stream() { return {}; }
 
+  /// Begins to upload a complete image while the loaded one is worked on. Returns what to load in its place, on
+  /// own_stream() and before the next call. The image must last as if it were loaded then.
+  virtual Image fetch_ahead(const Image& image) { return image; }
+
   /// Starts targets afresh in the slots from `slot` on, which may reach past the last target.
   virtual void start(int slot, std::span<const TargetState> targets) = 0;
 

@@ -23,8 +23,10 @@ TEST(Channels, ThatDropKeepTheNewest) {
   Channel<int> channel(2, WhenFull::drop_oldest);
   for (int i = 0; i < 5; ++i) channel.push(i);
   EXPECT_EQ(channel.dropped(), 3);
+  EXPECT_EQ(channel.peek(), 3);
   EXPECT_EQ(channel.pop(), 3);
   EXPECT_EQ(channel.try_pop(), 4);
+  EXPECT_FALSE(channel.peek());
   EXPECT_FALSE(channel.try_pop());
   EXPECT_FALSE(channel.wait(std::chrono::milliseconds(1)));
 }

@@ -30,5 +30,24 @@ TEST_P(Drivers, StartTargetsTogetherAsTheLibraryDoesSinglyAndKeepTheirIds) {
   }
 }
 
+TEST_P(Drivers, GiveTheSameRowsWhicheverFrameIsSaidToBeUpcoming) {
+  const auto source = open_source("demo", {.pinned = GetParam() == Backend::cuda});
+  std::vector<Frame> frames(14);
+  for (Frame& frame : frames) frame = source->read().value();
+  const auto rows_with = [&](const std::function<std::optional<Frame>(int)>& upcoming) {
+    Driver driver({.backend = GetParam(), .tuning = {}});
+    driver.start(frames[0], std::array{TargetStart{0, {demo_targets(0)[0].box}}});
+    std::vector<Track> rows;
+    for (int index = 1; index < 12; ++index) rows.push_back(driver.step(frames[index], upcoming(index)).front());
+    return rows;
+  };
+  const std::vector<Track> expected = rows_with([](int) { return std::nullopt; });
+  EXPECT_NE(expected.front().box, expected.back().box);
+  EXPECT_EQ(rows_with([&](int index) { return frames[index + 1]; }), expected);
+  EXPECT_EQ(rows_with([&](int index) { return frames[index + index % 3]; }), expected);
+  EXPECT_EQ(rows_with([&](int index) { return index % 3 == 0 ? std::optional(frames[index + 2]) : std::nullopt; }),
+            expected);
+}
+
 }  // namespace
 }  // namespace saccade::test
