@@ -16,9 +16,32 @@ namespace {
 using namespace fovea;
 
 /// Rows that a thread takes at once: enough to pay for oneDNN's packing of the other operand.
-constexpr int piece_rows = 256;
+constexpr int piece_rows = 128;
+/// A product is cut into so many pieces, where they stay large enough, to keep as many cores busy.
+constexpr int wanted_pieces = 16;
 
-int pieces_of(int rows) { return (rows + piece_rows - 1) / piece_rows; }
+int pieces_of(int rows, int each = piece_rows) { return (rows + each - 1) / each; }
+
+struct Cut {
+  int rows;    ///< Of a piece.
+  int across;  ///< Pieces side by side.
+};
+
+/// Halves the pieces, first in width, while there are too few.
+Cut cut_of(const Tensor& out) {
+  Cut cut{2 * piece_rows, 1};
+  while (pieces_of(out.rows, cut.rows) * cut.across < wanted_pieces) {
+    const int columns = out.columns / cut.across;
+    if (columns >= 2 * piece_rows && columns % (2 * pack_size) == 0) {
+      cut.across *= 2;
+    } else if (cut.rows > piece_rows) {
+      cut.rows = piece_rows;
+    } else {
+      break;
+    }
+  }
+  return cut;
+}
 
 /// Keeps oneDNN on the calling thread while it exists, where that has OpenMP: the pool does the sharing out.
 class OnOneThread {
@@ -218,18 +241,17 @@ std::size_t scratch_floats(const Attention& attention) {
 
 void run_operation(const Product& product, ThreadPool& pool, std::span<FloatScratch> /*scratch*/) {
   const int rows = product.in.rows;
-  // Few rows are shared out by their columns instead.
-  const int across = rows <= piece_rows && product.out.columns % (4 * pack_size) == 0 ? 4 : 1;
-  share_out(pool, pieces_of(rows) * across, [&](int piece, int /*worker*/) {
-    const int columns = product.out.columns / across;
-    const int left = piece % across * columns;
+  const Cut cut = cut_of(product.out);
+  share_out(pool, pieces_of(rows, cut.rows) * cut.across, [&](int piece, int /*worker*/) {
+    const int columns = product.out.columns / cut.across;
+    const int left = piece % cut.across * columns;
     Product part = product;
     part.weight = rows_of(product.weight, left, columns);
     for (Tensor* tensor : {&part.bias, &part.residual, &part.out}) {
       if (tensor->data != nullptr) *tensor = {tensor->at<float>(0, left), tensor->rows, columns, tensor->stride};
     }
-    const int first = piece / across * piece_rows;
-    const int count = lesser(piece_rows, rows - first);
+    const int first = piece / cut.across * cut.rows;
+    const int count = lesser(cut.rows, rows - first);
     if (!multiply(rows_of(part.in, first, count), part.weight, 'T', rows_of(part.out, first, count))) return false;
     finish_product(part, first, first + count);
     return true;
