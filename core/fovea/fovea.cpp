@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/fovea/recipe.hpp"
 #include "core/regions.hpp"
@@ -109,15 +110,31 @@ void Fovea::look(std::span<Track* const> tracks, const Progress& progress) {
   if (remembers) decoding.remember();
 }
 
+/// Returns the candidate with the most merit, and leaves its outline in chosen_. The device idles meanwhile, so one
+/// whose quality leaves it no chance is not outlined.
+int Fovea::choose(const Target& target, const Answer& answer) {
+  const auto quality = [&](int candidate) { return answer.scores.quality[candidate]; };
+  std::array<int, candidates> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), quality);
+  int best = -1;
+  float best_merit = 0;
+  for (const int candidate : order) {
+    if (best >= 0 && target.gaze.most_merit(quality(candidate)) <= best_merit) break;
+    rival_.assign(answer.candidate(candidate), answer.side, target.crop, {frame_.width, frame_.height});
+    const float merit = target.gaze.merit(rival_.box(), quality(candidate));
+    if (best >= 0 && merit <= best_merit) continue;
+    best = candidate;
+    best_merit = merit;
+    std::swap(chosen_, rival_);
+  }
+  return best;
+}
+
 void Fovea::conclude(Target& target, Track& track, const Answer& answer, MemoryRequest& request) {
   const Scores& scores = answer.scores;
-  std::array<float, candidates> merits{};
-  for (int candidate = 0; candidate < candidates; ++candidate) {
-    outlines_[candidate].assign(answer.candidate(candidate), answer.side, target.crop, {frame_.width, frame_.height});
-    merits[candidate] = target.gaze.merit(outlines_[candidate].box(), scores.quality[candidate]);
-  }
-  const auto best = static_cast<int>(std::ranges::max_element(merits) - merits.begin());
-  const Outline& outline = outlines_[best];
+  const int best = choose(target, answer);
+  const Outline& outline = chosen_;
   outline.draw(target.mask);
   target.bounds = bounds_of(target.mask);
   target.strength = scores.quality[best] * scores.visible;

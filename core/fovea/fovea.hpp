@@ -65,6 +65,7 @@ class Fovea {
   };
 
   void look(std::span<Track* const> tracks, const Progress& progress);
+  int choose(const Target& target, const Answer& answer);
   void conclude(Target& target, Track& track, const Answer& answer, MemoryRequest& request);
   [[nodiscard]] bool is_taken(TargetId id, const Target& target) const;
   LookPass& pass_for(int batch);
@@ -79,7 +80,8 @@ class Fovea {
   Selector selector_{*device_, *parameters_, progress_};
   std::map<TargetId, Target> targets_;
   std::map<int, LookPass> passes_;  ///< By batch: a full one, and one for the rest.
-  std::array<Outline, candidates> outlines_;
+  Outline chosen_;
+  Outline rival_;
   std::vector<LookRequest> requests_;
   std::vector<Track*> looked_at_;
 };

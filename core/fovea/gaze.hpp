@@ -29,6 +29,8 @@ class Gaze {
 
   /// Of the candidates, the one with the most is taken.
   [[nodiscard]] float merit(const Box& outline, float quality) const;
+  /// What no outline of this quality exceeds.
+  [[nodiscard]] float most_merit(float quality) const { return merit(outline_, quality); }
 
   [[nodiscard]] Verdict see(const Sighting& sighting);
 

@@ -1,8 +1,10 @@
 #include "core/fovea/outline.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "core/fovea/network/shapes.hpp"
 #include "core/fovea/recipe.hpp"
@@ -21,6 +23,26 @@ float reach(float positive, float neighbour) { return positive / (positive - std
 int first_pixel(float place, int limit) {
   return static_cast<int>(std::clamp(std::ceil(place - 0.5F), 0.0F, static_cast<float>(limit)));
 }
+
+/// The columns that an edge may pass on their left, between two rows of logits. Several rows of pixels share them.
+class Crossings {
+ public:
+  std::span<const int> below(const std::int8_t* upper, int side, int first, int last) {
+    if (std::exchange(upper_, upper) != upper) {
+      count_ = 0;
+      for (int x = first, before = 0; x <= last; ++x) {
+        const int positives = x < side ? int{upper[x] > 0} + int{upper[x + side] > 0} : 0;
+        if ((std::exchange(before, positives) + positives) % 4 != 0) columns_[count_++] = x;
+      }
+    }
+    return std::span(columns_).first(count_);
+  }
+
+ private:
+  const std::int8_t* upper_ = nullptr;
+  std::array<int, overview_side / logit_stride + 1> columns_{};
+  std::size_t count_ = 0;
+};
 
 }  // namespace
 
@@ -163,7 +185,7 @@ void Outline::draw(Mask& mask) const {
   if (empty()) return;
   const float across = crop_.width / static_cast<float>(side_);
   const float down = crop_.height / static_cast<float>(side_);
-  const int first = std::ranges::min(runs_, {}, &Run::left).left - 1;
+  const int first = std::ranges::min(runs_, {}, &Run::left).left;
   const int last = std::ranges::max(runs_, {}, &Run::right).right;
   const auto pixel_at = [&](float cell) {
     return static_cast<std::int16_t>(
@@ -177,19 +199,22 @@ void Outline::draw(Mask& mask) const {
       mask.runs.push_back({static_cast<std::int16_t>(y), left, right});
     }
   };
+  Crossings crossings;
   const int end = first_pixel(box_.y + box_.height, frame_.height);
   for (int y = first_pixel(box_.y, frame_.height); y < end; ++y) {
     const float exact =
         std::clamp((static_cast<float>(y) + 0.5F - crop_.y) / down - 0.5F, 0.0F, static_cast<float>(side_) - 1.001F);
     const std::int8_t* upper = logits_.data() + static_cast<int>(exact) * side_;
     const float share = exact - std::floor(exact);
-    float before = 0;
+    const auto value_at = [&](int x) {
+      return x < 0 || x >= side_ ? 0 : tracking::mix<float>(upper[x], upper[x + side_], share);
+    };
     std::int16_t left = 0;
-    for (int x = first; x <= last; ++x) {
-      const float value = x < 0 || x >= side_ ? 0 : tracking::mix<float>(upper[x], upper[x + side_], share);
+    for (const int x : crossings.below(upper, side_, first, last)) {
+      const float before = value_at(x - 1);
+      const float value = value_at(x);
       if (before <= 0 && value > 0) left = pixel_at(static_cast<float>(x) - reach(value, before));
       if (before > 0 && value <= 0) add(y, left, pixel_at(static_cast<float>(x - 1) + reach(before, value)));
-      before = value;
     }
   }
 }

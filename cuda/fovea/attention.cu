@@ -145,7 +145,9 @@ Splits plan_splits(const Attention& attention, int queries, int keys, const Queu
   const int channels = attention.value_channels();
   const auto fitting = static_cast<int>(Queue::scratch_bytes / (places * (sizeof(float2) + channels * sizeof(__half))));
   const int filling = queue.multiprocessors / static_cast<int>(blocks.x * blocks.y);
-  const int count = attention.window > 0 ? 1 : std::max(std::min({filling, fitting, tiles, most_splits}), 1);
+  // With fewer keys than this, a split takes longer to write and merge its wide sums than to compute them.
+  const int paying = attention.keys_of(0).count / (channels / 2);
+  const int count = attention.window > 0 ? 1 : std::max(std::min({filling, fitting, paying, tiles, most_splits}), 1);
   auto* means = static_cast<__half*>(queue.scratch);
   return {count, reinterpret_cast<float2*>(means + places * count * channels), means};
 }
