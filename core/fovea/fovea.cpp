@@ -138,9 +138,8 @@ void Fovea::conclude(Target& target, Track& track, const Answer& answer, MemoryR
   outline.draw(target.mask);
   target.bounds = bounds_of(target.mask);
   target.strength = scores.quality[best] * scores.visible;
-  const Sighting sighting{
-      outline.box(),      outline.area(), scores.quality[best], scores.visible, is_taken(track.id, target),
-      targets_.size() > 1};
+  const Sighting sighting{outline.box(), scores.quality[best], scores.visible, is_taken(track.id, target),
+                          targets_.size() > 1};
 
   const Verdict verdict = target.gaze.see(sighting);
   request.entry = nullptr;

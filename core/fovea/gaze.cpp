@@ -51,7 +51,7 @@ Box Gaze::as_drawn(const Box& outline) const {
 }
 
 Box Gaze::aim(const Track& fast, FrameSize frame) {
-  const bool steered = together_ && !unseen() && fast.state != TrackState::lost && fast_.state != TrackState::lost;
+  const bool steered = together_ && !unseen() && fast.state == TrackState::tracking && fast_.state != TrackState::lost;
   if (!steered) velocity_ = velocity_ * recipe::coast_damping;
   const Vec2 step = steered ? centre_of(fast.box) - centre_of(fast_.box) : velocity_;
   outline_ = box_at(centre_of(outline_) + step, outline_.width, outline_.height);
@@ -77,14 +77,6 @@ bool Gaze::believes(const Sighting& sighting, float agreement) const {
          area_of(sighting.outline) < recipe::back_area * std::max(area_of(outline_), usual_box_area_);
 }
 
-/// Whether a mask has spread over something else. It also keeps the usual area up to date.
-bool Gaze::has_merged(float area) {
-  if (usual_area_ == 0) usual_area_ = area;
-  const bool merged = area > recipe::keep_growth * usual_area_ && fast_.confidence >= recipe::unchanged_fast;
-  usual_area_ *= std::pow(area / usual_area_, area > usual_area_ && !merged ? recipe::growth_rate : recipe::area_rate);
-  return merged;
-}
-
 Verdict Gaze::see(const Sighting& sighting) {
   const Box drawn = as_drawn(sighting.outline);
   const float agreement = overlap_of(drawn, fast_.box);
@@ -106,7 +98,7 @@ Verdict Gaze::see(const Sighting& sighting) {
   const bool fast_astray = fast_.state == TrackState::lost || (!together_ && fast_.confidence < recipe::sure_fast);
   astray_ = fast_astray && sighting.quality > recipe::redirect_quality ? astray_ + 1 : 0;
 
-  if (has_merged(sighting.area) || sighting.quality <= recipe::keep_quality) return {.seen = true};
+  if (sighting.quality <= recipe::keep_quality) return {.seen = true};
   return {.seen = true, .remember = true, .push = ++remembered_ % recipe::push_interval == 0};
 }
 

@@ -44,14 +44,12 @@ class Gaze {
 
  private:
   [[nodiscard]] bool believes(const Sighting& sighting, float agreement) const;
-  [[nodiscard]] bool has_merged(float area);
 
   Box fit_;      ///< The drawn box's offset and size, in the first outline's sides.
   Box outline_;  ///< The last one seen, moved on to this frame.
   Track fast_;
   float crop_side_;
   float usual_box_area_;
-  float usual_area_ = 0;
   tracking::Vec2 seen_at_;
   tracking::Vec2 velocity_{};
   int unseen_ = 0;  ///< Frames in a row.

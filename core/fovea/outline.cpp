@@ -53,8 +53,7 @@ void Outline::assign(const std::int8_t* logits, int side, const Box& crop, Frame
   crop_ = crop;
   frame_ = frame;
   find_runs();
-  find_pieces();
-  drop_specks(clicks);
+  if (!clicks.empty()) drop_strays(clicks);
   measure();
 }
 
@@ -126,25 +125,24 @@ void Outline::find_pieces() {
   }
 }
 
-void Outline::drop_specks(std::span<const Click> clicks) {
-  if (runs_.empty()) return;
-  main_pieces_.clear();
+void Outline::drop_strays(std::span<const Click> clicks) {
+  find_pieces();
+  clicked_pieces_.clear();
   for (const Click& click : clicks) {
     const auto x = static_cast<int>((click.x - crop_.x) / crop_.width * static_cast<float>(side_));
     const auto y = static_cast<int>((click.y - crop_.y) / crop_.height * static_cast<float>(side_));
     const auto hit =
         std::ranges::find_if(runs_, [&](const Run& run) { return run.y == y && run.left <= x && x < run.right; });
-    if (click.inside && hit != runs_.end()) main_pieces_.push_back(pieces_[hit->parent]);
+    if (click.inside && hit != runs_.end()) clicked_pieces_.push_back(pieces_[hit->parent]);
   }
-  const float sizes = main_pieces_.empty() ? recipe::speck_reach : recipe::clicked_reach;
-  if (main_pieces_.empty()) main_pieces_.push_back(std::ranges::max(pieces_, {}, &Piece::area));
+  if (clicked_pieces_.empty()) return;
   std::erase_if(runs_, [&](const Run& run) {
     const Piece& piece = pieces_[run.parent];
     // The larger a piece, the further off it may lie, as when something thin hides the target's middle.
-    const bool stray = std::ranges::all_of(main_pieces_, [&](const Piece& main) {
+    const bool stray = std::ranges::all_of(clicked_pieces_, [&](const Piece& main) {
       const int gap = std::max(
           {piece.left - main.right, main.left - piece.right, piece.top - main.bottom, main.top - piece.bottom});
-      return static_cast<float>(gap) > sizes * std::sqrt(static_cast<float>(piece.area));
+      return static_cast<float>(gap) > recipe::clicked_reach * std::sqrt(static_cast<float>(piece.area));
     });
     if (stray) std::fill(row(run.y) + run.left, row(run.y) + run.right, outside);
     return stray;
@@ -153,7 +151,6 @@ void Outline::drop_specks(std::span<const Click> clicks) {
 
 void Outline::measure() {
   box_ = {};
-  area_ = 0;
   if (runs_.empty()) return;
   const auto side = static_cast<float>(side_);
   float left = side, top = side, right = 0, bottom = 0;
@@ -162,7 +159,6 @@ void Outline::measure() {
     left = std::min(left, static_cast<float>(run.left) + 0.5F - reach(at(run.left, run.y), at(run.left - 1, run.y)));
     right =
         std::max(right, static_cast<float>(run.right) - 0.5F + reach(at(run.right - 1, run.y), at(run.right, run.y)));
-    area_ += static_cast<float>(run.right - run.left);
     if (run.y != runs_.front().y && run.y != runs_.back().y) continue;
     for (int x = run.left; x < run.right; ++x) {
       top = std::min(top, middle - reach(at(x, run.y), at(x, run.y - 1)));
@@ -177,7 +173,6 @@ void Outline::measure() {
   const Box box{x, y, place(right, crop_.x, crop_.width, frame_.width) - x,
                 place(bottom, crop_.y, crop_.height, frame_.height) - y};
   if (area_of(box) > 0) box_ = box;
-  area_ *= area_of(crop_) / (side * side);
 }
 
 void Outline::draw(Mask& mask) const {

@@ -13,11 +13,11 @@ struct FrameSize {
   int height = 0;
 };
 
-/// One of the network's masks: a square of logits over a crop of the frame, without its stray specks. It keeps its
-/// storage from one use to the next.
+/// One of the network's masks: a square of logits over a crop of the frame. It keeps its storage from one use to the
+/// next.
 class Outline {
  public:
-  /// Specks are judged by their distance from the pieces that were clicked on, or else from the largest.
+  /// Pieces that lie far from those that were clicked on are dropped.
   void assign(const std::int8_t* logits, int side, const Box& crop, FrameSize frame,
               std::span<const Click> clicks = {});
 
@@ -27,8 +27,6 @@ class Outline {
   [[nodiscard]] bool empty() const { return box_.width <= 0; }
   /// To a fraction of a logit's width.
   [[nodiscard]] const Box& box() const { return box_; }
-  /// In pixels of the frame.
-  [[nodiscard]] float area() const { return area_; }
   [[nodiscard]] std::span<const std::int8_t> logits() const { return logits_; }
 
   /// The pixels at whose centres the interpolated logit is above zero.
@@ -50,7 +48,7 @@ class Outline {
   void find_runs();
   int root_of(int run);
   void find_pieces();
-  void drop_specks(std::span<const Click> clicks);
+  void drop_strays(std::span<const Click> clicks);
   void measure();
 
   std::vector<std::int8_t> logits_;
@@ -59,9 +57,8 @@ class Outline {
   FrameSize frame_;
   std::vector<Run> runs_;
   std::vector<Piece> pieces_;
-  std::vector<Piece> main_pieces_;
+  std::vector<Piece> clicked_pieces_;
   Box box_;
-  float area_ = 0;
 };
 
 }  // namespace saccade::fovea

@@ -19,20 +19,15 @@ inline constexpr float velocity_rate = 0.5F;  // Rate of the masks' own velocity
 inline constexpr float coast_damping = 0.9F;  // and the share of it that is kept a frame.
 
 // Choosing a mask.
-inline constexpr float speck_reach = 3;       // Its own sizes: a piece further from the main one is something else.
-inline constexpr float clicked_reach = 1;     // The same from a clicked piece, where the rest is often its twin.
-inline constexpr float nearness = 0.3F;       // Weight of the overlap with the expected box, beside the quality,
-inline constexpr float first_nearness = 1;    // and of that with a drawn box, which is surer.
+inline constexpr float clicked_reach = 1;   // Its own sizes: a piece further from the clicked ones is often their twin.
+inline constexpr float nearness = 0.3F;     // Weight of the overlap with the expected box, beside the quality,
+inline constexpr float first_nearness = 1;  // and of that with a drawn box, which is surer.
 inline constexpr float whole_quality = 0.5F;  // Share of the best quality below which a large mask is the background.
 inline constexpr float same_mask = 0.9F;  // Overlap from which a mask's logits stand for a given one: they are finer.
 
 // Remembering it.
-inline constexpr float keep_quality = 0.5F;    // Quality below which a mask would spoil the memory.
-inline constexpr float keep_growth = 1.4F;     // Factor over the usual area, which means a merger with something else,
-inline constexpr float unchanged_fast = 0.5F;  // unless a fast confidence below this says that the target has changed.
-inline constexpr float area_rate = 0.1F;    // Rate of the usual area, so that a moment's occlusion or merger leaves it,
-inline constexpr float growth_rate = 0.3F;  // and its rate in steady growth, as when the target comes near.
-inline constexpr int push_interval = 4;     // Masks between those that stay, so that three span a change of look.
+inline constexpr float keep_quality = 0.5F;  // Quality below which a mask would spoil the memory.
+inline constexpr int push_interval = 4;      // Masks between those that stay, so that three span a change of look.
 
 // Believing that the target is back.
 inline constexpr int back_after = 2;                   // Frames unseen, after which a mask must prove itself:

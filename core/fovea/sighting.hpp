@@ -9,7 +9,6 @@ namespace saccade::fovea {
 /// The mask that a look has chosen.
 struct Sighting {
   Box outline;           ///< The box round it, which has no size if it is empty.
-  float area = 0;        ///< Pixels.
   float quality = 0;     ///< Its predicted overlap with the truth.
   float visible = 0;     ///< The logit of the target being in view.
   bool taken = false;    ///< It is another target's.

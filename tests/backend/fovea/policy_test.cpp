@@ -68,15 +68,16 @@ TEST(Outlines, ClickedPiecesStayHoweverSmallAndATwinThatNobodyClickedGoes) {
   EXPECT_FALSE(contains(mask, 280, 200));
 }
 
-TEST(Outlines, AFarSpeckIsDroppedAndANearHalfIsKept) {
+TEST(Outlines, AFarSpeckIsDroppedAndANearHalfIsKeptAfterAClick) {
   const auto logits = logits_of([](int x, int y) {
     const bool halves = y >= 40 && y < 60 && ((x >= 30 && x < 50) || (x >= 56 && x < 70));
     return halves || (x == 120 && y == 5) ? 50 : -50;
   });
   Outline outline;
-  outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd);
+  outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd, std::array{Click{80, 100}});
   EXPECT_EQ(outline.box(), (Box{60, 80, 80, 40}));
-  EXPECT_EQ(outline.area(), 34 * 20 * 4);
+  outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd);
+  EXPECT_EQ(outline.box(), (Box{60, 10, 182, 110}));
 }
 
 TEST(Clicks, TheWholeIsTheLargestMaskThatTheNetworkBelievesIn) {
@@ -111,7 +112,7 @@ TEST(TargetMemories, KeepTheFirstForEverAndTheNewestFirstInAFixedSpace) {
 constexpr Box person{600, 300, 40, 90};
 constexpr Track lost_track{0, {}, 0, TrackState::lost};
 
-Sighting good(const Box& box) { return {box, area_of(box) / 2, 0.9F, 8}; }
+Sighting good(const Box& box) { return {box, 0.9F, 8}; }
 
 TEST(Gazes, TheFastTrackerSteersTheCropWhichWidensWhileTheTargetIsUnseen) {
   Gaze gaze(person, person);
@@ -126,6 +127,11 @@ TEST(Gazes, TheFastTrackerSteersTheCropWhichWidensWhileTheTargetIsUnseen) {
   EXPECT_EQ(widest, (Box{0, 0, 1280, 720}));
 }
 
+TEST(Gazes, AnUncertainFastTrackerDoesNotSteer) {
+  Gaze gaze(person, person);
+  EXPECT_NEAR(centre_of(gaze.aim({0, {700, 300, 40, 90}, 0.4F, TrackState::uncertain}, hd)).x, 620, 1e-3);
+}
+
 TEST(Gazes, ATargetThatWasLastSeenAsASliverComesBackAtItsOwnSizeButNotAsItsOccluder) {
   Gaze gaze(person, person);
   EXPECT_TRUE(gaze.see(good({600, 300, 3, 20})).seen);
@@ -137,20 +143,11 @@ TEST(Gazes, ATargetThatWasLastSeenAsASliverComesBackAtItsOwnSizeButNotAsItsOcclu
   EXPECT_TRUE(gaze.see(good(person)).seen);
 }
 
-TEST(Gazes, OnlyAGoodMaskOfTheUsualAreaIsRemembered) {
+TEST(Gazes, OnlyAGoodMaskIsRememberedHoweverFastItGrows) {
   Gaze gaze(person, person);
   EXPECT_TRUE(gaze.see(good(person)).remember);
-  EXPECT_FALSE(gaze.see({person, 1800, 0.3F, 8}).remember);
-  EXPECT_FALSE(gaze.see(good({600, 300, 80, 90})).remember);
-}
-
-TEST(Gazes, ATargetThatComesNearIsStillRemembered) {
-  Gaze gaze(person, person);
-  Box box = person;
-  for (; box.height < 400; box.height *= 1.04F, box.width *= 1.04F) EXPECT_TRUE(gaze.see(good(box)).remember);
-  static_cast<void>(gaze.aim(lost_track, hd));
-  box.width *= 2;
-  EXPECT_TRUE(gaze.see(good(box)).remember);
+  EXPECT_FALSE(gaze.see({person, 0.3F, 8}).remember);
+  EXPECT_TRUE(gaze.see(good({600, 300, 80, 90})).remember);
 }
 
 TEST(Gazes, ALostFastTrackerIsPutBackOnTheTargetAndASureOneIsNot) {
@@ -173,7 +170,7 @@ TEST(Arbiters, BlendBoxesThatAgreeAndTakeTheMasksOtherwise) {
   EXPECT_LT(agreed.box.x, 603);
   EXPECT_EQ(agreed.state, TrackState::tracking);
   EXPECT_EQ(Arbiter().seen({0, {10, 10, 40, 90}, 1}, good(person), person).box, person);
-  EXPECT_EQ(Arbiter().seen(lost_track, {person, 1800, 0.9F, 1}, person).state, TrackState::uncertain);
+  EXPECT_EQ(Arbiter().seen(lost_track, {person, 0.9F, 1}, person).state, TrackState::uncertain);
 }
 
 TEST(Arbiters, NeverCallAnUnseenTargetTracked) {
