@@ -39,9 +39,9 @@ Track Arbiter::seen(const Track& fast, const Sighting& sighting, const Box& draw
   return with_state({fast.id, box, mix(recipe::seen_confidence, 1.0F, support)});
 }
 
-Track Arbiter::unseen(const Track& fast, bool taken) {
+Track Arbiter::unseen(const Track& fast, bool crowded) {
   steady_size_.reset();
-  const bool stands_in = !taken && fast.state == TrackState::tracking && fast.confidence > recipe::sure_fast;
+  const bool stands_in = !crowded && fast.state == TrackState::tracking && fast.confidence > recipe::sure_fast;
   return with_state({fast.id, fast.box, stands_in ? recipe::stand_in_confidence : 0});
 }
 

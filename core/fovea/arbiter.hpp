@@ -13,8 +13,8 @@ class Arbiter {
   /// `drawn` is the sighting's box as the person would draw it.
   [[nodiscard]] Track seen(const Track& fast, const Sighting& sighting, const Box& drawn);
 
-  /// `taken` says that the place is another target's.
-  [[nodiscard]] Track unseen(const Track& fast, bool taken);
+  /// A sure fast box stands in, but not among other targets, since it is then often on one of them.
+  [[nodiscard]] Track unseen(const Track& fast, bool crowded);
 
  private:
   Track with_state(Track track);

@@ -153,7 +153,7 @@ void Fovea::conclude(Target& target, Track& track, const Answer& answer, MemoryR
     const Box visible = tracking::visible_part(track.box, frame_);
     track.box = std::min(visible.width, visible.height) >= 1 ? visible : at_least_a_pixel(sighting.outline);
   } else {
-    track = target.arbiter.unseen(track, sighting.taken);
+    track = target.arbiter.unseen(track, sighting.crowded);
     target.mask.runs.clear();
   }
 }

@@ -51,9 +51,11 @@ Box Gaze::as_drawn(const Box& outline) const {
 }
 
 Box Gaze::aim(const Track& fast, FrameSize frame) {
-  const bool steered = together_ && !unseen() && fast.state == TrackState::tracking && fast_.state != TrackState::lost;
+  const Vec2 fast_step = centre_of(fast.box) - centre_of(fast_.box);
+  const bool steered = together_ && !unseen() && fast.state == TrackState::tracking &&
+                       fast_.state != TrackState::lost && length(fast_step - velocity_) < recipe::leap * crop_side_;
   if (!steered) velocity_ = velocity_ * recipe::coast_damping;
-  const Vec2 step = steered ? centre_of(fast.box) - centre_of(fast_.box) : velocity_;
+  const Vec2 step = steered ? fast_step : velocity_;
   outline_ = box_at(centre_of(outline_) + step, outline_.width, outline_.height);
   fast_ = fast;
   // While the target is not seen, every other look goes where the fast tracker claims it.

@@ -15,7 +15,8 @@ inline constexpr float zoom_rate = 0.3F;      // Rate: a crop that jumps in scal
 inline constexpr float unseen_growth = 1.1F;  // Factor a frame while the target is not seen, as it may move,
 inline constexpr float widest = 4;            // up to this factor, beyond which it is too small to know.
 inline constexpr float together = 0.2F;       // Overlap above which the fast tracker is on the same thing, and steers.
-inline constexpr float velocity_rate = 0.5F;  // Rate of the masks' own velocity, which steers otherwise,
+inline constexpr float leap = 0.3F;  // Of the crop: a fast box that swerves further may have jumped to a double.
+inline constexpr float velocity_rate = 0.5F;  // Rate of the masks' own velocity, which steers in its place,
 inline constexpr float coast_damping = 0.9F;  // and the share of it that is kept a frame.
 
 // Choosing a mask.

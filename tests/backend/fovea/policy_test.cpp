@@ -127,9 +127,9 @@ TEST(Gazes, TheFastTrackerSteersTheCropWhichWidensWhileTheTargetIsUnseen) {
   EXPECT_EQ(widest, (Box{0, 0, 1280, 720}));
 }
 
-TEST(Gazes, AnUncertainFastTrackerDoesNotSteer) {
-  Gaze gaze(person, person);
-  EXPECT_NEAR(centre_of(gaze.aim({0, {700, 300, 40, 90}, 0.4F, TrackState::uncertain}, hd)).x, 620, 1e-3);
+TEST(Gazes, AFastTrackerThatIsUncertainOrJumpsDoesNotSteer) {
+  for (const Track& fast : {Track{0, {650, 300, 40, 90}, 0.4F, TrackState::uncertain}, Track{0, {900, 300, 40, 90}, 1}})
+    EXPECT_NEAR(centre_of(Gaze(person, person).aim(fast, hd)).x, 620, 1e-3);
 }
 
 TEST(Gazes, ATargetThatWasLastSeenAsASliverComesBackAtItsOwnSizeButNotAsItsOccluder) {
