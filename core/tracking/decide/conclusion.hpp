@@ -88,7 +88,7 @@ struct Conclude {
     typical.response = mix(typical.response, sighting.response, slow);
     typical.contrast = mix(typical.contrast, sighting.contrast, slow);
     typical.likeness = mix(typical.likeness, sighting.likeness, slow);
-    typical.best_response = greater(typical.best_response * (1 - recipe::best_fade), typical.response);
+    typical.best_response = greater(typical.best_response * (1 - recipe::lasting_rate), typical.response);
     typical.margin = mix(typical.margin, sighting.contrast - found.runner_up.contrast, quick);
     typical.blob = {mix(typical.blob.centre, found.blob.centre, quick),
                     mix(typical.blob.spread, found.blob.spread, quick)};

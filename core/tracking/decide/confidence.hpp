@@ -51,12 +51,10 @@ SACCADE_HD float remoteness(const TargetState& state, Vec2 place) {
 }
 
 /// The quality that a sighting must exceed to count as evidence for a target in doubt. It is higher far away, and
-/// out of reach if the size differs from both the last and the first: that is a double, not the target.
+/// out of reach if the size differs too: that is a double, not the target.
 SACCADE_HD float evidence_bar(const TargetState& state, const Pose& seen) {
   const float remote = remoteness(state, seen.centre);
-  const auto octaves_from = [&](const Pose& known) { return fabsf(log2f(seen.size() / known.size())); };
-  const float octaves =
-      greater(lesser(octaves_from(state.pose), octaves_from(state.first)) - recipe::resize_allowance, 0.0F);
+  const float octaves = greater(fabsf(log2f(seen.size() / state.pose.size())) - recipe::resize_allowance, 0.0F);
   return recipe::resume_quality + recipe::accept_distance * lesser(remote, 1.0F) +
          recipe::accept_resize * octaves * greater(remote - 0.5F, 0.0F);
 }

@@ -47,7 +47,10 @@ struct TransformWindow {
         filter.sample[2 * pair + 1].set(frequency, second);
       }
       if constexpr (round != Round::learning) {
-        const auto weight = [&](int channel) { return conjugate(filter.weights[channel].get(frequency)); };
+        const auto weight = [&](int channel) {
+          return conjugate(mix(filter.recent[channel].get(frequency), filter.lasting[channel].get(frequency),
+                               recipe::lasting_share));
+        };
         window.pair_response[pair].set(frequency, times(first, weight(2 * pair)) + times(second, weight(2 * pair + 1)));
       }
     });

@@ -6,7 +6,7 @@
 // mask in space, which keeps the filter on the target.
 namespace saccade::tracking {
 
-/// Takes the new sample into the running mean, and fits one row of frequencies to that. It leaves the
+/// Takes the new sample into the running mean and variance, and fits one row of frequencies to them. It leaves the
 /// fit plus the multiplier in place of the multiplier.
 struct FitFilter {
   static constexpr const char* name = "fit filter";
@@ -14,10 +14,12 @@ struct FitFilter {
   static constexpr int threads = 352;
 
   struct Scratch {
+    float change[channel_count][fft_side];
     float power[channel_count][fft_side];
     Vec2 output[channel_count][fft_side];
     float label[fft_side];
     Vec2 centring[fft_side];
+    float inertia[fft_side];
     Vec2 correction[fft_side];
   };
 
@@ -27,11 +29,14 @@ struct FitFilter {
     if (!job.target.learns() || !state.filters_turn()) return;
     CorrelationFilter& filter = job.target.filter;
     const int row = job.part * fft_side;
-    const float rate = job.target.rate(recipe::filter_rate, state.learning_interval());
+    const float rate = job.target.rate(
+        greater(recipe::filter_rate,
+                recipe::early_filter_rate / (1 + recipe::early_filter_fade * static_cast<float>(state.updates))),
+        state.learning_interval());
     const Lesson& lesson = job.target.found.lesson;
     const float scale = unit_scale(job.target.windows[lesson.reuses_window ? predicted_look : recentred_look]);
     const auto prior = [&](int channel, int at) {
-      return filter.weights[channel].get(at) - filter.multiplier[channel].get(at);
+      return filter.recent[channel].get(at) - filter.multiplier[channel].get(at);
     };
 
     team.for_each(fft_side, [&](int x) {
@@ -44,22 +49,32 @@ struct FitFilter {
       const Vec2 change = times(filter.sample[channel].get(row + x), scratch.centring[x]) - before;
       const Vec2 mean = before + change * rate;
       filter.mean_sample[channel].set(row + x, mean);
+      scratch.change[channel][x] = dot(change, change);
       scratch.power[channel][x] = dot(mean, mean);
       scratch.output[channel][x] = times(conjugate(mean), prior(channel, row + x));
     });
+    const float variance_rate = state.age == 0 ? 0 : rate;
     team.for_each(fft_side, [&](int x) {
+      float change = 0;
       float power = 0;
       Vec2 output{0, 0};
       unrolled<channel_count>([&](int channel) {
+        change += scratch.change[channel][x];
         power += scratch.power[channel][x];
         output = output + scratch.output[channel][x];
       });
+      const float variance =
+          mix(filter.sample_variance[row + x], change / static_cast<int>(channel_count), variance_rate);
+      filter.sample_variance[row + x] = variance;
       // The Sherman-Morrison formula solves the rank-one system.
+      const float freedom = 1 / (recipe::filter_inertia + recipe::variance_penalty * variance);
       const Vec2 label{scratch.label[x] * scratch.label[job.part], 0};
-      scratch.correction[x] = (label - output) * (1 / (recipe::filter_inertia + power));
+      scratch.inertia[x] = recipe::filter_inertia * freedom;
+      scratch.correction[x] = (label - output * scratch.inertia[x]) * (freedom / (1 + freedom * power));
     });
     team.for_grid(fft_side, channel_count, [&](int x, int channel) {
-      const Vec2 fit = prior(channel, row + x) + times(filter.mean_sample[channel].get(row + x), scratch.correction[x]);
+      const Vec2 fit = prior(channel, row + x) * scratch.inertia[x] +
+                       times(filter.mean_sample[channel].get(row + x), scratch.correction[x]);
       filter.multiplier[channel].set(row + x, filter.multiplier[channel].get(row + x) + fit);
     });
   }
@@ -97,11 +112,13 @@ struct ConfineFilter {
                   [&](int x, int y) { plane.set(x, y, plane.get(x, y) * (mask(half, x, y) / (fft_side * fft_side))); });
     fft(team, Transform::forward, &plane);
 
+    const float lasting_rate = job.target.lasting_rate(recipe::lasting_rate, state.learning_interval());
     team.for_grid(fft_side, spectrum_rows, [&](int x, int y) {
       const int at = y * fft_side + x;
       const auto store = [&](int to, Vec2 weight) {
-        filter.weights[to].set(at, weight);
+        filter.recent[to].set(at, weight);
         filter.multiplier[to].set(at, filter.multiplier[to].get(at) - weight);
+        filter.lasting[to].set(at, mix(filter.lasting[to].get(at), weight, lasting_rate));
       };
       const auto [first, second] = unpack_pair(plane, x, y);
       store(channel, first);

@@ -17,8 +17,6 @@ SACCADE_HD SearchPlan plan_search(const TargetState& state, int attempt, const P
       turn % 2 == 0 ? 0
                     : (turn < 4 ? recipe::search_octaves : 2 * recipe::search_octaves) * (turn % 4 == 1 ? -1.0F : 1.0F);
   SearchPlan plan{true, state.pose.scaled(exp2f(octaves), exp2f(octaves)), {}, 0, 0};
-  // A box has often shrunk onto a part before its target is lost.
-  if (turn == 4) plan.target = state.first.at(state.pose.centre);
   const RandomWords random = state.random(0, 1);
   const bool nearby = (attempt + 1) % recipe::far_search_interval != 0;
   const auto cover = [&](int side, float extent, float place, std::uint32_t word, int most, float& corner) {

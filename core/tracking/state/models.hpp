@@ -9,8 +9,10 @@ namespace saccade::tracking {
 struct CorrelationFilter {
   Spectrum sample[channel_count];
   Spectrum mean_sample[channel_count];
-  Spectrum weights[channel_count];
+  float sample_variance[spectrum_size];
+  Spectrum recent[channel_count];
   Spectrum multiplier[channel_count];  ///< ADMM's scaled dual variable.
+  Spectrum lasting[channel_count];     ///< A slow mean of `recent`.
 };
 
 /// A running mean of histograms in which only the bins that are counted change: all the others fade as `unit` shrinks.

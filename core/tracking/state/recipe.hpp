@@ -52,13 +52,18 @@ inline constexpr float ground_rate = 0.1F;      // and the rate at which it is l
 inline constexpr float stir_from = 0.05F;       // Share of the box that must change for the rest to count as ground.
 
 // The correlation filter.
-inline constexpr float label_width = 0.84F;      // Cells: the wanted peak, narrow so that it places well.
-inline constexpr float filter_rate = 0.011F;     // Rate of the mean sample.
-inline constexpr int first_filter_steps = 8;     // Steps of ADMM on the first frame, which starts from nothing.
-inline constexpr float filter_inertia = 0.33F;   // ADMM's penalty, which holds a fit near the last filter.
-inline constexpr float support_extent = 1.63F;   // Of the box: the filter is zero beyond, to ignore background.
-inline constexpr float centre_penalty = 0.061F;  // Ridge on the filter's weights in the middle,
-inline constexpr float edge_penalty = 0.09F;     // and what is added at the box's edge, which is less sure.
+inline constexpr float label_width = 0.84F;        // Cells: the wanted peak, narrow so that it places well.
+inline constexpr float filter_rate = 0.011F;       // Rate of the mean sample.
+inline constexpr float early_filter_rate = 0.12F;  // Rate at first, when one frame is all that is known,
+inline constexpr float early_filter_fade = 0.25F;  // and what each frame adds to its divisor.
+inline constexpr int first_filter_steps = 8;       // Steps of ADMM on the first frame, which starts from nothing.
+inline constexpr float filter_inertia = 0.33F;     // ADMM's penalty, which holds a fit near the last filter.
+inline constexpr float variance_penalty = 4.2F;    // Weight against frequencies that vary from frame to frame.
+inline constexpr float support_extent = 1.63F;     // Of the box: the filter is zero beyond, to ignore background.
+inline constexpr float centre_penalty = 0.061F;    // Ridge on the filter's weights in the middle,
+inline constexpr float edge_penalty = 0.09F;       // and what is added at the box's edge, which is less sure.
+inline constexpr float lasting_rate = 0.0029F;     // Rate of the filter's slow mean, which undoes drift,
+inline constexpr float lasting_share = 0.27F;      // and its share in the response.
 inline constexpr float reuse_shift = 1.5F;       // Cells off centre, within which the predicted window is learned from,
 inline constexpr float reuse_reshaping = 0.06F;  // if its sides and angle are also within this much together.
 
@@ -71,7 +76,7 @@ inline constexpr float near_spread = 0.12F;           // Sizes a frame: the nois
 inline constexpr float far_spread = 0.55F;            // that of a jerk,
 inline constexpr float far_share = 0.46F;             // and the share of the particles that expect one.
 inline constexpr float velocity_rate = 0.18F;         // Share of a surprise that lasts as velocity.
-inline constexpr float sharpness = 25;                // A weight's fall, in powers of e, from the peak to nothing.
+inline constexpr float sharpness = 13.1F;             // A weight's fall, in powers of e, from the peak to nothing.
 inline constexpr float recentre_distance = 0.49F;     // Sizes: further off, the taper biases a peak, so look again.
 
 // Scale, aspect and angle.
@@ -117,7 +122,6 @@ inline constexpr float first_contrast = 0.4F;      // and its contrast.
 inline constexpr float typical_rate = 0.019F;      // Rate of what is usual: slow beside an occlusion.
 inline constexpr float surroundings_rate = 0.04F;  // Rate of what changes with the surroundings or the posture.
 inline constexpr float best_share = 0.75F;   // Share of the best usual response, below which the standard never sinks.
-inline constexpr float best_fade = 0.0029F;  // Rate at which that best is forgotten.
 inline constexpr float least_share = 0.01F;  // Keeps ratios finite, and their powers above zero.
 inline constexpr float likeness_power = 0.52F;      // Power of the likeness in the quality,
 inline constexpr float lost_likeness_power = 0.9F;  // and for a lost target, for which continuity does not vouch.

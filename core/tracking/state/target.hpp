@@ -31,8 +31,8 @@ struct Target {
   }
 
   /// The same for a slow mean, which starts as the plain mean of the first frames.
-  [[nodiscard]] SACCADE_HD float lasting_rate(float base) const {
-    return rate(greater(base, 1 / static_cast<float>(state.updates + recipe::first_frame_worth)));
+  [[nodiscard]] SACCADE_HD float lasting_rate(float base, int interval = 1) const {
+    return rate(greater(base, 1 / static_cast<float>(state.updates + recipe::first_frame_worth)), interval);
   }
 
   /// Where a point of the frame lies in the maps of a look's window.

@@ -82,19 +82,6 @@ TEST_P(Loss, ATargetIsFoundAtAnotherSize) {
   }
 }
 
-TEST_P(Loss, ATargetThatWasLostSmallIsFoundAtItsFirstSize) {
-  Tracker tracker = make_tracker();
-  tracker.add(scenery.draw({{walker(0)}}), walker(0));
-  for (int frame = 1; frame <= 60; ++frame) {
-    const float side = 48 * std::exp2(static_cast<float>(-frame) / 30);
-    tracker.update(scenery.draw({{Box{20 + static_cast<float>(frame), 120 - side / 2, side, side}}}));
-  }
-  for (int frame = 0; frame < 10; ++frame) tracker.update(scenery.draw({}));
-  const Box box{200, 20, 48, 48};
-  for (int frame = 0; frame < 30; ++frame) tracker.update(scenery.draw({{box}}));
-  EXPECT_TRUE(on_track(tracker.update(scenery.draw({{box}}))[0], box));
-}
-
 TEST_P(Loss, ATargetThatIsGoneAtOnceIsNotReplaced) {
   Tracker tracker = make_tracker();
   tracker.add(scenery.draw({{walker(0)}}), walker(0));

@@ -90,8 +90,9 @@ void expect_alike_models(const Target& ours, const Target& theirs) {
   constexpr double tolerance = smooth_tolerance;
   EXPECT_ALIKE(float, filter.sample);
   EXPECT_ALIKE(float, filter.mean_sample);
-  EXPECT_ALIKE(float, filter.weights);
+  EXPECT_ALIKE(float, filter.recent);
   EXPECT_ALIKE(float, filter.multiplier);
+  EXPECT_ALIKE(float, filter.lasting);
   EXPECT_ALIKE(std::uint8_t, ground.plates);
   EXPECT_ALIKE(float, palette);
   EXPECT_ALIKE(float, bank.mean_thumbnail);
