@@ -27,16 +27,7 @@ class RendererTest : public test::BackendTest {
     if (IsSkipped() || HasFailure()) return;
     screen.emplace();
     window.emplace(WindowOptions{.scale = 1});
-    // The window's own pixels are undefined until the display has got round to showing it.
-    GLuint framebuffer = 0, colours = 0;
-    glGenRenderbuffers(1, &colours);
-    glBindRenderbuffer(GL_RENDERBUFFER, colours);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, zoom * width, zoom * height);
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colours);
-    ASSERT_EQ(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_COMPLETE);
-    glClear(GL_COLOR_BUFFER_BIT);
+    window->show();
     memory.emplace(GetParam());
   }
 
