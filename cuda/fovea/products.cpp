@@ -3,7 +3,10 @@
 #include <cublasLt.h>
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
 #include <saccade/errors.hpp>
+#include <span>
 #include <string>
 
 #include "cuda/resources.hpp"
@@ -74,6 +77,18 @@ CublasOwned<cublasLtMatmulPreference_t> make_preference() {
   return owned;
 }
 
+/// While other processes share an H200, a kernel of cuBLAS 13 with clusters of eight blocks gives wrong sums or faults
+/// about once in a hundred looks. None with up to four has.
+bool has_small_clusters(const cublasLtMatmulHeuristicResult_t& result) {
+  constexpr std::array small{CUBLASLT_CLUSTER_SHAPE_AUTO,  CUBLASLT_CLUSTER_SHAPE_1x1x1, CUBLASLT_CLUSTER_SHAPE_2x1x1,
+                             CUBLASLT_CLUSTER_SHAPE_1x2x1, CUBLASLT_CLUSTER_SHAPE_2x2x1, CUBLASLT_CLUSTER_SHAPE_4x1x1,
+                             CUBLASLT_CLUSTER_SHAPE_1x4x1};
+  std::uint16_t shape = 0;
+  check_cublas(CUBLAS(cublasLtMatmulAlgoConfigGetAttribute)(&result.algo, CUBLASLT_ALGO_CONFIG_CLUSTER_SHAPE_ID, &shape,
+                                                            sizeof(shape), nullptr));
+  return std::ranges::count(small, static_cast<cublasLtClusterShape_t>(shape)) > 0;
+}
+
 }  // namespace
 
 Products::Products() {
@@ -95,11 +110,15 @@ std::function<void()> Products::prepare(const fovea::Product& product, const Que
   const std::shared_ptr in = layout_of(product.in);
   const std::shared_ptr residual = layout_of(added);
   const std::shared_ptr out = layout_of(product.out);
-  cublasLtMatmulHeuristicResult_t best{};
+  std::array<cublasLtMatmulHeuristicResult_t, 16> ranked{};
   int found = 0;
   check_cublas(CUBLAS(cublasLtMatmulAlgoGetHeuristic)(handle, description.get(), weight.get(), in.get(), residual.get(),
-                                                      out.get(), make_preference().get(), 1, &best, &found));
+                                                      out.get(), make_preference().get(), ranked.size(), ranked.data(),
+                                                      &found));
   if (found == 0) check_cublas(CUBLAS_STATUS_NOT_SUPPORTED);
+  const std::span offered = std::span(ranked).first(found);
+  const auto safe = std::ranges::find_if(offered, has_small_clusters);
+  const cublasLtMatmulHeuristicResult_t best = safe != offered.end() ? *safe : offered.front();
   return [=, multiply = CUBLAS(cublasLtMatmul)] {
     const float one = 1;
     const float beta = has_residual ? 1 : 0;
