@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/file_names.hpp"
+#include "common/file_stamp.hpp"
 #include "fovea/tracker_pair.hpp"
 
 namespace saccade {
@@ -14,11 +15,9 @@ bool ModelLocation::has_file() const {
   return std::filesystem::exists(folder() / fovea::model_file_name, unreachable);
 }
 
-bool ModelLocation::seems_usable() const { return has_file() && written_at() != shared_->refused.load(); }
-
-std::filesystem::file_time_type ModelLocation::written_at() const {
-  std::error_code unreachable;
-  return std::filesystem::last_write_time(folder() / fovea::model_file_name, unreachable);
+bool ModelLocation::seems_usable() const {
+  const std::uint64_t stamp = stamp_of(folder() / fovea::model_file_name);
+  return stamp != 0 && stamp != shared_->refused;
 }
 
 std::string ModelLocation::fetch_command() const {
@@ -40,7 +39,7 @@ fovea::Model ModelLocation::open() const {
   try {
     return shared_->model.emplace(folder());
   } catch (const InputError& fault) {
-    shared_->refused = written_at();
+    shared_->refused = stamp_of(folder() / fovea::model_file_name);
     throw InputError(fmt::format("{}; {} replaces it", fault.what(), fetch_command()));
   }
 }

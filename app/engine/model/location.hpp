@@ -37,11 +37,9 @@ class ModelLocation {
   struct Shared {
     std::mutex mutex;
     std::optional<fovea::Model> model;
-    /// When the file that was refused had been written.
-    std::atomic<std::filesystem::file_time_type> refused = std::filesystem::file_time_type::min();
+    std::atomic<std::uint64_t> refused = 0;  ///< The stamp of the file that open() refused.
   };
 
-  [[nodiscard]] std::filesystem::file_time_type written_at() const;
   [[nodiscard]] std::string fetch_command() const;
 
   std::filesystem::path chosen_;

@@ -1,7 +1,8 @@
 #include "workbench/changes.hpp"
-#include "common/text.hpp"
 
 #include <fmt/format.h>
+
+#include "common/text.hpp"
 
 namespace saccade::workbench {
 namespace {
