@@ -1,6 +1,5 @@
 #include "bench/catalogue.hpp"
 #include "bench/tracking.hpp"
-#include "core/regions.hpp"
 #include "fovea/tracker_pair.hpp"
 
 #if SACCADE_HAS_CUDA
@@ -23,10 +22,7 @@ Figure time_looks(const fovea::Model& model, const Scene& scene, const Settings&
   std::span<const Track> tracks;
   const auto check = [&](int step) {
     verify_tracks(tracks, scene, step + 1);
-    for (const Track& track : tracks) {
-      verify(overlap_of(bounds_of(tracker.mask(track.id)), scene.box(track.id, step + 1)) > 0.5F,
-             "every target must be outlined in every frame");
-    }
+    for (const Track& track : tracks) verify_mask(tracker.mask(track.id), scene, track.id, step + 1);
   };
   return time_steps({[&](int step) { tracks = tracker.update(scene.image(step + 1)); }, check});
 }

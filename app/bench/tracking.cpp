@@ -6,6 +6,7 @@
 
 #include "common/plugin.hpp"
 #include "common/text.hpp"
+#include "core/regions.hpp"
 #include "engine/driver.hpp"
 #include "library/diagnostics.hpp"
 
@@ -104,6 +105,10 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step) 
   }
 }
 
+void verify_mask(const Mask& mask, const Scene& scene, TargetId id, int step) {
+  verify(overlap_of(bounds_of(mask), scene.box(id, step)) > 0.5F, "every target must be outlined in every frame");
+}
+
 Tracker start_tracker(const Scene& scene, const Settings& settings) {
   Tracker tracker(settings);
   for (int target = 0; target < scene.targets(); ++target) tracker.add(scene.image(0), scene.box(target, 0));
@@ -121,7 +126,12 @@ Trial following_ahead(const Scene& scene, const Settings& settings, const std::o
   for (TargetId id = 0; id < scene.targets(); ++id)
     driver->start(scene.frame(0), std::array{TargetStart{id, driver->select(scene.frame(0), scene.box(id, 0))}});
   return {[driver, tracks, &scene](int step) { *tracks = driver->step(scene.frame(step + 1), scene.frame(step + 2)); },
-          [tracks, &scene](int step) { verify_tracks(*tracks, scene, step + 1); }};
+          [driver, tracks, &scene](int step) {
+            verify_tracks(*tracks, scene, step + 1);
+            if (!driver->has_fovea()) return;
+            for (const Track& track : *tracks)
+              verify_mask(driver->mask(track.id).unpacked(), scene, track.id, step + 1);
+          }};
 }
 
 Row time_more_targets(const Settings& settings, int targets, int fewer, int side) {

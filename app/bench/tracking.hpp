@@ -13,6 +13,9 @@ namespace saccade::bench {
 /// Verifies that each of the scene's targets is being followed.
 void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
 
+/// Verifies that a mask is on its target.
+void verify_mask(const Mask& mask, const Scene& scene, TargetId id, int step);
+
 /// A tracker that has been given every target of the scene at step 0.
 [[nodiscard]] Tracker start_tracker(const Scene& scene, const Settings& settings);
 
