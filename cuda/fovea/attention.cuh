@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <cuda_fp16.h>
 
 #include "cuda/fovea/kernels.hpp"
@@ -69,12 +71,12 @@ class WarpQueries {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       const int index = min(first + lane() / 4 + 8 * half, rows.count - 1);
-      const __half* query = attention.queries.at<__half>(rows.row(index), head * S::key_channels + lane() % 4 * 2);
-#pragma unroll
-      for (int pack = 0; pack < S::key_channels / 8; ++pack) {
-        queries[pack / 2][pack % 2 * 2 + half] = *reinterpret_cast<const std::uint32_t*>(query + 8 * pack);
+      const __half* query = attention.queries.at<__half>(rows.row(index), head * S::key_channels);
+      if (attention.query_turns.data != nullptr) {
+        load_query<true>(half, query, attention.query_turns.at<__half>(index));
+      } else {
+        load_query<false>(half, query, nullptr);
       }
-      if (attention.query_turns.data != nullptr) turn(half, attention.query_turns.at<__half>(index, lane() % 4 * 2));
       most_[half] = zero_keys > 0 ? 0 : -1e30F;
       total_[half] = lane() % 4 == 0 ? static_cast<float>(zero_keys) : 0;
     }
@@ -99,25 +101,19 @@ class WarpQueries {
     for (int half = 0; half < 2; ++half) {
       const float total = across_row(total_[half], [](float a, float b) { return a + b; });
       const int index = first + lane() / 4 + 8 * half;
-      if (index >= rows.count) continue;
-      const int row = rows.row(index);
-      const int column = head * S::value_channels + lane() % 4 * 2;
+      const bool real = index < rows.count;
+      const int row = rows.row(real ? index : 0);
+      const int column = head * S::value_channels;
       __half* out = attention.out.at<__half>(row, column);
       const __half* residual =
           attention.residual.data != nullptr ? attention.residual.at<__half>(row, column) : nullptr;
       if (splits.count > 1) {
         const int place = (row * attention.heads + head) * splits.count + split;
-        if (lane() % 4 == 0) splits.weights[place] = {most_[half] * logit_scale(), total};
-        out = splits.means + place * S::value_channels + lane() % 4 * 2;
+        if (real && lane() % 4 == 0) splits.weights[place] = {most_[half] * logit_scale(), total};
+        out = splits.means + place * S::value_channels;
         residual = nullptr;
       }
-      const float scale = 1 / total;
-#pragma unroll
-      for (int pack = 0; pack < S::value_channels / 8; ++pack) {
-        const float2 added = residual != nullptr ? pair_at(residual + 8 * pack) : float2{};
-        *reinterpret_cast<std::uint32_t*>(out + 8 * pack) =
-            to_halves(sums[pack][2 * half] * scale + added.x, sums[pack][2 * half + 1] * scale + added.y);
-      }
+      store_mean(half, 1 / total, residual, real ? out : nullptr);
     }
   }
 
@@ -132,13 +128,43 @@ class WarpQueries {
     return fold(value, __shfl_xor_sync(0xFFFFFFFF, value, 2));
   }
 
-  __device__ __forceinline__ void turn(int half, const __half* turns) {
+  template <bool turning>
+  __device__ __forceinline__ void load_query(int half, const __half* query, const __half* turns) {
+    constexpr int packs = S::key_channels / 8;
 #pragma unroll
-    for (int pack = 0; pack < S::key_channels / 8; ++pack) {
-      std::uint32_t& word = queries[pack / 2][pack % 2 * 2 + half];
-      const float2 query = __half22float2(*reinterpret_cast<const __half2*>(&word));
-      const float2 by = pair_at(turns + 8 * pack);
-      word = to_halves(query.x * by.x - query.y * by.y, query.y * by.x + query.x * by.y);
+    for (int first = 0; first < packs; first += 4) {
+      const int column = 8 * (first + lane() % 4 % packs);
+      PackWords own = PackWords::at(query + column);
+      if constexpr (turning) {
+        const PackWords by = PackWords::at(turns + column);
+        unrolled<4>([&](int at) {
+          const float2 pair = own.pair(at), turn = by.pair(at);
+          own.word[at] = to_halves(pair.x * turn.x - pair.y * turn.y, pair.y * turn.x + pair.x * turn.y);
+        });
+      }
+      trade_words(own.word);
+      unrolled<std::min(packs, 4)>([&](int at) { queries[(first + at) / 2][at % 2 * 2 + half] = own.word[at]; });
+    }
+  }
+
+  /// The whole warp calls it, with no `out` for a query that is not real.
+  __device__ __forceinline__ void store_mean(int half, float scale, const __half* residual, __half* out) const {
+    constexpr int packs = S::value_channels / 8;
+#pragma unroll
+    for (int first = 0; first < packs; first += 4) {
+      PackWords own{};
+      unrolled<std::min(packs, 4)>([&](int at) {
+        own.word[at] = to_halves(sums[first + at][2 * half] * scale, sums[first + at][2 * half + 1] * scale);
+      });
+      trade_words(own.word);
+      const int column = 8 * (first + lane() % 4 % packs);
+      if (residual != nullptr) {
+        const PackWords added = PackWords::at(residual + column);
+        unrolled<4>([&](int at) {
+          own.word[at] = to_halves(own.pair(at).x + added.pair(at).x, own.pair(at).y + added.pair(at).y);
+        });
+      }
+      if (out != nullptr && lane() % 4 < packs) *reinterpret_cast<PackWords*>(out + column) = own;
     }
   }
 

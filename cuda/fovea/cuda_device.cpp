@@ -15,11 +15,31 @@ using namespace fovea;
 
 std::atomic<bool> may_capture = false;
 
-std::function<void()> prepare(const Operation& operation, const Queue& queue, Products& products) {
-  if (const auto* product = std::get_if<Product>(&operation)) return products.prepare(*product, queue);
+/// Up to the next norm. A short product fetches its own.
+Upcoming weights_in(std::span<const Operation> later, const Queue& queue) {
+  Upcoming upcoming;
+  int count = 0;
+  for (const Operation& operation : later) {
+    if (std::holds_alternative<Norm>(operation) || count == Upcoming::most) break;
+    const auto* product = std::get_if<Product>(&operation);
+    if (product == nullptr || is_short(*product, queue)) continue;
+    upcoming.tensors[count++] = product->weight;
+    upcoming.tensors[count++] = product->bias;
+  }
+  return upcoming;
+}
+
+/// Returns a call that queues the first of the operations.
+std::function<void()> prepare(std::span<const Operation> rest, const Queue& queue, Products& products) {
+  const Operation& operation = rest.front();
+  if (const auto* product = std::get_if<Product>(&operation)) {
+    if (is_short(*product, queue)) return [=, own = *product] { queue_short_product(own, queue); };
+    return products.prepare(*product, queue);
+  }
   if (const auto* attention = std::get_if<Attention>(&operation))
     return [=, own = *attention] { queue_attention(own, queue); };
-  if (const auto* norm = std::get_if<Norm>(&operation)) return [=, own = *norm] { queue_norm(own, queue); };
+  if (const auto* norm = std::get_if<Norm>(&operation))
+    return [=, own = *norm, upcoming = weights_in(rest.subspan(1), queue)] { queue_norm(own, upcoming, queue); };
   return [=] { queue_elementwise(operation, queue); };
 }
 
@@ -28,7 +48,8 @@ class CudaProgram final : public Program {
  public:
   CudaProgram(const std::vector<Operation>& operations, const Context& context, const Queue& queue, Products& products)
       : context_(context), stream_(queue.stream) {
-    for (const Operation& operation : operations) steps_.push_back(prepare(operation, queue, products));
+    for (std::span rest = operations; !rest.empty(); rest = rest.subspan(1))
+      steps_.push_back(prepare(rest, queue, products));
     if (may_capture) graph_ = capture_graph(stream_, [&] { queue_steps(); });
   }
 

@@ -16,9 +16,21 @@ struct Queue {
   bool is_hopper = false;
 };
 
+/// Weights that the next products will read. The network's are more than the cache holds, and a norm leaves the
+/// memory's bus idle, so it sends for them.
+struct Upcoming {
+  static constexpr int most = 6;
+  fovea::Tensor tensors[most] = {};
+};
+
+/// Whether a product has so few rows that the kernel below is quicker than cuBLASLt's.
+[[nodiscard]] bool is_short(const fovea::Product& product, const Queue& queue);
+/// No kernel that is still running may write the weight or the bias.
+void queue_short_product(const fovea::Product& product, const Queue& queue);
+
 /// Any operation but the three that have their own.
 void queue_elementwise(const fovea::Operation& operation, const Queue& queue);
-void queue_norm(const fovea::Norm& norm, const Queue& queue);
+void queue_norm(const fovea::Norm& norm, const Upcoming& upcoming, const Queue& queue);
 void queue_attention(const fovea::Attention& attention, const Queue& queue);
 
 }  // namespace saccade::cuda

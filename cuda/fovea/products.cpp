@@ -69,7 +69,8 @@ CublasOwned<cublasLtMatmulPreference_t> make_preference() {
   const auto set = [&](cublasLtMatmulPreferenceAttributes_t attribute, const auto& value) {
     check_cublas(CUBLAS(cublasLtMatmulPreferenceSetAttribute)(preference, attribute, &value, sizeof(value)));
   };
-  set(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, std::uint64_t{Queue::scratch_bytes});
+  // Kernels that use a workspace are no quicker here, and clear it first, which breaks the chain of kernels.
+  set(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, std::uint64_t{0});
   set(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, std::uint32_t{CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE});
   // A slice of a tensor's columns is aligned only to a pack.
   set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, std::uint32_t{16});
@@ -123,8 +124,8 @@ std::function<void()> Products::prepare(const fovea::Product& product, const Que
     const float one = 1;
     const float beta = has_residual ? 1 : 0;
     check_cublas(multiply(handle, description.get(), &one, product.weight.data, weight.get(), product.in.data, in.get(),
-                          &beta, added.data, residual.get(), product.out.data, out.get(), &best.algo, queue.scratch,
-                          Queue::scratch_bytes, queue.stream));
+                          &beta, added.data, residual.get(), product.out.data, out.get(), &best.algo, nullptr, 0,
+                          queue.stream));
   };
 }
 

@@ -14,7 +14,7 @@ class Products {
   /// Throws DeviceError if it is not installed.
   Products();
 
-  /// The algorithm is the heuristic's first, never one chosen by timing, so that results repeat.
+  /// The algorithm is the heuristic's choice, never one chosen by timing, so that results repeat.
   /// Returns a call that queues the product.
   [[nodiscard]] std::function<void()> prepare(const fovea::Product& product, const Queue& queue);
 

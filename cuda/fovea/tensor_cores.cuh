@@ -70,13 +70,36 @@ __device__ __forceinline__ void multiply_add(float (&sums)[4], const std::uint32
 #endif
 }
 
+/// Transposes the words of four neighbouring lanes. A fragment gives each a word of every pack, and memory is quicker
+/// in whole packs.
+__device__ __forceinline__ void trade_words(std::uint32_t (&words)[4]) {
+#pragma unroll
+  for (int turn = 0; turn < 4; ++turn) {
+    const int distance = 1 + turn / 2;
+    std::uint32_t& low = words[turn % 2 * (3 - distance)];
+    std::uint32_t& high = words[turn % 2 * (3 - distance) + distance];
+    const bool upper = (lane() & distance) != 0;
+    const std::uint32_t given = __shfl_xor_sync(0xFFFFFFFF, upper ? low : high, distance);
+    low = upper ? given : low;
+    high = upper ? high : given;
+  }
+}
+
+/// Eight halves, as one load or store.
+struct alignas(16) PackWords {
+  std::uint32_t word[4];
+
+  __device__ __forceinline__ static PackWords at(const __half* first) {
+    return *reinterpret_cast<const PackWords*>(first);
+  }
+  [[nodiscard]] __device__ __forceinline__ float2 pair(int index) const {
+    return __half22float2(*reinterpret_cast<const __half2*>(&word[index]));
+  }
+};
+
 __device__ __forceinline__ std::uint32_t to_halves(float low, float high) {
   const __half2 pair = __floats2half2_rn(low, high);
   return *reinterpret_cast<const std::uint32_t*>(&pair);
-}
-
-__device__ __forceinline__ float2 pair_at(const __half* first) {
-  return __half22float2(*reinterpret_cast<const __half2*>(first));
 }
 
 }  // namespace saccade::cuda

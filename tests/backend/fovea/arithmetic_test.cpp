@@ -14,7 +14,13 @@ class Arithmetic : public DeviceTest {};
 SACCADE_TEST_ON_BOTH_BACKENDS(Arithmetic);
 
 TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
-  for (const auto& [rows, inputs, outputs] : {std::array{1, 256, 32}, {9, 72, 16}, {300, 96, 288}, {130, 24, 1040}}) {
+  for (const auto& [rows, inputs, outputs] : {std::array{1, 256, 32},
+                                              {9, 72, 16},
+                                              {300, 96, 288},
+                                              {130, 24, 1040},
+                                              {8, 2048, 256},
+                                              {13, 128, 48},
+                                              {3, 64, 16}}) {
     const Matrix in = random_matrix(rows, inputs);
     const Matrix weight = random_matrix(outputs, inputs, 0.1F);
     const Matrix bias = random_matrix(1, outputs);
