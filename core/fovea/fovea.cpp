@@ -134,17 +134,18 @@ int Fovea::choose(const Target& target, const Answer& answer) {
 void Fovea::conclude(Target& target, Track& track, const Answer& answer, MemoryRequest& request) {
   const Scores& scores = answer.scores;
   const int best = choose(target, answer);
-  const Outline& outline = chosen_;
-  outline.draw(target.mask);
+  target.gaze.trim(chosen_, scores.quality[best]);
+  chosen_.draw(target.mask);
   target.bounds = bounds_of(target.mask);
   target.strength = scores.quality[best] * scores.visible;
-  const Sighting sighting{outline.box(), scores.quality[best], scores.visible, is_taken(track.id, target),
-                          targets_.size() > 1};
+  const Sighting sighting{chosen_.box(),  scores.quality[best],       scores.visible,
+                          chosen_.area(), is_taken(track.id, target), targets_.size() > 1};
 
   const Verdict verdict = target.gaze.see(sighting);
   request.entry = nullptr;
+  if (verdict.forget) target.memory.forget_recent();
   if (verdict.remember) {
-    std::ranges::copy(outline.logits(), request.logits);
+    std::ranges::copy(chosen_.logits(), request.logits);
     request.candidate = best;
     target.memory.keep(request, verdict.push);
   }

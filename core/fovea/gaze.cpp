@@ -50,10 +50,18 @@ Box Gaze::as_drawn(const Box& outline) const {
                 outline.height * fit_.height);
 }
 
+Box Gaze::as_outline(const Box& drawn) const {
+  const float width = drawn.width / fit_.width;
+  const float height = drawn.height / fit_.height;
+  return box_at(centre_of(drawn) - Vec2{fit_.x * width, fit_.y * height}, width, height);
+}
+
 Box Gaze::aim(const Track& fast, FrameSize frame) {
   const Vec2 fast_step = centre_of(fast.box) - centre_of(fast_.box);
-  const bool steered = together_ && !unseen() && fast.state == TrackState::tracking &&
-                       fast_.state != TrackState::lost && length(fast_step - velocity_) < recipe::leap * crop_side_;
+  const bool leapt = length(fast_step - velocity_) >= recipe::leap * crop_side_;
+  guard_.follow({fast.id, as_outline(fast.box), fast.confidence, fast.state}, leapt);
+  const bool steered =
+      together_ && !unseen() && fast.state == TrackState::tracking && fast_.state != TrackState::lost && !leapt;
   if (!steered) velocity_ = velocity_ * recipe::coast_damping;
   const Vec2 step = steered ? fast_step : velocity_;
   outline_ = box_at(centre_of(outline_) + step, outline_.width, outline_.height);
@@ -69,8 +77,9 @@ float Gaze::merit(const Box& outline, float quality) const {
 }
 
 bool Gaze::believes(const Sighting& sighting, float agreement) const {
-  if (sighting.taken || !(sighting.visible > 0) || sighting.outline.width <= 0) return false;
-  if (!unseen()) return true;
+  if (sighting.taken || sighting.outline.width <= 0) return false;
+  if (!unseen()) return sighting.visible > (sighting.quality > recipe::keep_quality ? recipe::faint_visible : 0);
+  if (!(sighting.visible > 0)) return false;
   const float least_agreement = sighting.crowded ? recipe::crowded_back_agreement : recipe::back_agreement;
   if (fast_.state == TrackState::tracking && agreement > least_agreement) return true;
   const float least_visible = sighting.crowded ? recipe::crowded_back_visible : recipe::back_visible;
@@ -85,12 +94,19 @@ Verdict Gaze::see(const Sighting& sighting) {
   if (agreement > recipe::back_agreement && fast_.state == TrackState::tracking) vouched_ = true;
   // In a crowd the fast tracker is the likelier to be wrong, and the masks check each other.
   if (unseen_ > recipe::back_after && !sighting.crowded) vouched_ = false;
+  if (guard_.is_carried_off(sighting, usual_box_area_) && !unseen()) {
+    outline_ = guard_.fast_box();
+    seen_at_ = centre_of(outline_);
+    together_ = true;
+    astray_ = 0;
+    return {.forget = true};
+  }
   if (!believes(sighting, agreement)) {
     ++unseen_;
     astray_ = 0;
     return {};
   }
-  outline_ = sighting.outline;
+  outline_ = guard_.accept(sighting, unseen() ? sighting.outline : outline_);
   velocity_ = unseen() ? Vec2{0, 0} : tracking::mix(velocity_, centre_of(outline_) - seen_at_, recipe::velocity_rate);
   seen_at_ = centre_of(outline_);
   unseen_ = 0;
@@ -104,9 +120,9 @@ Verdict Gaze::see(const Sighting& sighting) {
   return {.seen = true, .remember = true, .push = ++remembered_ % recipe::push_interval == 0};
 }
 
-/// A mask that has come back by itself may be something else, and the fast tracker is the only check on that.
+/// A mask that has come back by itself may be something else, so the fast tracker gets longer to find the target.
 std::optional<Box> Gaze::redirection() {
-  if (astray_ < recipe::redirect_after || !vouched_) return std::nullopt;
+  if (astray_ < (vouched_ ? recipe::redirect_after : recipe::unvouched_after)) return std::nullopt;
   astray_ = 0;
   together_ = true;
   fast_ = {fast_.id, as_drawn(outline_), 1};

@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "core/fovea/outline.hpp"
-#include "core/fovea/sighting.hpp"
+#include "core/fovea/spread_guard.hpp"
 
 namespace saccade::fovea {
 
@@ -14,11 +13,12 @@ namespace saccade::fovea {
 struct Verdict {
   bool seen = false;
   bool remember = false;
-  bool push = false;  ///< The newest entry of the memory is kept beside this one, in place of the oldest.
+  bool push = false;    ///< The newest entry of the memory is kept beside this one, in place of the oldest.
+  bool forget = false;  ///< The recent entries hold a double too.
 };
 
 /// One target's policy: where the network looks, which of its masks is the target, and what is remembered. A frame
-/// calls aim(), merit() for each candidate, see() and redirection().
+/// calls aim(), merit() for each candidate, trim(), see() and redirection().
 class Gaze {
  public:
   /// `outline` is the box round the first mask.
@@ -32,6 +32,11 @@ class Gaze {
   /// What no outline of this quality exceeds.
   [[nodiscard]] float most_merit(float quality) const { return merit(outline_, quality); }
 
+  /// Cuts from the chosen mask what it has spread over.
+  void trim(Outline& outline, float quality) {
+    if (!unseen()) guard_.trim(outline, quality, outline_);
+  }
+
   [[nodiscard]] Verdict see(const Sighting& sighting);
 
   /// Where the fast tracker should go on from, if it has gone astray.
@@ -43,11 +48,14 @@ class Gaze {
   [[nodiscard]] bool unseen() const { return unseen_ > 0; }
 
  private:
+  /// The inverse of as_drawn().
+  [[nodiscard]] Box as_outline(const Box& drawn) const;
   [[nodiscard]] bool believes(const Sighting& sighting, float agreement) const;
 
   Box fit_;      ///< The drawn box's offset and size, in the first outline's sides.
   Box outline_;  ///< The last one seen, moved on to this frame.
   Track fast_;
+  SpreadGuard guard_;
   float crop_side_;
   float usual_box_area_;
   tracking::Vec2 seen_at_;

@@ -5,6 +5,8 @@
 namespace saccade::fovea {
 namespace {
 
+constexpr int picture_pixels = TargetMemory::picture_side * TargetMemory::picture_side;
+
 /// Returns a place for the newest, which is the second of `places`: one that no other has.
 template <std::size_t count>
 int make_room(std::array<int, count>& places, bool push) {
@@ -32,17 +34,23 @@ void TargetMemory::keep(MemoryRequest& request, bool push) {
   request.entry = entry(first ? 0 : make_room(entries_, push));
   request.pointer = pointer(first ? 0 : make_room(pointers_, true));
 
-  constexpr int pixels = picture_side * picture_side;
   constexpr int step = look_logits / picture_side;
-  if (push) std::shift_right(pictures_.begin() + pixels, pictures_.end(), pixels);
-  std::uint8_t* picture = pictures_.data() + (first ? 0 : pixels);
+  if (push) std::shift_right(pictures_.begin() + picture_pixels, pictures_.end(), picture_pixels);
+  std::uint8_t* picture = pictures_.data() + (first ? 0 : picture_pixels);
   for (int y = 0; y < picture_side; ++y) {
     const std::int8_t* logits = request.logits + y * step * look_logits;
     for (int x = 0; x < picture_side; ++x)
       picture[y * picture_side + x] = static_cast<std::uint8_t>(std::clamp(128 + 4 * logits[x * step], 0, 255));
   }
   for (int later = 1; first && later < memory_entries; ++later)
-    std::copy_n(pictures_.begin(), pixels, &pictures_[later * pixels]);
+    std::copy_n(pictures_.begin(), picture_pixels, &pictures_[later * picture_pixels]);
+}
+
+void TargetMemory::forget_recent() {
+  std::fill(entries_.begin() + 1, entries_.end() - 1, entries_.back());
+  std::fill(pointers_.begin() + 1, pointers_.end() - 1, pointers_.back());
+  for (int later = 1; later < memory_entries - 1; ++later)
+    std::copy_n(pictures_.end() - picture_pixels, picture_pixels, &pictures_[later * picture_pixels]);
 }
 
 void* TargetMemory::entry(int place) const {

@@ -21,6 +21,9 @@ class TargetMemory {
   /// Makes room for a mask, and fills in where it goes. Unless `push`, it replaces the newest entry.
   void keep(MemoryRequest& request, bool push);
 
+  /// Lets the oldest of the later entries and pointers stand in for those since.
+  void forget_recent();
+
   /// The entries' masks for display: grey squares, one below the other, the first and then the newest first.
   [[nodiscard]] std::span<const std::uint8_t> pictures() const { return pictures_; }
 

@@ -77,6 +77,55 @@ void Outline::assign(const Mask& mask, int side, const Box& crop, FrameSize fram
   assign(logits.data(), side, crop, frame);
 }
 
+void Outline::confine(const Box& box) {
+  const auto cell = [&](float place, float start, float length) {
+    return first_pixel((place - start) / length * static_cast<float>(side_), side_);
+  };
+  const int left = cell(box.x, crop_.x, crop_.width);
+  const int right = cell(box.x + box.width, crop_.x, crop_.width);
+  const int top = cell(box.y, crop_.y, crop_.height);
+  const int bottom = cell(box.y + box.height, crop_.y, crop_.height);
+  for (int y = 0; y < side_; ++y) {
+    erase({y, 0, y >= top && y < bottom ? left : right, 0});
+    erase({y, right, side_, 0});
+  }
+  find_runs();
+  measure();
+}
+
+void Outline::keep_piece_at(const Box& expected, float least_area) {
+  if (empty()) return;
+  find_pieces();
+  const auto fit = [&](const Piece& piece) {
+    return static_cast<float>(piece.area) * cell_area() < least_area ? 0 : overlap_of(box_of(piece, 0), expected);
+  };
+  const auto best = std::ranges::max_element(pieces_, {}, fit);
+  if (fit(*best) <= overlap_of(box_, expected) + recipe::piece_gain) return;
+  for (const Run& run : runs_) {
+    if (run.parent != best - pieces_.begin()) erase(run);
+  }
+  confine(box_of(*best, 2));  // The network would remember the others by the faint logits round them.
+}
+
+float Outline::area() const {
+  int cells = 0;
+  for (const Run& run : runs_) cells += run.right - run.left;
+  return static_cast<float>(cells) * cell_area();
+}
+
+float Outline::cell_area() const { return area_of(crop_) / static_cast<float>(side_ * side_); }
+
+Box Outline::box_of(const Piece& piece, int margin) const {
+  const auto share = [&](int cells) { return static_cast<float>(cells) / static_cast<float>(side_); };
+  return {crop_.x + share(piece.left - margin) * crop_.width, crop_.y + share(piece.top - margin) * crop_.height,
+          share(piece.right - piece.left + 2 * margin) * crop_.width,
+          share(piece.bottom - piece.top + 2 * margin) * crop_.height};
+}
+
+void Outline::erase(const Run& run) {
+  for (std::int8_t& logit : std::span(row(run.y) + run.left, row(run.y) + run.right)) logit = std::min(logit, outside);
+}
+
 float Outline::at(int x, int y) const {
   return logits_[std::clamp(y, 0, side_ - 1) * side_ + std::clamp(x, 0, side_ - 1)];
 }
@@ -84,7 +133,6 @@ float Outline::at(int x, int y) const {
 void Outline::find_runs() {
   constexpr std::uint64_t signs = 0x8080808080808080;
   runs_.clear();
-  int above = 0;
   for (int y = 0; y < side_; ++y) {
     const std::int8_t* logits = row(y);
     std::int8_t most = 0;
@@ -98,13 +146,7 @@ void Outline::find_runs() {
         x += (eight & signs) == signs ? 8 : 1;
         continue;
       }
-      const int run = static_cast<int>(runs_.size());
-      runs_.push_back({y, left, x, run});
-      while (runs_[above].y < y - 1 || (runs_[above].y < y && runs_[above].right < left)) ++above;
-      for (int other = above; runs_[other].y < y && runs_[other].left <= x; ++other) {
-        const auto [first, second] = std::minmax({root_of(other), root_of(run)});
-        runs_[second].parent = first;
-      }
+      runs_.push_back({y, left, x, static_cast<int>(runs_.size())});
     }
   }
 }
@@ -115,6 +157,14 @@ int Outline::root_of(int run) {
 }
 
 void Outline::find_pieces() {
+  for (int index = 0, above = 0; index < std::ssize(runs_); ++index) {
+    const Run run = runs_[index];
+    while (runs_[above].y < run.y - 1 || (runs_[above].y < run.y && runs_[above].right < run.left)) ++above;
+    for (int other = above; runs_[other].y < run.y && runs_[other].left <= run.right; ++other) {
+      const auto [first, second] = std::minmax({root_of(other), root_of(index)});
+      runs_[second].parent = first;
+    }
+  }
   pieces_.assign(runs_.size(), {0, side_, side_, 0, 0});
   for (int index = 0; index < std::ssize(runs_); ++index) {
     Run& run = runs_[index];
@@ -136,7 +186,7 @@ void Outline::drop_strays(std::span<const Click> clicks) {
     if (click.inside && hit != runs_.end()) clicked_pieces_.push_back(pieces_[hit->parent]);
   }
   if (clicked_pieces_.empty()) return;
-  std::erase_if(runs_, [&](const Run& run) {
+  for (const Run& run : runs_) {
     const Piece& piece = pieces_[run.parent];
     // The larger a piece, the further off it may lie, as when something thin hides the target's middle.
     const bool stray = std::ranges::all_of(clicked_pieces_, [&](const Piece& main) {
@@ -144,9 +194,9 @@ void Outline::drop_strays(std::span<const Click> clicks) {
           {piece.left - main.right, main.left - piece.right, piece.top - main.bottom, main.top - piece.bottom});
       return static_cast<float>(gap) > recipe::clicked_reach * std::sqrt(static_cast<float>(piece.area));
     });
-    if (stray) std::fill(row(run.y) + run.left, row(run.y) + run.right, outside);
-    return stray;
-  });
+    if (stray) erase(run);
+  }
+  find_runs();
 }
 
 void Outline::measure() {

@@ -24,9 +24,17 @@ class Outline {
   /// The same from a mask of the frame.
   void assign(const Mask& mask, int side, const Box& crop, FrameSize frame);
 
+  /// Cuts away all that lies outside a box.
+  void confine(const Box& box);
+
+  /// Keeps one piece alone, if it has so many pixels and fits `expected` better than all of them together do.
+  void keep_piece_at(const Box& expected, float least_area);
+
   [[nodiscard]] bool empty() const { return box_.width <= 0; }
   /// To a fraction of a logit's width.
   [[nodiscard]] const Box& box() const { return box_; }
+  /// In pixels of the frame.
+  [[nodiscard]] float area() const;
   [[nodiscard]] std::span<const std::int8_t> logits() const { return logits_; }
 
   /// The pixels at whose centres the interpolated logit is above zero.
@@ -45,6 +53,10 @@ class Outline {
 
   [[nodiscard]] std::int8_t* row(int y) { return logits_.data() + y * side_; }
   [[nodiscard]] float at(int x, int y) const;
+  [[nodiscard]] float cell_area() const;
+  /// In the frame, with so many logits of margin.
+  [[nodiscard]] Box box_of(const Piece& piece, int margin) const;
+  void erase(const Run& run);
   void find_runs();
   int root_of(int run);
   void find_pieces();

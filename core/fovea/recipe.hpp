@@ -26,15 +26,30 @@ inline constexpr float first_nearness = 1;  // and of that with a drawn box, whi
 inline constexpr float whole_quality = 0.5F;  // Share of the best quality below which a large mask is the background.
 inline constexpr float same_mask = 0.9F;  // Overlap from which a mask's logits stand for a given one: they are finer.
 
+// Keeping it from spreading.
+inline constexpr float usual_rate = 0.1F;       // Rate of the usual quality, fast confidence, and overlap of the boxes,
+inline constexpr float usual_area_rate = 0.2F;  // and of the mask's area, which keeps up with a target that nears.
+inline constexpr float close_agreement = 0.55F;   // Overlap from which the fast box bears witness to the mask's extent.
+inline constexpr float clean_quality = 0.8F;      // Quality from which a mask is of one thing, wings and limbs too.
+inline constexpr float outgrown_area = 1.5F;      // Factor over a sure fast box, from which a poorer mask has crept,
+inline constexpr float outgrown_share = 0.7F;     // if it holds this share of that box,
+inline constexpr float confining_margin = 0.15F;  // and is cut back to so many sizes round it.
+inline constexpr float muddled_quality = 0.85F;   // Share of the usual quality, below which a double may be crossing.
+inline constexpr float swollen_area = 1.25F;      // Factor over the usual area, from which it may be of two things,
+inline constexpr int swelling_frames = 7;         // and the frames within which it then leaves with one.
+inline constexpr float piece_share = 0.3F;        // Of the usual area: a smaller piece is not the target by itself.
+inline constexpr float piece_gain = 0.1F;         // Overlap with the expected box that one must gain on the whole mask.
+
 // Remembering it.
 inline constexpr float keep_quality = 0.5F;  // Quality below which a mask would spoil the memory.
 inline constexpr int push_interval = 4;      // Masks between those that stay, so that three span a change of look.
 
-// Believing that the target is back.
-inline constexpr int back_after = 2;                   // Frames unseen, after which a mask must prove itself:
-inline constexpr float back_visible = 1;               // by this logit
-inline constexpr float back_quality = 0.5F;            // and this quality,
-inline constexpr float back_agreement = 0.4F;          // or by this overlap with a sure fast box.
+// Believing that the target is still there, or back.
+inline constexpr float faint_visible = -1;     // Logit down to which a fair mask is right, if the last frame had one.
+inline constexpr int back_after = 2;           // Frames unseen, after which a mask must prove itself:
+inline constexpr float back_visible = 1;       // by this logit
+inline constexpr float back_quality = 0.5F;    // and this quality,
+inline constexpr float back_agreement = 0.4F;  // or by this overlap with a sure fast box.
 inline constexpr float crowded_back_visible = 3;       // The logit among other targets, whose likes are about,
 inline constexpr float crowded_back_agreement = 0.6F;  // and the overlap there.
 inline constexpr float back_area = 5;                  // Factor over the usual box: more is the occluder,
@@ -46,6 +61,7 @@ inline constexpr float taken_area = 3;      // unless that is larger by this fac
 
 // Putting the fast tracker back on the target.
 inline constexpr int redirect_after = 3;         // Frames astray in a row, since either tracker may slip once,
+inline constexpr int unvouched_after = 10;       // or so many if it never agreed, since it may have shrunk to a sliver,
 inline constexpr float redirect_quality = 0.7F;  // on which the mask has this quality.
 inline constexpr float sure_fast = 0.85F;        // Confidence from which the fast tracker is not overruled.
 

@@ -11,6 +11,7 @@ struct Sighting {
   Box outline;           ///< The box round it, which has no size if it is empty.
   float quality = 0;     ///< Its predicted overlap with the truth.
   float visible = 0;     ///< The logit of the target being in view.
+  float area = 0;        ///< In pixels.
   bool taken = false;    ///< It is another target's.
   bool crowded = false;  ///< There are other targets.
 };

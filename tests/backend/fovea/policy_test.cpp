@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <random>
@@ -109,6 +110,24 @@ TEST(TargetMemories, KeepTheFirstForEverAndTheNewestFirstInAFixedSpace) {
   EXPECT_EQ(look.age, oldest_age);
 }
 
+TEST(TargetMemories, ForgetTheRecentAndThenKeepNewOnesBesideWhatIsLeft) {
+  const auto device = cpu::make_fovea_device(1);
+  TargetMemory memory(*device);
+  const auto request = std::make_unique<MemoryRequest>();
+  LookRequest before{}, after{};
+  for (int frame = 0; frame < 30; ++frame) {
+    memory.keep(*request, frame % 4 == 3);
+    memory.recall(before);
+  }
+  memory.forget_recent();
+  memory.keep(*request, false);
+  memory.recall(after);
+  EXPECT_THAT(after.entries,
+              testing::ElementsAre(before.entries[0], request->entry, before.entries[3], before.entries[3]));
+  EXPECT_EQ(std::ranges::count(after.entries, request->entry), 1);
+  EXPECT_EQ(std::ranges::count(after.pointers, before.pointers[memory_pointers - 1]), memory_pointers - 2);
+}
+
 constexpr Box person{600, 300, 40, 90};
 constexpr Track lost_track{0, {}, 0, TrackState::lost};
 
@@ -162,6 +181,27 @@ TEST(Gazes, ALostFastTrackerIsPutBackOnTheTargetAndASureOneIsNot) {
     }
     EXPECT_EQ(redirection, fast == lost_track ? std::optional(person) : std::nullopt);
   }
+}
+
+TEST(Gazes, AFastTrackerThatStaysLostIsPutOnAMaskThatCameBackByItselfOnlyLater) {
+  Gaze gaze(person, person);
+  for (int frame = 0; frame < 5; ++frame) {
+    static_cast<void>(gaze.aim(lost_track, hd));
+    static_cast<void>(gaze.see({}));
+  }
+  for (int frame = 1; frame <= 10; ++frame) {
+    static_cast<void>(gaze.aim(lost_track, hd));
+    EXPECT_TRUE(gaze.see(good(person)).seen);
+    EXPECT_EQ(gaze.redirection().has_value(), frame == 10);
+  }
+}
+
+TEST(Gazes, AFairMaskThatIsFaintlyOutOfViewKeepsATargetButDoesNotBringItBack) {
+  Gaze gaze(person, person);
+  EXPECT_TRUE(gaze.see({person, 0.8F, -0.5F}).seen);
+  EXPECT_FALSE(gaze.see({person, 0.3F, -0.5F}).seen);
+  EXPECT_FALSE(gaze.see({person, 0.8F, -0.5F}).seen);
+  EXPECT_FALSE(Gaze(person, person).see({person, 0.8F, -3}).seen);
 }
 
 TEST(Arbiters, BlendBoxesThatAgreeAndTakeTheMasksOtherwise) {
