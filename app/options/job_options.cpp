@@ -103,6 +103,11 @@ VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> 
   if (!options.record.review.empty() && !look.any_effect(is_cover)) {
     throw InputError("--review needs --style blur or pixelate or fill");
   }
+  const auto is_spared = [&](const auto& target) { return look.effect_of(target.first).style == RecordStyle::clean; };
+  if (is_cover(look.effect) && !names.empty() && std::ranges::all_of(names, is_spared)) {
+    options.record.warn(look.invert ? "no target has the style, so the whole picture is covered"
+                                    : "no target has the style, so nothing is hidden; --invert hides all but a target");
+  }
   return look;
 }
 

@@ -54,6 +54,13 @@ TEST_F(Jobs, AProjectRemembersItsLookAndItsImage) {
   expect_refusal(track(job + " --record b.mkv --feather 1"), {"--feather needs --style blur"});
 }
 
+TEST_F(Jobs, ACoverThatNoTargetHasIsWarnedOf) {
+  const std::string job = "a.mp4 --end 1 --box ball=20,96,48,48 --style blur --record b.mkv --except ball";
+  EXPECT_THAT(track(job).err, HasSubstr("nothing is hidden"));
+  EXPECT_THAT(track(job + " --invert").err, HasSubstr("the whole picture is covered"));
+  EXPECT_THAT(track(job + " --box 200,9,30,30").err, testing::Not(HasSubstr("no target has the style")));
+}
+
 TEST_F(Jobs, BothWaysCoversATargetBeforeItsBoxAndReplays) {
   const std::string job = "a.mp4 --start 3 --box 44,96,48,48@12 --style fill --record b.mp4 --review b.csv";
   const std::string header = "id,first_frame,last_frame,start_s,end_s,reason\n";
