@@ -65,7 +65,6 @@ project::LoadedProject open_project(const JobOptions& options) {
 void add_measuring(const JobOptions& options, project::Project& project, const MeasureScope& scope) {
   Measuring& measuring = project.document.measuring;
   options.measure.change()(measuring, scope);
-  const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
   if (options.measure.draws() && measuring.drawing.strobe && options.record.look.any_effect(is_cover)) {
     throw InputError("--draw strobe would show what the style hides");
   }

@@ -43,6 +43,8 @@ struct Framing {
   friend bool operator==(const Framing&, const Framing&) = default;
 };
 
+[[nodiscard]] inline bool is_cover(const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; }
+
 /// All that decides the pictures of a recording, given the source and the rows.
 struct VideoLook {
   Effect effect{};
@@ -56,9 +58,7 @@ struct VideoLook {
   /// Whether the effect lies on everything but its targets.
   [[nodiscard]] bool is_outside() const { return kind() == (invert ? StyleKind::cover : StyleKind::backdrop); }
 
-  [[nodiscard]] bool hides(TargetId id) const {
-    return entry_of(effect_of(id).style).kind == StyleKind::cover && (own.contains(id) || !invert);
-  }
+  [[nodiscard]] bool hides(TargetId id) const { return is_cover(effect_of(id)) && (own.contains(id) || !invert); }
 
   /// Whether the effect, or that of any target, is so.
   [[nodiscard]] bool any_effect(bool (*is_so)(const Effect&)) const;

@@ -16,9 +16,7 @@ constexpr std::size_t most_path_points = 1500;
 constexpr double arrow_s = 0.2;       ///< An arrow reaches as far as the target goes in this much of the video.
 constexpr float stamp_margin = 0.2F;  ///< As a share of a box's side. A stamp without a mask fades out in it.
 
-bool hides_anything(const VideoLook& look) {
-  return look.any_effect([](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; });
-}
+bool hides_anything(const VideoLook& look) { return look.any_effect(is_cover); }
 
 /// One target on one frame.
 struct Sight {

@@ -99,7 +99,6 @@ VideoLook chosen_look(const JobOptions& options, std::span<const TargetRequest> 
   }
   for (const TargetRequest& target : targets) names[next++] = target.name;
   const VideoLook look = options.look.applied_to(stored.document.look, names);
-  const auto is_cover = [](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; };
   if (!options.record.review.empty() && !look.any_effect(is_cover)) {
     throw InputError("--review needs --style blur or pixelate or fill");
   }

@@ -7,9 +7,7 @@
 namespace saccade {
 
 ReviewFile::ReviewFile(const RecordOptions& options, double fps)
-    : look_(options.look),
-      hides_(look_.any_effect([](const Effect& effect) { return entry_of(effect.style).kind == StyleKind::cover; })),
-      interval_s_(1 / fps) {
+    : look_(options.look), hides_(look_.any_effect(is_cover)), interval_s_(1 / fps) {
   if (!options.review.empty()) file_.emplace(options.review, OutputOptions{options.may_replace});
 }
 
