@@ -77,6 +77,7 @@ TEST(Outlines, AFarSpeckIsDroppedAndANearHalfIsKeptAfterAClick) {
   Outline outline;
   outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd, std::array{Click{80, 100}});
   EXPECT_EQ(outline.box(), (Box{60, 80, 80, 40}));
+  EXPECT_EQ(outline.area(), 34 * 20 * 4);
   outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd);
   EXPECT_EQ(outline.box(), (Box{60, 10, 182, 110}));
 }
