@@ -94,7 +94,8 @@ Verdict Gaze::see(const Sighting& sighting) {
   if (agreement > recipe::back_agreement && fast_.state == TrackState::tracking) vouched_ = true;
   // In a crowd the fast tracker is the likelier to be wrong, and the masks check each other.
   if (unseen_ > recipe::back_after && !sighting.crowded) vouched_ = false;
-  if (guard_.is_carried_off(sighting, usual_box_area_) && !unseen()) {
+  guard_.observe(sighting, usual_box_area_);
+  if (!unseen() && guard_.is_carried_off(sighting)) {
     outline_ = guard_.fast_box();
     seen_at_ = centre_of(outline_);
     together_ = true;

@@ -149,6 +149,8 @@ void Outline::find_runs() {
       runs_.push_back({y, left, x, static_cast<int>(runs_.size())});
     }
   }
+  pieces_.clear();
+  pieces_.reserve(runs_.capacity());  // Few frames need them, and those must not allocate either.
 }
 
 int Outline::root_of(int run) {
@@ -157,6 +159,7 @@ int Outline::root_of(int run) {
 }
 
 void Outline::find_pieces() {
+  if (!pieces_.empty()) return;
   for (int index = 0, above = 0; index < std::ssize(runs_); ++index) {
     const Run run = runs_[index];
     while (runs_[above].y < run.y - 1 || (runs_[above].y < run.y && runs_[above].right < run.left)) ++above;

@@ -68,7 +68,7 @@ class Outline {
   Box crop_;
   FrameSize frame_;
   std::vector<Run> runs_;
-  std::vector<Piece> pieces_;
+  std::vector<Piece> pieces_;  ///< Empty until these runs have been joined.
   std::vector<Piece> clicked_pieces_;
   Box box_;
 };

@@ -25,6 +25,7 @@ Box fitted_into(Box box, const Box& other) {
 void SpreadGuard::follow(const Track& fast, bool leapt) {
   fast_ = fast;
   usual_confidence_ = tracking::mix(usual_confidence_, fast.confidence, recipe::usual_rate);
+  were_close_ = usual_agreement_ > recipe::close_agreement;
   unbroken_ &= !leapt && fast.state == TrackState::tracking;
   swollen_for_ = std::max(swollen_for_ - 1, 0);
 }
@@ -35,8 +36,7 @@ bool SpreadGuard::holds_fast_box(const Box& box) const {
 
 bool SpreadGuard::has_outgrown_fast_box(const Box& box) const {
   return fast_.state == TrackState::tracking && std::min(fast_.confidence, usual_confidence_) > recipe::sure_fast &&
-         usual_agreement_ > recipe::close_agreement && area_of(box) > recipe::outgrown_area * area_of(fast_.box) &&
-         holds_fast_box(box);
+         were_close_ && area_of(box) > recipe::outgrown_area * area_of(fast_.box) && holds_fast_box(box);
 }
 
 void SpreadGuard::trim(Outline& outline, float quality, const Box& expected) {
@@ -51,17 +51,20 @@ void SpreadGuard::trim(Outline& outline, float quality, const Box& expected) {
   }
 }
 
-bool SpreadGuard::is_carried_off(const Sighting& sighting, float usual_box_area) {
+void SpreadGuard::observe(const Sighting& sighting, float usual_box_area) {
+  if (sighting.visible <= 0) return;
   const float agreement = overlap_of(sighting.outline, fast_.box);
-  const bool were_close = usual_agreement_ > recipe::close_agreement;
-  if (sighting.visible <= 0) return false;
   usual_agreement_ = tracking::mix(usual_agreement_, agreement, recipe::usual_rate);
   unbroken_ |= agreement > recipe::close_agreement && fast_.state == TrackState::tracking;
   if (area_of(sighting.outline) > recipe::swollen_area * usual_box_area) swollen_for_ = recipe::swelling_frames;
+}
+
+bool SpreadGuard::is_carried_off(const Sighting& sighting) const {
+  if (sighting.visible <= 0) return false;
   // A target that nears quickly outgrows the fast box too, but still holds it.
-  const bool has_left = agreement < recipe::together && !holds_fast_box(sighting.outline);
+  const bool has_left = overlap_of(sighting.outline, fast_.box) < recipe::together && !holds_fast_box(sighting.outline);
   // A poor mask that strays is as often right as the fast tracker, and so is any mask among other targets.
-  return has_left && were_close && unbroken_ && swollen_for_ > 0 && sighting.quality > recipe::clean_quality &&
+  return has_left && were_close_ && unbroken_ && swollen_for_ > 0 && sighting.quality > recipe::clean_quality &&
          !sighting.crowded;
 }
 

@@ -7,7 +7,7 @@ namespace saccade::fovea {
 
 /// Keeps one target's mask from spreading: from a part of a thing to the whole, or over a double that crosses the
 /// target and then carries the mask off. The network remembers what it has outlined, so it never undoes that by itself.
-/// A frame calls follow(), trim(), is_carried_off(), and accept() if the mask is believed.
+/// A frame calls follow(), trim(), observe(), and accept() if the mask is believed.
 class SpreadGuard {
  public:
   /// The track's box is where the fast tracker would put the outline. `leapt` says that it may be on a double.
@@ -16,8 +16,10 @@ class SpreadGuard {
   /// Cuts away what has been added to the target, which was `expected` in that box.
   void trim(Outline& outline, float quality, const Box& expected);
 
+  void observe(const Sighting& sighting, float usual_box_area);
+
   /// Whether the mask has left with a double, while the fast tracker stayed on the target.
-  [[nodiscard]] bool is_carried_off(const Sighting& sighting, float usual_box_area);
+  [[nodiscard]] bool is_carried_off(const Sighting& sighting) const;
 
   /// Returns the box to go on from: the mask's, unless that is muddled and the target keeps its course within it.
   [[nodiscard]] Box accept(const Sighting& sighting, const Box& expected);
@@ -32,9 +34,10 @@ class SpreadGuard {
   float usual_confidence_ = 1;
   float usual_agreement_ = 1;
   float usual_quality_ = 0;
-  float usual_area_ = 0;   ///< Of the mask, in pixels; 0 before the first look.
-  int swollen_for_ = 0;    ///< Frames for which a swelling of the mask still counts.
-  bool unbroken_ = false;  ///< Whether the fast tracker has followed one thing since the two last agreed.
+  float usual_area_ = 0;    ///< Of the mask, in pixels; 0 before the first look.
+  int swollen_for_ = 0;     ///< Frames for which a swelling of the mask still counts.
+  bool were_close_ = true;  ///< Whether the mask and the fast box usually agreed, before this frame.
+  bool unbroken_ = false;   ///< Whether the fast tracker has followed one thing since the two last agreed.
 };
 
 }  // namespace saccade::fovea

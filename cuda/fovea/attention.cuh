@@ -71,11 +71,11 @@ class WarpQueries {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       const int index = min(first + lane() / 4 + 8 * half, rows.count - 1);
-      const __half* query = attention.queries.at<__half>(rows.row(index), head * S::key_channels);
+      const fovea::Tensor query{attention.queries.at<__half>(rows.row(index), head * S::key_channels)};
       if (attention.query_turns.data != nullptr) {
-        load_query<true>(half, query, attention.query_turns.at<__half>(index));
+        load_query<true>(half, query, {attention.query_turns.at<__half>(index)});
       } else {
-        load_query<false>(half, query, nullptr);
+        load_query<false>(half, query, {});
       }
       most_[half] = zero_keys > 0 ? 0 : -1e30F;
       total_[half] = lane() % 4 == 0 ? static_cast<float>(zero_keys) : 0;
@@ -129,18 +129,17 @@ class WarpQueries {
   }
 
   template <bool turning>
-  __device__ __forceinline__ void load_query(int half, const __half* query, const __half* turns) {
+  __device__ __forceinline__ void load_query(int half, const fovea::Tensor& query, const fovea::Tensor& turns) {
     constexpr int packs = S::key_channels / 8;
 #pragma unroll
     for (int first = 0; first < packs; first += 4) {
-      const int column = 8 * (first + lane() % 4 % packs);
-      PackWords own = PackWords::at(query + column);
+      const int pack = first + lane() % 4 % packs;
+      PackWords own;
       if constexpr (turning) {
-        const PackWords by = PackWords::at(turns + column);
-        unrolled<4>([&](int at) {
-          const float2 pair = own.pair(at), turn = by.pair(at);
-          own.word[at] = to_halves(pair.x * turn.x - pair.y * turn.y, pair.y * turn.x + pair.x * turn.y);
-        });
+        const fovea::Pack values = fovea::turned(query.load<__half>(0, pack), turns.load<__half>(0, pack));
+        unrolled<4>([&](int at) { own.word[at] = to_halves(values[2 * at], values[2 * at + 1]); });
+      } else {
+        own = PackWords::at(query.at<__half>(0, 8 * pack));
       }
       trade_words(own.word);
       unrolled<std::min(packs, 4)>([&](int at) { queries[(first + at) / 2][at % 2 * 2 + half] = own.word[at]; });
