@@ -33,17 +33,23 @@ Block allocate(std::size_t bytes, [[maybe_unused]] Storage storage) {
           [](std::uint8_t* data) { ::operator delete(data, alignment); }};
 }
 
-void copy_plane(const Image& from, const Image& to, int plane) {
-  const auto [row_bytes, rows] = plane_size(from, plane);
-  const auto [data, pitch] = from.planes[plane];
+void copy_pixels(const Image& from, const Image& to, [[maybe_unused]] Stream stream) {
 #if SACCADE_HAS_CUDA
   if (from.memory == Memory::device || to.memory == Memory::device) {
-    cuda::check(cudaMemcpy2D(writable(to, plane), row_bytes, data, pitch, row_bytes, rows, cudaMemcpyDefault));
-    cuda::check(cudaStreamSynchronize(nullptr));  // a copy within the device returns before it is done
-    return;
+    for (int plane = 0; plane < plane_count(from.format); ++plane) {
+      const auto [row_bytes, rows] = plane_size(from, plane);
+      const auto [data, pitch] = from.planes[plane];
+      cuda::check(cudaMemcpy2DAsync(writable(to, plane), row_bytes, data, pitch, row_bytes, rows, cudaMemcpyDefault,
+                                    cuda::native(stream)));
+    }
+    return cuda::check(cudaStreamSynchronize(cuda::native(stream)));
   }
 #endif
-  for (int y = 0; y < rows; ++y) std::memcpy(writable(to, plane, y), data + y * pitch, row_bytes);
+  for (int plane = 0; plane < plane_count(from.format); ++plane) {
+    const auto [row_bytes, rows] = plane_size(from, plane);
+    const auto [data, pitch] = from.planes[plane];
+    for (int y = 0; y < rows; ++y) std::memcpy(writable(to, plane, y), data + y * pitch, row_bytes);
+  }
 }
 
 }  // namespace
@@ -87,11 +93,11 @@ Frame FramePool::make(const Image& shape) const {
   return {.image = packed_like(shape, pixels.get(), memory), .pixels = std::move(pixels)};
 }
 
-Frame FramePool::copy(const Frame& frame) const {
+Frame FramePool::copy(const Frame& frame, Stream stream) const {
   Frame result = make(frame.image);
   result.index = frame.index;
   result.time_s = frame.time_s;
-  for (int plane = 0; plane < plane_count(frame.image.format); ++plane) copy_plane(frame.image, result.image, plane);
+  copy_pixels(frame.image, result.image, stream);
   return result;
 }
 

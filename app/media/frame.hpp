@@ -35,8 +35,8 @@ class FramePool {
   /// A frame with packed planes and the size, format and colours of `shape`, to be filled through writable().
   [[nodiscard]] Frame make(const Image& shape) const;
 
-  /// A packed copy, of a frame on the host or on the device.
-  [[nodiscard]] Frame copy(const Frame& frame) const;
+  /// A packed copy, of a frame on the host or on the device. One to or from the device follows the work on `stream`.
+  [[nodiscard]] Frame copy(const Frame& frame, Stream stream = {}) const;
 
   /// The frame itself if it is on the host already, or else a copy.
   [[nodiscard]] Frame on_host(const Frame& frame) const;

@@ -10,6 +10,7 @@ extern "C" {
 
 #include "core/image_layout.hpp"
 #include "media/converter.hpp"
+#include "media/libav/nvdec.hpp"
 #include "media/plane_mat.hpp"
 
 namespace saccade::av {
@@ -110,7 +111,8 @@ Frame Normaliser::operator()(const AVFrame& decoded, Orientation orientation) {
     return from_hdr(host_reference(decoded), {width, height}, orientation);
   }
   if (decoded.hw_frames_ctx != nullptr && upright && !resized) {
-    if (const std::optional<Image> image = device_view_of(decoded)) return on_device_.copy({*image, 0, 0, {}});
+    if (const std::optional<Image> image = device_view_of(decoded))
+      return on_device_.copy({*image, 0, 0, {}}, stream_of(decoded));
   }
 
   RawFrame kept = host_reference(decoded);

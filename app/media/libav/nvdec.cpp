@@ -7,7 +7,7 @@
 #if SACCADE_HAS_CUDA
 #include <dlfcn.h>
 
-#include "cuda/check.hpp"
+#include "cuda/resources.hpp"
 extern "C" {
 #include <libavutil/hwcontext.h>
 #include <libavutil/hwcontext_cuda.h>
@@ -28,6 +28,14 @@ const AVCodec* find_nvdec_decoder(AVCodecID id) {
 }
 
 #if SACCADE_HAS_CUDA
+namespace {
+
+AVCUDADeviceContext* handles_of(const AVHWDeviceContext& device) {
+  return static_cast<AVCUDADeviceContext*>(device.hwctx);
+}
+
+}  // namespace
+
 // av_hwdevice_ctx_create would make a context of its own, or refuse the runtime's for its scheduling flags.
 Buffer open_cuda_device() {
   cuda::check(cudaFree(nullptr));  // makes the runtime's context current, and loads the driver
@@ -35,15 +43,24 @@ Buffer open_cuda_device() {
   const auto current_context = reinterpret_cast<decltype(&cuCtxGetCurrent)>(dlsym(driver.get(), "cuCtxGetCurrent"));
   Buffer device(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA));
   if (!device) throw DeviceError("this FFmpeg was built without NVDEC");
-  auto* handles = static_cast<AVCUDADeviceContext*>(reinterpret_cast<AVHWDeviceContext*>(device->data)->hwctx);
+  auto* context = reinterpret_cast<AVHWDeviceContext*>(device->data);
+  AVCUDADeviceContext* handles = handles_of(*context);
+  // On the default stream, each decoder would wait for the frames of all the others.
+  cuda::check(cudaStreamCreate(&handles->stream));
+  context->free = [](AVHWDeviceContext* freed) { cuda::Releaser<cudaStreamDestroy>()(handles_of(*freed)->stream); };
   if (current_context == nullptr || current_context(&handles->cuda_ctx) != CUDA_SUCCESS ||
       av_hwdevice_ctx_init(device.get()) < 0) {
     throw DeviceError("cannot start NVDEC: " + take_logged_error());
   }
   return device;
 }
+
+Stream stream_of(const AVFrame& frame) {
+  return {handles_of(*reinterpret_cast<const AVHWFramesContext*>(frame.hw_frames_ctx->data)->device_ctx)->stream};
+}
 #else
 Buffer open_cuda_device() { throw DeviceError("this build has no CUDA, which NVDEC needs"); }
+Stream stream_of(const AVFrame& /*frame*/) { return {}; }
 #endif
 
 }  // namespace saccade::av

@@ -11,4 +11,7 @@ namespace saccade::av {
 /// Throws DeviceError.
 [[nodiscard]] Buffer open_cuda_device();
 
+/// The stream on which a frame that NVDEC decoded is completed.
+[[nodiscard]] Stream stream_of(const AVFrame& frame);
+
 }  // namespace saccade::av

@@ -1,3 +1,5 @@
+#include <future>
+
 #include "fixture.hpp"
 #include "media/recorder.hpp"
 #include "support/backends.hpp"
@@ -55,6 +57,24 @@ TEST_F(GpuDecoding, WithNvdecLeavesTheSamePixelsOnTheDevice) {
     EXPECT_EQ(difference(FramePool().on_host(decoded[i]), usual[i]), 0) << i;
   }
   EXPECT_THAT(warnings(), testing::IsEmpty());
+}
+
+TEST_F(GpuDecoding, SeveralNvdecDecodersAtOnceGiveTheSamePixels) {
+  record_demo("a.mp4", "libx264");
+  const std::vector<Frame> usual = frames_of("a.mp4");
+  const auto decode = [&] {
+    return read_to_end(*open_source(folder / "a.mp4", {.decoder = Decoder::nvdec, .pinned = true}));
+  };
+  std::vector<std::future<std::vector<Frame>>> decoders(6);
+  for (auto& decoder : decoders) decoder = std::async(std::launch::async, decode);
+  for (auto& decoder : decoders) {
+    const std::vector<Frame> decoded = decoder.get();
+    ASSERT_EQ(decoded.size(), frame_count);
+    for (int i = 0; i < frame_count; ++i) {
+      EXPECT_EQ(memory_of(decoded[i]), cudaMemoryTypeDevice);
+      EXPECT_EQ(difference(FramePool().on_host(decoded[i]), usual[i]), 0) << i;
+    }
+  }
 }
 
 TEST_F(GpuDecoding, FallsBackAndSaysSoWhereNvdecLacksTheCodec) {
