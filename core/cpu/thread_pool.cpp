@@ -4,53 +4,51 @@
 
 namespace saccade::cpu {
 
-ThreadPool::ThreadPool(int threads)
-    : threads_(threads > 0 ? threads : std::max(1, static_cast<int>(std::thread::hardware_concurrency()))) {}
+ThreadPool::ThreadPool(int threads, std::chrono::microseconds patience)
+    : threads_(threads > 0 ? threads : std::max(1, static_cast<int>(std::thread::hardware_concurrency()))),
+      patience_(patience) {}
 
 ThreadPool::~ThreadPool() {
-  const std::scoped_lock lock(mutex_);
-  stopping_ = true;
-  started_.notify_all();
+  loop_ = nullptr;
+  ++generation_;
+  generation_.notify_all();
 }
 
 void ThreadPool::run(const Loop& loop) {
+  loop_ = &loop;
   next_index_ = 0;
   const int helpers = std::min(threads_, loop.count) - 1;
-  if (helpers <= 0) {
-    take_iterations(loop, 0);
-    return;
-  }
-  std::unique_lock lock(mutex_);
+  if (helpers <= 0) return take_iterations(0);
   while (std::ssize(workers_) < helpers) {
-    workers_.emplace_back(&ThreadPool::serve, this, static_cast<int>(workers_.size()) + 1, generation_);
+    workers_.emplace_back(&ThreadPool::serve, this, static_cast<int>(workers_.size()) + 1, generation_.load());
   }
-  loop_ = loop;
-  busy_ = helpers;
+  busy_ = static_cast<int>(workers_.size());
   ++generation_;
-  lock.unlock();
-  started_.notify_all();
-  take_iterations(loop, 0);
-  lock.lock();
-  finished_.wait(lock, [&] { return busy_ == 0; });
+  generation_.notify_all();
+  take_iterations(0);
+  for (int busy = busy_; busy > 0; busy = busy_) await_change(busy_, busy);
 }
 
-void ThreadPool::take_iterations(const Loop& loop, int worker) {
+void ThreadPool::take_iterations(int worker) {
+  const Loop loop = *loop_;
+  if (worker >= loop.count) return;
   for (int index = next_index_++; index < loop.count; index = next_index_++) loop.call(loop.body, index, worker);
 }
 
-void ThreadPool::serve(int worker, std::uint64_t seen) {
-  std::unique_lock lock(mutex_);
+void ThreadPool::serve(int worker, int seen) {
   while (true) {
-    started_.wait(lock, [&] { return stopping_ || generation_ != seen; });
-    if (stopping_) return;
+    await_change(generation_, seen);
     seen = generation_;
-    const Loop loop = loop_;
-    if (worker >= loop.count) continue;
-    lock.unlock();
-    take_iterations(loop, worker);
-    lock.lock();
-    if (--busy_ == 0) finished_.notify_one();
+    if (loop_ == nullptr) return;
+    take_iterations(worker);
+    if (--busy_ == 0) busy_.notify_one();
   }
+}
+
+void ThreadPool::await_change(const std::atomic<int>& value, int old) const {
+  const auto deadline = std::chrono::steady_clock::now() + patience_;
+  while (value == old && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  value.wait(old);
 }
 
 }  // namespace saccade::cpu

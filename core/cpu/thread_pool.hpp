@@ -1,9 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <cstdint>
-#include <mutex>
+#include <chrono>
 #include <thread>
 #include <vector>
 
@@ -12,8 +10,9 @@ namespace saccade::cpu {
 /// Runs the iterations of a loop on several threads, the caller's among them. Workers start when first needed.
 class ThreadPool {
  public:
-  /// 0 threads means one a core.
-  explicit ThreadPool(int threads);
+  /// 0 threads means one a core. A thread that has to wait stays awake for `patience`, which pays where short loops
+  /// follow each other closely.
+  explicit ThreadPool(int threads, std::chrono::microseconds patience = {});
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
@@ -36,17 +35,15 @@ class ThreadPool {
   };
 
   void run(const Loop& loop);
-  void take_iterations(const Loop& loop, int worker);
-  void serve(int worker, std::uint64_t seen);
+  void take_iterations(int worker);
+  void serve(int worker, int seen);
+  void await_change(const std::atomic<int>& value, int old) const;
 
   int threads_;
-  std::mutex mutex_;
-  std::condition_variable started_;
-  std::condition_variable finished_;
-  Loop loop_{};
-  std::uint64_t generation_ = 0;
-  int busy_ = 0;
-  bool stopping_ = false;
+  std::chrono::microseconds patience_;
+  const Loop* loop_ = nullptr;  ///< A generation without one stops the workers.
+  std::atomic<int> generation_ = 0;
+  std::atomic<int> busy_ = 0;  ///< Workers that have yet to finish this generation.
   std::atomic<int> next_index_ = 0;
   std::vector<std::jthread> workers_;
 };

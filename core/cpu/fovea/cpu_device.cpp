@@ -49,9 +49,12 @@ class CpuProgram final : public Program {
   std::vector<FloatScratch>& scratch_;
 };
 
+/// A look is some 200 loops, and waking a core for each would take a tenth of its time.
+constexpr std::chrono::milliseconds patience{1};
+
 class CpuDevice final : public Device {
  public:
-  explicit CpuDevice(int threads) : pool_(threads), scratch_(pool_.threads()) {}
+  explicit CpuDevice(int threads) : pool_(threads, patience), scratch_(pool_.threads()) {}
 
   [[nodiscard]] int number_bytes() const override { return sizeof(float); }
   [[nodiscard]] int largest_batch() const override { return 1; }

@@ -17,7 +17,7 @@ using namespace fovea;
 
 /// Rows that a thread takes at once: enough to pay for oneDNN's packing of the other operand.
 constexpr int piece_rows = 128;
-/// A product is cut into so many pieces, where they stay large enough, to keep as many cores busy.
+/// An operation is cut into so many pieces, where they stay large enough, to keep as many cores busy.
 constexpr int wanted_pieces = 16;
 
 int pieces_of(int rows, int each = piece_rows) { return (rows + each - 1) / each; }
@@ -158,13 +158,13 @@ SACCADE_VECTORISED void weigh_rows(const Tensor logits, int zero_keys, float* sc
 /// One head's share of a piece of one group's queries.
 class AttentionPiece {
  public:
-  AttentionPiece(const Attention& attention, int group, int head, int first, float* scratch)
+  AttentionPiece(const Attention& attention, int group, int head, int first, int most, float* scratch)
       : attention_(attention),
         queries_(attention.queries_of(group)),
         keys_(attention.keys_of(group)),
         head_(head),
         first_(first),
-        count_(lesser(piece_rows, queries_.count - first)),
+        count_(lesser(most, queries_.count - first)),
         scratch_(scratch) {}
 
   bool run() {
@@ -265,10 +265,13 @@ void run_operation(const Norm& norm, ThreadPool& pool, std::span<FloatScratch> /
 }
 
 void run_operation(const Attention& attention, ThreadPool& pool, std::span<FloatScratch> scratch) {
-  const int pieces = pieces_of(attention.queries_of(0).count);
-  share_out(pool, attention.groups() * attention.heads * pieces, [&](int index, int worker) {
+  const int heads = attention.groups() * attention.heads;
+  const int queries = attention.queries_of(0).count;
+  const int rows = heads * pieces_of(queries) < wanted_pieces ? piece_rows / 2 : piece_rows;
+  const int pieces = pieces_of(queries, rows);
+  share_out(pool, heads * pieces, [&](int index, int worker) {
     const int head = index / pieces;
-    return AttentionPiece(attention, head / attention.heads, head % attention.heads, index % pieces * piece_rows,
+    return AttentionPiece(attention, head / attention.heads, head % attention.heads, index % pieces * rows, rows,
                           scratch[worker].data())
         .run();
   });
