@@ -14,6 +14,10 @@ __device__ __forceinline__ void follow_last_kernel() {
 #endif
 }
 
+/// A block's place for a kernel that goes through a tensor backwards. It starts on what the kernel before it left in
+/// the cache, and leaves there what the next reads first.
+__device__ __forceinline__ int block_from_end() { return gridDim.x - 1 - blockIdx.x; }
+
 template <class... Arguments>
 void launch(void (*kernel)(Arguments...), dim3 blocks, int threads, int shared_bytes, cudaStream_t stream,
             const Arguments&... arguments) {

@@ -46,9 +46,9 @@ struct BlockShare {
   int first_query;  ///< Of the thread's warp.
 
   __device__ BlockShare(const Attention& attention, const Splits& splits)
-      : head(blockIdx.x % attention.heads),
-        queries(attention.queries_of(blockIdx.x / attention.heads)),
-        keys(attention.keys_of(blockIdx.x / attention.heads)),
+      : head(block_from_end() % attention.heads),
+        queries(attention.queries_of(block_from_end() / attention.heads)),
+        keys(attention.keys_of(block_from_end() / attention.heads)),
         first_tile(blocks_for(keys.count, S::keys) * blockIdx.z / splits.count),
         end_tile(blocks_for(keys.count, S::keys) * (blockIdx.z + 1) / splits.count),
         first_query(blockIdx.y * S::queries + threadIdx.x / 32 * 16) {}

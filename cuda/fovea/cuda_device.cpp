@@ -29,17 +29,23 @@ Upcoming weights_in(std::span<const Operation> later, const Queue& queue) {
   return upcoming;
 }
 
-/// Returns a call that queues the first of the operations.
-std::function<void()> prepare(std::span<const Operation> rest, const Queue& queue, Products& products) {
+/// Takes the first operation off `rest`, or two that share a kernel, and returns a call that queues it.
+std::function<void()> prepare_next(std::span<const Operation>& rest, const Queue& queue, Products& products) {
   const Operation& operation = rest.front();
+  rest = rest.subspan(1);
   if (const auto* product = std::get_if<Product>(&operation)) {
+    const auto* rotate = rest.empty() ? nullptr : std::get_if<Rotate>(&rest.front());
+    if (rotate != nullptr && can_rotate(*product, *rotate)) {
+      rest = rest.subspan(1);
+      return [=, own = *product, then = *rotate] { queue_rotated_product(own, then, queue); };
+    }
     if (is_short(*product, queue)) return [=, own = *product] { queue_short_product(own, queue); };
     return products.prepare(*product, queue);
   }
   if (const auto* attention = std::get_if<Attention>(&operation))
     return [=, own = *attention] { queue_attention(own, queue); };
   if (const auto* norm = std::get_if<Norm>(&operation))
-    return [=, own = *norm, upcoming = weights_in(rest.subspan(1), queue)] { queue_norm(own, upcoming, queue); };
+    return [=, own = *norm, upcoming = weights_in(rest, queue)] { queue_norm(own, upcoming, queue); };
   return [=] { queue_elementwise(operation, queue); };
 }
 
@@ -48,8 +54,7 @@ class CudaProgram final : public Program {
  public:
   CudaProgram(const std::vector<Operation>& operations, const Context& context, const Queue& queue, Products& products)
       : context_(context), stream_(queue.stream) {
-    for (std::span rest = operations; !rest.empty(); rest = rest.subspan(1))
-      steps_.push_back(prepare(rest, queue, products));
+    for (std::span rest = operations; !rest.empty();) steps_.push_back(prepare_next(rest, queue, products));
     if (may_capture) graph_ = capture_graph(stream_, [&] { queue_steps(); });
   }
 

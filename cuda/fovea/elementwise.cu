@@ -10,7 +10,7 @@ constexpr int elementwise_threads = 128;
 
 template <class Elementwise>
 __global__ void __launch_bounds__(elementwise_threads) run_items(const Elementwise operation, int items) {
-  const int item = blockIdx.x * elementwise_threads + threadIdx.x;
+  const int item = block_from_end() * elementwise_threads + threadIdx.x;
   follow_last_kernel();
   if (item < items) operation.template run<__half>(item);
 }

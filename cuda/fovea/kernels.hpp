@@ -23,10 +23,15 @@ struct Upcoming {
   fovea::Tensor tensors[most] = {};
 };
 
-/// Whether a product has so few rows that the kernel below is quicker than cuBLASLt's.
+/// Whether a product has so few rows that the kernel below is no slower than cuBLASLt's.
 [[nodiscard]] bool is_short(const fovea::Product& product, const Queue& queue);
 /// No kernel that is still running may write the weight or the bias.
 void queue_short_product(const fovea::Product& product, const Queue& queue);
+
+/// Whether the kernel below can do a product and the rotation that follows it.
+[[nodiscard]] bool can_rotate(const fovea::Product& product, const fovea::Rotate& rotate);
+/// No kernel that is still running may write the weight or the bias.
+void queue_rotated_product(const fovea::Product& product, const fovea::Rotate& rotate, const Queue& queue);
 
 /// Any operation but the three that have their own.
 void queue_elementwise(const fovea::Operation& operation, const Queue& queue);

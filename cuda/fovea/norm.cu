@@ -32,7 +32,7 @@ __device__ void prefetch([[maybe_unused]] const Upcoming& upcoming) {
 template <int lanes, int packs>
 __global__ void __launch_bounds__(norm_threads) normalise(const Norm norm, const Upcoming upcoming) {
   constexpr float share = 1.0F / (lanes * packs * pack_size);
-  const int row = (blockIdx.x * norm_threads + threadIdx.x) / lanes;
+  const int row = (block_from_end() * norm_threads + threadIdx.x) / lanes;
   const int lane = threadIdx.x % lanes;
   Pack values[packs];
   const auto mean_of = [&](const auto& term) {

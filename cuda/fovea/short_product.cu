@@ -11,19 +11,13 @@ using namespace fovea;
 
 constexpr int tile_outputs = 16;
 constexpr int tile_rows = 8;
-constexpr int most_rows = 2 * tile_rows;
-constexpr int stretch = 64;
+constexpr int most_rows = 128;  ///< The tokens of a full batch.
 constexpr int most_warps = 32;
 
-/// A lane's share of its warp's stretch of one row. The order of a sum's terms is free, so lanes take whole packs.
-struct Share {
-  PackWords packs[stretch / 32];
-
-  __device__ __forceinline__ Share(const Tensor& tensor, int row) {
-    const __half* first = tensor.at<__half>(row, threadIdx.x / 32 * stretch + lane() % 4 * pack_size);
-    unrolled<stretch / 32>([&](int pack) { packs[pack] = PackWords::at(first + 32 * pack); });
-  }
-};
+/// Of the thread's warp. The order of a sum's terms is free, so lanes keep whole packs.
+__device__ __forceinline__ Stretch stretch_of(const Tensor& tensor, int row) {
+  return Stretch(tensor.at<__half>(row, threadIdx.x / 32 * Stretch::length));
+}
 
 __device__ __forceinline__ Pack activated(Pack pack, Activation activation) {
   if (activation == Activation::relu) unrolled<pack_size>([&](int at) { pack[at] = fmaxf(pack[at], 0); });
@@ -36,17 +30,14 @@ __global__ void __launch_bounds__(32 * most_warps) multiply_short(const Product 
   __shared__ __align__(16) float sums[most_warps][tile_rows][tile_outputs + 4];
   constexpr int tile_packs = tile_outputs / pack_size;
   const int pack = blockIdx.x * tile_packs + threadIdx.x % tile_packs;
-  const Share upper(product.weight, blockIdx.x * tile_outputs + lane() / 4);
-  const Share lower(product.weight, blockIdx.x * tile_outputs + lane() / 4 + 8);
+  const Stretch upper = stretch_of(product.weight, blockIdx.x * tile_outputs + lane() / 4);
+  const Stretch lower = stretch_of(product.weight, blockIdx.x * tile_outputs + lane() / 4 + 8);
   Pack total = product.bias.load<__half>(0, pack);
   follow_last_kernel();
 
-  const Share in(product.in, lesser<int>(blockIdx.y * tile_rows + lane() / 4, product.in.rows - 1));
+  const Stretch in = stretch_of(product.in, lesser<int>(blockIdx.y * tile_rows + lane() / 4, product.in.rows - 1));
   float tile[4] = {};
-  unrolled<stretch / 16>([&](int step) {
-    const auto word = [&](const Share& share, int index) { return share.packs[step / 2].word[step % 2 * 2 + index]; };
-    multiply_add(tile, {word(upper, 0), word(lower, 0), word(upper, 1), word(lower, 1)}, word(in, 0), word(in, 1));
-  });
+  multiply_add(tile, upper, lower, in);
   unrolled<4>([&](int at) { sums[threadIdx.x / 32][lane() % 4 * 2 + at % 2][at / 2 * 8 + lane() / 4] = tile[at]; });
   __syncthreads();
 
@@ -64,13 +55,13 @@ __global__ void __launch_bounds__(32 * most_warps) multiply_short(const Product 
 }  // namespace
 
 bool is_short(const Product& product, const Queue& queue) {
-  return queue.is_hopper && product.in.rows <= most_rows && product.in.columns % stretch == 0 &&
-         product.in.columns <= most_warps * stretch && product.out.columns % tile_outputs == 0;
+  return queue.is_hopper && product.in.rows <= most_rows && product.in.columns % Stretch::length == 0 &&
+         product.in.columns <= most_warps * Stretch::length && product.out.columns % tile_outputs == 0;
 }
 
 void queue_short_product(const Product& product, const Queue& queue) {
   launch(multiply_short, dim3(product.out.columns / tile_outputs, blocks_for(product.out.rows, tile_rows)),
-         32 * product.in.columns / stretch, 0, queue.stream, product);
+         32 * product.in.columns / Stretch::length, 0, queue.stream, product);
 }
 
 }  // namespace saccade::cuda

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "core/fovea/network/tensor.hpp"
+
 // A warp's matrix instructions, from sm_75 up. The PTX manual gives the layout of their fragments.
 namespace saccade::cuda {
 
@@ -95,7 +97,41 @@ struct alignas(16) PackWords {
   [[nodiscard]] __device__ __forceinline__ float2 pair(int index) const {
     return __half22float2(*reinterpret_cast<const __half2*>(&word[index]));
   }
+  [[nodiscard]] __device__ __forceinline__ fovea::Pack numbers() const {
+    return {{pair(0).x, pair(0).y, pair(1).x, pair(1).y, pair(2).x, pair(2).y, pair(3).x, pair(3).y}};
+  }
 };
+
+/// A lane's share of a stretch of one row, which four neighbouring lanes hold.
+struct Stretch {
+  static constexpr int length = 64;
+  PackWords packs[length / 32];
+
+  Stretch() = default;
+  __device__ __forceinline__ explicit Stretch(const __half* first) {
+#pragma unroll
+    for (int pack = 0; pack < length / 32; ++pack) packs[pack] = PackWords::at(first + 32 * pack + lane() % 4 * 8);
+  }
+
+  /// The same with each term where a fragment has it, so that a product sums them from first to last.
+  [[nodiscard]] __device__ __forceinline__ Stretch in_order() const {
+    Stretch traded = *this;
+#pragma unroll
+    for (PackWords& pack : traded.packs) trade_words(pack.word);
+    return traded;
+  }
+};
+
+/// Adds the products of twice eight rows with eight others.
+__device__ __forceinline__ void multiply_add(float (&sums)[4], const Stretch& upper, const Stretch& lower,
+                                             const Stretch& right) {
+#pragma unroll
+  for (int step = 0; step < Stretch::length / 16; ++step) {
+    const auto word = [&](const Stretch& row, int index) { return row.packs[step / 2].word[step % 2 * 2 + index]; };
+    multiply_add(sums, {word(upper, 0), word(lower, 0), word(upper, 1), word(lower, 1)}, word(right, 0),
+                 word(right, 1));
+  }
+}
 
 __device__ __forceinline__ std::uint32_t to_halves(float low, float high) {
   const __half2 pair = __floats2half2_rn(low, high);

@@ -153,8 +153,13 @@ struct Rotate {
     const int index = item / values.packs();
     const int row = index / count * period + index % count;
     const int pack = item % values.packs();
-    const Pack turn = turns.load<Number>(index % count % turns.rows, pack % turns.packs());
-    values.store<Number>(row, pack, turned(values.load<Number>(row, pack), turn));
+    const Tensor turn{turns_of<Number>(index % count, pack)};
+    values.store<Number>(row, pack, turned(values.load<Number>(row, pack), turn.load<Number>(0, 0)));
+  }
+
+  template <class Number>
+  [[nodiscard]] SACCADE_HD Number* turns_of(int row_in_period, int pack) const {
+    return turns.at<Number>(row_in_period % turns.rows, pack % turns.packs() * pack_size);
   }
 };
 

@@ -31,6 +31,8 @@ struct Tensor {
   int columns = 0;
   int stride = 0;  ///< Numbers from one row to the next.
 
+  friend bool operator==(const Tensor&, const Tensor&) = default;
+
   [[nodiscard]] SACCADE_HD int packs() const { return columns / pack_size; }
 
   template <class Number>

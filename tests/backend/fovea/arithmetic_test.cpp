@@ -20,6 +20,7 @@ TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
                                               {130, 24, 1040},
                                               {8, 2048, 256},
                                               {13, 128, 48},
+                                              {125, 256, 32},
                                               {3, 64, 16}}) {
     const Matrix in = random_matrix(rows, inputs);
     const Matrix weight = random_matrix(outputs, inputs, 0.1F);
@@ -36,6 +37,26 @@ TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
         return activation == Activation::relu ? std::max(sum, 0.0) : exact_gelu(sum);
       });
     }
+  }
+}
+
+TEST_P(Arithmetic, AProductAndItsRotationGiveTogetherWhatTheyGiveApart) {
+  constexpr int period = 150;
+  const Tensor turns = put(random_matrix(40, 128, 0.6F));
+  for (const auto& [inputs, outputs, rotated] :
+       {std::array{64, 512, 512}, {64, 512, 256}, {64, 128, 128}, {96, 256, 256}}) {
+    Product product{put(random_matrix(2 * period, inputs), 8),
+                    put(random_matrix(outputs, inputs, 0.1F)),
+                    put(random_matrix(1, outputs)),
+                    {},
+                    poisoned(2 * period, outputs)};
+    const auto rotation = [&] { return Rotate{{product.out.data, 2 * period, rotated, outputs}, turns, period, 131}; };
+    run(product);
+    run(rotation());
+    const Matrix apart = get(product.out);
+    product.out = poisoned(2 * period, outputs);
+    run(product, rotation());
+    expect_values(product.out, apart);
   }
 }
 

@@ -13,7 +13,7 @@
 
 namespace saccade::test {
 
-/// Runs single operations on a backend.
+/// Runs operations on a backend.
 class DeviceTest : public BackendTest {
  protected:
   using Matrix = fovea::Matrix;
@@ -51,8 +51,8 @@ class DeviceTest : public BackendTest {
     return static_cast<T*>(buffers_.emplace_back(device->allocate_on_host(count * sizeof(T))).get());
   }
 
-  void run(const fovea::Operation& operation) {
-    const auto program = device->compile({operation});
+  void run(const auto&... operations) {
+    const auto program = device->compile({operations...});
     program->run({});
     device->wait();
   }

@@ -67,6 +67,15 @@ class Stars {
 
 Stars::Star flying(int frame) { return {200.0F + 9.0F * static_cast<float>(frame), 200, 40}; }
 
+std::vector<Stars::Star> field(int frame, int count = 66) {
+  std::vector<Stars::Star> stars(count);
+  for (int index = 0; index < count; ++index) {
+    const auto [row, column] = std::div(index, 11);
+    stars[index] = {static_cast<float>(35 + 56 * column + frame), static_cast<float>(35 + 57 * row), 20};
+  }
+  return stars;
+}
+
 class Network : public BackendTest {
  protected:
   void SetUp() override {
@@ -190,14 +199,6 @@ class NetworkOnTheGpu : public Network {};
 INSTANTIATE_TEST_SUITE_P(, NetworkOnTheGpu, testing::Values(Backend::cuda), [](const auto&) { return "cuda"; });
 
 TEST_P(NetworkOnTheGpu, OutlinesSixtyFourTargetsAndFollowsTheRest) {
-  const auto field = [](int frame) {
-    std::vector<Stars::Star> stars(66);
-    for (int index = 0; index < 66; ++index) {
-      const auto [row, column] = std::div(index, 11);
-      stars[index] = {static_cast<float>(35 + 56 * column + frame), static_cast<float>(35 + 57 * row), 20};
-    }
-    return stars;
-  };
   fovea::Tracker tracker = make_tracker();
   const Image first = scene.draw(field(0));
   for (const Stars::Star& star : field(0)) tracker.add(first, bounds_of(Stars::mask_of(star)));
@@ -212,6 +213,22 @@ TEST_P(NetworkOnTheGpu, OutlinesSixtyFourTargetsAndFollowsTheRest) {
         EXPECT_TRUE(tracker.mask(track.id).runs.empty());
       }
     }
+  }
+}
+
+// Each size of a batch gets other kernels.
+TEST_P(NetworkOnTheGpu, OutlinesEveryNumberOfTargetsInABatch) {
+  constexpr int most = 16;
+  fovea::Tracker tracker = make_tracker();
+  const Image first = scene.draw(field(0, most));
+  for (const Stars::Star& star : field(0, most)) tracker.add(first, bounds_of(Stars::mask_of(star)));
+  for (int frame = 1; frame <= most; ++frame) {
+    const std::vector<Stars::Star> stars = field(frame, most);
+    const std::span<const Track> tracks = tracker.update(scene.draw(stars));
+    ASSERT_EQ(tracks.size(), most + 1 - frame);
+    for (const Track& track : tracks)
+      EXPECT_GT(overlap_of(tracker.mask(track.id), Stars::mask_of(stars[track.id])), 0.7) << frame << ", " << track.id;
+    tracker.remove(most - frame);
   }
 }
 
