@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <complex>
+#include <csignal>
 #include <numeric>
+#include <thread>
 
 #include "device_fixture.hpp"
 
@@ -38,6 +40,30 @@ TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
       });
     }
   }
+}
+
+TEST_P(Arithmetic, SignalsThatTheProgramHandlesLeaveAProductWhole) {
+  const Product product{put(random_matrix(128, 1536)),
+                        put(random_matrix(128, 1536, 0.1F)),
+                        put(random_matrix(1, 128)),
+                        {},
+                        poisoned(128, 128)};
+  run(product);
+  const Matrix undisturbed = get(product.out);
+  static std::atomic<int> handled;
+  handled = 0;
+  const auto before = std::signal(SIGUSR1, [](int) { ++handled; });
+  {
+    const std::jthread sender([receiver = pthread_self()](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::microseconds(100)))
+        pthread_kill(receiver, SIGUSR1);
+    });
+    for (int round = 0; round < 20 || handled < 20; ++round) {
+      run(product);
+      EXPECT_TRUE(get(product.out).values == undisturbed.values);
+    }
+  }
+  std::signal(SIGUSR1, before);
 }
 
 TEST_P(Arithmetic, AProductAndItsRotationGiveTogetherWhatTheyGiveApart) {
