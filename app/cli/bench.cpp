@@ -57,7 +57,10 @@ int run_bench(const BenchOptions& options) {
   const StopSignals stop;  // Lets a row remove its temporary files.
   for (const auto& benchmark : benchmarks) {
     if (stop.requested()) break;
-    outcomes.push_back(bench::run_benchmark(benchmark));
+    bench::Outcome outcome = bench::run_benchmark(benchmark);
+    // Ctrl-C also ends the programs that a row runs, which is no fault of the row.
+    if (stop.requested() && outcome.status == bench::Outcome::Status::failed) break;
+    outcomes.push_back(std::move(outcome));
     if (!options.json && !print_output(bench::table_lines(outcomes.back()))) break;
   }
   if (options.json) print_output(bench::json_report(machine, outcomes));
