@@ -11,7 +11,7 @@ using namespace fovea;
 
 constexpr int tile_outputs = 16;
 constexpr int tile_rows = 8;
-constexpr int most_rows = 128;  ///< The tokens of a full batch.
+constexpr int most_rows = 2 * tile_rows;
 constexpr int most_warps = 32;
 
 /// Of the thread's warp. The order of a sum's terms is free, so lanes keep whole packs.
