@@ -34,22 +34,22 @@ Block allocate(std::size_t bytes, [[maybe_unused]] Storage storage) {
 }
 
 void copy_pixels(const Image& from, const Image& to, [[maybe_unused]] Stream stream) {
-#if SACCADE_HAS_CUDA
-  if (from.memory == Memory::device || to.memory == Memory::device) {
-    for (int plane = 0; plane < plane_count(from.format); ++plane) {
-      const auto [row_bytes, rows] = plane_size(from, plane);
-      const auto [data, pitch] = from.planes[plane];
-      cuda::check(cudaMemcpy2DAsync(writable(to, plane), row_bytes, data, pitch, row_bytes, rows, cudaMemcpyDefault,
-                                    cuda::native(stream)));
-    }
-    return cuda::check(cudaStreamSynchronize(cuda::native(stream)));
-  }
-#endif
+  [[maybe_unused]] const bool by_cuda = from.memory == Memory::device || to.memory == Memory::device;
   for (int plane = 0; plane < plane_count(from.format); ++plane) {
     const auto [row_bytes, rows] = plane_size(from, plane);
     const auto [data, pitch] = from.planes[plane];
+#if SACCADE_HAS_CUDA
+    if (by_cuda) {
+      cuda::check(cudaMemcpy2DAsync(writable(to, plane), row_bytes, data, pitch, row_bytes, rows, cudaMemcpyDefault,
+                                    cuda::native(stream)));
+      continue;
+    }
+#endif
     for (int y = 0; y < rows; ++y) std::memcpy(writable(to, plane, y), data + y * pitch, row_bytes);
   }
+#if SACCADE_HAS_CUDA
+  if (by_cuda) cuda::check(cudaStreamSynchronize(cuda::native(stream)));
+#endif
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ Buffer open_cuda_device() {
   auto* context = reinterpret_cast<AVHWDeviceContext*>(device->data);
   AVCUDADeviceContext* handles = handles_of(*context);
   // On the default stream, each decoder would wait for the frames of all the others.
-  cuda::check(cudaStreamCreate(&handles->stream));
+  handles->stream = cuda::make_stream().release();
   context->free = [](AVHWDeviceContext* freed) { cuda::Releaser<cudaStreamDestroy>()(handles_of(*freed)->stream); };
   if (current_context == nullptr || current_context(&handles->cuda_ctx) != CUDA_SUCCESS ||
       av_hwdevice_ctx_init(device.get()) < 0) {
