@@ -8,7 +8,8 @@ void Measurer::review(bool at_rest) {
 }
 
 const std::shared_ptr<const measure::Measurements>& Measurer::recent() {
-  if (has_news()) static_cast<void>(exact());
+  if (is_due()) static_cast<void>(exact());
+  makings_told_ = makings_;
   return made_;
 }
 
@@ -30,7 +31,7 @@ MotionMarks Measurer::marks_at(int frame, bool exactly, project::FrameStore& fra
     const SourceInfo info = frames.source().info();
     return info.seekable || info.live ? frames.at(index) : frames.kept_after(index - 1);
   };
-  return marks_.marks_at(frame, exactly ? exact() : *recent(), session_.document(), [&](int index) {
+  return marks_.marks_at(frame, exactly || is_due() ? exact() : *made_, session_.document(), [&](int index) {
     const std::optional<Frame> found = picture(index);
     return found && found->index == index ? found : std::nullopt;
   });

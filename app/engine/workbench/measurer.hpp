@@ -20,8 +20,8 @@ class Measurer {
   /// Lets the camera follow the edits. `at_rest` says that it can be read again, and that no rows are on their way.
   void review(bool at_rest);
 
-  /// Whether recent() would have something new.
-  [[nodiscard]] bool has_news() const { return made_for_ != revisions() && Clock::now() >= next_time_; }
+  /// Whether recent() would give something else than it last did. The other calls may have measured since.
+  [[nodiscard]] bool has_news() const { return is_due() || makings_told_ != makings_; }
   [[nodiscard]] const std::shared_ptr<const measure::Measurements>& recent();
   [[nodiscard]] const measure::Measurements& exact();
 
@@ -34,6 +34,7 @@ class Measurer {
   using Revisions = std::optional<std::pair<std::uint64_t, std::uint64_t>>;
 
   [[nodiscard]] Revisions revisions() const { return {{session_.revision(), scan_.revision()}}; }
+  [[nodiscard]] bool is_due() const { return made_for_ != revisions() && Clock::now() >= next_time_; }
 
   project::Session& session_;
   const project::SourceLink& source_;
@@ -42,6 +43,7 @@ class Measurer {
   std::shared_ptr<const measure::Measurements> made_;
   Revisions made_for_;
   std::uint64_t makings_ = 0;
+  std::uint64_t makings_told_ = 0;
   Clock::time_point next_time_;
   measure::MarkMaker marks_;
 };

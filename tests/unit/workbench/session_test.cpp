@@ -3,6 +3,7 @@
 #include "engine/project/replay.hpp"
 #include "square_source.hpp"
 #include "support/backends.hpp"
+#include "workbench/measurer.hpp"
 #include "workbench/tracking_jobs.hpp"
 
 namespace saccade::workbench {
@@ -64,6 +65,17 @@ class SessionTest : public test::BackendTest {
   std::string warnings;
   std::optional<project::Session> session;
 };
+
+TEST_P(SessionTest, MeasurementsThatWereMadeForMarksAreStillNews) {
+  place(1, 0);
+  Measurer measurer(*session, session->project().source);
+  EXPECT_EQ(measurer.recent()->unit, "px");
+  apply(SetMeasuring{{.ruler = Ruler{0, {0, 0}, {100, 0}, 50, "cm"}, .drawing = {true, true, true, 0.2}}});
+  static_cast<void>(measurer.marks_at(0, true, frames));
+  EXPECT_TRUE(measurer.has_news());
+  EXPECT_EQ(measurer.recent()->unit, "cm");
+  EXPECT_FALSE(measurer.has_news());
+}
 
 TEST_P(SessionTest, TracksBothWaysFromAnyFrame) {
   place(1, 20);
