@@ -1,6 +1,7 @@
 #include "core/cpu/fovea/cpu_device.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <new>
 
 #include "core/cpu/dispatch.hpp"
@@ -25,6 +26,23 @@ void run_operation(const Elementwise& operation, ThreadPool& pool, std::span<Flo
   });
 }
 
+/// Holds back the thread's signals while it exists. oneDNN's products move the stack to the start of a block on the
+/// heap, so a handler would overwrite whatever lies before that.
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before_);
+  }
+  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+
+ private:
+  sigset_t before_{};
+};
+
 class CpuProgram final : public Program {
  public:
   CpuProgram(std::vector<Operation> operations, ThreadPool& pool, std::vector<FloatScratch>& scratch)
@@ -39,6 +57,7 @@ class CpuProgram final : public Program {
   void run(const Progress& progress) override {
     for (std::size_t index = 0; index < operations_.size(); ++index) {
       if (progress) progress(static_cast<float>(index) / static_cast<float>(operations_.size()));
+      const SignalsHeld undisturbed;  // The pool's workers start only in here, and so hold theirs for good.
       std::visit([&](const auto& operation) { run_operation(operation, pool_, scratch_); }, operations_[index]);
     }
   }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <csignal>
 #include <new>
 
 #include "core/cpu/dispatch.hpp"
@@ -62,30 +61,12 @@ class OnOneThread {
   int before_ = get_threads != nullptr ? get_threads() : 1;
 };
 
-/// Holds back the thread's signals while it exists. oneDNN's products move the stack to the start of a block on the
-/// heap, so a handler would overwrite whatever lies before that.
-class SignalsHeld {
- public:
-  SignalsHeld() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before_);
-  }
-  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-  SignalsHeld(const SignalsHeld&) = delete;
-  SignalsHeld& operator=(const SignalsHeld&) = delete;
-
- private:
-  sigset_t before_{};
-};
-
 /// Calls work(piece, worker), which returns false if oneDNN could not get its memory.
 template <class Work>
 void share_out(ThreadPool& pool, int pieces, const Work& work) {
   std::atomic<bool> failed = false;
   pool.for_each(pieces, [&](int piece, int worker) {
     const OnOneThread alone;
-    const SignalsHeld undisturbed;
     if (!work(piece, worker)) failed = true;
   });
   if (failed) throw std::bad_alloc();

@@ -7,6 +7,7 @@
 #include "core/fovea/network/operations.hpp"
 
 // The operations that the CPU has its own way for. Work is cut into the same pieces for any number of threads.
+// No thread may take a signal while it runs one.
 namespace saccade::cpu {
 
 using FloatScratch = std::vector<float>;

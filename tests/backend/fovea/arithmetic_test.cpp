@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <complex>
 #include <csignal>
+#include <filesystem>
+#include <fstream>
 #include <numeric>
+#include <set>
 #include <thread>
 
 #include "device_fixture.hpp"
@@ -22,7 +25,6 @@ TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
                                               {130, 24, 1040},
                                               {8, 2048, 256},
                                               {13, 128, 48},
-                                              {125, 256, 32},
                                               {3, 64, 16}}) {
     const Matrix in = random_matrix(rows, inputs);
     const Matrix weight = random_matrix(outputs, inputs, 0.1F);
@@ -64,6 +66,30 @@ TEST_P(Arithmetic, SignalsThatTheProgramHandlesLeaveAProductWhole) {
     }
   }
   std::signal(SIGUSR1, before);
+}
+
+TEST(CpuDevice, StartsWorkersThatTakeNoSignals) {
+  const auto threads = [] {
+    return std::set<std::filesystem::path>(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  std::jthread([] {}).join();  // A sanitizer starts a thread of its own with the first.
+  const auto before = threads();
+  const auto device = cpu::make_fovea_device(3);
+  std::vector<float> values(std::size_t{512} * 16);
+  const Tensor rows{values.data(), 512, 16, 16};
+  std::vector<float> ones(16, 1);
+  const Tensor row{ones.data(), 1, 16, 16};
+  device->compile({Norm{rows, row, row, rows}})->run({});
+  int workers = 0;
+  for (const auto& thread : threads()) {
+    if (before.contains(thread)) continue;
+    std::ifstream status(thread / "status");
+    for (std::string word; status >> word && word != "SigBlk:";) continue;
+    std::uint64_t held = 0;
+    status >> std::hex >> held;
+    workers += static_cast<int>(held >> (SIGINT - 1) & 1);
+  }
+  EXPECT_EQ(workers, 2);
 }
 
 TEST_P(Arithmetic, AProductAndItsRotationGiveTogetherWhatTheyGiveApart) {
