@@ -31,8 +31,9 @@ class WindowTest : public testing::Test {
   }
 
   void start(const std::string& arguments, const Words& environment = {}) {
-    program.emplace(Words{SACCADE_PROGRAM} + words(arguments),
-                    environment + Words{"XDG_STATE_HOME=" + folder / "state"}, folder.path());
+    // With a GPU and the model in the user's cache, the outline under the pointer would tint the mark.
+    const Words own_folders{"XDG_STATE_HOME=" + folder / "state", "XDG_CACHE_HOME=" + folder / "cache"};
+    program.emplace(Words{SACCADE_PROGRAM} + words(arguments), environment + own_folders, folder.path());
     screen.focus_window();
   }
 
