@@ -31,9 +31,9 @@ class WindowTest : public testing::Test {
   }
 
   void start(const std::string& arguments, const Words& environment = {}) {
-    // With a GPU and the model in the user's cache, the outline under the pointer would tint the mark.
-    const Words own_folders{"XDG_STATE_HOME=" + folder / "state", "XDG_CACHE_HOME=" + folder / "cache"};
-    program.emplace(Words{SACCADE_PROGRAM} + words(arguments), environment + own_folders, folder.path());
+    // On a GPU the mark would be hidden by the outline under the pointer, or by the warning that there is no model.
+    program.emplace(Words{SACCADE_PROGRAM, "--fovea=off"} + words(arguments),
+                    environment + Words{"XDG_STATE_HOME=" + folder / "state"}, folder.path());
     screen.focus_window();
   }
 
