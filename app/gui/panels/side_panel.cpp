@@ -95,7 +95,7 @@ void outline_controls(Ui& ui, Rect& space) {
   if (toggle(next_row(space, 27), "Outline and select by click", on)) toggle_fovea(ui);
   tooltip(ui.now.backend == Backend::cuda
               ? "The fovea: it applies to what is tracked from now on.  ·  M"
-              : "The fovea. On the CPU it takes about a second a frame for each target.  ·  M");
+              : "The fovea. On two CPU cores it takes about half a second a frame for each target.  ·  M");
   if (on)
     paragraph(space, "W steps from a detail to the whole. Shift+click adds a part, and a right click takes one away.");
 }
