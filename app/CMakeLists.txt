@@ -3,7 +3,7 @@ find_package(fmt REQUIRED GLOBAL)
 find_package(OpenCV 4 REQUIRED GLOBAL)
 
 # saccade_plugin(NAME SOURCE...) makes saccade-NAME.so, which the program loads when it first needs it (see
-# common/plugin.hpp). OpenCV's input and output modules bring in some 250 libraries, which would add a quarter of a
+# io/plugin.hpp). OpenCV's input and output modules bring in some 250 libraries, which would add a quarter of a
 # second to every start if the program linked them.
 function(saccade_plugin name)
   add_library(saccade_${name}_plugin MODULE ${ARGN})
@@ -13,11 +13,12 @@ function(saccade_plugin name)
   set_property(GLOBAL APPEND PROPERTY SACCADE_PLUGINS saccade_${name}_plugin)
 endfunction()
 
-add_subdirectory(common)
+add_subdirectory(io)
+add_subdirectory(document)
 add_subdirectory(formats)
 add_subdirectory(media)
 add_subdirectory(measure)
-add_subdirectory(engine)
+add_subdirectory(run)
 add_subdirectory(options)
 if(SACCADE_PYTHON)
   add_subdirectory(python)
@@ -25,6 +26,7 @@ endif()
 if(SACCADE_WHEEL)
   return()
 endif()
+add_subdirectory(workbench)
 if(SACCADE_GUI)
   add_subdirectory(gui)
 endif()

@@ -36,11 +36,15 @@ std::string box_fault(const Box& box, int image_width, int image_height) {
 
 }  // namespace
 
+std::string box_text(const Box& box) {
+  return "box " + text(box.x) + "," + text(box.y) + "," + text(box.width) + "," + text(box.height);
+}
+
 void check_box(const Box& box, int image_width, int image_height) {
   const std::string fault = box_fault(box, image_width, image_height);
   if (fault.empty()) return;
-  throw InputError("box " + text(box.x) + "," + text(box.y) + "," + text(box.width) + "," + text(box.height) + " " +
-                   fault + " (the frame is " + text(image_width) + "x" + text(image_height) + ")");
+  throw InputError(box_text(box) + " " + fault + " (the frame is " + text(image_width) + "x" + text(image_height) +
+                   ")");
 }
 
 std::string click_text(const Click& click) { return "point " + text(click.x) + "," + text(click.y); }

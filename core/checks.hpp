@@ -16,6 +16,9 @@ void check_box(const Box& box, int image_width, int image_height);
 /// Throws InputError unless there are 1 to max_clicks clicks, all in the picture, and the first is inside.
 void check_clicks(std::span<const Click> clicks, int image_width, int image_height);
 
+/// "box 12,34,56,78".
+[[nodiscard]] std::string box_text(const Box& box);
+
 /// "point 12,34".
 [[nodiscard]] std::string click_text(const Click& click);
 

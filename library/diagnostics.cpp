@@ -1,7 +1,7 @@
 #include "library/diagnostics.hpp"
 
-#include "core/tracking/search/redetection.hpp"
-#include "core/tracking/state/particles.hpp"
+#include "core/tracking/box/search/redetection.hpp"
+#include "core/tracking/particles.hpp"
 
 namespace saccade {
 namespace {
@@ -39,9 +39,9 @@ Inspection Diagnostics::inspect(TargetId id) const {
   const int slot = tracker_.slot_of(id);
   Engine& engine = tracker_.engine();
   const Workspace& workspace = engine.settled();
-  const Target& target = workspace.targets[slot];
+  const BoxTarget& target = workspace.targets[slot];
   const TargetState state = fetch(engine, target.state);
-  const Findings found = fetch(engine, target.found);
+  const FrameResults found = fetch(engine, target.found);
 
   Inspection inspection;
   inspection.memory = tracker_.settings().backend == Backend::cuda ? Memory::device : Memory::host;
@@ -51,12 +51,12 @@ Inspection Diagnostics::inspect(TargetId id) const {
   inspection.particles = Particles(workspace, slot).dots();
   inspection.particle_count = workspace.tuning.particles;
   // The map's centre entry, which stands for no shift, lies half an entry past its middle.
-  const Pose window = state.window_round(found.looks[predicted_look].pose);
-  inspection.likelihood = map_over(target.windows[predicted_look].likelihood[0], map_side, map_side,
+  const Pose window = state.window_round(found.search_windows[predicted_window].pose);
+  inspection.likelihood = map_over(target.windows[predicted_window].likelihood[0], map_side, map_side,
                                    window.at(window.point(Vec2{-0.5F, -0.5F} * (1.0F / map_side))));
   constexpr float reach = static_cast<float>(refinement_shifts) / view_side;
   inspection.ssd = map_over(target.bank.surface, refinement_shifts, refinement_shifts,
-                            found.choice.sighting.pose.scaled(reach, reach));
+                            found.choice.candidate.pose.scaled(reach, reach));
   if (found.weighing.search.active) inspection.prefilter = prefilter_map(target.search.kept, found.weighing.search);
   return inspection;
 }
@@ -67,12 +67,8 @@ std::span<const StageTime> Diagnostics::stage_times() const { return tracker_.en
 
 void Diagnostics::ablate(const Ablation& ablation) const { tracker_.configure(tracker_.settings().tuning, ablation); }
 
-float Diagnostics::angle(TargetId id) const {
-  return fetch(tracker_.engine(), tracker_.engine().settled().targets[tracker_.slot_of(id)].state.pose.angle);
-}
-
 bool Diagnostics::lacks_texture(TargetId id) const {
-  const Target& target = tracker_.engine().settled().targets[tracker_.slot_of(id)];
+  const BoxTarget& target = tracker_.engine().settled().targets[tracker_.slot_of(id)];
   return variance_of(fetch(tracker_.engine(), target.bank.views[0].picture)) < 2;
 }
 

@@ -7,7 +7,7 @@
 
 namespace saccade {
 
-/// A look inside a tracker, for the program's own views, benchmarks and ablations. It is not installed.
+/// The insides of a tracker, for the program's own views, benchmarks and ablations. It is not installed.
 class Diagnostics {
  public:
   explicit Diagnostics(Tracker& tracker);
@@ -24,9 +24,6 @@ class Diagnostics {
 
   /// Whether the first view of a target was too flat to be told from other flat places.
   [[nodiscard]] bool lacks_texture(TargetId id) const;
-
-  /// In radians clockwise, since the target started or was redirected. It waits as inspect() does.
-  [[nodiscard]] float angle(TargetId id) const;
 
  private:
   FastTracker& tracker_;

@@ -8,7 +8,7 @@
 #include "core/checks.hpp"
 #include "core/cpu/cpu_engine.hpp"
 #include "core/image_layout.hpp"
-#include "core/tracking/decide/redirection.hpp"
+#include "core/tracking/box/decide/redirection.hpp"
 
 #if SACCADE_HAS_CUDA
 #include "cuda/tracking/cuda_engine.hpp"
@@ -38,7 +38,7 @@ FastTracker::FastTracker(const Settings& settings) : settings_(settings) {
   settings_.backend = resolve_backend(settings.backend);
   engine_ = make_engine(settings_);
   ids_.reserve(max_targets);
-  tracks_.reserve(max_targets);
+  estimates_.reserve(max_targets);
   configure(settings.tuning, {});
 }
 
@@ -81,6 +81,8 @@ void FastTracker::redirect(TargetId id, const Box& box) {
   engine_->copy(&state, stored, sizeof(state));
   state = tracking::redirected(state, box, engine_->settled().pyramid);
   engine_->copy(stored, &state, sizeof(state));
+  if (const auto last = std::ranges::find(estimates_, id, &tracking::Estimate::id); last != estimates_.end())
+    last->angle = 0;
 }
 
 void FastTracker::remove(TargetId id) {
@@ -90,14 +92,14 @@ void FastTracker::remove(TargetId id) {
   ids_.pop_back();
 }
 
-std::span<const Track> FastTracker::update() {
+std::span<const tracking::Estimate> FastTracker::update() {
   if (ids_.empty()) return {};
   engine_->submit();
-  const std::span<const Track> by_slot = engine_->collect();
-  tracks_.assign(by_slot.begin(), by_slot.end());
-  for (std::size_t slot = 0; slot < tracks_.size(); ++slot) tracks_[slot].id = ids_[slot];
-  std::ranges::sort(tracks_, {}, &Track::id);
-  return tracks_;
+  const std::span<const tracking::Estimate> by_slot = engine_->collect();
+  estimates_.assign(by_slot.begin(), by_slot.end());
+  for (std::size_t slot = 0; slot < estimates_.size(); ++slot) estimates_[slot].id = ids_[slot];
+  std::ranges::sort(estimates_, {}, &tracking::Estimate::id);
+  return estimates_;
 }
 
 void FastTracker::configure(const Tuning& tuning, const Ablation& ablation) {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/tracking/backend/engine.hpp"
+#include "core/tracking/engine.hpp"
 
 namespace saccade {
 
@@ -15,8 +15,7 @@ struct TargetBox {
 /// `cuda` or `cpu`. Throws DeviceError if CUDA is demanded and unavailable.
 [[nodiscard]] Backend resolve_backend(Backend wanted);
 
-/// The particle-filter tracker on a backend, with ids of the caller's choosing. It checks every argument. The public
-/// Tracker and the program's driver both stand on it; it is not installed.
+/// The particle-filter tracker on a backend, with ids of the caller's choosing. It checks every argument.
 class FastTracker {
  public:
   explicit FastTracker(const Settings& settings);
@@ -30,13 +29,14 @@ class FastTracker {
   /// Starts each target afresh, or adds it if its id is new. No id may stand twice.
   void start(std::span<const TargetBox> targets);
 
-  /// Puts a target at a box, as sure of it, and keeps all that it has learned.
+  /// Puts a target at a box, upright and sure of it, and keeps all that it has learned. Its last estimate's angle
+  /// becomes 0 too.
   void redirect(TargetId id, const Box& box);
 
   void remove(TargetId id);
 
-  /// The tracks are in order of id, and last until the next call.
-  std::span<const Track> update();
+  /// The estimates are in order of id, and last until the next update.
+  std::span<const tracking::Estimate> update();
 
   void configure(const Tuning& tuning, const Ablation& ablation);
 
@@ -55,7 +55,7 @@ class FastTracker {
   Ablation ablation_;
   std::unique_ptr<tracking::Engine> engine_;
   std::vector<TargetId> ids_;
-  std::vector<Track> tracks_;
+  std::vector<tracking::Estimate> estimates_;
   int width_ = 0;  ///< Of the loaded frame.
   int height_ = 0;
 };

@@ -1,50 +1,34 @@
 #include <saccade/tracker.hpp>
 
-#include "core/image_layout.hpp"
-#include "library/diagnostics.hpp"
+#include "library/tracker_front.hpp"
 
 namespace saccade {
 
-struct Tracker::Parts {
-  FastTracker fast;
-  TargetId next_id = 0;
-
-  /// Checks first, so that a refusal leaves no upload reading the caller's image.
-  void start(const TargetBox& target, const Image& image, Stream stream) {
-    check_image(image);
-    fast.check_start({&target, 1}, image.width, image.height);
-    fast.load(image, stream);
-    fast.start({&target, 1});
-  }
-};
-
-Tracker::Tracker(const Settings& settings) : parts_(std::make_unique<Parts>(Parts{FastTracker(settings)})) {}
+Tracker::Tracker(const Settings& settings) : front_(std::make_unique<TrackerFront>(PipelineConfig{settings})) {}
 Tracker::~Tracker() = default;
 Tracker::Tracker(Tracker&&) noexcept = default;
 Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 
 TargetId Tracker::add(const Image& image, const Box& box, Stream stream) {
-  parts_->start({parts_->next_id, box}, image, stream);
-  return parts_->next_id++;
+  return front_->start(std::nullopt, image, box, stream).id;
 }
 
 void Tracker::correct(TargetId id, const Image& image, const Box& box, Stream stream) {
-  static_cast<void>(parts_->fast.slot_of(id));
-  parts_->start({id, box}, image, stream);
+  front_->start(id, image, box, stream);
 }
 
-void Tracker::remove(TargetId id) { parts_->fast.remove(id); }
+void Tracker::remove(TargetId id) { front_->pipeline().end(id); }
 
 std::span<const Track> Tracker::update(const Image& image, Stream stream) {
-  check_image(image);
-  if (!parts_->fast.ids().empty()) parts_->fast.load(image, stream);
-  return parts_->fast.update();
+  return front_->as_tracks(front_->update(image, stream));
 }
 
-void Tracker::tune(const Tuning& tuning) { parts_->fast.configure(tuning, parts_->fast.ablation()); }
+float Tracker::angle(TargetId id) const { return front_->pipeline().observation(id).angle(); }
 
-Backend Tracker::backend() const { return parts_->fast.settings().backend; }
+void Tracker::tune(const Tuning& tuning) { front_->pipeline().tune(tuning); }
 
-Diagnostics::Diagnostics(Tracker& tracker) : tracker_(tracker.parts_->fast) {}
+Backend Tracker::backend() const { return front_->pipeline().backend(); }
+
+Diagnostics::Diagnostics(Tracker& tracker) : Diagnostics(tracker.front_->pipeline().diagnostics()) {}
 
 }  // namespace saccade

@@ -9,6 +9,6 @@ else()
   saccade_module(bench EXCLUDE "^cuda/")
 endif()
 find_package(nlohmann_json 3 REQUIRED)
-target_link_libraries(saccade_bench PUBLIC saccade_engine opencv_core
+target_link_libraries(saccade_bench PUBLIC saccade_run opencv_core
   PRIVATE opencv_imgproc $<TARGET_NAME_IF_EXISTS:opencv_cudaarithm> $<TARGET_NAME_IF_EXISTS:saccade_gui>
     nlohmann_json::nlohmann_json PkgConfig::LIBAV ${CMAKE_DL_LIBS})

@@ -8,7 +8,7 @@ void verify(bool right, std::string_view expectation) {
   if (!right) throw Error(fmt::format("wrong result: {}", expectation));
 }
 
-void add_peer(Row& row, const std::string& name, const std::function<Figure()>& measure) {
+void add_peer(BenchRow& row, const std::string& name, const std::function<Figure()>& measure) {
   try {
     row.peers.push_back({name, measure()});
   } catch (const Unavailable& reason) {

@@ -27,7 +27,7 @@ struct Growth {
   int work = 1;  ///< How many times as much the row does.
 };
 
-struct Row {
+struct BenchRow {
   Figure figure;
   std::vector<Peer> peers{};
   std::string note{};
@@ -45,7 +45,7 @@ class Unavailable : public Error {
 struct Benchmark {
   std::string name;  ///< Words joined by slashes.
   std::string summary;
-  std::function<std::vector<Row>()> run;  ///< Throws Unavailable, or Error if a result is wrong.
+  std::function<std::vector<BenchRow>()> run;  ///< Throws Unavailable, or Error if a result is wrong.
 };
 
 using Benchmarks = std::vector<Benchmark>;
@@ -54,6 +54,6 @@ using Benchmarks = std::vector<Benchmark>;
 void verify(bool right, std::string_view expectation);
 
 /// Measures a peer and adds it to the row, or notes why it is unavailable.
-void add_peer(Row& row, const std::string& name, const std::function<Figure()>& measure);
+void add_peer(BenchRow& row, const std::string& name, const std::function<Figure()>& measure);
 
 }  // namespace saccade::bench

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "bench/benchmark.hpp"
-#include "engine/model/location.hpp"
+#include "fovea/model_choice.hpp"
 
 namespace saccade::bench {
 

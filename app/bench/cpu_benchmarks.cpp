@@ -10,22 +10,22 @@ namespace {
 
 Settings on_cpu(int threads) { return {.backend = Backend::cpu, .threads = threads, .tuning = {}}; }
 
-std::vector<Row> cpu_one_target() {
+std::vector<BenchRow> cpu_one_target() {
   const Scene scene({});
-  Row row{time_steps(following(scene, on_cpu(1)))};
+  BenchRow row{time_steps(following(scene, on_cpu(1)))};
   const SingleThreadedOpenCv alone;
   add_peer(row, "CSRT", [&] { return time_csrt(scene); });
   return {row};
 }
 
-std::vector<Row> cpu_two_threads() {
+std::vector<BenchRow> cpu_two_threads() {
   if (cv::getNumberOfCPUs() < 2) throw Unavailable("there is only one core");
   const Scene scene({.targets = 16});
   const auto [two, one] = time_in_turns(following(scene, on_cpu(2)), following(scene, on_cpu(1)));
   return {{two, {{"one thread", one}}}};
 }
 
-std::vector<Row> cpu_ssd() {
+std::vector<BenchRow> cpu_ssd() {
   const Scene scene({});
   const cv::Mat pattern = pattern_of(scene, 16);
   cv::Mat costs(scene.luma(0).size() - pattern.size() + cv::Size(1, 1), CV_32SC1);
@@ -45,7 +45,7 @@ std::vector<Row> cpu_ssd() {
   return {{figure, {{"cv::matchTemplate", peer}}}};
 }
 
-std::vector<Row> cpu_textured_match() {
+std::vector<BenchRow> cpu_textured_match() {
   const Scene scene({});
   const cv::Mat pattern = pattern_of(scene, 32);
   return {time_textured_match(scene, [&](int step) { return scene.image(step); }, image_of(pattern), {})};

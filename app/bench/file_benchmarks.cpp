@@ -9,14 +9,12 @@
 #include "bench/files.hpp"
 #include "bench/timing.hpp"
 #include "bench/tracking.hpp"
-#include "common/scratch_folder.hpp"
-#include "common/text.hpp"
-#include "engine/backend.hpp"
-#include "engine/batch/batch.hpp"
-#include "engine/batch/results.hpp"
 #include "formats/mask_files.hpp"
+#include "io/scratch_folder.hpp"
+#include "io/text.hpp"
 #include "media/converter.hpp"
 #include "media/plane_mat.hpp"
+#include "run/run.hpp"
 
 // The benchmarks that start from a video file.
 namespace saccade::bench {
@@ -44,29 +42,36 @@ class Pace {
   std::vector<double> times_;
 };
 
-/// The work of `saccade track` on a clip of the scene, once its tracker exists.
+/// Checks and counts the frames of a clip of the scene.
+struct CheckedFrames final : Sink {
+  const Scene& scene;
+  Pace pace;
+
+  explicit CheckedFrames(const Scene& shown) : scene(shown) {}
+
+  void add(const Frame& frame, std::span<const Observation> rows) override {
+    verify_tracks(rows, scene, static_cast<int>(frame.index));
+    pace.count_frame();
+  }
+};
+
+/// The work of `saccade track` on a clip of the scene.
 Pace track_clip(
-    Driver& driver, const Scene& scene, const std::string& path, Decoder decoder, const RecordOptions& recording,
+    Backend backend, const Scene& scene, const std::string& path, Decoder decoder, const RecordOptions& recording,
     int threads = 0, const KeepGoing& keep_going = [] { return true; }) {
   const ScratchFolder folder;
-  const auto source = open_source(path, suited_to(driver.backend(), threads, {.decoder = decoder}));
-  Clip clip(*source, {}, std::nullopt);
-  Batch batch(clip, {{{}, scene.box(0, 0), false, {}}}, ignore_warning);
-  Results results({.path = folder / "tracks.csv", .targets = {0}}, recording, {}, source->info());
-  if (recording.look.needs_angles()) batch.keep_angles();
-  Pace pace;
-  const RowSink sink = [&](const Frame& frame, std::span<const NamedTrack> tracks) {
-    results.add(frame, tracks);
-    verify_tracks(std::array<Track, 1>{tracks.front()}, scene, static_cast<int>(frame.index));
-    pace.count_frame();
-  };
-  results.fill([&] {
-    batch.run(driver, sink, keep_going);
-    return false;
-  });
-  const Summary& summary = results.summary();
-  verify(!summary.recording || summary.recording->frames == summary.frames, "every frame must be recorded");
-  return pace;
+  Run run({.source = path,
+           .source_options = {.decoder = decoder},
+           .settings = {.backend = backend, .threads = threads, .tuning = {}},
+           .targets = {{{}, scene.box(0, 0), false, {}}},
+           .styling = [&](const Styling&, const TargetNames&) { return recording.styling; },
+           .out = {.path = folder / "tracks.csv"},
+           .record = recording});
+  CheckedFrames checked(scene);
+  run.add_sink(checked);
+  run.execute([&](std::int64_t, std::int64_t) { return keep_going(); });
+  verify(!run.recording() || run.recording()->frames == run.summary().frames, "every frame must be recorded");
+  return checked.pace;
 }
 
 Pace decode_clip(
@@ -81,16 +86,15 @@ Pace decode_clip(
   return pace;
 }
 
-std::vector<Row> long_file(Decoder decoder, int units) {
+std::vector<BenchRow> long_file(Decoder decoder, int units) {
   const Scene scene({});
   const ScratchFolder folder;
   const std::string path = folder / "long.mp4";
   write_clip(scene, units, path);
   const int frames = units * clip_unit;
   const Figure decoding = decode_clip(path, decoder).figure(frames);
-  Driver driver({.backend = Backend::cuda, .tuning = {}});
   const double megabits = 8e-6 * static_cast<double>(std::filesystem::file_size(path));
-  return {{track_clip(driver, scene, path, decoder, {}).figure(frames),
+  return {{track_clip(Backend::cuda, scene, path, decoder, {}).figure(frames),
            {{"decoding alone", decoding}},
            fmt::format("{} frames at {:.1f} Mbit/s", frames, megabits * clip_fps / frames)}};
 }
@@ -126,7 +130,7 @@ Figure time_together(int count, const std::function<void(int, const KeepGoing&)>
   return summarise(times);
 }
 
-std::vector<Row> many_files() {
+std::vector<BenchRow> many_files() {
   constexpr int videos = 16;
   const Scene scene({});
   const ScratchFolder folder;
@@ -138,8 +142,7 @@ std::vector<Row> many_files() {
   const Figure decoding = time_together(
       videos, [&](int index, const KeepGoing& keep_going) { decode_clip(path, decoder(index), threads, keep_going); });
   const Figure tracking = time_together(videos, [&](int index, const KeepGoing& keep_going) {
-    Driver driver({.backend = Backend::cuda, .tuning = {}});
-    track_clip(driver, scene, path, decoder(index), {}, threads, keep_going);
+    track_clip(Backend::cuda, scene, path, decoder(index), {}, threads, keep_going);
   });
   return {{tracking, {{"decoding alone", decoding}}}};
 }
@@ -166,19 +169,17 @@ std::string write_sticker(const std::filesystem::path& file) {
   return file;
 }
 
-std::vector<Row> recording(const VideoLook& look) {
+std::vector<BenchRow> recording(const Styling& styling) {
   const Scene scene({});
   const ScratchFolder folder;
   const int units = std::clamp(cv::getNumberOfCPUs() / 3, 1, 5);  // About as long a wait on any machine.
   const int frames = units * clip_unit;
   write_clip(scene, units, folder / "clip.mp4");
-  RecordOptions options{folder / "ours.mp4", look};
-  if (look.effect.style == RecordStyle::pin) options.look.effect.image = write_sticker(folder / "sticker.png");
-  Backend backend{};
+  RecordOptions options{folder / "ours.mp4", styling};
+  if (styling.effect.style == RecordStyle::pin) options.styling.effect.image = write_sticker(folder / "sticker.png");
+  const Backend backend = resolve_backend(Backend::automatic);
   const auto record = [&] {
-    Driver driver({});
-    backend = driver.backend();
-    const auto whole_clip = [&] { track_clip(driver, scene, folder / "clip.mp4", Decoder::cpu, options); };
+    const auto whole_clip = [&] { track_clip(backend, scene, folder / "clip.mp4", Decoder::cpu, options); };
     return milliseconds_of(whole_clip) / frames;
   };
   record();  // Loads the fonts and the kernels.
@@ -186,8 +187,9 @@ std::vector<Row> recording(const VideoLook& look) {
   // The two take turns, so that a change in the machine's load affects both alike.
   constexpr int rounds = 3;
   std::vector<double> ours;
-  Row row{.figure = {},
-          .note = fmt::format("{} frames, tracked {}", frames, backend == Backend::cuda ? "with CUDA" : "on the CPU")};
+  BenchRow row{
+      .figure = {},
+      .note = fmt::format("{} frames, tracked {}", frames, backend == Backend::cuda ? "with CUDA" : "on the CPU")};
   add_peer(row, "ffmpeg", [&] {
     std::vector<double> theirs(rounds);
     for (double& time : theirs) {
@@ -240,7 +242,7 @@ TrackedFrames count_rows(const std::string& csv) {
   return frames;
 }
 
-std::vector<Row> whole_process(const std::optional<Footage>& given) {
+std::vector<BenchRow> whole_process(const std::optional<Footage>& given) {
   const ScratchFolder folder;
   Footage footage = given.value_or(Footage{folder / "clip.mp4", {}});
   if (!given) {
@@ -261,7 +263,7 @@ std::vector<Row> whole_process(const std::optional<Footage>& given) {
   const auto time_process = [&] { times.push_back(track().cpu_ms / static_cast<double>(frames.all)); };
   // CSRT's cost a frame hardly varies, so it is spared the rest of a clip. The generated one repeats itself anyway.
   const std::int64_t peer_frames = std::min<std::int64_t>(frames.all, given ? 300 : 2 * Scene::period);
-  Row row{.figure = {}, .note = fmt::format("{} frames, and the first {} for the peer", frames.all, peer_frames)};
+  BenchRow row{.figure = {}, .note = fmt::format("{} frames, and the first {} for the peer", frames.all, peer_frames)};
   // The two take turns, so that both meet the same load.
   add_peer(row, "CSRT", [&] { return csrt_cpu_time(footage, peer_frames, time_process); });
   while (times.size() < process_runs) time_process();
@@ -282,12 +284,12 @@ Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage) {
   Benchmarks all{{"cpu/process", "The CPU time a frame of a whole 'saccade track' process on one thread, at 320x240",
                   [footage] { return whole_process(footage); }},
                  {"record", "A frame of 1080p H.264, tracked and recorded with its box", [] { return recording({}); }}};
-  const auto add = [&](const std::string& name, const std::string& options, const VideoLook& look) {
-    all.push_back({"style/" + name, "The same with --style " + options, [look] { return recording(look); }});
+  const auto add = [&](const std::string& name, const std::string& options, const Styling& styling) {
+    all.push_back({"style/" + name, "The same with --style " + options, [styling] { return recording(styling); }});
   };
   using enum RecordStyle;
   for (const RecordStyle style : {blur, pixelate, fill, spotlight, cutout, pin, stabilise}) {
-    add(entry_of(style).name, entry_of(style).name, usual_look(style));
+    add(entry_of(style).name, entry_of(style).name, usual_styling(style));
   }
   // These are the costliest of their kinds, and keep the size that ffmpeg encodes.
   add("follow", "follow --aspect 16:9 --zoom 1.5", {usual_effect(follow), false, {.aspect = 16.0 / 9, .zoom = 1.5F}});

@@ -11,7 +11,7 @@
 #include <cstring>
 
 #include "bench/timing.hpp"
-#include "common/scratch_folder.hpp"
+#include "io/scratch_folder.hpp"
 #include "media/libav/demuxer.hpp"
 #include "media/recorder.hpp"
 #include "media/recording/muxer.hpp"
@@ -25,7 +25,7 @@ void encode_unit(const Scene& scene, const std::filesystem::path& path) {
   source.height = scene.image(0).height;
   source.fps = clip_fps;
   Recorder recorder(
-      {.path = path, .look = usual_look(RecordStyle::clean), .encoder_options = fmt::format("g={}", clip_unit)},
+      {.path = path, .styling = usual_styling(RecordStyle::clean), .encoder_options = fmt::format("g={}", clip_unit)},
       source);
   for (int step = 0; step < clip_unit; ++step) {
     recorder.write({scene.image(step), step, static_cast<double>(step) / clip_fps, {}}, {});

@@ -1,6 +1,8 @@
+#include <saccade/fovea.hpp>
+
 #include "bench/catalogue.hpp"
 #include "bench/tracking.hpp"
-#include "fovea/tracker_pair.hpp"
+#include "fovea/model_choice.hpp"
 
 #if SACCADE_HAS_CUDA
 #include "bench/cuda/device_memory.hpp"
@@ -10,13 +12,14 @@ namespace saccade::bench {
 namespace {
 
 fovea::Model require_model(const ModelLocation& model, Backend backend) try {
-  return choose_model({FoveaMode::on, model}, backend, {}, ignore_warning).value();
+  static_cast<void>(choose_model({FoveaMode::on, model}, backend, {}, ignore_warning));
+  return fovea::Model(model.folder());
 } catch (const Error& error) {
   throw Unavailable(error.what());
 }
 
 /// Both trackers, from a frame to boxes and masks on the host.
-Figure time_looks(const fovea::Model& model, const Scene& scene, const Settings& settings) {
+Figure time_passes(const fovea::Model& model, const Scene& scene, const Settings& settings) {
   fovea::Tracker tracker(model, settings);
   for (int target = 0; target < scene.targets(); ++target) tracker.add(scene.image(0), scene.box(target, 0));
   std::span<const Track> tracks;
@@ -27,23 +30,24 @@ Figure time_looks(const fovea::Model& model, const Scene& scene, const Settings&
   return time_steps({[&](int step) { tracks = tracker.update(scene.image(step + 1)); }, check});
 }
 
-std::vector<Row> time_fovea(const ModelLocation& location, Backend backend, int targets) {
+std::vector<BenchRow> time_fovea(const ModelLocation& location, Backend backend, int targets) {
   const Settings settings{.backend = backend, .tuning = {}};
   const fovea::Model model = require_model(location, backend);
   const Scene scene({.targets = targets, .storage = backend == Backend::cuda ? Storage::pinned : Storage::pageable});
-  Row row{time_looks(model, scene, settings)};
+  BenchRow row{time_passes(model, scene, settings)};
   if (backend == Backend::cuda) {
-    row.peers.push_back({"while the next frame is uploaded", time_steps(following_ahead(scene, settings, model))});
-    fovea::allow_graph_capture(false);
-    row.peers.push_back({"launched singly, as in the library", time_looks(model, scene, settings)});
-    fovea::allow_graph_capture(true);
+    row.peers.push_back(
+        {"while the next frame is uploaded", time_steps(following_ahead(scene, settings, location.open()))});
+    allow_graph_capture(false);
+    row.peers.push_back({"launched singly, as in the library", time_passes(model, scene, settings)});
+    allow_graph_capture(true);
   }
   add_peer(row, "the fast tracker alone", [&] { return time_steps(following(scene, settings)); });
   return {row};
 }
 
 #if SACCADE_HAS_CUDA
-std::vector<Row> fovea_memory(const ModelLocation& location) {
+std::vector<BenchRow> fovea_memory(const ModelLocation& location) {
   const fovea::Model model = require_model(location, Backend::cuda);
   const auto used_at_work = [&](int targets) {
     const Scene scene({.targets = targets});
@@ -54,7 +58,7 @@ std::vector<Row> fovea_memory(const ModelLocation& location) {
   };
   used_at_work(16);  // Loads the weights and the kernels, which stay.
   const double before = used_megabytes();
-  std::vector<Row> rows;
+  std::vector<BenchRow> rows;
   const double one = used_at_work(1);
   rows.push_back({.figure = {one - before}, .unit = "MB", .part = "first"});
   for (const int targets : {16, fovea::max_outlined})

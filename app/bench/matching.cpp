@@ -43,8 +43,8 @@ void verify_least_at_target(const cv::Mat& costs, const Scene& scene, int step) 
   verify(least == scene.place(0, step).tl(), "the cost must be least at the target");
 }
 
-Row time_textured_match(const Scene& scene, const std::function<Image(int)>& frame, const Image& pattern,
-                        Stream stream) {
+BenchRow time_textured_match(const Scene& scene, const std::function<Image(int)>& frame, const Image& pattern,
+                             Stream stream) {
   cv::Scalar mean;
   cv::Scalar deviation;
   cv::meanStdDev(pattern_of(scene, pattern.width), mean, deviation);

@@ -27,7 +27,7 @@ void verify_least_at_target(const cv::Mat& costs, const Scene& scene, int step);
 
 /// The time to find that pattern among the windows with half its variance or more, beside the time among them all.
 /// `frame` gives the scene's frame at a step, in the same memory as `pattern`.
-[[nodiscard]] Row time_textured_match(const Scene& scene, const std::function<Image(int)>& frame, const Image& pattern,
-                                      Stream stream);
+[[nodiscard]] BenchRow time_textured_match(const Scene& scene, const std::function<Image(int)>& frame,
+                                           const Image& pattern, Stream stream);
 
 }  // namespace saccade::bench

@@ -3,13 +3,13 @@
 #include "bench/catalogue.hpp"
 #include "bench/files.hpp"
 #include "bench/timing.hpp"
-#include "common/scratch_folder.hpp"
-#include "common/text_file.hpp"
+#include "io/scratch_folder.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade::bench {
 namespace {
 
-Row with_moving_camera(cv::Size size, int units) {
+BenchRow with_moving_camera(cv::Size size, int units) {
   const ScratchFolder folder;
   const Scene scene({.size = size, .target_size = {size.height / 18 * 2, size.height / 18 * 2}});
   write_clip(scene, units, folder / "clip.mp4");

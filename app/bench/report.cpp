@@ -9,7 +9,7 @@
 #include <opencv2/core/utility.hpp>
 #include <saccade/cuda_status.hpp>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade::bench {
 namespace {
@@ -31,11 +31,11 @@ const char* status_name(Outcome::Status status) {
   return status == Outcome::Status::skipped ? "skipped" : "failed";
 }
 
-std::string row_name(const Outcome& outcome, const Row& row) {
+std::string row_name(const Outcome& outcome, const BenchRow& row) {
   return row.part.empty() ? outcome.name : outcome.name + "/" + row.part;
 }
 
-double ratio(const Row& row, const Peer& peer) { return peer.figure.median / row.figure.median; }
+double ratio(const BenchRow& row, const Peer& peer) { return peer.figure.median / row.figure.median; }
 
 /// At least three significant digits, and never an exponent.
 std::string rounded(double value) {
@@ -47,7 +47,7 @@ std::string figure_cells(const Figure& figure) {
   return fmt::format("{:>8} {:>8}", rounded(figure.median), figure.p99 ? rounded(*figure.p99) : "-");
 }
 
-std::string row_lines(const std::string& name, const Row& row) {
+std::string row_lines(const std::string& name, const BenchRow& row) {
   std::string start = fmt::format("{:{}} {} {}", name, name_width, figure_cells(row.figure), row.unit);
   std::string text = row.peers.empty() ? start + "\n" : "";
   for (const Peer& peer : row.peers) {
@@ -65,7 +65,7 @@ Json named_figure(const std::string& name, const Figure& figure) {
   return {{"name", name}, {"median", figure.median}, {"p99", figure.p99 ? Json(*figure.p99) : Json()}};
 }
 
-Json row_json(const Outcome& outcome, const Row& row) {
+Json row_json(const Outcome& outcome, const BenchRow& row) {
   Json json = named_figure(row_name(outcome, row), row.figure);
   json.update(
       {{"unit", row.unit}, {"status", status_name(outcome.status)}, {"note", row.note}, {"peers", Json::array()}});
@@ -105,7 +105,7 @@ std::string table_lines(const Outcome& outcome) {
     return fmt::format("{:{}} {}: {}\n", outcome.name, name_width, status_name(outcome.status), outcome.reason);
   }
   std::string text;
-  for (const Row& row : outcome.rows) text += row_lines(row_name(outcome, row), row);
+  for (const BenchRow& row : outcome.rows) text += row_lines(row_name(outcome, row), row);
   return text;
 }
 
@@ -115,7 +115,7 @@ std::string json_report(const Machine& machine, std::span<const Outcome> outcome
     if (outcome.status != Outcome::Status::measured) {
       rows.push_back({{"name", outcome.name}, {"status", status_name(outcome.status)}, {"note", outcome.reason}});
     }
-    for (const Row& row : outcome.rows) rows.push_back(row_json(outcome, row));
+    for (const BenchRow& row : outcome.rows) rows.push_back(row_json(outcome, row));
   }
   const Json report{{"cpu", machine.cpu},
                     {"threads", machine.threads},

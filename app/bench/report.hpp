@@ -12,7 +12,7 @@ struct Outcome {
 
   std::string name;
   Status status = Status::measured;
-  std::vector<Row> rows{};
+  std::vector<BenchRow> rows{};
   std::string reason{};  ///< Why it was skipped or failed.
 };
 

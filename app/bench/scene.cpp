@@ -61,15 +61,16 @@ Scene::Scene(const Options& options) : options_(options) {
   sky.chroma = cv::Scalar(150, 110);
   cv::Mat noise(size.height + distinct_frames, size.width, CV_8UC1);
   random.fill(noise, cv::RNG::UNIFORM, 0, noise_levels);
-  std::vector<Planes> looks(options.targets_hidden ? 0 : options.targets);
-  std::ranges::generate(looks, [&] { return textured(options.target_size, 115, random); });
+  std::vector<Planes> pacing(options.targets_hidden ? 0 : options.targets);
+  std::ranges::generate(pacing, [&] { return textured(options.target_size, 115, random); });
 
   const FramePool pool(options.storage);
   for (int step = 0; step < distinct_frames; ++step) {
     frames_.push_back(pool.make({.width = size.width, .height = size.height, .format = PixelFormat::nv12}));
     Planes planes = planes_of(frames_.back().image);
     ground.part({{pan_per_frame * step, 0}, size}).copy_to(planes);
-    for (int target = 0; target < std::ssize(looks); ++target) looks[target].copy_to(planes.part(place(target, step)));
+    for (int target = 0; target < std::ssize(pacing); ++target)
+      pacing[target].copy_to(planes.part(place(target, step)));
     planes.luma += noise.rowRange(step, step + size.height);
   }
 }

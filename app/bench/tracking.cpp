@@ -4,11 +4,11 @@
 
 #include <memory>
 
-#include "common/plugin.hpp"
-#include "common/text.hpp"
 #include "core/regions.hpp"
-#include "engine/driver.hpp"
+#include "io/plugin.hpp"
+#include "io/text.hpp"
 #include "library/diagnostics.hpp"
+#include "library/pipeline.hpp"
 
 namespace saccade::bench {
 namespace {
@@ -54,8 +54,8 @@ Trial searching(const Search& search, const Settings& settings) {
 }
 
 /// The time for a scene, beside that for one with `factor` times less to do.
-Row time_growth(const Settings& settings, Scene::Options large, Scene::Options small, int factor,
-                std::string_view small_name) {
+BenchRow time_growth(const Settings& settings, Scene::Options large, Scene::Options small, int factor,
+                     std::string_view small_name) {
   large.storage = small.storage = storage_for(settings.backend);
   const Scene large_scene(large);
   const Scene small_scene(small);
@@ -63,7 +63,7 @@ Row time_growth(const Settings& settings, Scene::Options large, Scene::Options s
   return {.figure = figure, .growth = Growth{std::string(small_name), base, factor}};
 }
 
-std::vector<Row> stage_rows(Tracker& tracker, const std::function<void(int)>& update) {
+std::vector<BenchRow> stage_rows(Tracker& tracker, const std::function<void(int)>& update) {
   const Diagnostics diagnostics(tracker);
   diagnostics.time_stages(true);
   std::vector<std::vector<double>> times;
@@ -74,7 +74,7 @@ std::vector<Row> stage_rows(Tracker& tracker, const std::function<void(int)>& up
     times.resize(stages.size());
     for (std::size_t stage = 0; stage < stages.size(); ++stage) times[stage].push_back(stages[stage].milliseconds);
   }
-  std::vector<Row> rows;
+  std::vector<BenchRow> rows;
   for (const StageTime& stage : diagnostics.stage_times()) {
     std::string part(stage.name);
     std::ranges::replace(part, ' ', '-');
@@ -105,6 +105,12 @@ void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step) 
   }
 }
 
+void verify_tracks(std::span<const Observation> rows, const Scene& scene, int step) {
+  std::vector<Track> tracks;
+  for (const Observation& row : rows) tracks.push_back({row.id, row.box(), row.confidence, row.state});
+  verify_tracks(tracks, scene, step);
+}
+
 void verify_mask(const Mask& mask, const Scene& scene, TargetId id, int step) {
   verify(overlap_of(bounds_of(mask), scene.box(id, step)) > 0.5F, "every target must be outlined in every frame");
 }
@@ -120,30 +126,29 @@ Trial following(const Scene& scene, const Settings& settings) {
                  [&scene](std::span<const Track> tracks, int step) { verify_tracks(tracks, scene, step); });
 }
 
-Trial following_ahead(const Scene& scene, const Settings& settings, const std::optional<fovea::Model>& model) {
-  const auto driver = std::make_shared<Driver>(settings, model);
-  const auto tracks = std::make_shared<std::span<const Track>>();
+Trial following_ahead(const Scene& scene, const Settings& settings, const SharedModel& model) {
+  const auto pipeline = std::make_shared<Pipeline>(PipelineConfig{settings, model});
   for (TargetId id = 0; id < scene.targets(); ++id)
-    driver->start(scene.frame(0), std::array{TargetStart{id, driver->select(scene.frame(0), scene.box(id, 0))}});
-  return {[driver, tracks, &scene](int step) { *tracks = driver->step(scene.frame(step + 1), scene.frame(step + 2)); },
-          [driver, tracks, &scene](int step) {
-            verify_tracks(*tracks, scene, step + 1);
-            if (!driver->has_fovea()) return;
-            for (const Track& track : *tracks)
-              verify_mask(driver->mask(track.id).unpacked(), scene, track.id, step + 1);
+    pipeline->start(scene.frame(0), std::array{TargetStart{id, pipeline->select(scene.frame(0), scene.box(id, 0))}});
+  return {[pipeline, &scene](int step) { pipeline->step(scene.frame(step + 1), scene.frame(step + 2)); },
+          [pipeline, &scene](int step) {
+            verify_tracks(pipeline->observations(), scene, step + 1);
+            if (!pipeline->has_fovea()) return;
+            for (const Observation& row : pipeline->observations())
+              verify_mask(row.mask.unpacked(), scene, row.id, step + 1);
           }};
 }
 
-Row time_more_targets(const Settings& settings, int targets, int fewer, int side) {
+BenchRow time_more_targets(const Settings& settings, int targets, int fewer, int side) {
   return time_growth(settings, {.targets = targets, .target_size = {side, side}},
                      {.targets = fewer, .target_size = {side, side}}, targets / fewer, counted(fewer, "target"));
 }
 
-Row time_more_pixels(const Settings& settings) {
+BenchRow time_more_pixels(const Settings& settings) {
   return time_growth(settings, {.size = {6072, 3416}, .target_size = {404, 404}}, {}, 10, "1080p");
 }
 
-Row time_search(const Settings& settings, int targets) {
+BenchRow time_search(const Settings& settings, int targets) {
   const Search search(settings.backend, targets);
   Settings unfiltered = settings;
   unfiltered.tuning.prefilter = 0;
@@ -154,12 +159,12 @@ Row time_search(const Settings& settings, int targets) {
           fmt::format("the pre-filter rejects {:.0f}% of the windows", pruned_percent(tracker))};
 }
 
-std::vector<Row> time_stages(const Scene& scene, const Settings& settings) {
+std::vector<BenchRow> time_stages(const Scene& scene, const Settings& settings) {
   Tracker tracker = start_tracker(scene, settings);
   return stage_rows(tracker, [&](int step) { verify_tracks(tracker.update(scene.image(step)), scene, step); });
 }
 
-std::vector<Row> time_search_stages(const Settings& settings) {
+std::vector<BenchRow> time_search_stages(const Settings& settings) {
   const Search search(settings.backend);
   Tracker tracker = search.tracker(settings);
   return stage_rows(tracker, [&](int step) { verify_lost(tracker.update(search.hidden.image(step))); });

@@ -6,12 +6,15 @@
 
 #include "bench/scene.hpp"
 #include "bench/timing.hpp"
+#include "core/observation.hpp"
+#include "fovea/model.hpp"
 
 // The tracker's measurements that are the same on both backends.
 namespace saccade::bench {
 
 /// Verifies that each of the scene's targets is being followed.
 void verify_tracks(std::span<const Track> tracks, const Scene& scene, int step);
+void verify_tracks(std::span<const Observation> rows, const Scene& scene, int step);
 
 /// Verifies that a mask is on its target.
 void verify_mask(const Mask& mask, const Scene& scene, TargetId id, int step);
@@ -23,23 +26,22 @@ void verify_mask(const Mask& mask, const Scene& scene, TargetId id, int step);
 [[nodiscard]] Trial following(const Scene& scene, const Settings& settings);
 
 /// The same as in a file, where the next frame is known and is uploaded meanwhile. With a model it has the fovea.
-[[nodiscard]] Trial following_ahead(const Scene& scene, const Settings& settings,
-                                    const std::optional<fovea::Model>& model = {});
+[[nodiscard]] Trial following_ahead(const Scene& scene, const Settings& settings, const SharedModel& model = {});
 
 /// The time of an update of `targets` squares, beside that of `fewer`.
-[[nodiscard]] Row time_more_targets(const Settings& settings, int targets, int fewer, int side);
+[[nodiscard]] BenchRow time_more_targets(const Settings& settings, int targets, int fewer, int side);
 
 /// The time of an update with ten times the pixels in the frame and in the target, beside the usual.
-[[nodiscard]] Row time_more_pixels(const Settings& settings);
+[[nodiscard]] BenchRow time_more_pixels(const Settings& settings);
 
 /// The time of an update while the target is nowhere to be found, beside the same without the pre-filter.
-[[nodiscard]] Row time_search(const Settings& settings, int targets = 1);
+[[nodiscard]] BenchRow time_search(const Settings& settings, int targets = 1);
 
 /// A row for each stage of an update.
-[[nodiscard]] std::vector<Row> time_stages(const Scene& scene, const Settings& settings);
+[[nodiscard]] std::vector<BenchRow> time_stages(const Scene& scene, const Settings& settings);
 
 /// The same while the target is nowhere to be found.
-[[nodiscard]] std::vector<Row> time_search_stages(const Settings& settings);
+[[nodiscard]] std::vector<BenchRow> time_search_stages(const Settings& settings);
 
 /// Throws Unavailable if this build has no CSRT.
 [[nodiscard]] cv::Ptr<cv::Tracker> make_csrt();

@@ -5,16 +5,16 @@
 
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "common/text.hpp"
 #include "core/checks.hpp"
-#include "engine/jobs/job_list.hpp"
-#include "engine/jobs/schedule.hpp"
+#include "io/text.hpp"
 #include "options/batch_options.hpp"
+#include "run/batch/job_list.hpp"
+#include "run/batch/schedule.hpp"
 
 namespace saccade::cli {
 namespace {
 
-using JobState = jobs::Outcome::State;
+using JobState = batch::Outcome::State;
 
 struct BatchCommand {
   std::filesystem::path list;
@@ -23,7 +23,7 @@ struct BatchCommand {
 };
 
 /// What needs checking, and then what failed, since the end stays on the screen.
-std::string table_of(std::span<const jobs::Job> list, std::span<const jobs::Outcome> outcomes) {
+std::string table_of(std::span<const batch::Job> list, std::span<const batch::Outcome> outcomes) {
   constexpr std::size_t widest = 40;
   std::size_t width = 4;
   for (std::size_t i = 0; i < list.size(); ++i) {
@@ -43,10 +43,10 @@ std::string table_of(std::span<const jobs::Job> list, std::span<const jobs::Outc
   return fmt::format("{:<{}}  result  why\n{}{}", "stem", width, checks, failures);
 }
 
-int close_batch(std::span<const jobs::Job> list, std::span<const jobs::Outcome> outcomes) {
-  const auto count = [&](JobState state) { return std::ranges::count(outcomes, state, &jobs::Outcome::state); };
+int close_batch(std::span<const batch::Job> list, std::span<const batch::Outcome> outcomes) {
+  const auto count = [&](JobState state) { return std::ranges::count(outcomes, state, &batch::Outcome::state); };
   const auto failed = count(JobState::failed), earlier = count(JobState::done_earlier);
-  const auto noted = std::ranges::count_if(outcomes, [](const jobs::Outcome& one) { return !one.notes.empty(); });
+  const auto noted = std::ranges::count_if(outcomes, [](const batch::Outcome& one) { return !one.notes.empty(); });
   print_output(table_of(list, outcomes));
   print_message(fmt::format("{} of {} done{}, {} to check, {} failed", count(JobState::done) + earlier, list.size(),
                             earlier > 0 ? fmt::format(" ({} by an earlier run)", earlier) : "", noted - failed,
@@ -55,28 +55,29 @@ int close_batch(std::span<const jobs::Job> list, std::span<const jobs::Outcome> 
   return failed > 0 ? bad_input : 0;
 }
 
-int run_batch(const BatchCommand& batch) {
-  const jobs::Options options = batch.options.for_jobs();
-  if (batch.list.empty() || options.folder.empty()) {
+int run_batch(const BatchCommand& given) {
+  const batch::Options options = given.options.for_jobs();
+  if (given.list.empty() || options.folder.empty()) {
     throw InputError("batch needs a JOBS.csv and --out FOLDER (see 'saccade batch --help')");
   }
-  check_range("--jobs", batch.at_once, 0, 1024);
-  const std::vector<jobs::Job> list = jobs::read_jobs(batch.list, print_warning);
-  jobs::check_look(list, options);
-  const jobs::Runner runner(options, print_message);
-  jobs::prepare_outputs(list, options, batch.list);
-  announce_fallback(options.settings.backend, runner.backend());
+  check_range("--jobs", given.at_once, 0, 1024);
+  const std::vector<batch::Job> list = batch::read_jobs(given.list, print_warning);
+  batch::check_styling(list, options);
+  const batch::Runner runner(options, print_message);
+  batch::prepare_outputs(list, options, given.list);
+  announce_fallback(options.shared.settings.backend, runner.backend());
 
   const StopSignals stop;
   std::optional<ProgressBar> bar(std::in_place, "frames");
-  const std::vector<jobs::Outcome> outcomes = jobs::run_all(list, runner, batch.at_once, [&](const jobs::Tally& tally) {
-    if (bar->due()) {
-      const std::string failures = tally.failed > 0 ? fmt::format(", {} failed", tally.failed) : "";
-      bar->update(tally.frames, tally.expected_frames,
-                  fmt::format("{}/{} videos{}", tally.ended, list.size(), failures));
-    }
-    return !stop.requested();
-  });
+  const std::vector<batch::Outcome> outcomes =
+      batch::run_all(list, runner, given.at_once, [&](const batch::Tally& tally) {
+        if (bar->due()) {
+          const std::string failures = tally.failed > 0 ? fmt::format(", {} failed", tally.failed) : "";
+          bar->update(tally.frames, tally.expected_frames,
+                      fmt::format("{}/{} videos{}", tally.ended, list.size(), failures));
+        }
+        return !stop.requested();
+      });
   bar.reset();
   return close_batch(list, outcomes);
 }
@@ -84,15 +85,15 @@ int run_batch(const BatchCommand& batch) {
 }  // namespace
 
 void add_batch_command(const Command& program) {
-  const auto batch = std::make_shared<BatchCommand>();
-  const Command command = program.subcommand("batch", "Track many videos, from a table of their boxes");
-  command.option("JOBS", "", batch->list, "A CSV file of source,x,y,w,h, and optionally frame and name");
-  command.option("-j,--jobs", "N", batch->at_once, "Videos at once (0: one a core); they share the cores");
-  batch->options.add_to(command);
+  const auto given = std::make_shared<BatchCommand>();
+  const Command command = program.subcommand("batch", "Track many videos, from a table of their boxes and points");
+  command.option("JOBS", "", given->list, "A CSV file of source,x,y,w,h, and optionally frame and name");
+  command.option("-j,--jobs", "N", given->at_once, "Videos at once (0: one a core); they share the cores");
+  given->options.add_to(command);
   command.examples(
       "  saccade batch jobs.csv --out results\n"
       "  saccade batch faces.csv --out hidden --both-ways --record mp4 --style blur --review");
-  command.on_run([batch] { return run_batch(*batch); });
+  command.on_run([given] { return run_batch(*given); });
 }
 
 }  // namespace saccade::cli

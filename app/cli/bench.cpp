@@ -10,7 +10,7 @@
 #include "core/checks.hpp"
 #include "formats/arguments.hpp"
 #include "media/source.hpp"
-#include "options/job_options.hpp"
+#include "options/run_options.hpp"
 
 namespace saccade::cli {
 namespace {

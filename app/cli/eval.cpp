@@ -2,14 +2,14 @@
 
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "common/output_file.hpp"
-#include "common/text.hpp"
-#include "engine/driver.hpp"
+#include "core/checks.hpp"
 #include "eval/hiding.hpp"
 #include "eval/report.hpp"
 #include "eval/result_files.hpp"
 #include "eval/variants.hpp"
-#include "options/job_options.hpp"
+#include "io/output_file.hpp"
+#include "io/text.hpp"
+#include "options/run_options.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -79,10 +79,12 @@ eval::Plan plan_of(const EvalOptions& options) {
   eval::Plan plan{.contenders = {options.ours}, .out = options.out, .jobs = options.jobs, .warn = print_warning};
   Settings& settings = plan.contenders.front().settings;
   if (options.no_prefilter) settings.tuning.prefilter = 0;
-  settings.backend = Driver(settings).backend();
+  check_settings(settings);
+  settings.backend = resolve_backend(settings.backend);
   announce_fallback(options.ours.settings.backend, settings.backend);
-  plan.contenders.front().model =
-      choose_model(options.fovea, settings.backend, options.ours.masks.empty() ? "" : "--masks", print_message);
+  const FoveaNeed need{options.ours.masks.empty() ? Message() : Option{"--masks"}, true};
+  if (choose_model(options.fovea, settings.backend, need, print_message))
+    plan.contenders.front().model = options.fovea.model;
   if (options.with_csrt) {
     plan.contenders.push_back({eval::Contender::Kind::csrt, {.backend = Backend::cpu, .threads = 1, .tuning = {}}});
   }
@@ -113,9 +115,7 @@ int run_hiding(const EvalOptions& options) {
   if (!plan.out.empty()) std::filesystem::create_directories(plan.out);
   std::optional<ProgressBar> bar(std::in_place, "clips");
   plan.progress = [&bar](std::int64_t done, std::int64_t total) { bar->update(done, total); };
-  const std::string table =
-      eval::evaluate_hiding(clips, plan, options.both_ways,
-                            plan.contenders.front().model ? std::optional(options.fovea.model) : std::nullopt);
+  const std::string table = eval::evaluate_hiding(clips, plan, options.both_ways);
   bar.reset();
   print_output(table);
   return 0;

@@ -7,11 +7,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "common/text.hpp"
-#include "fovea/tracker_pair.hpp"
+#include "fovea/model_choice.hpp"
+#include "io/text.hpp"
 #include "media/cameras.hpp"
 #include "media/codecs.hpp"
-#include "options/job_options.hpp"
+#include "options/run_options.hpp"
 
 #ifdef SACCADE_HAS_WINDOW
 #include "gui/interop_status.hpp"
@@ -45,7 +45,7 @@ void print_camera(const Camera& camera) {
 /// What `--fovea auto` would do, and why.
 std::string fovea_status(const ModelLocation& model, Backend backend) try {
   static_cast<void>(model.open());
-  if (const std::string obstacle = fovea::obstacle_on(backend); !obstacle.empty()) return "off: " + obstacle;
+  if (const std::string obstacle = obstacle_on(backend); !obstacle.empty()) return "off: " + obstacle;
   return backend == Backend::cuda ? "on" : "off unless it is asked for, since it is slow on the CPU";
 } catch (const InputError& error) {
   return fmt::format("off: {}", error.what());

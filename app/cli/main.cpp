@@ -6,7 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "fovea/tracker_pair.hpp"
+#include "fovea/model.hpp"
 
 namespace {
 
@@ -21,7 +21,7 @@ void stop_idle_blas_threads() {
 int main(int argc, char** argv) {
   using namespace saccade::cli;
   stop_idle_blas_threads();
-  saccade::fovea::allow_graph_capture(true);
+  saccade::allow_graph_capture(true);
   // A closed pipe and a limit on file size become failed writes, so that the other outputs are still completed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

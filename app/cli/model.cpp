@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "engine/model/download.hpp"
-#include "options/job_options.hpp"
+#include "options/run_options.hpp"
+#include "run/download/download.hpp"
 
 namespace saccade::cli {
 namespace {

@@ -34,7 +34,7 @@ std::vector<Box> Preview::select(Clip& clip, const KeepGoing& keep_going) {
   return {};
 }
 
-void Preview::show(const Frame& frame, std::span<const NamedTrack> tracks) {
+void Preview::add(const Frame& frame, std::span<const Observation> tracks) {
   if (Clock::now() < next_show_) return;
   if (next_show_ == Clock::time_point{}) window_->set_title("Saccade: tracking (Esc stops)");
   next_show_ = Clock::now() + refresh;

@@ -3,15 +3,16 @@
 #include <chrono>
 #include <vector>
 
-#include "engine/batch/clip.hpp"
 #include "media/annotator.hpp"
 #include "media/converter.hpp"
 #include "media/plain_window.hpp"
+#include "run/clip.hpp"
+#include "run/sinks/sink.hpp"
 
 namespace saccade::cli {
 
 /// The window of --select and --preview.
-class Preview {
+class Preview final : public Sink {
  public:
   /// Throws InputError if there is no display.
   explicit Preview(const SourceInfo& source);
@@ -21,7 +22,7 @@ class Preview {
   [[nodiscard]] std::vector<Box> select(Clip& clip, const KeepGoing& keep_going);
 
   /// Shows up to about 30 frames a second, and lets the rest pass.
-  void show(const Frame& frame, std::span<const NamedTrack> tracks);
+  void add(const Frame& frame, std::span<const Observation> tracks) override;
 
   /// Handles the window's events. False once the person has asked to stop.
   [[nodiscard]] bool keep_going();

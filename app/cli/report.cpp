@@ -4,8 +4,7 @@
 
 #include <saccade/cuda_status.hpp>
 
-#include "common/text.hpp"
-#include "engine/driver.hpp"
+#include "io/text.hpp"
 #include "measure/tables.hpp"
 
 namespace saccade::cli {
@@ -34,15 +33,13 @@ void print_recording(const RecordSummary& recording, const RecordOptions& option
 
 }  // namespace
 
-void throw_stopped(const Results& results) {
-  throw Error(fmt::format("stopped before the end; {}", results.replaces()
+void throw_stopped(const Run& run) {
+  throw Error(fmt::format("stopped before the end; {}", run.replaces()
                                                             ? "what was done is kept"
                                                             : "earlier track files and recordings stay as they were"));
 }
 
-void report_measurements(const measure::Measurements& measurements, const Measuring& measuring,
-                         const measure::MeasureFiles& files) {
-  files.write(measurements, measuring.plot);
+void report_measurements(const measure::Measurements& measurements) {
   for (const std::string& note : measurements.notes) print_message(note);
   for (const measure::Series& series : measurements.series) print_message(summary_text(series, measurements.unit));
   for (const measure::Fit& fit : measurements.fits) print_message(fit_text(fit, measurements));
@@ -56,48 +53,45 @@ void announce_fallback(Backend asked, Backend obtained) {
   }
 }
 
-Report::Report(const Source& source, Backend asked, Backend obtained, std::int64_t total, bool rows_on_terminal)
-    : source_(source),
-      live_(source.info().live),
-      backend_(obtained),
-      total_(total),
-      dropped_before_(source.live_status().dropped) {
-  announce_fallback(asked, obtained);
-  if (const SourceInfo info = source.info(); live_) {
+Report::Report(const Run& run, bool rows_on_terminal)
+    : run_(run), source_(run.source()), live_(source_.info().live), dropped_before_(source_.live_status().dropped) {
+  if (const SourceInfo info = source_.info(); live_) {
     print_message(fmt::format("'{}' gives {}x{} {} at {:.4g} fps; Ctrl-C stops", info.name, info.width, info.height,
                               info.format, info.fps));
   }
   if (!rows_on_terminal) bar_.emplace("frames");
 }
 
-void Report::progress(const Summary& summary, int frames_a_look) {
-  looks_ = looks_text(frames_a_look);
+void Report::progress(std::int64_t done, std::int64_t total) {
+  pacing_ = project::pacing_text(run_.executor().frames_per_pass());
   if (!bar_ || !bar_->due()) return;
   std::string note;
   if (const LiveStatus status = source_.live_status(); status.stalled) {
     note = "stalled, reconnecting";
-  } else if (!looks_.empty()) {
-    note = looks_;
+  } else if (!pacing_.empty()) {
+    note = pacing_;
   } else if (live_) {
     note = fmt::format("{} dropped  latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
   }
-  bar_->update(summary.frames, total_, note);
+  bar_->update(done, total, note);
 }
 
-void Report::close(const Summary& summary, const RecordOptions& record) {
+void Report::close(const RecordOptions& record) {
+  const Summary& summary = run_.summary();
   bar_.reset();
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   const double rate = summary.frames / seconds;
-  std::string headline = fmt::format("{} in {:.2f} s ({:.{}f} fps) {}", frames_text(summary.frames), seconds, rate,
-                                     rate < 10 ? 1 : 0, backend_ == Backend::cuda ? "with CUDA" : "on the CPU");
+  std::string headline =
+      fmt::format("{} in {:.2f} s ({:.{}f} fps) {}", frames_text(summary.frames), seconds, rate, rate < 10 ? 1 : 0,
+                  run_.executor().settings().backend == Backend::cuda ? "with CUDA" : "on the CPU");
   if (const LiveStatus status = source_.live_status(); live_) {
     headline +=
         fmt::format(", {} dropped, latency {:.0f} ms", status.dropped - dropped_before_, 1000 * status.latency_s);
   }
   print_message(headline);
-  if (!looks_.empty()) print_message(looks_);
+  if (!pacing_.empty()) print_message(pacing_);
   for (const auto& [id, target] : summary.targets) print_message(target_text(target));
-  if (summary.recording && summary.recording->frames > 0) print_recording(*summary.recording, record);
+  if (const auto recording = run_.recording(); recording && recording->frames > 0) print_recording(*recording, record);
 }
 
 }  // namespace saccade::cli

@@ -13,7 +13,7 @@
 #include <cstring>
 #include <saccade/errors.hpp>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 #include "media/source.hpp"
 
 namespace saccade::cli {

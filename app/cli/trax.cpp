@@ -2,25 +2,22 @@
 
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "engine/trax/server.hpp"
-#include "options/job_options.hpp"
+#include "core/checks.hpp"
+#include "options/run_options.hpp"
+#include "run/trax/server.hpp"
 
 namespace saccade::cli {
 namespace {
 
-struct TraxOptions {
-  Settings settings;
-  FoveaOptions fovea{FoveaMode::automatic};
-};
-
-int run_trax(const TraxOptions& options) {
-  Settings settings = options.settings;
-  settings.backend = Driver(settings).backend();
-  const std::optional<fovea::Model> model = choose_model(options.fovea, settings.backend, {}, print_message);
+int run_trax(RunSpec spec) {
+  check_settings(spec.settings);
+  const Backend asked = std::exchange(spec.settings.backend, resolve_backend(spec.settings.backend));
+  spec.fovea.mode = choose_model(spec.fovea, spec.settings.backend, {}, print_message) ? FoveaMode::on : FoveaMode::off;
+  spec.warn = print_warning;
   trax::Connection client;
-  announce_fallback(options.settings.backend, settings.backend);
+  announce_fallback(asked, spec.settings.backend);
   try {
-    trax::serve(client, settings, model, print_warning);
+    trax::serve(client, spec);
   } catch (const std::exception& error) {
     client.quit(error.what());
     throw;
@@ -31,7 +28,7 @@ int run_trax(const TraxOptions& options) {
 }  // namespace
 
 void add_trax_command(const Command& program) {
-  const auto options = std::make_shared<TraxOptions>();
+  const auto options = std::make_shared<RunSpec>(RunSpec{.fovea = {FoveaMode::automatic}});
   const Command command =
       program.subcommand("trax", "Track for the VOT toolkit, or another client of the TraX protocol");
   add_settings_options(command, options->settings, options->fovea);

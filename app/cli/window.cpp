@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/projects.hpp"
 #include "cli/terminal.hpp"
 #include "core/checks.hpp"
-#include "engine/batch/batch.hpp"
 #include "gui/application.hpp"
 #include "media/demo_source.hpp"
-#include "options/output_names.hpp"
+#include "options/run_options.hpp"
+#include "run/plan.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -19,7 +18,7 @@ constexpr const char* window_examples =
   saccade camera:0 --record live.mp4
   saccade run.saccade                  go on with a project)";
 
-struct WindowCommand : JobOptions {
+struct WindowCommand : RunOptions {
   bool play = false;
   bool no_interop = false;
   bool full_screen = false;
@@ -31,25 +30,15 @@ void print_notice(const workbench::Notice& notice) {
 }
 
 workbench::Open first_request(const WindowCommand& options) {
-  const bool needs_source = !options.targets.empty() || !options.out.path.empty() || !options.save.empty() ||
-                            !options.record.path.empty() || options.start || options.end || options.play ||
-                            !options.masks.empty() || !options.import.empty() || !options.look.empty() ||
-                            !options.measure.empty();
-  if (options.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
-  check_settings(options.settings);
-  check_output_names(options);
-  workbench::Open request{
-      options.source, options.source_options, options.settings, options.targets, options.start, options.end,
-      options.out,    options.save,           options.record,   options.play,    false,         options.fovea,
-      options.masks,  options.import};
-  if (options.play && options.targets.empty() && !options.start && options.source == demo_source_name) {
-    request.targets = demo_targets(0);
-  }
-  request.record.look = chosen_look(options, request.targets);
-  request.sets_look = !options.look.empty();
-  request.measures = options.measure.files;
-  request.measuring = options.measure.change();
-  return request;
+  check_settings(options.spec.settings);
+  RunSpec spec = options.to_spec();
+  const bool needs_source = !spec.targets.empty() || !spec.out.path.empty() || !spec.save.empty() ||
+                            !spec.record.path.empty() || spec.start || spec.end || options.play ||
+                            !spec.masks.empty() || !spec.import.empty() || spec.styling || spec.measures_anything();
+  if (spec.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
+  if (options.play && spec.targets.empty() && !spec.start && spec.source == demo_source_name)
+    spec.targets = demo_targets(0);
+  return {spec, options.play};
 }
 
 gui::Window open_window(const WindowCommand& options, const workbench::Open& request) {
@@ -58,7 +47,7 @@ gui::Window open_window(const WindowCommand& options, const workbench::Open& req
     return gui::Window({.scale = options.scale});
   } catch (const Error&) {
     // A fault in the source is the more useful one to hear of.
-    if (!request.name.empty()) static_cast<void>(workbench::open_work(request));
+    if (!request.spec.source.empty()) static_cast<void>(project::load_work(request.spec));
     throw;
   }
 }
@@ -82,7 +71,7 @@ int run_window(const WindowCommand& options) {
 
 void add_window_command(const Command& program) {
   const auto options = std::make_shared<WindowCommand>();
-  add_job_options(program, *options);
+  add_run_options(program, *options);
   const Command group = program.group("Window");
   group.flag("--play", options->play, "Start playing, in a loop; the demo then brings its own targets");
   group.flag("--full-screen", options->full_screen, "Show the picture alone, on the whole screen; F11 or Esc leaves");

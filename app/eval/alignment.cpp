@@ -6,9 +6,9 @@
 #include <array>
 #include <saccade/errors.hpp>
 
-#include "common/text.hpp"
-#include "common/text_file.hpp"
 #include "eval/layouts.hpp"
+#include "io/text.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade::eval {
 namespace {

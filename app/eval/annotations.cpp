@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
-#include "common/text.hpp"
-#include "common/text_file.hpp"
 #include "eval/label_truth.hpp"
 #include "eval/layouts.hpp"
+#include "io/file_names.hpp"
+#include "io/text.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade::eval {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "eval/evaluation.hpp"
 
-// SVG for the HTML report. Its style sheet colours the classes truth, saccade and csrt.
+// SVG for the HTML report. Its style sheet colours the boxes on stills, by the classes truth, saccade and csrt.
 namespace saccade::eval {
 
 [[nodiscard]] std::string success_chart(const Evaluation& evaluation);

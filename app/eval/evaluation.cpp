@@ -119,7 +119,7 @@ Figures figures_of(std::span<const ClipResult> results, std::size_t contender) {
     scores.push_back(outcome.scores);
     if (outcome.replay.masks) masks.push_back(*outcome.replay.masks);
     figures.frames += std::ssize(result.clip.truth);
-    updates += std::ranges::count_if(outcome.replay.trajectory, &std::optional<Track>::has_value) - 1;
+    updates += std::ranges::count_if(outcome.replay.trajectory, &std::optional<Observation>::has_value) - 1;
     seconds += outcome.replay.tracking_s;
   }
   figures.scores = mean_of(scores);

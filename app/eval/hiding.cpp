@@ -7,9 +7,8 @@
 
 #include "core/cpu/thread_pool.hpp"
 #include "core/regions.hpp"
-#include "engine/project/export.hpp"
-#include "engine/project/loading.hpp"
-#include "engine/project/replay.hpp"
+#include "document/gaps.hpp"
+#include "run/run.hpp"
 
 namespace saccade::eval {
 namespace {
@@ -26,34 +25,37 @@ float area_under(std::span<const Box> covers, const Box& box) {
   return area_of(part) + area_under(covers.subspan(1), box) - area_under(covers.subspan(1), part);
 }
 
-Box as_box(const Region& region) {
-  return {static_cast<float>(region.x), static_cast<float>(region.y), static_cast<float>(region.width),
-          static_cast<float>(region.height)};
-}
+/// Keeps a run's rows for scoring.
+struct AllRows final : Sink {
+  [[nodiscard]] bool needs_all_rows() const override { return true; }
+};
 
-HidingScores hide_in(const AnnotatedClip& clip, const Plan& plan, bool both_ways,
-                     const std::optional<ModelLocation>& model) {
+HidingScores hide_in(const AnnotatedClip& clip, const Plan& plan, bool both_ways) {
   if (!clip.problem.empty()) throw InputError(clip.problem);
   if (!clip.is_scored) throw InputError("its ground truth has only the first box");
-  const Settings& settings = plan.contenders.front().settings;
-  project::LoadedProject loaded = project::load_work(clip.source, {.warn = plan.warn}, settings);
-  project::FrameStore frames(std::move(loaded.source));
-  const project::Range range{static_cast<int>(clip.frame_of(0)),
-                             static_cast<int>(clip.frame_of(clip.truth.size() - 1))};
-  const int count = loaded.project.source.frames = frames.find_last() + 1;
-  if (count <= range.last || (count > range.last + 1 && !clip.is_excerpt)) {
-    throw InputError(fmt::format("it has {} frames for {} lines of ground truth", count, clip.truth.size()));
-  }
   const auto first = std::ranges::find_if(clip.truth, &std::optional<Region>::has_value);
-  std::vector<project::Command>& commands = loaded.project.commands;
-  commands = {project::SetRange{range}, project::SetLook{usual_look(RecordStyle::blur)},
-              project::UseFovea{model.has_value()},
-              project::Place{0, static_cast<int>(clip.frame_of(first - clip.truth.begin())), as_box(**first)}};
-  std::ranges::copy_n(project::both_ways(range).begin(), both_ways ? 3 : 1, std::back_inserter(commands));
-  const project::Project done =
-      project::replay(loaded.project, frames, settings.backend, settings.threads, model.value_or(ModelLocation()),
-                      plan.warn, [](auto, auto) { return true; });
-  if (!plan.out.empty()) project::save(done, plan.out / (clip.name + ".saccade"));
+  RunSpec spec = plan.contenders.front().spec();
+  spec.source = clip.source;
+  spec.start = {.frame = clip.frame_of(0)};
+  spec.end = {.frame = clip.frame_of(clip.truth.size() - 1)};
+  spec.targets = {{{}, box_of(**first), true, {.frame = clip.frame_of(first - clip.truth.begin())}}};
+  spec.both_ways = both_ways;
+  spec.styling = [](const Styling&, const TargetNames&) { return usual_styling(RecordStyle::blur); };
+  if (!plan.out.empty()) spec.save = plan.out / (clip.name + ".saccade");
+  spec.warn = plan.warn;
+  Run run(spec, [&](const RunSpec&, Clip& opened) {
+    Source& source = opened.source();
+    source.seek(project::last_frame);
+    static_cast<void>(source.read());  // That teaches it its true length.
+    const std::int64_t count = source.info().frame_count, needed = spec.end->frame + 1;
+    if (count < needed || (count > needed && !clip.is_excerpt)) {
+      throw InputError(fmt::format("it has {} frames for {} lines of ground truth", count, clip.truth.size()));
+    }
+  });
+  AllRows rows;
+  run.add_sink(rows);
+  run.execute();
+  const project::Project& done = run.executor().project();
   return score_hiding(done.document, clip.truth,
                       {0, 0, static_cast<float>(done.source.width), static_cast<float>(done.source.height)});
 }
@@ -84,14 +86,14 @@ HidingScores score_hiding(const project::Document& document, const GroundTruth& 
   HidingScores scores{std::ssize(truth), std::ranges::count(listed, true)};
   SurePlace sure = document.sure_places(first).at(0);
   for (int line = 0; line < std::ssize(truth); ++line) {
-    const project::Row* row = document.row(0, first + line);
+    const Observation* row = document.row(0, first + line);
     if (!row) continue;
-    if (row->state == TrackState::tracking) sure = {row->box, row->angle, row->time_s};
+    if (row->state == TrackState::tracking) sure = {row->box(), row->angle(), row->time_s};
     const std::vector<Box> covers =
-        places_to_cover(document.tracks_at(first + line).front(), row->time_s, sure, Effect().margin, picture);
+        places_to_cover(document.observations_at(first + line).front(), row->time_s, sure, Effect().margin, picture);
     scores.covered += area_under(covers, picture) / area_of(picture);
     if (!truth[line] || listed[line]) continue;
-    const Box target = part_within(as_box(*truth[line]), picture);
+    const Box target = part_within(box_of(*truth[line]), picture);
     const float shown = area_of(target) - area_under(covers, target);
     scores.quarter_shown += shown > area_of(target) / 4 ? 1 : 0;
     scores.half_shown += shown > area_of(target) / 2 ? 1 : 0;
@@ -99,8 +101,7 @@ HidingScores score_hiding(const project::Document& document, const GroundTruth& 
   return scores;
 }
 
-std::string evaluate_hiding(std::span<const AnnotatedClip> clips, const Plan& plan, bool both_ways,
-                            const std::optional<ModelLocation>& model) {
+std::string evaluate_hiding(std::span<const AnnotatedClip> clips, const Plan& plan, bool both_ways) {
   std::vector<HidingScores> scores(clips.size());
   std::mutex mutex;
   std::exception_ptr failure;
@@ -109,7 +110,7 @@ std::string evaluate_hiding(std::span<const AnnotatedClip> clips, const Plan& pl
   cpu::ThreadPool(plan.jobs).for_each(static_cast<int>(clips.size()), [&](int index, int /*worker*/) {
     try {
       if (failed) return;
-      scores[index] = hide_in(clips[index], plan, both_ways, model);
+      scores[index] = hide_in(clips[index], plan, both_ways);
       const std::scoped_lock lock(mutex);
       plan.progress(++done, std::ssize(clips));
     } catch (const InputError& error) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "engine/model/location.hpp"
+#include "document/document.hpp"
 #include "eval/evaluation.hpp"
-#include "formats/project/document.hpp"
 
 // How well a cover hides the true target, and whether the review lists the frames on which it does not.
 namespace saccade::eval {
@@ -22,8 +21,7 @@ struct HidingScores {
                                         const Box& picture);
 
 /// Tracks each clip as an export that hides would, and returns the table of their scores. With `plan.out`, it saves
-/// each clip's project there. `model` turns the fovea on. Throws InputError.
-[[nodiscard]] std::string evaluate_hiding(std::span<const AnnotatedClip> clips, const Plan& plan, bool both_ways,
-                                          const std::optional<ModelLocation>& model);
+/// each clip's project there. Throws InputError.
+[[nodiscard]] std::string evaluate_hiding(std::span<const AnnotatedClip> clips, const Plan& plan, bool both_ways);
 
 }  // namespace saccade::eval

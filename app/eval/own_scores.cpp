@@ -48,7 +48,7 @@ NamedFigures pooled_overlaps(std::span<const ClipResult* const> results, std::si
       const std::optional<Region>& truth = result->clip.truth[frame];
       if (!truth || !replay.trajectory[frame]) continue;
       const double shared =
-          overlap(moved_inside(as_written(replay.trajectory[frame]->box), replay.width, replay.height),
+          overlap(moved_inside(as_written(replay.trajectory[frame]->box()), replay.width, replay.height),
                   moved_inside(*truth, replay.width, replay.height));
       ++frames;
       sum += shared;

@@ -5,27 +5,18 @@
 #include <chrono>
 #include <opencv2/video/tracking.hpp>
 
-#include "common/plugin.hpp"
-#include "engine/backend.hpp"
-#include "engine/driver.hpp"
 #include "eval/clip_reader.hpp"
+#include "io/plugin.hpp"
 #include "media/converter.hpp"
 #include "media/plane_mat.hpp"
+#include "run/run.hpp"
+#include "run/source_options.hpp"
 
 namespace saccade::eval {
 namespace {
 
 /// Finds one target in the next frame.
-using Follower = std::function<NamedTrack(const Frame&)>;
-
-/// Gives the first row its mask.
-Follower start_saccade(const Contender& contender, const Frame& first, NamedTrack& row) {
-  const auto driver = std::make_shared<Driver>(contender.settings, contender.model);
-  driver->diagnostics().ablate(contender.ablation);
-  driver->start(first, std::array{TargetStart{0, driver->select(first, row.box)}});
-  row.mask = driver->mask(0);
-  return [driver](const Frame& frame) { return NamedTrack{driver->step(frame).front(), {}, driver->mask(0)}; };
-}
+using Follower = std::function<Observation(const Frame&)>;
 
 /// It takes BGR. A frame that CSRT gives up on is lost, with the last box that it found.
 Follower start_csrt(const Image& first, const Box& box) {
@@ -47,18 +38,17 @@ Follower start_csrt(const Image& first, const Box& box) {
       found = false;  // It fails an assertion when its box leaves the picture.
     }
     const cv::Rect2f place = last;
-    return NamedTrack{{0,
-                       {place.x, place.y, place.width, place.height},
-                       found ? 1.F : 0.F,
-                       found ? TrackState::tracking : TrackState::lost},
-                      {}};
+    return Observation{.geometry = Box{place.x, place.y, place.width, place.height},
+                       .confidence = found ? 1.F : 0.F,
+                       .state = found ? TrackState::tracking : TrackState::lost,
+                       .time_s = frame.time_s};
   };
 }
 
 /// Writes and scores a clip's masks, as far as either is wanted.
-class MaskSink {
+class ClipMasks {
  public:
-  MaskSink(const AnnotatedClip& clip, const Contender& contender)
+  ClipMasks(const AnnotatedClip& clip, const Contender& contender)
       : clip_(clip), has_truth_(contender.model && clip.is_scored && !clip.masks.empty()) {
     if (contender.masks.empty()) return;
     out_ = contender.masks / clip.name;
@@ -67,7 +57,7 @@ class MaskSink {
   }
 
   /// As in DAVIS, the frame of the first box and the last frame are not `scored`.
-  void add(const Frame& frame, const NamedTrack& row, bool scored) {
+  void add(const Frame& frame, const Observation& row, bool scored) {
     scored =
         scored && has_truth_ && (clip_.mask_label != 0 || std::filesystem::exists(mask_file(clip_.masks, frame.index)));
     if (!scored && out_.empty()) return;
@@ -97,47 +87,111 @@ class MaskSink {
   std::vector<MaskScores> scores_;
 };
 
-Box box_of(const Region& region) {
-  return {static_cast<float>(region.x), static_cast<float>(region.y), static_cast<float>(region.width),
-          static_cast<float>(region.height)};
+/// A clip's pictures as a source, whose frames are the lines of the ground truth.
+class LineSource final : public Source {
+ public:
+  LineSource(const AnnotatedClip& clip, ClipReader& reader, const std::function<void()>& frame_done)
+      : clip_(clip), reader_(reader), frame_done_(frame_done), first_(reader.read(0)) {}
+
+  [[nodiscard]] SourceInfo info() const override {
+    return {.name = clip_.source, .format = {}, .width = first_.image.width, .height = first_.image.height};
+  }
+
+  std::optional<Frame> read() override {
+    if (line_ == clip_.truth.size()) return std::nullopt;
+    Frame frame = line_ == 0 ? first_ : reader_.read(line_);
+    frame.index = static_cast<std::int64_t>(line_++);
+    frame_done_();
+    return frame;
+  }
+
+  void seek(std::int64_t /*index*/) override { throw InputError("an annotated clip is read once"); }
+
+ private:
+  const AnnotatedClip& clip_;
+  ClipReader& reader_;
+  const std::function<void()>& frame_done_;
+  Frame first_;
+  std::size_t line_ = 0;
+};
+
+/// Makes a Replay of one target's rows.
+class ReplaySink final : public Sink {
+ public:
+  ReplaySink(const AnnotatedClip& clip, const Contender& contender) : clip_(clip), masks_(clip, contender) {}
+
+  void add(const Frame& frame, std::span<const Observation> rows) override {
+    replay_.width = frame.image.width;
+    replay_.height = frame.image.height;
+    std::optional<Observation>& kept = replay_.trajectory.emplace_back();
+    if (rows.empty()) return;
+    const bool is_last = replay_.trajectory.size() == clip_.truth.size();
+    masks_.add({frame.image, clip_.frame_of(frame.index), frame.time_s, frame.pixels}, rows.front(),
+               rows.front().origin == Origin::tracked && !is_last);
+    kept = rows.front();
+    kept->mask = {};  // Those of a whole benchmark would fill the memory.
+  }
+
+  [[nodiscard]] Replay take(double tracking_s) {
+    replay_.tracking_s = tracking_s;
+    replay_.masks = masks_.scores();
+    return std::move(replay_);
+  }
+
+ private:
+  const AnnotatedClip& clip_;
+  ClipMasks masks_;
+  Replay replay_;
+};
+
+/// These two return the time that was spent in the tracker.
+double run_saccade(std::unique_ptr<Source> source, const TargetRequest& target, const Contender& contender,
+                   Sink& sink) {
+  RunSpec spec = contender.spec();
+  spec.targets = {target};
+  Run run(spec, project::new_project(std::move(source), spec));
+  run.add_sink(sink);
+  run.execute();
+  return run.tracking_s();
+}
+
+double run_csrt(Source& source, const TargetRequest& target, Sink& sink) {
+  using Clock = std::chrono::steady_clock;
+  Converter converter;
+  Follower follow;
+  Clock::duration spent{};
+  while (const std::optional<Frame> read = source.read()) {
+    const Frame frame = converter.to_bgr(*read);
+    std::vector<Observation> rows;
+    if (follow) {
+      const Clock::time_point start = Clock::now();
+      rows = {follow(frame)};
+      spent += Clock::now() - start;
+    } else if (read->index == target.start.frame) {
+      follow = start_csrt(frame.image, target.box);
+      rows = {{.geometry = target.box, .time_s = frame.time_s, .origin = Origin::drawn}};
+    }
+    sink.add(*read, rows);
+  }
+  return std::chrono::duration<double>(spent).count();
 }
 
 }  // namespace
 
 Replay replay(const AnnotatedClip& clip, const Contender& contender, const Warn& warn,
               const std::function<void()>& frame_done) {
-  using Clock = std::chrono::steady_clock;
   const Settings& settings = contender.settings;
   ClipReader reader(clip, suited_to(settings.backend, settings.threads, {.warn = warn}));
-  const bool is_csrt = contender.kind == Contender::Kind::csrt;
-  Converter converter;
-  Replay result;
-  Follower follow;
-  MaskSink masks(clip, contender);
-  for (const std::optional<Region>& truth : clip.truth) {
-    Frame frame = reader.read(result.trajectory.size());
-    if (is_csrt) frame = converter.to_bgr(frame);
-    std::optional<Track>& track = result.trajectory.emplace_back();
-    result.width = frame.image.width;
-    result.height = frame.image.height;
-    result.times_s.push_back(frame.time_s);
-    if (follow) {
-      const Clock::time_point start = Clock::now();
-      const NamedTrack row = follow(frame);
-      result.tracking_s += std::chrono::duration<double>(Clock::now() - start).count();
-      track = row;
-      masks.add(frame, row, &truth != &clip.truth.back());
-    } else if (truth) {
-      NamedTrack row{{.box = box_of(clip.variation.first_box.value_or(*truth)), .confidence = 1}, {}};
-      follow = is_csrt ? start_csrt(frame.image, row.box) : start_saccade(contender, frame, row);
-      track = row;
-      masks.add(frame, row, false);
-    }
-    frame_done();
-  }
+  auto source = std::make_unique<LineSource>(clip, reader, frame_done);
+  const auto first = std::ranges::find_if(clip.truth, &std::optional<Region>::has_value);
+  const TargetRequest target{
+      {}, box_of(clip.variation.first_box.value_or(first->value())), true, {.frame = first - clip.truth.begin()}};
+  ReplaySink sink(clip, contender);
+  const double tracking_s = contender.kind == Contender::Kind::csrt
+                                ? run_csrt(*source, target, sink)
+                                : run_saccade(std::move(source), target, contender, sink);
   reader.finish();
-  result.masks = masks.scores();
-  return result;
+  return sink.take(tracking_s);
 }
 
 }  // namespace saccade::eval

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <saccade/fovea.hpp>
 #include <saccade/settings.hpp>
 #include <string_view>
 
-#include "common/warn.hpp"
-#include "core/tracking/backend/inspection.hpp"
 #include "eval/clips.hpp"
 #include "eval/mask_scores.hpp"
 #include "eval/scores.hpp"
+#include "run/run_spec.hpp"
 
 namespace saccade::eval {
 
@@ -19,15 +17,20 @@ struct Contender {
   Kind kind = Kind::saccade;
   Settings settings{};
   Ablation ablation{};
-  std::optional<fovea::Model> model{};
-  std::filesystem::path masks{};  ///< If not empty, each clip's masks go into a folder in this one.
+  std::optional<ModelLocation> model{};  ///< With one, the fovea runs.
+  std::filesystem::path masks{};         ///< If not empty, each clip's masks go into a folder in this one.
 
+  /// Without a source, targets or outputs.
+  [[nodiscard]] RunSpec spec() const {
+    return {.settings = settings,
+            .ablation = ablation,
+            .fovea = {model ? FoveaMode::on : FoveaMode::off, model.value_or(ModelLocation())}};
+  }
   [[nodiscard]] std::string_view name() const { return kind == Kind::saccade ? "saccade" : "csrt"; }
 };
 
 struct Replay {
   Trajectory trajectory;
-  std::vector<double> times_s;        ///< Of each frame of the trajectory.
   double tracking_s = 0;              ///< Spent in the tracker, without decoding.
   std::optional<MaskScores> masks{};  ///< With the fovea, on a clip that has true masks.
   int width = 0;                      ///< Of the frames.

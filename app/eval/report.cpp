@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
-#include "common/markup.hpp"
-#include "common/named_track.hpp"
-#include "common/text.hpp"
+#include "core/observation.hpp"
 #include "eval/charts.hpp"
 #include "eval/own_scores.hpp"
 #include "eval/result_files.hpp"
+#include "io/markup.hpp"
+#include "io/text.hpp"
 
 namespace saccade::eval {
 namespace {
@@ -34,12 +34,12 @@ th, td { padding: 3px 10px; text-align: right; white-space: nowrap } tr > :first
 th[colspan] { text-align: center; border-bottom: 2px solid var(--ink) }
 tbody tr { border-top: 1px solid var(--rule) } tbody tr:last-child { font-weight: 700 }
 figure { margin: 0; text-align: center } figure svg { max-height: 270px }
-svg { display: block; width: 100% } svg text { fill: var(--dim); font-size: 12px; text-anchor: middle }
-svg .y { text-anchor: end } .grid { stroke: var(--rule) }
+svg { display: block; width: 100%; height: auto } svg text { fill: var(--dim) }
+polyline[stroke-width="1"] { stroke-opacity: 0.4 }
 .line { fill: none; stroke: var(--ink); stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke }
-.guess { stroke-dasharray: 4 3 } .absent, .lost { fill: var(--ink) }
+.guess { stroke-dasharray: 4 3 }
 .saccade { --ink: #e69f00 } .csrt { --ink: #56b4e9 } .truth { --ink: #00d68f } .lost { --ink: #cc79a7 }
-.absent { --ink: #8884 }
+.absent { --ink: #a0a0a0 }
 i { display: inline-block; width: 12px; height: 12px; margin: 0 6px -1px 14px; border-radius: 3px;
     background: var(--ink) }
 )";
@@ -166,7 +166,7 @@ std::string clip_section(const ClipResult& result, const Evaluation& evaluation)
                                  &result - evaluation.results.data(), escape_markup(result.clip.name),
                                  ours.scores.auc(), overlap_chart(result, evaluation.contenders));
   for (const Still& still : result.stills) {
-    const std::optional<Track>& track = ours.replay.trajectory[still.frame];
+    const std::optional<Observation>& track = ours.replay.trajectory[still.frame];
     html += fmt::format("<figure>{}<figcaption>frame {} · overlap {:.2f} · {}</figcaption></figure>",
                         still_with_boxes(still, result, evaluation.contenders), still.frame,
                         overlap(track, result.clip.truth[still.frame]), state_name(track->state));

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 #include <saccade/errors.hpp>
 
-#include "common/file_stamp.hpp"
-#include "common/output_file.hpp"
-#include "common/text_file.hpp"
 #include "eval/own_scores.hpp"
 #include "formats/track_writer.hpp"
+#include "io/file_stamp.hpp"
+#include "io/output_file.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade::eval {
 namespace {
@@ -91,14 +91,13 @@ void prepare_folders(const fs::path& out, std::span<const Contender> contenders)
 }
 
 void save_replay(const fs::path& out, const AnnotatedClip& clip, const Contender& contender, const Replay& replay) {
-  const auto writer = open_track_writer({.path = track_file(out, clip, contender), .targets = {0}});
+  const auto writer = open_track_writer({.path = track_file(out, clip, contender)});
   Json rows = Json::array();
   for (std::size_t frame = 0; frame < replay.trajectory.size(); ++frame) {
-    const std::optional<Track>& track = replay.trajectory[frame];
+    const std::optional<Observation>& track = replay.trajectory[frame];
     if (!track) continue;
-    const std::array<NamedTrack, 1> named{{{*track, {}}}};
-    writer->write(clip.frame_of(frame), replay.times_s[frame], named);
-    const Box& box = track->box;
+    writer->write(clip.frame_of(frame), track->time_s, {&*track, 1});
+    const Box& box = track->box();
     rows.push_back({box.x, box.y, box.width, box.height, track->confidence, track->state});
   }
   writer->finish();
@@ -115,12 +114,13 @@ std::optional<Replay> load_replay(const fs::path& out, const AnnotatedClip& clip
     const Json record = Json::parse(read_text_file(file, max_record_mebibytes));
     const Json& rows = record.at("rows");
     if (record.at("from") != fingerprint(out, clip, contender) || rows.size() > clip.truth.size()) return std::nullopt;
-    Replay replay{Trajectory(clip.truth.size() - rows.size()), {}, record.at("tracking_s")};
+    Replay replay{Trajectory(clip.truth.size() - rows.size()), record.at("tracking_s")};
     replay.width = record.at("size").at(0);
     replay.height = record.at("size").at(1);
     if (record.contains("masks")) replay.masks = {record["masks"].at(0), record["masks"].at(1)};
     for (const Json& row : rows) {
-      replay.trajectory.emplace_back(Track{0, {row.at(0), row.at(1), row.at(2), row.at(3)}, row.at(4), row.at(5)});
+      replay.trajectory.emplace_back(
+          Observation{0, Box{row.at(0), row.at(1), row.at(2), row.at(3)}, row.at(4), row.at(5)});
     }
     return replay;
   } catch (const Json::exception&) {

@@ -27,8 +27,8 @@ Region as_written(const Box& box) {
   return {rounded(box.x), rounded(box.y), rounded(box.width), rounded(box.height)};
 }
 
-double overlap(const std::optional<Track>& track, const std::optional<Region>& truth) {
-  return track && truth ? overlap(as_written(track->box), *truth) : 0;
+double overlap(const std::optional<Observation>& track, const std::optional<Region>& truth) {
+  return track && truth ? overlap(as_written(track->box()), *truth) : 0;
 }
 
 double overlap(const Region& a, const Region& b) {
@@ -43,7 +43,7 @@ Scores score(const Trajectory& trajectory, const GroundTruth& truth) {
   int present = 0, claims = 0, wrong_claims = 0;
   double claimed_overlap = 0;
   for (std::size_t frame = 0; frame < truth.size(); ++frame) {
-    const std::optional<Track>& track = trajectory.at(frame);
+    const std::optional<Observation>& track = trajectory.at(frame);
     const double shared = overlap(track, truth[frame]);
     if (track && track->state != TrackState::lost) {
       ++claims;
@@ -52,7 +52,7 @@ Scores score(const Trajectory& trajectory, const GroundTruth& truth) {
     }
     present += truth[frame].has_value();
     if (!truth[frame] || !track) continue;
-    const double error = centre_error(as_written(track->box), *truth[frame]);
+    const double error = centre_error(as_written(track->box()), *truth[frame]);
     for (int step = 0; step <= overlap_steps; ++step) counts.success[step] += shared > 1.0 * step / overlap_steps;
     for (int limit = 0; limit <= max_centre_error; ++limit) counts.precision[limit] += error <= limit;
   }

@@ -5,12 +5,13 @@
 #include <span>
 #include <vector>
 
+#include "core/observation.hpp"
 #include "formats/ground_truth.hpp"
 
 namespace saccade::eval {
 
 /// What a tracker reported: one entry a frame of the ground truth, empty before the target's first box.
-using Trajectory = std::vector<std::optional<Track>>;
+using Trajectory = std::vector<std::optional<Observation>>;
 
 inline constexpr int overlap_steps = 20;
 inline constexpr int max_centre_error = 50;
@@ -27,7 +28,12 @@ struct Scores {
 };
 
 /// Intersection over union, with the box rounded as in a track file. It is 0 if either is missing.
-[[nodiscard]] double overlap(const std::optional<Track>& track, const std::optional<Region>& truth);
+[[nodiscard]] double overlap(const std::optional<Observation>& track, const std::optional<Region>& truth);
+
+[[nodiscard]] inline Box box_of(const Region& region) {
+  return {static_cast<float>(region.x), static_cast<float>(region.y), static_cast<float>(region.width),
+          static_cast<float>(region.height)};
+}
 
 /// The box rounded as in a track file.
 [[nodiscard]] Region as_written(const Box& box);

@@ -1,5 +1,5 @@
 saccade_module(formats)
-target_link_libraries(saccade_formats PUBLIC saccade_common)
+target_link_libraries(saccade_formats PUBLIC saccade_document)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(PNG REQUIRED GLOBAL)
 target_link_libraries(saccade_formats PRIVATE nlohmann_json::nlohmann_json PNG::PNG)

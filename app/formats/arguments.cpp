@@ -9,7 +9,7 @@
 #include <saccade/image.hpp>
 #include <vector>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "common/prompt.hpp"
+#include "core/packed_mask.hpp"
+#include "core/prompt.hpp"
 
 // What people type on the command line. No parser depends on the locale, and each throws InputError, quoting the text.
 namespace saccade {
@@ -26,6 +27,7 @@ struct TargetRequest {
   bool has_start = false;  ///< If not, the target starts on the first frame that is tracked.
   Position start;
   std::optional<Prompt> prompt{};  ///< In place of the box.
+  PackedMask mask{};               ///< The outline in the box, if it is known.
 };
 
 /// "[NAME=]X,Y,W,H[@POSITION]", with commas, semicolons or spaces between the numbers.

@@ -8,54 +8,34 @@
 #include <span>
 #include <string>
 
-#include "common/text.hpp"
-#include "formats/readers/records.hpp"
 #include "formats/truth_header.hpp"
+#include "io/table.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {
-
-using Cells = std::vector<std::string>;
 
 constexpr double max_coordinate = 1e6;
 constexpr std::size_t max_line_bytes = 1000;
 constexpr std::size_t max_polygon_bytes = 100'000;
 constexpr int max_truth_frames = 10'000'000;
 
-/// The likeliest separator that stands outside quotes. Where it is not the comma, commas are decimal ones.
-char separator_of(std::string_view line) {
-  std::string unquoted;
-  const std::vector<std::string_view> parts = split(line, "\"");
-  for (std::size_t outside = 0; outside < parts.size(); outside += 2) unquoted += parts[outside];
-  for (const char separator : {';', '\t', '|', ','}) {
-    if (unquoted.find(separator) != std::string::npos) return separator;
-  }
-  return ' ';
-}
+std::string_view without_wrapping(std::string_view line) { return trimmed(line, " \t,;|[]()"); }
 
 /// Separators at the ends of the line are ignored, and so are repeated blanks.
-Cells cells_of(std::string_view line) {
-  line = trimmed(line, " \t,;|[]()");
-  if (line.empty()) return {};
-  const char separator = separator_of(line);
-  const bool blank_separated = separator == ' ' || separator == '\t';
-  Cells cells(1);
-  bool quoted = false;
-  for (const char letter : line) {
-    if (letter == '"') {
-      quoted = !quoted;
-    } else if (!quoted && (letter == separator || (blank_separated && letter == ' '))) {
-      cells.emplace_back();
-    } else {
-      cells.back() += letter;
-    }
-  }
+Record cells_of(std::string_view line, std::size_t max_bytes = max_polygon_bytes) {
+  TableReader reader(without_wrapping(line), max_bytes);
+  Record cells = reader.next();
   for (std::string& cell : cells) cell = std::string(trimmed(cell, " \t,"));
-  if (blank_separated) std::erase(cells, "");
+  if (reader.separator() == ' ' || reader.separator() == '\t') std::erase(cells, "");
   return cells;
 }
 
-std::optional<double> value_of(const std::string& cell) { return number<double>(with_decimal_point(cell)); }
+char separator_of(std::string_view line) {
+  TableReader reader(without_wrapping(line), max_polygon_bytes);
+  reader.next();
+  return reader.separator();
+}
 
 Region bounding_box(std::span<const double> points) {
   double left = points[0], right = left, top = points[1], bottom = top;
@@ -71,7 +51,7 @@ Region bounding_box(std::span<const double> points) {
 std::vector<double> coordinates_of(std::span<const std::string> cells) {
   std::vector<double> values;
   for (const std::string& cell : cells) {
-    const std::optional<double> value = value_of(cell);
+    const std::optional<double> value = cell_value(cell);
     if (!value) throw InputError(fmt::format("'{}' is not a number", cell));
     if (std::abs(*value) > max_coordinate) {
       throw InputError(fmt::format("{} is beyond {} pixels", cell, max_coordinate));
@@ -138,9 +118,9 @@ std::optional<Region> bounds_of_mask_line(std::string_view line) {
 }
 
 /// A line above the first box is a title or a header if it begins with a word and is not mostly numbers.
-bool is_heading(const Cells& cells) {
-  const auto numbers = std::ranges::count_if(cells, [](const std::string& cell) { return value_of(cell).has_value(); });
-  return !value_of(cells.front()) && (numbers < 3 || 2 * numbers <= std::ssize(cells));
+bool is_heading(const Record& cells) {
+  const std::ptrdiff_t numbers = count_numbers(cells);
+  return !cell_value(cells.front()) && (numbers < 3 || 2 * numbers <= std::ssize(cells));
 }
 
 /// Visits the lines that are not blank. An InputError gains the line's number.
@@ -149,16 +129,11 @@ void for_each_line(std::string_view text, const auto& visit) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     try {
-      if (!trimmed(line, " \t,;|[]()").empty()) visit(line);
+      if (!without_wrapping(line).empty()) visit(line);
     } catch (const InputError& error) {
       throw InputError(fmt::format("line {}: {}", number, error.what()));
     }
   }
-}
-
-Cells cells_within(std::string_view line, std::size_t max_bytes) {
-  if (line.size() > max_bytes) throw InputError(fmt::format("it is over {} bytes long", max_bytes));
-  return cells_of(line);
 }
 
 }  // namespace
@@ -174,7 +149,7 @@ GroundTruth parse_ground_truth(std::string_view text, TruthConvention convention
     if ((convention == zero_based || convention == vot) && is_mask_line(line)) {
       return truth.push_back(bounds_of_mask_line(line));
     }
-    const Cells cells = cells_within(line, convention == vot ? max_polygon_bytes : max_line_bytes);
+    const Record cells = cells_of(line, convention == vot ? max_polygon_bytes : max_line_bytes);
     if (cells.empty()) return;
     if (cells[0].starts_with('#')) {
       comment = line.substr(line.find('#') + 1);
@@ -185,7 +160,7 @@ GroundTruth parse_ground_truth(std::string_view text, TruthConvention convention
     } else {
       if (truth.empty() && !header) {
         // NumPy writes a header as a comment.
-        if (const Cells names = cells_of(comment); names.size() == cells.size())
+        if (const Record names = cells_of(comment); names.size() == cells.size())
           header = TruthHeader::of(names, corners);
         if (!header && separator_of(heading) == separator_of(line))
           refuse_unknown_header(cells_of(heading), cells.size());
@@ -218,13 +193,13 @@ std::map<int, TruthSpan> parse_mot_truth(std::string_view text) {
   constexpr std::size_t columns = 6;  // Frame, id and the box. Next comes a 0 for a box to ignore.
   std::map<int, std::map<int, Region>> boxes;
   for_each_line(text, [&](std::string_view line) {
-    const Cells cells = cells_within(line, max_line_bytes);
+    const Record cells = cells_of(line, max_line_bytes);
     if (cells.empty() || cells[0].starts_with('#') || (boxes.empty() && is_heading(cells))) return;
     if (cells.size() < columns) throw InputError(fmt::format("it has {} columns, but MOT has 6 or more", cells.size()));
     const int frame = whole_cell(cells[0], "the frame", 1, max_truth_frames) - 1;
     const int id = whole_cell(cells[1], "the id", 0, max_truth_frames);
     const std::optional<Region> box = region_of(std::span(cells).subspan(2, 4), TruthConvention::one_based);
-    if (!box || (cells.size() > columns && value_of(cells[columns]) == 0)) return;
+    if (!box || (cells.size() > columns && cell_value(cells[columns]) == 0)) return;
     if (!boxes[id].emplace(frame, *box).second) throw InputError("its target has a box on this frame already");
   });
   std::map<int, TruthSpan> targets;

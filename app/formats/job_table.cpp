@@ -6,10 +6,10 @@
 #include <array>
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
-#include "common/text.hpp"
-#include "formats/readers/records.hpp"
 #include "formats/readers/track_builder.hpp"
+#include "io/file_names.hpp"
+#include "io/table.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {
@@ -42,9 +42,9 @@ bool is_job_header(const Record& cells) {
          3;
 }
 
-bool has_box_numbers(const Record& cells) {
-  return std::ranges::count_if(
-             cells, [](const auto& cell) { return number<float>(with_decimal_point(cell)).has_value(); }) >= 3;
+/// A box's, or those of a point, which are too few to tell a row from a title unless they stand in their places.
+bool has_numbers(const Record& cells) {
+  return count_numbers(cells) >= 3 || (cells.size() >= 3 && cell_value(cells[1]) && cell_value(cells[2]));
 }
 
 class JobColumns {
@@ -62,8 +62,9 @@ class JobColumns {
       settle_rivals(header, column);
       const auto count = std::ranges::count(columns_, column);
       if (count > 1) throw InputError(fmt::format("the header has {} columns for {}", count, name_of(column)));
-      if (count == 0 && column < JobColumn::frame) {
-        throw InputError(fmt::format("the header needs source, x, y, w and h, but lacks {}", name_of(column)));
+      if (count == 0 && column < (is_of_points() ? JobColumn::w : JobColumn::frame)) {
+        throw InputError(fmt::format("the header needs source, x, y, w and h, but lacks {}{}", name_of(column),
+                                     column == JobColumn::w ? "; a point leaves w and h empty" : ""));
       }
     }
     for (std::size_t i = 0; i < header.size(); ++i) {
@@ -85,8 +86,12 @@ class JobColumns {
     JobRow row{.source = cell(source), .target = {}};
     if (row.source.empty()) throw InputError("the source is empty");
     if (row.source.find('\0') != std::string::npos) throw InputError("the source is not text");
-    row.target.box = {pixels(x), pixels(y), pixels(w), pixels(h)};
-    if (row.target.box.width <= 0 || row.target.box.height <= 0) throw InputError("the box has no size");
+    if (cell(w).empty() && cell(h).empty()) {
+      row.target.prompt = Prompt{{{pixels(x), pixels(y)}}};
+    } else {
+      row.target.box = {pixels(x), pixels(y), pixels(w), pixels(h)};
+      if (row.target.box.width <= 0 || row.target.box.height <= 0) throw InputError("the box has no size");
+    }
     row.target.has_start = !cell(frame).empty();
     if (row.target.has_start) row.target.start = start_in(cell(frame));
     // A spreadsheet's mark for text, as in our own track files.
@@ -95,6 +100,14 @@ class JobColumns {
   }
 
  private:
+  /// Whether the header leaves out w and h on purpose. A column that is not known may be meant for a box's other
+  /// corner.
+  [[nodiscard]] bool is_of_points() const {
+    using enum JobColumn;
+    return std::ranges::none_of(columns_,
+                                [](JobColumn column) { return column == w || column == h || column == other; });
+  }
+
   /// Beside a column with the proper name, such as `source`, one called `file` is something else.
   void settle_rivals(const Record& header, JobColumn column) {
     const auto is_proper = [&](const std::string& heading) { return in_lower_case(heading) == name_of(column); };
@@ -123,49 +136,37 @@ class JobColumns {
   std::vector<JobColumn> columns_;
 };
 
-/// The separator with which the next record is a header or has a box. Empty for a title.
-std::optional<char> job_separator(const RecordReader& records) {
-  for (const auto fits : {is_job_header, has_box_numbers}) {
-    for (const char separator : {'\t', ';', '|', ',', ' '}) {
-      try {
-        if (fits(RecordReader(records).next(separator))) return separator;
-      } catch (const InputError&) {
-        continue;  // Quotes may pair up only with the right separator.
-      }
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 JobTable parse_job_table(std::string_view text) {
   JobTable table;
-  RecordReader records(text);
+  TableReader records(text);
   JobColumns columns;
-  std::optional<char> separator;
   Record header;
   while (!records.done()) {
-    const std::optional<char> used = separator ? separator : job_separator(records);
+    const bool is_above_table = !records.keeps_separator();
     bool may_be_prose = false;
     try {
-      const Record cells = records.next(used.value_or(','));
-      if (!used || cells.empty() || cells == header) continue;
+      const Record cells = records.next();
+      if (cells.empty() || cells == header) continue;
       const bool is_comment = cells[0].starts_with('#');
       // Spaces part the words of a title too, and a date may give it numbers.
-      may_be_prose = is_comment || (!separator && used == ' ' && std::ranges::none_of(cells, is_video_name));
-      if (!separator && is_job_header(cells)) {
+      may_be_prose =
+          is_comment || (is_above_table && records.separator() == ' ' && std::ranges::none_of(cells, is_video_name));
+      if (is_above_table && is_job_header(cells)) {
         header = cells;
         header[0] = std::string(trimmed(header[0], "# "));
         columns = JobColumns(header, table.unused_columns);
-        separator = used;
+        records.keep_separator();
         continue;
       }
-      JobRow row = columns.read(cells, *used);
+      if (is_above_table && !has_numbers(cells)) continue;
+      JobRow row = columns.read(cells, records.separator());
+      if (may_be_prose && row.target.prompt && !is_comment) continue;
       row.line = records.line();
       // Only a source can start with "#" and yet be meant.
       if (!is_comment || row.source.starts_with('#')) table.rows.push_back(std::move(row));
-      if (!is_comment) separator = used;
+      if (!is_comment) records.keep_separator();
     } catch (const InputError& error) {
       if (may_be_prose) continue;
       throw InputError(fmt::format("line {}: {}", records.line(), error.what()));

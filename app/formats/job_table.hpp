@@ -19,7 +19,8 @@ struct JobTable {
   std::vector<std::string> unused_columns;
 };
 
-/// Reads the columns source,x,y,w,h and optionally frame and name: in that order, or in any under a header. Titles,
+/// Reads the columns source,x,y,w,h and optionally frame and name: in that order, or in any under a header. A row
+/// without w and h is a point. Titles,
 /// comments and blank lines are skipped. Throws InputError, naming the line.
 [[nodiscard]] JobTable parse_job_table(std::string_view text);
 

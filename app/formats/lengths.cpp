@@ -7,8 +7,8 @@
 #include <cmath>
 #include <saccade/errors.hpp>
 
-#include "common/measuring.hpp"
-#include "common/text.hpp"
+#include "document/measuring.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {

@@ -8,9 +8,9 @@
 #include <saccade/image.hpp>
 #include <utility>
 
-#include "common/output_file.hpp"
-#include "common/outputs.hpp"
 #include "core/regions.hpp"
+#include "io/output_file.hpp"
+#include "io/outputs.hpp"
 
 namespace saccade {
 namespace {
@@ -81,9 +81,9 @@ LabelPicture paint_labels(std::vector<LabelledMask> masks, const Box& area) {
   return picture;
 }
 
-LabelPicture label_picture(std::span<const NamedTrack> tracks, int width, int height) {
+LabelPicture label_picture(std::span<const Observation> tracks, int width, int height) {
   std::vector<LabelledMask> masks;
-  for (const NamedTrack& track : tracks) {
+  for (const Observation& track : tracks) {
     if (track.id <= last_labelled_id) masks.push_back({track.mask.unpacked(), static_cast<std::uint8_t>(track.id + 1)});
   }
   return paint_labels(std::move(masks), {0, 0, static_cast<float>(width), static_cast<float>(height)});

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "common/named_track.hpp"
-#include "common/output_claim.hpp"
+#include "core/observation.hpp"
+#include "io/output_claim.hpp"
 
 namespace saccade {
 
@@ -28,7 +28,7 @@ struct LabelledMask {
 [[nodiscard]] LabelPicture paint_labels(std::vector<LabelledMask> masks, const Box& area);
 
 /// Labels each target's pixels with its id + 1.
-[[nodiscard]] LabelPicture label_picture(std::span<const NamedTrack> tracks, int width, int height);
+[[nodiscard]] LabelPicture label_picture(std::span<const Observation> tracks, int width, int height);
 
 /// FOLDER/00012.png.
 [[nodiscard]] std::filesystem::path mask_file(const std::filesystem::path& folder, std::int64_t frame);

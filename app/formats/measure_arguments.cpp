@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
-#include "common/text.hpp"
 #include "formats/lengths.hpp"
+#include "io/file_names.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "common/measuring.hpp"
+#include "document/measuring.hpp"
 #include "formats/arguments.hpp"
 #include "formats/target_names.hpp"
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {

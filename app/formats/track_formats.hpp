@@ -25,7 +25,6 @@ struct TrackFormatEntry {
   std::string_view other_extension;
   TrackLayout layout;
   OpenTrackWriter* open;
-  bool has_angles = false;
 };
 
 /// In the order of TrackFormat.
@@ -61,25 +60,16 @@ inline constexpr auto track_formats = std::to_array<TrackFormatEntry>({
      ".py",
      {},
      TrackLayout::one_file,
-     open_blender_writer,
-     true},
+     open_blender_writer},
     {"after-effects",
      "After Effects",
      "Keyframes to paste; a file a target",
      ".keyframes",
      {},
      TrackLayout::file_per_target,
-     open_after_effects_writer,
-     true},
-    {"fusion",
-     "Fusion",
-     "Transform tools for Resolve",
-     ".setting",
-     {},
-     TrackLayout::one_file,
-     open_fusion_writer,
-     true},
-    {"nuke", "Nuke", "Transform nodes", ".nk", {}, TrackLayout::one_file, open_nuke_writer, true},
+     open_after_effects_writer},
+    {"fusion", "Fusion", "Transform tools for Resolve", ".setting", {}, TrackLayout::one_file, open_fusion_writer},
+    {"nuke", "Nuke", "Transform nodes", ".nk", {}, TrackLayout::one_file, open_nuke_writer},
 });
 
 [[nodiscard]] inline bool is_data_set(TrackFormat format) {

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
-#include "common/output_file.hpp"
+#include "core/message.hpp"
 #include "formats/track_formats.hpp"
+#include "io/file_names.hpp"
+#include "io/output_file.hpp"
 
 namespace saccade {
 namespace {
@@ -27,28 +28,26 @@ std::optional<TrackFormat> format_named_by(const std::filesystem::path& path) {
   return static_cast<TrackFormat>(found - track_formats.begin());
 }
 
-bool needs_angles(const TrackFileOptions& options) {
-  return format_of(options).has_angles || std::ranges::count(options.columns, CsvColumn::angle) > 0;
-}
-
 std::filesystem::path plain_file(const TrackFileOptions& options) {
   return is_standard_output(options.path) || format_of(options).layout == TrackLayout::folder ? "" : options.path;
 }
 
-std::vector<std::filesystem::path> track_files(const TrackFileOptions& options) {
+std::vector<std::filesystem::path> track_files(const TrackFileOptions& options, std::span<const TargetId> targets) {
   const TrackFormatEntry& format = format_of(options);
-  const bool several = format.layout == TrackLayout::file_per_target && options.targets.size() > 1;
-  if (plain_file(options).empty()) {
-    if (several)
-      throw InputError(fmt::format("{} has a file for each target, so several targets need --out", format.name));
-    return {};
+  if (format.layout != TrackLayout::file_per_target || !options.several_targets) {
+    return plain_file(options).empty() ? std::vector<std::filesystem::path>() : std::vector{options.path};
   }
-  if (!several) return {options.path};
-  std::vector<std::filesystem::path> paths(options.targets.size(), options.path);
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    paths[i].replace_extension(fmt::format(".{}{}", options.targets[i], options.path.extension().string()));
-  }
+  if (plain_file(options).empty())
+    throw OptionError(format.name, " has a file for each target, so several targets need ", Option{"--out"});
+  std::vector<std::filesystem::path> paths;
+  for (const TargetId id : targets) paths.push_back(file_of(id, options));
   return paths;
+}
+
+std::filesystem::path file_of(TargetId id, const TrackFileOptions& options) {
+  std::filesystem::path path = options.path;
+  if (format_of(options).layout != TrackLayout::file_per_target || !options.several_targets) return path;
+  return path.replace_extension(fmt::format(".{}{}", id, options.path.extension().string()));
 }
 
 std::unique_ptr<TrackWriter> open_track_writer(const TrackFileOptions& options) {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "common/measuring.hpp"
-#include "common/named_track.hpp"
-#include "common/output_file.hpp"
+#include "core/observation.hpp"
+#include "document/measuring.hpp"
+#include "io/output_file.hpp"
 
 namespace saccade {
 
@@ -20,9 +20,9 @@ enum class CsvColumn : std::uint8_t { angle, centre_x, centre_y, mask_area };
 inline constexpr std::array<std::string_view, 4> csv_column_names{"angle", "centre_x", "centre_y", "mask_area"};
 
 struct TrackFileOptions {
-  std::filesystem::path path;           ///< Empty or "-" is standard output.
-  std::optional<TrackFormat> format{};  ///< By the extension if empty, and else CSV.
-  std::vector<TargetId> targets{};      ///< All that will come. otb and mlt need a file each, if there are several.
+  std::filesystem::path path;                ///< Empty or "-" is standard output.
+  std::optional<TrackFormat> format{};       ///< By the extension if empty, and else CSV.
+  bool several_targets = false;              ///< Formats with a file for each target then put its id into the name.
   std::optional<Calibration> calibration{};  ///< Adds the centre, size and speed in real units to CSV.
   double pixel_aspect = 1;
   int frame_width = 0;  ///< CVAT states the size of the frames.
@@ -43,24 +43,26 @@ class TrackWriter {
   virtual ~TrackWriter() = default;
 
   /// Takes each frame once, in rising order, with the targets that exist on it.
-  virtual void write(std::int64_t frame, double time_s, std::span<const NamedTrack> tracks) = 0;
+  virtual void write(std::int64_t frame, double time_s, std::span<const Observation> tracks) = 0;
 
   /// Completes and closes the files. CVAT ends its tracks if told that the video has frames after the last one written.
-  virtual void finish(bool video_goes_on = false) = 0;
+  /// Those of `targets` that no frame had get an empty file, where each has its own.
+  virtual void finish(bool video_goes_on = false, std::span<const TargetId> targets = {}) = 0;
 };
 
 /// The format that the extension stands for, if any does.
 [[nodiscard]] std::optional<TrackFormat> format_named_by(const std::filesystem::path& path);
 
-/// Whether what is written shows the targets' angles.
-[[nodiscard]] bool needs_angles(const TrackFileOptions& options);
-
 /// The path, or nothing if it is standard output or a folder.
 [[nodiscard]] std::filesystem::path plain_file(const TrackFileOptions& options);
 
-/// The files that open_track_writer would create: none for standard output or a folder, and NAME.ID.EXT for a file a
+/// The files that these targets would get: none for standard output or a folder, and NAME.ID.EXT for a file a
 /// target. Throws InputError if several would have to share standard output.
-[[nodiscard]] std::vector<std::filesystem::path> track_files(const TrackFileOptions& options);
+[[nodiscard]] std::vector<std::filesystem::path> track_files(const TrackFileOptions& options,
+                                                             std::span<const TargetId> targets);
+
+/// The file that holds a target's rows.
+[[nodiscard]] std::filesystem::path file_of(TargetId id, const TrackFileOptions& options);
 
 /// Throws InputError if a file cannot be created.
 [[nodiscard]] std::unique_ptr<TrackWriter> open_track_writer(const TrackFileOptions& options);

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "formats/ground_truth.hpp"
-#include "formats/readers/records.hpp"
+#include "io/table.hpp"
 
 namespace saccade {
 

@@ -84,7 +84,7 @@ void back_out(Ui& ui) {
 void toggle_recording(Ui& ui) {
   if (!ui.now.recording.empty()) return ui.send(StopRecording{});
   RecordOptions options = record_options(ui);
-  options.path = unused_video_path(ui, options.look);
+  options.path = unused_video_path(ui, options.styling);
   ui.send(Record{options});
   if (!ui.now.playing) ui.send(Play{});
 }
@@ -132,9 +132,9 @@ const Action go_to_place{"Go to a frame or a time", {'G'}, has_file, [](Ui& ui) 
 const Action full_screen{"Full screen, without the panels", {key::f11}, has_source, [](Ui& ui) {
                            ui.state.full_screen = !ui.state.full_screen;
                          }};
-const Action show_look{"See the look, or the boxes", {'L'}, has_source, [](Ui& ui) {
-                         ui.state.tab = ui.state.tab == Tab::look ? Tab::correct : Tab::look;
-                       }};
+const Action show_style{"See the style, or the boxes", {'L'}, has_source, [](Ui& ui) {
+                          ui.state.tab = ui.state.tab == Tab::style ? Tab::correct : Tab::style;
+                        }};
 
 const Action track_forwards{"Track all targets forwards", {'T'}, can_track, [](Ui& ui) { ui.send(TrackClip{}); }};
 const Action track_backwards{
@@ -148,7 +148,9 @@ const Action keyframe{
     "Make a keyframe of this box",
     {'K'},
     [](const Ui& ui) { return has_row(ui) && has_pictures(ui); },
-    [](Ui& ui) { ui.send(Draw{selected(ui), ui.now.picture->frame, ui.selected()->rows.find(ui.now.frame())->box}); }};
+    [](Ui& ui) {
+      ui.send(Draw{selected(ui), ui.now.picture->frame, ui.selected()->rows.find(ui.now.frame())->box()});
+    }};
 const Action remove_keyframe{
     "Remove this keyframe",
     {'K', plain, shift},
@@ -206,7 +208,7 @@ std::vector<ActionGroup> action_groups() {
   return {
       {"Move about",
        {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &go_to_place, &next_doubt,
-        &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_look,
+        &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_style,
         &full_screen}},
       {"Track and correct",
        {&track_forwards, &track_backwards, &track_both_ways, &cancel, &next_target, &previous_target, &keyframe,

@@ -15,7 +15,8 @@ struct Action {
 
 namespace actions {
 extern const Action play, step_back, step_forward, jump_back, jump_forward, to_start, to_end, mark_in, mark_out,
-    clear_range, next_doubt, previous_doubt, next_keyframe, previous_keyframe, fit, show_look, go_to_place, full_screen;
+    clear_range, next_doubt, previous_doubt, next_keyframe, previous_keyframe, fit, show_style, go_to_place,
+    full_screen;
 extern const Action track_forwards, track_backwards, track_both_ways, cancel, next_target, previous_target, keyframe,
     remove_keyframe, mark_absent, fovea, extent, end_target, rename, delete_target, undo, redo;
 extern const Action open, save, save_as, import_tracks, export_video, export_tracks, record, close, quit, help;

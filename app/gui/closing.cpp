@@ -13,7 +13,7 @@ void request_close(Ui& ui, CloseIntent close_intent) {
 
 void request_open(Ui& ui, const std::string& name) {
   workbench::Open open = ui.state.defaults;
-  open.name = name;
+  open.spec.source = name;
   request_close(ui, {.open = open});
 }
 

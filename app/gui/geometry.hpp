@@ -6,7 +6,7 @@
 #include <cmath>
 #include <saccade/track.hpp>
 
-#include "common/measuring.hpp"
+#include "document/measuring.hpp"
 
 // The interface is laid out in points: pixels at a display scale of 1.
 namespace saccade::gui {

@@ -32,8 +32,8 @@ Rect workbench_screen(Ui& ui, Rect screen) {
 
 Interface::Interface(const workbench::Open& first) {
   state_.defaults = {
-      .name = {}, .source_options = first.source_options, .settings = first.settings, .fovea = first.fovea};
-  state_.record = first.record;
+      {.source_options = first.spec.source_options, .settings = first.spec.settings, .fovea = first.spec.fovea}};
+  state_.record = first.spec.record;
   state_.playback.loop = first.play;
   state_.chosen_particles = workbench::remembered_switch("particles");
   state_.trails = workbench::remembered_switch("trails").value_or(true);
@@ -110,7 +110,7 @@ void Interface::send_changed_settings(Ui& ui) {
   state_.views.measures = state_.tab == Tab::measure;
   if (!state_.views.measures) state_.source.measure.tool = MarkingTool::none;
   state_.views.composed =
-      state_.tab == Tab::look || (state_.views.review && ui.now.document.look.kind() == StyleKind::cover);
+      state_.tab == Tab::style || (state_.views.review && ui.now.document.styling.kind() == StyleKind::cover);
   if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);
   if (std::exchange(sent_playback_, state_.playback) != state_.playback) ui.send(state_.playback);
 }

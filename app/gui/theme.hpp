@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "common/named_track.hpp"
+#include "core/observation.hpp"
 
 namespace saccade::gui {
 

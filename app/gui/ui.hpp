@@ -99,7 +99,7 @@ struct Toast {
   std::optional<double> shown_at{};
 };
 
-enum class Tab : std::uint8_t { correct, look, review, inspect, tune, measure };
+enum class Tab : std::uint8_t { correct, style, review, inspect, tune, measure };
 
 /// What the pointer rests on, for the preview of a click.
 struct Hover {
@@ -159,8 +159,8 @@ struct UiState {
   float list_share = 0.4F;        ///< The most of the side panel that the targets take.
   Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
-  RecordOptions record;                ///< As given. Its look is not used, since the document has one.
-  bool styles_one_target = false;      ///< In the Look tab.
+  RecordOptions record;                ///< As given. Its styling is not used, since the document has one.
+  bool styles_one_target = false;      ///< In the Style tab.
   workbench::ExportTracks track_file;  ///< As last exported.
 
   Dialog dialog;

@@ -8,19 +8,19 @@ constexpr float icon_room = 22;
 
 std::string_view visible_part(std::string_view label) { return label.substr(0, label.find("##")); }
 
-Font font_for(Look look) { return look == Look::primary ? Font::strong : Font::body; }
+Font font_for(Emphasis emphasis) { return emphasis == Emphasis::primary ? Font::strong : Font::body; }
 
-ImU32 background_of(Look look, bool hovered) {
-  if (look == Look::primary) return hovered ? colour::accent_hovered : colour::accent;
-  if (look == Look::chosen) return colour::faded(colour::accent, hovered ? 0.28F : 0.18F);
-  if (look == Look::quiet) return hovered ? colour::raised : 0;
+ImU32 background_of(Emphasis emphasis, bool hovered) {
+  if (emphasis == Emphasis::primary) return hovered ? colour::accent_hovered : colour::accent;
+  if (emphasis == Emphasis::chosen) return colour::faded(colour::accent, hovered ? 0.28F : 0.18F);
+  if (emphasis == Emphasis::quiet) return hovered ? colour::raised : 0;
   return hovered ? colour::hovered : colour::raised;
 }
 
 ImU32 ink_of(const Button& spec) {
   if (!spec.enabled) return colour::faded(colour::dim, 0.4F);
-  if (spec.look == Look::primary) return colour::stage;
-  return spec.look == Look::chosen ? colour::accent_hovered : colour::text;
+  if (spec.emphasis == Emphasis::primary) return colour::stage;
+  return spec.emphasis == Emphasis::chosen ? colour::accent_hovered : colour::text;
 }
 
 Rect control_in(const Rect& slot) { return slot.inset(0, std::floor((slot.height() - control_height) / 2)); }
@@ -47,28 +47,28 @@ void tooltip(std::string_view words) {
 float Button::width() const {
   const std::string_view words = visible_part(label);
   if (words.empty()) return control_height + 2;
-  return std::ceil(text_width(words, font_for(look))) + (icon == Icon::none ? 0 : icon_room) + 24;
+  return std::ceil(text_width(words, font_for(emphasis))) + (icon == Icon::none ? 0 : icon_room) + 24;
 }
 
 bool button(const Rect& rect, const Button& spec) {
   const Touch state = touch(rect, spec.label);
   tooltip(spec.tip);
-  const Look look = spec.enabled || spec.look == Look::quiet ? spec.look : Look::normal;
-  fill(rect, background_of(look, state.hovered && spec.enabled), rounding);
+  const Emphasis emphasis = spec.enabled || spec.emphasis == Emphasis::quiet ? spec.emphasis : Emphasis::normal;
+  fill(rect, background_of(emphasis, state.hovered && spec.enabled), rounding);
   const std::string_view words = visible_part(spec.label);
   if (words.empty()) {
     draw_icon(spec.icon, rect.centre(), ink_of(spec));
   } else {
     Rect content = rect.inset(std::max((rect.width() - spec.width()) / 2 + 12, 4.0F), 0);
     if (spec.icon != Icon::none) draw_icon(spec.icon, content.cut_left(icon_room).centre() - Point(3, 0), ink_of(spec));
-    text(content, words, ink_of(spec), font_for(spec.look));
+    text(content, words, ink_of(spec), font_for(spec.emphasis));
   }
   return state.clicked && spec.enabled;
 }
 
 bool button_left(Rect& row, const Button& spec) {
   const Rect slot = row.cut_left(spec.width());
-  row.cut_left(spec.look == Look::quiet ? 0 : gap);
+  row.cut_left(spec.emphasis == Emphasis::quiet ? 0 : gap);
   return button(control_in(slot), spec);
 }
 

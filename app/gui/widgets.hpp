@@ -23,12 +23,12 @@ Touch touch(const Rect& rect, const std::string& id, int buttons = ImGuiButtonFl
 /// For the last control.
 void tooltip(std::string_view words);
 
-enum class Look : std::uint8_t { normal, quiet, chosen, primary };
+enum class Emphasis : std::uint8_t { normal, quiet, chosen, primary };
 
 struct Button {
   std::string label;
   Icon icon = Icon::none;
-  Look look = Look::normal;
+  Emphasis emphasis = Emphasis::normal;
   std::string tip{};
   bool enabled = true;
 

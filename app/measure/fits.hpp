@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/measuring.hpp"
+#include "document/measuring.hpp"
 
 namespace saccade::measure {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
-#include "common/camera_frame.hpp"
-#include "common/measuring.hpp"
+#include "document/camera_frame.hpp"
+#include "document/measuring.hpp"
 
 namespace saccade::measure {
 

@@ -6,8 +6,8 @@
 #include <opencv2/core.hpp>
 #include <saccade/errors.hpp>
 
-#include "common/text.hpp"
-#include "common/text_file.hpp"
+#include "io/text.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade::measure {
 namespace {

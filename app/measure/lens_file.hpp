@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "common/measuring.hpp"
+#include "document/measuring.hpp"
 #include "formats/arguments.hpp"
 
 namespace saccade::measure {

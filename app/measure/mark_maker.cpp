@@ -5,7 +5,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "measure/sightings.hpp"
+#include "measure/readings.hpp"
 #include "measure/tables.hpp"
 #include "media/plane_mat.hpp"
 
@@ -16,7 +16,7 @@ constexpr std::size_t most_path_points = 1500;
 constexpr double arrow_s = 0.2;       ///< An arrow reaches as far as the target goes in this much of the video.
 constexpr float stamp_margin = 0.2F;  ///< As a share of a box's side. A stamp without a mask fades out in it.
 
-bool hides_anything(const VideoLook& look) { return look.any_effect(is_cover); }
+bool hides_anything(const Styling& styling) { return styling.any_effect(is_cover); }
 
 /// One target on one frame.
 struct Sight {
@@ -42,8 +42,8 @@ struct Sight {
   [[nodiscard]] std::optional<Spot> shown(const Sample& sample) const {
     if (!sample.has(Quantity::x)) return std::nullopt;
     if (sample.own_scale == 0) return shown(sample.place());
-    const project::Row* row = target.rows.find(sample.frame);
-    return row ? carried(measured_pixel(row->box, document.measuring), sample.frame) : std::nullopt;
+    const Observation* row = target.rows.find(sample.frame);
+    return row ? carried(measured_pixel(row->box(), document.measuring), sample.frame) : std::nullopt;
   }
 
   [[nodiscard]] std::span<const Sample> past() const {
@@ -71,7 +71,7 @@ void add_arrow(const Sight& sight, const std::string& unit, TargetMarks& marks) 
   const Sample* sample = sight.series.at(sight.frame);
   if (!sample || !sample->has(Quantity::speed)) return;
   const Sample &first = sight.series.samples.front(), &last = sight.series.samples.back();
-  const project::Row *start = sight.target.rows.find(first.frame), *end = sight.target.rows.find(last.frame);
+  const Observation *start = sight.target.rows.find(first.frame), *end = sight.target.rows.find(last.frame);
   if (!start || !end || end->time_s <= start->time_s) return;
   const double real_s = arrow_s * (last[Quantity::time] - first[Quantity::time]) / (end->time_s - start->time_s);
   const Spot reach = sample->velocity() * real_s, upright = turned(reach, sight.document.measuring.axis_deg);
@@ -91,12 +91,12 @@ void add_arrow(const Sight& sight, const std::string& unit, TargetMarks& marks) 
 double usual_strobe_s(const Sight& sight) {
   const std::vector<Sample>& samples = sight.series.samples;
   const auto seen = std::ranges::find_if(samples, [](const Sample& sample) { return sample.has(Quantity::x); });
-  const project::Row* row = seen == samples.end() ? nullptr : sight.target.rows.find(seen->frame);
+  const Observation* row = seen == samples.end() ? nullptr : sight.target.rows.find(seen->frame);
   const std::optional<Homography> pose =
       row ? sight.coordinates.pose_at(sight.document.camera, seen->frame) : std::nullopt;
   if (!pose) return HUGE_VAL;
-  const Spot beside = centre_of(row->box) + Spot{1.3 * row->box.width, 0};
-  const std::optional<Spot> from = sight.coordinates.to_scene(centre_of(row->box), *pose);
+  const Spot beside = centre_of(row->box()) + Spot{1.3 * row->box().width, 0};
+  const std::optional<Spot> from = sight.coordinates.to_scene(centre_of(row->box()), *pose);
   const std::optional<Spot> to = sight.coordinates.to_scene(beside, *pose);
   const double pictures = static_cast<double>(std::ranges::count(samples, false, &Sample::repeats));
   const double step_s = (samples.back()[Quantity::time] - samples.front()[Quantity::time]) / (pictures - 1);
@@ -120,8 +120,8 @@ std::vector<int> flashed_frames(const Sight& sight, double interval_s) {
   return frames;
 }
 
-std::optional<Stamp> cut_out(const cv::Mat& bgr, const project::Row& row) {
-  const Box& box = row.box;
+std::optional<Stamp> cut_out(const cv::Mat& bgr, const Observation& row) {
+  const Box& box = row.box();
   const cv::Point2f margin(stamp_margin * box.width, stamp_margin * box.height);
   const cv::Rect2f inner(box.x, box.y, box.width, box.height), whole({}, bgr.size());
   const cv::Rect area = cv::Rect(cv::Rect2f(inner.tl() - margin, inner.br() + margin) & whole) & cv::Rect(whole);
@@ -173,9 +173,9 @@ MotionMarks MarkMaker::marks_at(int frame, const Measurements& measurements, con
     TargetMarks& marks = all.emplace_back(TargetMarks{series.id});
     if (drawing.path) marks.path = path_of(sight);
     if (drawing.velocity) add_arrow(sight, measurements.unit, marks);
-    if (!drawing.strobe || hides_anything(document.look)) continue;
+    if (!drawing.strobe || hides_anything(document.styling)) continue;
     for (const int flashed : flashed_frames(sight, drawing.strobe_s ? *drawing.strobe_s : usual_strobe_s(sight))) {
-      const project::Row* row = target->rows.find(flashed);
+      const Observation* row = target->rows.find(flashed);
       std::optional<Stamp> stamp = row ? stamp_of(series.id, flashed, *row, pictures) : std::nullopt;
       if (stamp) stamp = carried(*stamp, flashed, sight);
       if (stamp) marks.stamps.push_back(std::move(*stamp));
@@ -187,16 +187,16 @@ MotionMarks MarkMaker::marks_at(int frame, const Measurements& measurements, con
   return all;
 }
 
-std::optional<Stamp> MarkMaker::stamp_of(TargetId id, int frame, const project::Row& row, const FrameLookup& pictures) {
+std::optional<Stamp> MarkMaker::stamp_of(TargetId id, int frame, const Observation& row, const FrameLookup& pictures) {
   const auto kept = shelf_.find({id, frame});
-  if (kept != shelf_.end() && kept->second.box == row.box && kept->second.mask == row.mask) return kept->second.stamp;
+  if (kept != shelf_.end() && kept->second.box == row.box() && kept->second.mask == row.mask) return kept->second.stamp;
   if (!converted_ || converted_->index != frame) {
     const std::optional<Frame> picture = pictures(frame);
     if (!picture) return std::nullopt;
     converted_ = converter_.to_bgr(*picture);
   }
   std::optional<Stamp> stamp = cut_out(plane_mat(converted_->image, 0), row);
-  if (stamp) shelf_[{id, frame}] = {row.box, row.mask, *stamp};
+  if (stamp) shelf_[{id, frame}] = {row.box(), row.mask, *stamp};
   return stamp;
 }
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "common/motion_marks.hpp"
+#include "document/motion_marks.hpp"
 #include "measure/measurements.hpp"
 #include "media/converter.hpp"
 
@@ -16,7 +16,7 @@ class MarkMaker {
  public:
   static constexpr std::size_t max_stamps = 48;  ///< Of a target; the oldest go.
 
-  /// What the document asks to be drawn on a frame. A look that hides anything gets no strobe, which would show it.
+  /// What the document asks to be drawn on a frame. A styling that hides anything gets no strobe, which would show it.
   [[nodiscard]] MotionMarks marks_at(int frame, const Measurements& measurements, const project::Document& document,
                                      const FrameLookup& pictures);
 
@@ -27,7 +27,7 @@ class MarkMaker {
     Stamp stamp;
   };
 
-  [[nodiscard]] std::optional<Stamp> stamp_of(TargetId id, int frame, const project::Row& row,
+  [[nodiscard]] std::optional<Stamp> stamp_of(TargetId id, int frame, const Observation& row,
                                               const FrameLookup& pictures);
 
   std::map<std::pair<TargetId, int>, Kept> shelf_;  ///< By target and frame.

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "common/file_names.hpp"
-#include "common/output_file.hpp"
+#include "io/file_names.hpp"
+#include "io/output_file.hpp"
 #include "measure/tables.hpp"
 
 namespace saccade::measure {

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "measure/camera/misgivings.hpp"
-#include "measure/sightings.hpp"
+#include "measure/readings.hpp"
 #include "measure/smoother.hpp"
 
 namespace saccade::measure {
@@ -22,7 +22,7 @@ double degrees_between(Spot from, Spot to) {
 
 /// With the places as they were seen, and no derivatives.
 Series raw_series(TargetId id, const project::Document& document, std::span<const Tick> ticks,
-                  const Sightings& sightings) {
+                  const Readings& readings) {
   const project::Target& target = document.targets.at(id);
   const auto anchor_at = [&](int frame) {
     return document.measuring.moving_camera ? document.camera.find(frame)->anchor : 0;
@@ -32,23 +32,23 @@ Series raw_series(TargetId id, const project::Document& document, std::span<cons
   double angle = 0;
   for (std::size_t i = 0; i < ticks.size(); ++i) {
     const auto [frame, time_s, repeats] = ticks[i];
-    const project::Row* row = target.rows.find(frame);
+    const Observation* row = target.rows.find(frame);
     if (!row) continue;
     Sample& sample = series.samples.emplace_back(Sample{frame, repeats});
     sample.values.fill(NAN);
     sample[Quantity::time] = time_s;
     sample[Quantity::confidence] = row->confidence;
-    if (!sightings.places[i]) continue;
+    if (!readings.places[i]) continue;
     sample.joins =
-        i > 0 && ticks[i - 1].frame == frame - 1 && sightings.places[i - 1] && anchor_at(frame - 1) == anchor_at(frame);
-    sample[Quantity::x] = sightings.places[i]->x;
-    sample[Quantity::y] = sightings.places[i]->y;
-    sample.bridged = sightings.bridged[i] && sample.joins;
+        i > 0 && ticks[i - 1].frame == frame - 1 && readings.places[i - 1] && anchor_at(frame - 1) == anchor_at(frame);
+    sample[Quantity::x] = readings.places[i]->x;
+    sample[Quantity::y] = readings.places[i]->y;
+    sample.bridged = readings.bridged[i] && sample.joins;
     if (!sample.bridged && !repeats) sample.seen = sample.place();
-    if (pointer) angle += degrees_between(*pointer, sightings.pointers[i]);
-    pointer = sightings.pointers[i];
+    if (pointer) angle += degrees_between(*pointer, readings.pointers[i]);
+    pointer = readings.pointers[i];
     sample[Quantity::angle] = angle;
-    if (sightings.carries_ruler) sample.own_scale = length(*pointer);
+    if (readings.carries_ruler) sample.own_scale = length(*pointer);
   }
   return series;
 }
@@ -83,29 +83,29 @@ Series with_motion(Series series, double smoothing_s) {
   return series;
 }
 
-void warn_of_depth(const Sightings& sightings, const std::string& label, std::vector<std::string>& warnings) {
-  if (sightings.beyond_horizon)
+void warn_of_depth(const Readings& readings, const std::string& label, std::vector<std::string>& warnings) {
+  if (readings.beyond_horizon)
     warnings.push_back(label +
                        " goes beyond the horizon, where it has no place; on a floor, measure the feet (--at-foot)");
-  if (sightings.carries_ruler) {
+  if (readings.carries_ruler) {
     warnings.push_back(label +
                        " does not keep its distance, so the ruler goes along with it: the scale is only as good "
                        "as its box, and motion towards the camera is not seen. A plane is exact");
-  } else if (!sightings.off_ruler.empty()) {
+  } else if (!readings.off_ruler.empty()) {
     warnings.push_back(
         fmt::format("{} looks much nearer or further than the ruler on frames {}; if it is, the figures "
                     "there are off by as much, and need a plane",
-                    label, sightings.off_ruler.text()));
+                    label, readings.off_ruler.text()));
   }
 }
 
-void tell_doubts(const Sightings& sightings, const std::string& label, Measurements& result) {
-  if (!sightings.left_out.empty()) {
-    result.notes.push_back(fmt::format("{}: uncertain frames are left out: {}", label, sightings.left_out.text()));
+void tell_doubts(const Readings& readings, const std::string& label, Measurements& result) {
+  if (!readings.left_out.empty()) {
+    result.notes.push_back(fmt::format("{}: uncertain frames are left out: {}", label, readings.left_out.text()));
   }
-  if (!sightings.uncertain.empty()) {
+  if (!readings.uncertain.empty()) {
     result.warnings.push_back(
-        fmt::format("{} is uncertain on frames {}; check its box there", label, sightings.uncertain.text()));
+        fmt::format("{} is uncertain on frames {}; check its box there", label, readings.uncertain.text()));
   }
 }
 
@@ -170,7 +170,7 @@ std::vector<Tick> ticks_of(const project::Document& document) {
   std::map<int, double> times;
   for (const auto& [id, target] : document.targets) {
     target.rows.for_each(document.range.first, document.range.last,
-                         [&](int frame, const project::Row& row) { times.try_emplace(frame, row.time_s); });
+                         [&](int frame, const Observation& row) { times.try_emplace(frame, row.time_s); });
   }
   std::vector<Tick> ticks;
   ticks.reserve(times.size());
@@ -202,10 +202,10 @@ Measurements measure(const project::Document& document, const project::SourceLin
   const Measuring& measuring = document.measuring;
   Measurements result{Coordinates(document, source), measuring.unit()};
   std::vector<Tick> ticks = ticks_of(document);
-  std::vector<Sightings> sightings;
+  std::vector<Readings> readings;
   std::vector<Trace> traces;
   for (const auto& [id, target] : document.targets) {
-    const Sightings& seen = sightings.emplace_back(sightings_of(target, ticks, document, result.coordinates));
+    const Readings& seen = readings.emplace_back(readings_of(target, ticks, document, result.coordinates));
     const double pixel = seen.usual_pixel();
     Trace& trace = traces.emplace_back(ticks.size());
     for (std::size_t i = 0; i < ticks.size(); ++i) {
@@ -228,7 +228,7 @@ Measurements measure(const project::Document& document, const project::SourceLin
   if (!ticks.empty()) result.warnings = misgivings(document, ticks);
 
   std::vector<Series> plain;
-  for (auto seen = sightings.begin(); const auto& [id, target] : document.targets) {
+  for (auto seen = readings.begin(); const auto& [id, target] : document.targets) {
     Series series = raw_series(id, document, ticks, *seen);
     warn_of_depth(*seen, series.label, result.warnings);
     tell_doubts(*seen, series.label, result);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/measuring.hpp"
+#include "document/measuring.hpp"
 
 namespace saccade::measure {
 

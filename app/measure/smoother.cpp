@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 
 // The spline is the mean of a motion whose jerk is white noise, so a Kalman filter and one pass back give it in linear
-// time. Within them, time counts in mean steps and the variance of an observation is 1.
+// time. Within them, time counts in mean steps and the variance of a place is 1.
 namespace saccade::measure {
 namespace {
 
@@ -16,18 +16,18 @@ constexpr double vague = 1e7;  ///< The variance of what is not known yet.
 constexpr double least_period_steps = 2;
 constexpr double most_period_steps = 1e4;
 
-std::vector<Observation> seen_in(const Stretch& stretch) {
-  std::vector<Observation> seen;
-  std::ranges::copy_if(stretch, std::back_inserter(seen), [](const Observation& one) { return one.place.has_value(); });
+std::vector<TimedPlace> seen_in(const Stretch& stretch) {
+  std::vector<TimedPlace> seen;
+  std::ranges::copy_if(stretch, std::back_inserter(seen), [](const TimedPlace& one) { return one.place.has_value(); });
   return seen;
 }
 
-double mean_step(std::span<const Observation> seen) {
+double mean_step(std::span<const TimedPlace> seen) {
   return (seen.back().time_s - seen.front().time_s) / static_cast<double>(seen.size() - 1);
 }
 
 /// The polynomial through one to three observations.
-Motion through(std::span<const Observation> seen, double time_s) {
+Motion through(std::span<const TimedPlace> seen, double time_s) {
   constexpr Spot unknown{NAN, NAN};
   if (seen.size() == 1) return {*seen[0].place, unknown, unknown};
   const auto slope = [&](int i) {
@@ -40,22 +40,22 @@ Motion through(std::span<const Observation> seen, double time_s) {
           slope(0) + bend * (since_first + since_second), bend * 2};
 }
 
-std::vector<Motion> differenced(const Stretch& stretch, std::span<const Observation> seen) {
+std::vector<Motion> differenced(const Stretch& stretch, std::span<const TimedPlace> seen) {
   const std::size_t count = std::min(seen.size(), order);
   std::vector<Motion> motions;
   motions.reserve(stretch.size());
   std::size_t passed = 0;
-  for (const Observation& observation : stretch) {
-    passed += observation.place ? 1 : 0;
+  for (const TimedPlace& timed : stretch) {
+    passed += timed.place ? 1 : 0;
     const std::size_t first = std::min(std::max<std::size_t>(passed, 2) - 2, seen.size() - count);
-    motions.push_back(through(seen.subspan(first, count), observation.time_s));
+    motions.push_back(through(seen.subspan(first, count), timed.time_s));
   }
   return motions;
 }
 
 cv::Matx33d transition(double step) { return {1, step, step * step / 2, 0, 1, step, 0, 0, 1}; }
 
-/// What the filter expected of an observation, and how far off it was.
+/// What the filter expected of a place, and how far off it was.
 struct Prediction {
   State state;
   cv::Matx33d covariance;
@@ -64,20 +64,20 @@ struct Prediction {
   [[nodiscard]] double variance() const { return covariance(0, 0) + 1; }
 };
 
-/// Calls visit(observation, prediction) in order.
-void filter(std::span<const Observation> stretch, double step_s, double smoothing_s, const auto& visit) {
+/// Calls visit(timed, prediction) in order.
+void filter(std::span<const TimedPlace> stretch, double step_s, double smoothing_s, const auto& visit) {
   const double jerk = std::pow(2 * CV_PI / std::clamp(smoothing_s / step_s, 0.5, most_period_steps), 2 * order);
   Prediction now{{stretch[0].place->x, stretch[0].place->y, 0, 0, 0, 0}, cv::Matx33d::eye() * vague, {}};
   double time_s = stretch[0].time_s;
-  for (const Observation& observation : stretch) {
-    const double t = (observation.time_s - std::exchange(time_s, observation.time_s)) / step_s, t2 = t * t;
+  for (const TimedPlace& timed : stretch) {
+    const double t = (timed.time_s - std::exchange(time_s, timed.time_s)) / step_s, t2 = t * t;
     const cv::Matx33d move = transition(t);
     const cv::Matx33d stir(t2 * t2 / 20, t2 * t / 8, t2 / 6, t2 * t / 8, t2 / 3, t / 2, t2 / 6, t / 2, 1);
     now.state = move * now.state;
     now.covariance = move * now.covariance * move.t() + stir * (jerk * t);
-    if (observation.place) now.surprise = cv::Matx12d(observation.place->x, observation.place->y) - now.state.row(0);
-    visit(observation, now);
-    if (!observation.place) continue;
+    if (timed.place) now.surprise = cv::Matx12d(timed.place->x, timed.place->y) - now.state.row(0);
+    visit(timed, now);
+    if (!timed.place) continue;
     const cv::Matx31d shared = now.covariance.col(0);
     const double weight = 1 / now.variance();
     now.state += shared * now.surprise * weight;
@@ -90,7 +90,7 @@ double implausibility(std::span<const Stretch> stretches, double smoothing_s, do
   double spread = 0, squares = 0, count = 0;
   for (const Stretch& seen : stretches) {
     std::size_t passed = 0;
-    filter(seen, mean_step(seen), smoothing_s, [&](const Observation&, const Prediction& prediction) {
+    filter(seen, mean_step(seen), smoothing_s, [&](const TimedPlace&, const Prediction& prediction) {
       if (passed++ < order) return;  // These only fix the parabola.
       spread += std::log(prediction.variance());
       squares += prediction.surprise.dot(prediction.surprise) / (2 * prediction.variance());
@@ -126,12 +126,12 @@ double likeliest_smoothing(std::span<const Stretch> stretches, double least_nois
 }
 
 std::vector<Motion> smoothed(const Stretch& stretch, double smoothing_s) {
-  const std::vector<Observation> seen = seen_in(stretch);
+  const std::vector<TimedPlace> seen = seen_in(stretch);
   if (smoothing_s == 0 || seen.size() <= order) return differenced(stretch, seen);
   const double step_s = mean_step(seen);
   std::vector<Prediction> predictions;
   predictions.reserve(stretch.size());
-  filter(stretch, step_s, smoothing_s, [&](const Observation&, const Prediction& one) { predictions.push_back(one); });
+  filter(stretch, step_s, smoothing_s, [&](const TimedPlace&, const Prediction& one) { predictions.push_back(one); });
 
   // `pull` is what the later observations say, in a form that needs no inverse of the nearly singular covariances.
   std::vector<Motion> motions(stretch.size());

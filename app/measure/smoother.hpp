@@ -3,20 +3,20 @@
 #include <span>
 #include <vector>
 
-#include "common/measuring.hpp"
+#include "document/measuring.hpp"
 
 // Positions and their derivatives, by a quintic smoothing spline. docs/measuring.md has the method.
 namespace saccade::measure {
 
-struct Observation {
+struct TimedPlace {
   double time_s = 0;
   std::optional<Spot> place;  ///< Empty where a result is wanted but nothing new was seen.
 };
 
-/// Observations at rising times, with no gap. The first has a place.
-using Stretch = std::vector<Observation>;
+/// Places at rising times, with no gap. The first has a place.
+using Stretch = std::vector<TimedPlace>;
 
-/// What too few observations cannot tell is NaN.
+/// What too few places cannot tell is NaN.
 struct Motion {
   Spot place, velocity, acceleration;
 };
@@ -25,7 +25,7 @@ struct Motion {
 /// short to tell.
 [[nodiscard]] double likeliest_smoothing(std::span<const Stretch> stretches, double least_noise);
 
-/// A result for each observation. A sine with the period `smoothing_s` is halved, and slower ones pass. With 0, each
+/// A result for each time. A sine with the period `smoothing_s` is halved, and slower ones pass. With 0, each
 /// place stays, with the derivatives of the parabola through it and its neighbours.
 [[nodiscard]] std::vector<Motion> smoothed(const Stretch& stretch, double smoothing_s);
 

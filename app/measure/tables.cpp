@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/csv_cell.hpp"
+#include "io/csv_cell.hpp"
 
 namespace saccade::measure {
 namespace {

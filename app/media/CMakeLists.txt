@@ -7,7 +7,7 @@ find_path(SACCADE_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
 saccade_module(media EXCLUDE "^opencv/")
 target_link_libraries(saccade_media
-  PUBLIC saccade_common saccade_library
+  PUBLIC saccade_document saccade_library
   PRIVATE PkgConfig::LIBAV PkgConfig::CAIRO PkgConfig::LIBTIFF PNG::PNG opencv_core opencv_imgproc)
 target_include_directories(saccade_media SYSTEM PRIVATE ${SACCADE_STB_INCLUDE_DIR})
 

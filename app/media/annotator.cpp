@@ -7,17 +7,17 @@
 namespace saccade {
 
 struct Annotator::Parts {
-  Parts(const SourceInfo& source, const VideoLook& look)
-      : shown(as_framed(source, look)), composer(look, source, false) {}
+  Parts(const SourceInfo& source, const Styling& styling)
+      : shown(as_framed(source, styling)), composer(styling, source, false) {}
 
   SourceInfo shown;
   Composer composer;
   CanvasMaker canvases{false, Fields::none};
 };
 
-Annotator::Annotator(SourceInfo source, const VideoLook& look) {
+Annotator::Annotator(SourceInfo source, const Styling& styling) {
   source.colour_tags = {};  // it draws on the tone-mapped picture
-  parts_ = std::make_unique<Parts>(source, look);
+  parts_ = std::make_unique<Parts>(source, styling);
 }
 
 Annotator::~Annotator() = default;
@@ -30,7 +30,7 @@ void Annotator::start_from(const SurePlaces& before, const SurePlaces& origin) {
   parts_->composer.start_from(before, origin);
 }
 
-void Annotator::see(double time_s, std::span<const NamedTrack> tracks) { parts_->composer.see(time_s, tracks); }
+void Annotator::see(double time_s, std::span<const Observation> tracks) { parts_->composer.see(time_s, tracks); }
 
 Frame Annotator::compose(const Frame& frame, int later, const MotionMarks& marks) {
   const YuvPicture canvas = parts_->composer.compose(parts_->canvases.fresh(frame), later, marks);

@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "common/cover.hpp"
-#include "common/motion_marks.hpp"
-#include "common/video_look.hpp"
+#include "document/cover.hpp"
+#include "document/motion_marks.hpp"
+#include "document/styling.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
@@ -12,7 +12,7 @@ namespace saccade {
 /// Makes the pictures of a recording for an ordinary screen. Its calls are those of Composer.
 class Annotator {
  public:
-  explicit Annotator(SourceInfo source, const VideoLook& look = {});
+  explicit Annotator(SourceInfo source, const Styling& styling = {});
   ~Annotator();
 
   /// The source with the size and the pixel shape of the pictures.
@@ -21,11 +21,11 @@ class Annotator {
   [[nodiscard]] int frames_behind() const;
   [[nodiscard]] int frames_ahead() const;
   void start_from(const SurePlaces& before, const SurePlaces& origin);
-  void see(double time_s, std::span<const NamedTrack> tracks);
+  void see(double time_s, std::span<const Observation> tracks);
   [[nodiscard]] Frame compose(const Frame& frame, int later, const MotionMarks& marks = {});
 
   /// For frames in order, with no look ahead.
-  [[nodiscard]] Frame operator()(const Frame& frame, std::span<const NamedTrack> tracks) {
+  [[nodiscard]] Frame operator()(const Frame& frame, std::span<const Observation> tracks) {
     see(frame.time_s, tracks);
     return compose(frame, 0);
   }

@@ -17,7 +17,7 @@
 #include <saccade/errors.hpp>
 #include <tuple>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {

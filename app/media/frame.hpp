@@ -2,22 +2,10 @@
 
 #include <cstdint>
 #include <memory>
-#include <saccade/image.hpp>
+
+#include "core/frame.hpp"
 
 namespace saccade {
-
-struct YuvPicture;
-
-/// An upright picture and its place in the source. Copies share the pixels, which are complete, never change, and last
-/// as long as any copy does, on any thread, even after the source is gone.
-struct Frame {
-  Image image;
-  std::int64_t index = 0;  ///< From 0, in presentation order.
-  double time_s = 0;       ///< Since frame 0.
-  std::shared_ptr<const void> pixels;
-  double sound_time_s = 0;  ///< Its place in the sound of a pipe or a stream, however `time_s` is reset.
-  std::shared_ptr<const YuvPicture> hdr{};  ///< The 10-bit original, if `image` is tone-mapped. Conversions drop it.
-};
 
 /// The last two need CUDA. Pinned host memory reaches the GPU several times as fast as pageable.
 enum class Storage : std::uint8_t { pageable, pinned, device };

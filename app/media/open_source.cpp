@@ -47,7 +47,7 @@ std::unique_ptr<Source> open_by_kind(const std::string& name, const SourceOption
     if (is_url(name)) return open_stream(name, options);
   }
   std::unique_ptr<Source> video = open_video_file(name, options);
-  if (options.fps != 0) options.warn(fmt::format("--fps has no effect on '{}', which has its own timing", name));
+  if (options.fps != 0) options.warn({Option{"--fps"}, " has no effect on '", name, "', which has its own timing"});
   return video;
 }
 

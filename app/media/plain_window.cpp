@@ -2,7 +2,7 @@
 
 #include <saccade/errors.hpp>
 
-#include "common/plugin.hpp"
+#include "io/plugin.hpp"
 
 namespace saccade {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "common/channel.hpp"
+#include "io/channel.hpp"
 
 namespace saccade {
 namespace {

@@ -7,7 +7,7 @@
 #include <saccade/errors.hpp>
 #include <thread>
 
-#include "common/channel.hpp"
+#include "io/channel.hpp"
 #include "media/depth/tone_map.hpp"
 #include "media/recording/canvas.hpp"
 #include "media/recording/composer.hpp"
@@ -33,18 +33,18 @@ std::size_t queue_length(const SourceInfo& source) {
 class Recorder::Worker {
  public:
   Worker(const RecordOptions& options, const SourceInfo& source)
-      : look_(options.look),
-        writer_(options, as_framed(source, look_)),
+      : styling_(options.styling),
+        writer_(options, as_framed(source, styling_)),
         canvases_(is_hdr(writer_.recorded().colour_tags),
                   writer_.recorded().fields == Fields::none ? source.fields : Fields::none),
-        composer_(look_, with_tags(source, writer_.recorded().colour_tags), writer_.takes_alpha()),
+        composer_(styling_, with_tags(source, writer_.recorded().colour_tags), writer_.takes_alpha()),
         review_(options, writer_.recorded().fps),
         queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait) {
-    if (look_.any_effect(
+    if (styling_.any_effect(
             [](const Effect& effect) { return effect.style == RecordStyle::pin && effect.image.empty(); })) {
       throw InputError("the pin style needs an image");
     }
-    if (look_.effect.style != RecordStyle::follow && (source.width % 2 != 0 || source.height % 2 != 0)) {
+    if (styling_.effect.style != RecordStyle::follow && (source.width % 2 != 0 || source.height % 2 != 0)) {
       options.warn(fmt::format("the recording is padded from {}x{} to {}x{}, because encoders need even sides",
                                source.width, source.height, even_up(source.width), even_up(source.height)));
     }
@@ -55,7 +55,7 @@ class Recorder::Worker {
 
   void start_from(const SurePlaces& places) { composer_.start_from(places, places); }
 
-  void write(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks) {
+  void write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks) {
     if (queue_.push({frame, {tracks.begin(), tracks.end()}, std::move(marks)})) return;
     finish({});
     throw Error("the recording has ended");
@@ -72,7 +72,7 @@ class Recorder::Worker {
  private:
   struct Item {
     Frame frame;
-    std::vector<NamedTrack> tracks;
+    std::vector<Observation> tracks;
     MotionMarks marks;
   };
 
@@ -107,7 +107,7 @@ class Recorder::Worker {
     }
   }
 
-  void take(const Frame& frame, std::vector<NamedTrack> tracks, MotionMarks marks) {
+  void take(const Frame& frame, std::vector<Observation> tracks, MotionMarks marks) {
     composer_.see(frame.time_s, tracks);
     waiting_.push_back({composer_.paints() || !marks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame),
                         Frame{{}, frame.index, frame.time_s, {}, frame.sound_time_s}, std::move(marks)});
@@ -122,7 +122,7 @@ class Recorder::Worker {
     writer_.write(composer_.compose(canvas, waiting_.size(), marks), times);
   }
 
-  VideoLook look_;
+  Styling styling_;
   av::VideoWriter writer_;
   CanvasMaker canvases_;
   Composer composer_;
@@ -146,7 +146,7 @@ Recorder::~Recorder() = default;
 
 void Recorder::start_from(const SurePlaces& places) { worker_->start_from(places); }
 
-void Recorder::write(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks) {
+void Recorder::write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks) {
   worker_->write(frame, tracks, std::move(marks));
 }
 

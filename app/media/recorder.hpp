@@ -5,19 +5,19 @@
 #include <span>
 #include <string>
 
-#include "common/cover.hpp"
-#include "common/frame_ranges.hpp"
-#include "common/motion_marks.hpp"
-#include "common/named_track.hpp"
-#include "common/output_file.hpp"
-#include "common/video_look.hpp"
+#include "core/observation.hpp"
+#include "document/cover.hpp"
+#include "document/motion_marks.hpp"
+#include "document/styling.hpp"
+#include "io/frame_ranges.hpp"
+#include "io/output_file.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
 
 struct RecordOptions {
   std::filesystem::path path;  ///< .mp4, .mov or .mkv.
-  VideoLook look{};
+  Styling styling{};
   std::string encoder = "libx264";
   std::string encoder_options{};  ///< libav's, as "crf=18:preset=slow", on top of default_x264_options.
   Warn warn = ignore_warning;
@@ -52,7 +52,7 @@ class Recorder {
 
   /// Takes frames in order of time, from any starting point; the recording starts at the first one. Waits while the
   /// queue is full, unless the source is live. Throws Error if an earlier frame could not be written.
-  void write(const Frame& frame, std::span<const NamedTrack> tracks, MotionMarks marks = {});
+  void write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks = {});
 
   /// Encodes what is queued and closes the file. Throws Error if any write failed.
   /// Those of `targets` that no frame had count as missing from all.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "common/warn.hpp"
+#include "core/warn.hpp"
 #include "media/frame.hpp"
 
 namespace saccade {

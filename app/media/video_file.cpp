@@ -17,22 +17,22 @@
 namespace saccade {
 namespace {
 
-enum class Origin : std::uint8_t { file, pipe, server };
+enum class Medium : std::uint8_t { file, pipe, server };
 
 /// Frames that the index covers take their number from their timestamp, so that seeking and playing agree, and one
 /// that does not decode shows the picture before it. Any others are counted as they decode, and reached by decoding.
 class VideoFile final : public Source {
  public:
-  VideoFile(const std::string& name, std::string url, av::Demuxer demuxer, Origin origin, const SourceOptions& options)
+  VideoFile(const std::string& name, std::string url, av::Demuxer demuxer, Medium medium, const SourceOptions& options)
       : url_(std::move(url)),
-        origin_(origin),
+        medium_(medium),
         warn_(options.warn),
         demuxer_(std::move(demuxer)),
         decoder_(demuxer_.stream(), options),
         normaliser_(options, name),
         time_base_s_(av_q2d(demuxer_.stream().time_base)),
         upcoming_(decoder_.next(demuxer_)) {
-    const bool seekable = origin == Origin::file;
+    const bool seekable = medium == Medium::file;
     if (!upcoming_ && !seekable && av::is_mp4(demuxer_.container())) {
       throw InputError("an MP4 with its index at the end cannot be read as a stream; save it as a file first");
     }
@@ -99,7 +99,7 @@ class VideoFile final : public Source {
   void describe(const std::string& name, AVFrame& first) {
     const Frame upright = normaliser_(first, av::orientation_of(demuxer_.stream(), first));
     info_ = av::describe_video(name, demuxer_, first, upright.image);
-    info_.seekable = origin_ == Origin::file;
+    info_.seekable = medium_ == Medium::file;
     stated_duration_s_ = av::stated_duration_s(demuxer_);
     const std::int64_t container_us = std::max<std::int64_t>(0, demuxer_.container().duration);
     info_.duration_s = stated_duration_s_ > 0 ? stated_duration_s_ : static_cast<double>(container_us) / AV_TIME_BASE;
@@ -171,10 +171,10 @@ class VideoFile final : public Source {
 
   void note_end() {
     // Unlike a damaged file, a download may well be whole the next time.
-    if (origin_ == Origin::server && !demuxer_.came_whole()) {
+    if (medium_ == Medium::server && !demuxer_.came_whole()) {
       throw Error(fmt::format("the download of '{}' is incomplete; only {} frames came", info_.name, next_));
     }
-    if (counted_.exchange(next_) == next_ || origin_ == Origin::server) return;
+    if (counted_.exchange(next_) == next_ || medium_ == Medium::server) return;
     constexpr double slack_s = 1;
     if (!demuxer_.fault().empty()) {
       warn_(fmt::format("cannot read '{}' past frame {}: {}", info_.name, next_ - 1, demuxer_.fault()));
@@ -236,7 +236,7 @@ class VideoFile final : public Source {
   }
 
   std::string url_;
-  Origin origin_;
+  Medium medium_;
   Warn warn_;
   av::Demuxer demuxer_;
   av::VideoDecoder decoder_;
@@ -267,11 +267,11 @@ std::unique_ptr<Source> open_video_file(const std::string& path, const SourceOpt
   if (regular && std::filesystem::is_empty(path, unknown)) throw InputError("the file is empty");
   const std::string url = av::file_url(path);
   av::Demuxer demuxer(url, regular ? av::Demuxer::Content::video : av::Demuxer::Content::video_and_sound);
-  return std::make_unique<VideoFile>(path, url, std::move(demuxer), regular ? Origin::file : Origin::pipe, options);
+  return std::make_unique<VideoFile>(path, url, std::move(demuxer), regular ? Medium::file : Medium::pipe, options);
 }
 
 std::unique_ptr<Source> open_download(const std::string& url, av::Demuxer demuxer, const SourceOptions& options) {
-  return std::make_unique<VideoFile>(without_password(url), url, std::move(demuxer), Origin::server, options);
+  return std::make_unique<VideoFile>(without_password(url), url, std::move(demuxer), Medium::server, options);
 }
 
 }  // namespace saccade

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/jobs/job.hpp"
-#include "options/job_options.hpp"
+#include "options/run_options.hpp"
+#include "run/batch/job.hpp"
 
 namespace saccade::cli {
 
@@ -11,11 +11,11 @@ class BatchOptions {
   void add_to(const Command& command);
 
   /// Throws InputError if the options do not go together.
-  [[nodiscard]] jobs::Options for_jobs() const;
+  [[nodiscard]] batch::Options for_jobs() const;
 
  private:
-  jobs::Options own_;
-  JobOptions track_;  ///< Those that it shares with `track`.
+  batch::Options own_;
+  RunOptions track_;  ///< Those that it shares with `track`.
 };
 
 }  // namespace saccade::cli

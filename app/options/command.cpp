@@ -12,6 +12,7 @@
 #include <saccade/errors.hpp>
 #include <sstream>
 
+#include "core/message.hpp"
 #include "media/demo_source.hpp"
 #include "options/typos.hpp"
 
@@ -33,7 +34,7 @@ CLI::callback_t callback(const std::string& names, Command::Parser parse) {
     try {
       for (const std::string& text : texts) parse(text);
     } catch (const InputError& error) {
-      throw InputError(name + ": " + error.what());
+      throw OptionError(Option{name}, ": ", error.what());
     }
     return true;
   };
@@ -73,8 +74,8 @@ void refuse_unknown_command(const CLI::App& app, const std::string& word, bool c
   const std::string typed = option->substr(0, option->find('='));
   const std::string meant = likely_meant(typed, names);
   if (meant == typed) throw InputError(fmt::format("'{}' belongs after '{}'", typed, command.get_name()));
-  throw InputError(
-      fmt::format("unknown option '{}'{}", typed, meant.empty() ? " (see --help)" : "; did you mean '" + meant + "'?"));
+  throw OptionError("unknown option '", Option{typed}, "'",
+                    meant.empty() ? Message(SeeHelp{}) : Message("; did you mean '", Option{meant}, "'?"));
 }
 
 }  // namespace
@@ -177,8 +178,12 @@ Request parse_command_line(std::vector<std::string> arguments, const std::functi
     return text.str();
   } catch (const CLI::ExtrasError&) {
     refuse_leftovers(app, first_argument);
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string text = error.what();  // CLI11 starts it with the option's name.
+    const std::size_t name_end = std::min(text.find_first_of(": "), text.size());
+    throw OptionError(Option{text.substr(0, name_end)}, text.substr(name_end), SeeHelp{});
   } catch (const CLI::ParseError& error) {
-    throw InputError(std::string(error.what()) + " (see --help)");
+    throw OptionError(error.what(), SeeHelp{});
   }
   if (!chosen) throw InputError("this build has no window; use 'saccade track' (see --help)");
   return chosen;

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "common/file_stamp.hpp"
-#include "common/text.hpp"
+#include "io/file_stamp.hpp"
+#include "io/text.hpp"
 #include "measure/lens_file.hpp"
 
 namespace saccade::cli {
@@ -70,8 +70,8 @@ void check_relations_exist(const Measuring& measuring) {
     if (quantity < Quantity::separation || std::ranges::count(measuring.relations, quantity, &Relation::quantity) > 0) {
       continue;
     }
-    throw InputError(fmt::format("{} needs --between with {} targets", name_of(quantity),
-                                 quantity == Quantity::joint ? "three" : "two"));
+    throw OptionError(std::string(name_of(quantity)), " needs ", Option{"--between"}, " with ",
+                      quantity == Quantity::joint ? "three" : "two", " targets");
   }
 }
 
@@ -144,13 +144,14 @@ void MeasureOptions::apply(Measuring& measuring, const MeasureScope& scope) cons
   const auto is_given = [&](std::string_view name) {
     return std::ranges::any_of(changes_, [&](const auto& change) { return change.first == name; });
   };
-  if (is_given("--ruler") && is_given("--plane")) throw InputError("--ruler and --plane each set the scale; give one");
+  if (is_given("--ruler") && is_given("--plane"))
+    throw OptionError(Option{"--ruler"}, " and ", Option{"--plane"}, " each set the scale; give one");
   for (const auto& [name, change] : changes_) {
     try {
       change(measuring, scope);
       check_measuring(measuring);
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", name, error.what()));
+      throw OptionError(Option{name}, ": ", error.what());
     }
   }
   if (is_given("--plot-x") || is_given("--plot-y") || is_given("--fit")) check_relations_exist(measuring);

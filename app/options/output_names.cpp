@@ -1,14 +1,12 @@
 #include "options/output_names.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
-#include "common/outputs.hpp"
 #include "formats/project/project.hpp"
 #include "formats/track_formats.hpp"
+#include "io/file_names.hpp"
+#include "io/outputs.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -31,17 +29,17 @@ const OutputKind* kind_by_name(const std::filesystem::path& path) {
 
 }  // namespace
 
-void check_output_names(const JobOptions& options) {
-  const auto refuse = [&](const std::filesystem::path& path, const std::string& message) {
+void check_output_names(const RunSpec& options) {
+  const auto refuse = [&](const std::filesystem::path& path, const Message& message) {
     // No other option would take the source either.
     if (!project::is_project(options.source)) check_outputs({&path, 1}, options.source);
-    throw InputError(message);
+    throw OptionError(message);
   };
   const auto check = [&](const OutputKind& kind, const std::filesystem::path& path) {
     const OutputKind* named = kind_by_name(path);
     if (named == nullptr || named == &kind) return;
-    refuse(path, fmt::format("{} writes {}; for {}, give {} '{}'", kind.option, kind.content, named->content,
-                             named->option, path.string()));
+    refuse(path, {Option{kind.option}, " writes ", kind.content, "; for ", named->content, ", give ",
+                  Option{named->option}, " '", path.string(), "'"});
   };
   const std::filesystem::path& out = options.out.path;
   check(tracks_output, out);
@@ -49,33 +47,33 @@ void check_output_names(const JobOptions& options) {
   check(project_output, options.save);
   check(masks_output, options.masks);
   if (!options.out.format && out.has_extension() && !format_named_by(out)) {
-    refuse(out, fmt::format("--out '{}': no track format ends in {}; use one such as .csv, give --format, "
-                            "or write a project with --save",
-                            out.string(), extension_of(out)));
+    refuse(out, {Option{"--out"}, " '", out.string(), "': no track format ends in ", extension_of(out),
+                 "; use one such as .csv, give ", Option{"--format"}, ", or write a project with ", Option{"--save"}});
   }
   if (const std::filesystem::path& review = options.record.review; !review.empty()) {
-    if (options.record.path.empty()) throw InputError("--review needs --record FILE");
-    if (extension_of(review) != ".csv") refuse(review, "--review writes CSV, so its name must end in .csv");
+    if (options.record.path.empty()) throw OptionError(Option{"--review"}, " needs ", Option{"--record"}, " FILE");
+    if (extension_of(review) != ".csv")
+      refuse(review, {Option{"--review"}, " writes CSV, so its name must end in .csv"});
     for (const std::filesystem::path& input : {options.import, std::filesystem::path(options.source)}) {
       check_outputs({&review, 1}, input);
     }
   }
-  if (const measure::MeasureFiles& files = options.measure.files; !files.empty()) {
+  if (const measure::MeasureFiles& files = options.measures; !files.empty()) {
     files.check_names();
     const std::array outputs{plain_file(options.out), options.record.review, files.measures, files.summary, files.plot};
     for (const std::filesystem::path& input : {options.import, std::filesystem::path(options.source)}) {
       check_outputs(outputs, input, options.masks);
     }
-    if (is_standard_output(out)) check_standard_output(outputs, options.source);
+    if (out == "-") check_standard_output(outputs, options.source);
   }
   const TrackFormat format = chosen_format(options.out);
-  if (!options.out.columns.empty() && format != TrackFormat::csv) throw InputError("--columns is for csv");
-  if (options.out.every < 1) throw InputError("--every must be 1 or more");
-  if (options.out.every > 1 && !is_data_set(format)) throw InputError("--every is for yolo and coco");
+  if (!options.out.columns.empty() && format != TrackFormat::csv) throw OptionError(Option{"--columns"}, " is for csv");
+  if (options.out.every < 1) throw OptionError(Option{"--every"}, " must be 1 or more");
+  if (options.out.every > 1 && !is_data_set(format)) throw OptionError(Option{"--every"}, " is for yolo and coco");
   if (!options.import.empty()) check_outputs(std::array{plain_file(options.out), options.save}, options.import);
   if (!options.save.empty() && !project::is_project(options.save)) {
-    refuse(options.save, fmt::format("a project opens only if its name ends in .saccade; give --save '{}.saccade'",
-                                     options.save.string()));
+    refuse(options.save, {"a project opens only if its name ends in .saccade; give ", Option{"--save"}, " '",
+                          options.save.string(), ".saccade'"});
   }
 }
 

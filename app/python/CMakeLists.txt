@@ -18,8 +18,6 @@ endfunction()
 saccade_extension(engine saccade_options)
 saccade_extension(tracker saccade_fovea)
 target_compile_definitions(saccade_python_tracker PRIVATE SACCADE_VERSION="${PROJECT_VERSION}")
-# For the names of the states alone: linking the module would bring in its libraries.
-target_include_directories(saccade_python_tracker PRIVATE $<TARGET_PROPERTY:saccade_common,INCLUDE_DIRECTORIES>)
 # nanobind optimises for size, and this has a loop over pixels.
 set_source_files_properties(tracker/pixels.cpp PROPERTIES COMPILE_OPTIONS -O3)
 if(SACCADE_HAS_CUDA)

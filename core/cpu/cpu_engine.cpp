@@ -6,7 +6,7 @@
 
 #include "core/cpu/dispatch.hpp"
 #include "core/cpu/serial_team.hpp"
-#include "core/tracking/backend/stage_times.hpp"
+#include "core/tracking/stage_times.hpp"
 #include "core/tracking/stages.hpp"
 
 namespace saccade::cpu {
@@ -59,7 +59,7 @@ class CpuEngine final : public Engine {
  public:
   explicit CpuEngine(int threads) : pool_(threads) {
     workspace_.claims = claims_.data();
-    workspace_.tracks = tracks_.data();
+    workspace_.estimates = estimates_.data();
     workspace_.starts = starts_.data();
   }
 
@@ -74,7 +74,7 @@ class CpuEngine final : public Engine {
     resize(std::max(slot + count, workspace_.target_count));
     std::ranges::copy(targets, starts_.begin() + slot);
     pool_.for_each(count, [&](int index, int worker) {
-      std::memset(static_cast<void*>(&targets_[slot + index]), 0, sizeof(Target));
+      std::memset(static_cast<void*>(&targets_[slot + index]), 0, sizeof(BoxTarget));
       Runner run{workspace_, pyramid_, slot + index, buffers_[worker], nullptr};
       start_target(run);
     });
@@ -97,7 +97,7 @@ class CpuEngine final : public Engine {
     }
   }
 
-  std::span<const Track> collect() override { return {tracks_.data(), targets_.size()}; }
+  std::span<const Estimate> collect() override { return {estimates_.data(), targets_.size()}; }
 
   LoadedFrame frame() override {
     pyramid_.build_all(pool_);
@@ -118,7 +118,7 @@ class CpuEngine final : public Engine {
     if (tuning.particles != workspace_.tuning.particles) {
       particles_ = std::vector<float>(targets_.size() * Particles::floats(tuning.particles));
       workspace_.particles = particles_.data();
-      for (Target& target : targets_) target.state.scattered = true;
+      for (BoxTarget& target : targets_) target.state.scattered = true;
     }
     workspace_.tuning = tuning;
     workspace_.ablation = ablation;
@@ -155,11 +155,11 @@ class CpuEngine final : public Engine {
   ThreadPool pool_;
   Workspace workspace_;
   LazyPyramid pyramid_;
-  std::vector<Target> targets_;
+  std::vector<BoxTarget> targets_;
   std::vector<float> particles_;
   std::vector<ScratchBuffer> buffers_;
   std::array<Claim, max_targets> claims_{};
-  std::array<Track, max_targets> tracks_{};
+  std::array<Estimate, max_targets> estimates_{};
   std::array<TargetState, max_targets> starts_{};
   bool timing_ = false;
   std::vector<StageTime> times_;

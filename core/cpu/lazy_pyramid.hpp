@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/cpu/thread_pool.hpp"
-#include "core/tracking/frame/pyramid.hpp"
+#include "core/image/pyramid.hpp"
 
 namespace saccade::cpu {
 

@@ -4,7 +4,8 @@
 #include <saccade/track.hpp>
 
 #include "core/cpu/lazy_pyramid.hpp"
-#include "core/tracking/maths/fft.hpp"
+#include "core/maths/fft.hpp"
+#include "core/tracking/estimate.hpp"
 
 namespace saccade::cpu {
 
@@ -46,7 +47,7 @@ struct SerialTeam {
   }
 
   /// Writes the id last, so that whoever sees it has the whole track.
-  static void publish(Track& place, const Track& track) { place = track; }
+  static void publish(tracking::Estimate& place, const tracking::Estimate& estimate) { place = estimate; }
 
   /// Adds the Sums that terms(x, y) gives, in an order that is the same on every run.
   template <class Terms>

@@ -3,8 +3,8 @@
 #include <bit>
 #include <span>
 
+#include "core/image/variance_filter.hpp"
 #include "core/primitives/grid.hpp"
-#include "core/tracking/frame/variance_filter.hpp"
 
 // What the results of the primitives mean. Both backends take every such decision here.
 namespace saccade {

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "core/tracking/decide/choice.hpp"
-#include "core/tracking/decide/conclusion.hpp"
-#include "core/tracking/frame/cuts.hpp"
-#include "core/tracking/frame/window_features.hpp"
-#include "core/tracking/models/colours.hpp"
-#include "core/tracking/models/correlation_filter.hpp"
-#include "core/tracking/models/look_alikes.hpp"
-#include "core/tracking/models/views.hpp"
-#include "core/tracking/search/particle_motion.hpp"
-#include "core/tracking/search/prediction.hpp"
-#include "core/tracking/search/refinement.hpp"
-#include "core/tracking/search/resampling.hpp"
-#include "core/tracking/search/surroundings.hpp"
-#include "core/tracking/search/survey.hpp"
+#include "core/tracking/box/decide/choice.hpp"
+#include "core/tracking/box/decide/conclusion.hpp"
+#include "core/tracking/box/features/cuts.hpp"
+#include "core/tracking/box/features/window_features.hpp"
+#include "core/tracking/box/models/colours.hpp"
+#include "core/tracking/box/models/correlation_filter.hpp"
+#include "core/tracking/box/models/distractors.hpp"
+#include "core/tracking/box/models/views.hpp"
+#include "core/tracking/box/search/distractor_scan.hpp"
+#include "core/tracking/box/search/particle_motion.hpp"
+#include "core/tracking/box/search/prediction.hpp"
+#include "core/tracking/box/search/refinement.hpp"
+#include "core/tracking/box/search/resampling.hpp"
+#include "core/tracking/box/search/surroundings.hpp"
 
 // The order of the stages: the whole algorithm.
 //
@@ -39,8 +39,8 @@ void open_frame(Runner& run) {
 /// Ends with the target's track in the workspace.
 template <class Runner>
 void find_target(Runner& run) {
-  run(FollowGround{}, DescribeWindow<Round::first, Runner::band_rows>{}, FollowLookAlikes{});
-  run(CompareGround{}, MoveParticles{});
+  run(FollowBackground{}, DescribeWindow<Round::first, Runner::band_rows>{}, FollowDistractors{});
+  run(CompareBackground{}, MoveParticles{});
   map_windows<Round::first>(run);
   run(WeighParticles{});
 
@@ -49,7 +49,7 @@ void find_target(Runner& run) {
   run(DescribeWindow<Round::second, Runner::band_rows>{});
   map_windows<Round::second>(run);
 
-  run(ChooseSighting{});
+  run(ChooseCandidate{});
   run(Refine{}, FindRunnerUp{}, MeasureBlob{}, CompareFrames{}, DescribeShape{});
   run(WeighShape{});
   run(Conclude{});
@@ -60,13 +60,13 @@ void learn_target(Runner& run) {
   run(DescribeWindow<Round::learning, Runner::band_rows>{});  // These two only if the predicted window will not do.
   run(TransformWindow<Round::learning>{});
   if constexpr (first) {
-    run(LearnGround{}, LearnViews{}, LearnPalette{});
+    run(LearnBackground{}, LearnViews{}, LearnPalette{});
   } else {
-    run(LearnGround{}, LearnColours{}, LearnViews{}, ResampleParticles{}, LearnPalette{});
+    run(LearnBackground{}, LearnColours{}, LearnViews{}, ResampleParticles{}, LearnPalette{});
   }
   run(FitFilter{}, LearnShape{});
-  run(Survey<first ? SearchTile::parts : 1>{}, ConfineFilter{});
-  run(NoteLookAlikes{});
+  run(ScanForDistractors<first ? SearchTile::parts : 1>{}, ConfineFilter{});
+  run(NoteDistractors{});
 }
 
 /// A whole frame.
@@ -86,7 +86,7 @@ void start_target(Runner& run) {
   run(DescribeShape{}, CompareFrames{});
   run(WeighShape{});
   learn_target<true>(run);
-  for (int iteration = 1; iteration < recipe::first_filter_steps; ++iteration) {
+  for (int iteration = 1; iteration < parameters::first_filter_steps; ++iteration) {
     run(FitFilter{});
     run(ConfineFilter{});
   }

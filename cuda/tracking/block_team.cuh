@@ -3,8 +3,9 @@
 #include <cfloat>
 #include <saccade/track.hpp>
 
-#include "core/tracking/frame/pyramid.hpp"
-#include "core/tracking/maths/fft.hpp"
+#include "core/image/pyramid.hpp"
+#include "core/maths/fft.hpp"
+#include "core/tracking/estimate.hpp"
 
 namespace saccade::cuda {
 
@@ -57,7 +58,8 @@ class BlockTeam {
     __syncthreads();
   }
 
-  __device__ static void publish(Track& place, const Track& track) {
+  __device__ static void publish(tracking::Estimate& place, const tracking::Estimate& track) {
+    place.angle = track.angle;
     place.box = track.box;
     place.confidence = track.confidence;
     place.state = track.state;

@@ -5,10 +5,10 @@
 #include <chrono>
 #include <tuple>
 
-#include "core/tracking/state/particles.hpp"
+#include "core/tracking/particles.hpp"
 #include "cuda/context.hpp"
-#include "cuda/device_image.hpp"
-#include "cuda/tracking/pyramid_builder.hpp"
+#include "cuda/image/device_image.hpp"
+#include "cuda/image/pyramid_builder.hpp"
 #include "cuda/tracking/stage_kernels.hpp"
 
 namespace saccade::cuda {
@@ -35,7 +35,7 @@ class CudaEngine final : public Engine {
   CudaEngine() {
     ++engines;
     workspace_.claims = claims_.get();
-    workspace_.tracks = tracks_.get();
+    workspace_.estimates = estimates_.get();
     workspace_.starts = starts_.get();
   }
 
@@ -76,7 +76,7 @@ class CudaEngine final : public Engine {
     const int count = static_cast<int>(targets.size());
     frame();
     if (slot + count > capacity_) reallocate(std::clamp(capacity_ + capacity_ / 8 + 1, slot + count, max_targets));
-    check(cudaMemsetAsync(workspace_.targets + slot, 0, count * sizeof(Target), stream()));
+    check(cudaMemsetAsync(workspace_.targets + slot, 0, count * sizeof(BoxTarget), stream()));
     queue_copy(starts_.get() + slot, targets.data(), count);
     queue_start({workspace_, slot, count, at_once_, nullptr});
     wait();
@@ -87,7 +87,7 @@ class CudaEngine final : public Engine {
     const Context::Scope scope(context_);
     times_.clear();
     crowded_ = engines > most_spinning;
-    for (int slot = 0; slot < workspace_.target_count; ++slot) tracks_.get()[slot].id = awaited;
+    for (int slot = 0; slot < workspace_.target_count; ++slot) estimates_.get()[slot].id = awaited;
     queue_opening({workspace_, 0, workspace_.target_count, at_once_, nullptr});  // It needs no pixels.
     await_upload();
     if (timing_) {
@@ -107,9 +107,9 @@ class CudaEngine final : public Engine {
     pyramid_built_ = true;
   }
 
-  std::span<const Track> collect() override {
+  std::span<const Estimate> collect() override {
     if (crowded_ || !watch_tracks()) check(cudaEventSynchronize(found()));
-    return {tracks_.get(), static_cast<std::size_t>(workspace_.target_count)};
+    return {estimates_.get(), static_cast<std::size_t>(workspace_.target_count)};
   }
 
   /// A submitted frame's graph builds the pyramid, which saves a launch. Any other frame's is built here.
@@ -181,7 +181,7 @@ class CudaEngine final : public Engine {
   [[nodiscard]] bool watch_tracks() const {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
     for (int slot = 0; slot < workspace_.target_count; ++slot) {
-      while (std::atomic_ref(tracks_.get()[slot].id).load(std::memory_order_acquire) == awaited) {
+      while (std::atomic_ref(estimates_.get()[slot].id).load(std::memory_order_acquire) == awaited) {
         if (std::chrono::steady_clock::now() > deadline) return false;
       }
     }
@@ -204,7 +204,7 @@ class CudaEngine final : public Engine {
 
   /// If memory runs out, the targets stay as they were.
   void reallocate(int capacity) {
-    auto targets = make_device_array<Target>(capacity);
+    auto targets = make_device_array<BoxTarget>(capacity);
     auto particles = make_particles(capacity, workspace_.tuning.particles);
     queue_copy(targets.get(), targets_.get(), workspace_.target_count);
     queue_copy(particles.get(), particles_.get(),
@@ -240,11 +240,11 @@ class CudaEngine final : public Engine {
   DeviceArray<Pixel> pixels_;
   int pixel_capacity_ = 0;
   bool pyramid_built_ = false;
-  DeviceArray<Target> targets_;
+  DeviceArray<BoxTarget> targets_;
   DeviceArray<float> particles_;
   int capacity_ = 0;
   DeviceArray<Claim> claims_ = make_device_array<Claim>(max_targets);
-  PinnedArray<Track> tracks_ = make_pinned_array<Track>(max_targets);
+  PinnedArray<Estimate> estimates_ = make_pinned_array<Estimate>(max_targets);
   DeviceArray<TargetState> starts_ = make_device_array<TargetState>(max_targets);
   OwnedGraph graph_;
   decltype(graph_key({}, {}, {})) graph_key_;

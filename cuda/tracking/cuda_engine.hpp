@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/tracking/backend/engine.hpp"
+#include "core/tracking/engine.hpp"
 
 namespace saccade::cuda {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/tracking/backend/stage_times.hpp"
+#include "core/tracking/stage_times.hpp"
 #include "cuda/resources.hpp"
 
 namespace saccade::cuda {

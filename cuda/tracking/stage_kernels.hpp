@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tracking/backend/engine.hpp"
+#include "core/tracking/engine.hpp"
 #include "cuda/tracking/kernel_chain.hpp"
 #include "cuda/tracking/stage_clock.hpp"
 

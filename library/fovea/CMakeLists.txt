@@ -9,11 +9,11 @@ if(NOT SACCADE_DNNL_INCLUDE_DIR OR NOT SACCADE_DNNL_LIBRARY OR NOT nlohmann_json
   return()
 endif()
 
-# All of the fovea is one module, so that its dependencies reach nothing else.
+# The networks are one module, so that their dependencies reach nothing else.
 saccade_module(fovea)
-set(folders core/fovea core/cpu/fovea)
+set(folders core/nn core/cpu/nn core/segmentation/sam2)
 if(SACCADE_HAS_CUDA)
-  list(APPEND folders cuda/fovea)
+  list(APPEND folders cuda/nn cuda/segmentation)
   target_compile_definitions(saccade_fovea PRIVATE SACCADE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 endif()
 foreach(folder IN LISTS folders)
@@ -31,7 +31,7 @@ saccade_numeric_options(saccade_fovea)
 
 if(SACCADE_HAS_CUDA)
   # Hopper's own instructions exist for one architecture alone, whatever the rest is built for.
-  add_library(saccade_fovea_hopper OBJECT ${PROJECT_SOURCE_DIR}/cuda/fovea/hopper/attention.cu)
+  add_library(saccade_fovea_hopper OBJECT ${PROJECT_SOURCE_DIR}/cuda/nn/hopper/attention.cu)
   set_target_properties(saccade_fovea_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(saccade_fovea_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a --use_fast_math)
   target_link_libraries(saccade_fovea_hopper PRIVATE saccade_cuda)

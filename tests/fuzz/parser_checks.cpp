@@ -5,14 +5,14 @@
 #include <cmath>
 #include <saccade/errors.hpp>
 
-#include "common/text_file.hpp"
-#include "core/fovea/network/weights.hpp"
+#include "core/nn/weights.hpp"
 #include "formats/arguments.hpp"
 #include "formats/ground_truth.hpp"
 #include "formats/job_table.hpp"
 #include "formats/measure_arguments.hpp"
 #include "formats/project/project.hpp"
 #include "formats/readers/imported_tracks.hpp"
+#include "io/text_file.hpp"
 #include "measure/lens_file.hpp"
 
 namespace saccade::test {
@@ -98,7 +98,7 @@ void check_mask(std::string_view text) {
 
 void check_model(std::string_view header) {
   constexpr std::uint64_t data_bytes = 1000;
-  for (const auto& [name, tensor] : fovea::parse_tensor_index(header, data_bytes)) {
+  for (const auto& [name, tensor] : nn::parse_tensor_index(header, data_bytes)) {
     promise(tensor.offset <= data_bytes && tensor.bytes <= data_bytes - tensor.offset, "a tensor leaves the file");
     std::uint64_t bytes = tensor.half ? 2 : 4;
     for (const int extent : tensor.shape) bytes *= extent;
@@ -160,7 +160,7 @@ std::string sample_project() {
       Place{0, 0, box, "car"},  Follow{0, 2},       MarkAbsent{0, 3}, Rename{0, "van"},           Undo{}, Tune{},
       Calibrate{Calibration{}}, SetRange{{0, 100}}, UseFovea{},       Select{0, 0, {{{30, 100}}}}};
   sample.commands.emplace_back(Import{1, "bus", {{0, Keyframe::box}}, {{0, {0, box}}}});
-  sample.commands.emplace_back(SetLook{{.own = {{0, {}}}}});
+  sample.commands.emplace_back(SetStyling{{.own = {{0, {}}}}});
   sample.commands.emplace_back(
       SetMeasuring{{.ruler = Ruler{0, {1, 2}, {30, 4}}, .relations = {{{0, 1}}}, .fits = {{}}}});
   sample.document.camera.set(1, {30, Footing::sure});

@@ -63,7 +63,7 @@ class InterfaceTest : public testing::Test {
     ImGui::Render();
     layers = result.layers;
     std::ranges::move(result.requests, std::back_inserter(requests));
-    if (const auto looks = sent<project::SetLook>(); !looks.empty()) now.document.look = looks.back().look;
+    if (const auto pacing = sent<project::SetStyling>(); !pacing.empty()) now.document.styling = pacing.back().styling;
   }
 
   /// And gives a dialog time to appear.
@@ -295,7 +295,7 @@ TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
       press({key::enter});
       press({key::enter});
     }
-    EXPECT_EQ(sent<Record>().at(choice).options.look.effect.style, static_cast<RecordStyle>(choice));
+    EXPECT_EQ(sent<Record>().at(choice).options.styling.effect.style, static_cast<RecordStyle>(choice));
     EXPECT_EQ(sent<ExportTracks>().at(choice).format, static_cast<TrackFormat>(choice));
   }
   EXPECT_EQ(sent<Record>()[0].options.path.filename(), "clip-tracked.mp4");
@@ -304,7 +304,7 @@ TEST_F(InterfaceTest, ExportsEveryStyleAndFormat) {
 
 TEST_F(InterfaceTest, AnExportThatHidesTracksBothWaysAndThenShowsItsReview) {
   add_target({10, 10, 20, 20});
-  now.document.look = usual_look(RecordStyle::fill);
+  now.document.styling = usual_styling(RecordStyle::fill);
   for (const Chord& chord : {Chord{'E', true}, {key::enter}, {key::enter}}) press(chord);
   EXPECT_TRUE(sent<Record>().at(0).both_ways);
   ++now.reviews_due;
@@ -348,7 +348,7 @@ TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {
     for (const int code : keys) press({code});
     press({'R', true});
     EXPECT_FALSE(sent<Record>().back().whole_range);
-    return sent<Record>().back().options.look.effect.style;
+    return sent<Record>().back().options.styling.effect.style;
   };
   EXPECT_EQ(style_after({key::down, key::escape}), RecordStyle::boxes);
   EXPECT_EQ(style_after({key::down, key::enter, key::escape}), RecordStyle::boxes);

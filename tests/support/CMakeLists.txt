@@ -1,2 +1,2 @@
 saccade_module(support)
-target_link_libraries(saccade_support PUBLIC saccade_common saccade_library GTest::gtest)
+target_link_libraries(saccade_support PUBLIC saccade_io saccade_library GTest::gtest)

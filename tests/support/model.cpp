@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "common/file_names.hpp"
+#include "core/user_folder.hpp"
 
 namespace saccade::test {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/scratch_folder.hpp"
+#include "io/scratch_folder.hpp"
 
 namespace saccade::test {
 

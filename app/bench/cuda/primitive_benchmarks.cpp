@@ -57,14 +57,14 @@ class DeviceFilm {
   cuda::OwnedStream stream_ = cuda::make_stream();
 };
 
-std::vector<Row> ssd(int side) {
+std::vector<BenchRow> ssd(int side) {
   const DeviceFilm film;
   const cv::Mat host_pattern = pattern_of(film.scene(), side);
   const DeviceMat pattern(host_pattern);
   cv::Mat expected(film.size() - cv::Size(side - 1, side - 1), CV_32SC1);
   const DeviceMat costs(expected.size(), CV_32SC1);
   Primitives primitives;
-  Row row{film.time([&](int step) {
+  BenchRow row{film.time([&](int step) {
     primitives.ssd_map(film.image(step), pattern.image(), costs.grid<std::uint32_t>(), film.stream());
   })};
   primitives.ssd_map(image_of(film.checked_luma()), image_of(host_pattern), grid_of<std::uint32_t>(expected));
@@ -79,7 +79,7 @@ std::vector<Row> ssd(int side) {
   return {row};
 }
 
-std::vector<Row> textured_match(cv::Size size, int side) {
+std::vector<BenchRow> textured_match(cv::Size size, int side) {
   const DeviceFilm film(PixelFormat::grey, {.size = size});
   const DeviceMat pattern(pattern_of(film.scene(), side));
   return {
@@ -104,7 +104,7 @@ Figure time_opencv_integrals(const DeviceFilm& film, const cv::Mat& expected_sum
 }
 #endif
 
-std::vector<Row> integrals() {
+std::vector<BenchRow> integrals() {
   const DeviceFilm film;
   cv::Mat expected_sums;
   cv::Mat expected_squares;
@@ -112,7 +112,7 @@ std::vector<Row> integrals() {
   const DeviceMat sums(expected_sums.size(), CV_32SC1);
   const DeviceMat squares(expected_sums.size(), CV_32SC2);
   Primitives primitives;
-  Row row{film.time([&](int step) {
+  BenchRow row{film.time([&](int step) {
     primitives.integrate(film.image(step), sums.grid<std::uint32_t>(), squares.grid<std::uint64_t>(), film.stream());
   })};
   const cv::Mat words = squares.download();
@@ -140,14 +140,14 @@ std::vector<Row> integrals() {
   return {row};
 }
 
-std::vector<Row> block_matching() {
+std::vector<BenchRow> block_matching() {
   constexpr int patch_radius = 2;
   constexpr int search_radius = 10;
   const DeviceFilm film(PixelFormat::bgr);
   const DeviceMat motion(film.size(), CV_32SC2);
   const DeviceMat plain(film.size(), CV_32SC2);
   Primitives primitives;
-  Row row{film.time([&](int step) {
+  BenchRow row{film.time([&](int step) {
     primitives.match_blocks(film.image(step), film.image(step + 1), patch_radius, search_radius, motion.grid<Motion>(),
                             film.stream());
   })};
@@ -162,12 +162,12 @@ std::vector<Row> block_matching() {
   return {row};
 }
 
-std::vector<Row> box_filter(int radius) {
+std::vector<BenchRow> box_filter(int radius) {
   const DeviceFilm film;
   cv::Mat expected(film.size(), CV_8UC1);
   const DeviceMat blurred(film.size(), CV_8UC1);
   Primitives primitives;
-  Row row{film.time(
+  BenchRow row{film.time(
       [&](int step) { primitives.box_filter(film.image(step), radius, blurred.grid<std::uint8_t>(), film.stream()); })};
   primitives.box_filter(image_of(film.checked_luma()), radius, grid_of<std::uint8_t>(expected));
   verify(identical(blurred.download(), expected), "the picture must equal the CPU's");

@@ -29,25 +29,25 @@ Figure time_upload_and_launch(const Scene& scene) {
   }});
 }
 
-std::vector<Row> one_target() {
+std::vector<BenchRow> one_target() {
   const Scene scene({.storage = Storage::pinned});
-  Row row{time_steps(following(scene, on_gpu))};
+  BenchRow row{time_steps(following(scene, on_gpu))};
   add_peer(row, "CSRT", [&] { return time_csrt(scene); });
   add_peer(row, "upload and launch", [&] { return time_upload_and_launch(scene); });
   return {row};
 }
 
-std::vector<Row> one_target_ahead() {
+std::vector<BenchRow> one_target_ahead() {
   const Scene scene({.storage = Storage::pinned});
   const auto [ahead, in_turn] = time_in_turns(following_ahead(scene, on_gpu), following(scene, on_gpu));
   return {{ahead, {{"each frame uploaded in its turn", in_turn}}}};
 }
 
-std::vector<Row> many_targets(int targets, int fewer, int side) {
+std::vector<BenchRow> many_targets(int targets, int fewer, int side) {
   return {time_more_targets(on_gpu, targets, fewer, side)};
 }
 
-std::vector<Row> start_targets() {
+std::vector<BenchRow> start_targets() {
   const Scene scene({.targets = max_targets, .target_size = {64, 64}, .storage = Storage::pinned});
   std::vector<TargetBox> targets(max_targets);
   for (TargetId id = 0; id < max_targets; ++id) targets[id] = {id, scene.box(id, 0)};
@@ -58,7 +58,8 @@ std::vector<Row> start_targets() {
   };
   const auto follow_and_remove = [&](int) {
     tracker.load(scene.image(1), {});
-    verify_tracks(tracker.update(), scene, 1);
+    const std::span<const tracking::Estimate> found = tracker.update();
+    verify_tracks(std::vector<Track>(found.begin(), found.end()), scene, 1);
     while (!tracker.ids().empty()) tracker.remove(tracker.ids().back());
     tracker.engine().settled();
   };
@@ -70,11 +71,11 @@ std::vector<Row> start_targets() {
   return {{together, {{"one at a time, with an upload each", singly}}}};
 }
 
-std::vector<Row> stages(int targets, int side = 128) {
+std::vector<BenchRow> stages(int targets, int side = 128) {
   return time_stages(Scene({.targets = targets, .target_size = {side, side}, .storage = Storage::pinned}), on_gpu);
 }
 
-std::vector<Row> floors() {
+std::vector<BenchRow> floors() {
   const cuda::OwnedStream stream = cuda::make_stream();
   const Figure call = time_steps({[&](int) {
     launch_empty_kernel(stream.get());
@@ -116,7 +117,7 @@ double tracker_megabytes(Scene::Options options) {
   return used_at_work() - before;
 }
 
-std::vector<Row> device_memory() {
+std::vector<BenchRow> device_memory() {
   const double one = tracker_megabytes({.target_size = {64, 64}});
   const double all = tracker_megabytes({.targets = max_targets, .target_size = {64, 64}});
   return {{.figure = {(all - one) / (max_targets - 1)}, .unit = "MB", .part = "target"},
@@ -128,7 +129,7 @@ double heap_megabytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
-std::vector<Row> memory_growth() {
+std::vector<BenchRow> memory_growth() {
   constexpr int frames = 100'000;
   const Scene scene({.size = {320, 240}, .target_size = {64, 64}, .storage = Storage::pinned});
   Tracker tracker = start_tracker(scene, on_gpu);

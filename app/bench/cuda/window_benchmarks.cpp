@@ -6,9 +6,9 @@
 #include "bench/files.hpp"
 #include "bench/timing.hpp"
 #include "bench/tracking.hpp"
-#include "common/scratch_folder.hpp"
 #include "cuda/interop/gl_objects.hpp"
 #include "gui/application.hpp"
+#include "io/scratch_folder.hpp"
 
 namespace saccade::bench {
 namespace {
@@ -54,7 +54,7 @@ Figure time_mapping() {
 }
 
 /// From a frame that CUDA has tracked to textures that are ready to draw.
-std::vector<Row> time_pictures() {
+std::vector<BenchRow> time_pictures() {
   gui::Window window = open_window();
   window.show();
   require_interop();
@@ -73,7 +73,7 @@ std::vector<Row> time_pictures() {
       glFinish();
     }});
   };
-  Row row{time(interop), {{"host copy", time(host_copy)}}};
+  BenchRow row{time(interop), {{"host copy", time(host_copy)}}};
   verify(interop.has_interop(), "interop must last");
   const std::vector<std::uint8_t> first = screen_pixels(interop, snapshots[0]);
   verify(first == screen_pixels(host_copy, snapshots[0]), "both paths must show the same picture");
@@ -90,10 +90,10 @@ struct PlayTimes {
 /// Plays the first `frames` at `fps`, or with 0 as fast as it can.
 PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames, double fps, bool interop) {
   workbench::Open request;
-  request.name = clip;
-  request.settings.backend = Backend::cuda;
+  request.spec.source = clip;
+  request.spec.settings.backend = Backend::cuda;
   for (int target = 0; target < scene.targets(); ++target)
-    request.targets.push_back({{}, scene.box(target, 0), false, {}});
+    request.spec.targets.push_back({{}, scene.box(target, 0), false, {}});
   gui::Window window = open_window();
   require_interop();
   workbench::Workbench bench(request);
@@ -120,13 +120,12 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
   verify(interop == (application.display().route == "OpenGL interop"), "the route must last");
   verify(shown == frames - 1 && timed_frames > 0, complaint.empty() ? "the clip must play to its end" : complaint);
   for (int frame = 0; frame < frames; ++frame) {
-    const std::vector<NamedTrack> named = application.shown()->document.tracks_at(frame);
-    verify_tracks(std::vector<Track>(named.begin(), named.end()), scene, frame);
+    verify_tracks(application.shown()->document.observations_at(frame), scene, frame);
   }
   return {summarise(intervals), {std::reduce(intervals.begin(), intervals.end()) / timed_frames}};
 }
 
-std::vector<Row> time_playing() {
+std::vector<BenchRow> time_playing() {
   constexpr int units = 5;
   const Scene scene({.size = {3840, 2160}, .targets = 16});
   const ScratchFolder folder;

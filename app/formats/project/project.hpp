@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "formats/project/commands.hpp"
+#include "document/commands.hpp"
 
 namespace saccade::project {
 
@@ -11,8 +11,6 @@ inline constexpr int format_version = 3;
 inline constexpr int max_file_mebibytes = 1024;
 /// Runs of rows on consecutive frames. Each takes a page of a FrameMap, however short it is.
 inline constexpr int max_stretches = 100'000;
-inline constexpr std::size_t max_name_bytes = 256;
-inline constexpr TargetId max_target_id = 1'000'000;
 
 enum class SourceKind : std::uint8_t { file, demo, live };
 
@@ -35,6 +33,16 @@ struct Project {
   std::vector<Command> commands;
   Document document;
 };
+
+template <class Kind>
+[[nodiscard]] bool is_command(const Command& command) {
+  return std::holds_alternative<Kind>(command);
+}
+
+template <class Kind>
+[[nodiscard]] bool has_command(const Project& project) {
+  return std::ranges::any_of(project.commands, is_command<Kind>);
+}
 
 /// An id that no target has had.
 [[nodiscard]] TargetId unused_id(const Project& project);

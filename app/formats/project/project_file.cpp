@@ -2,11 +2,11 @@
 
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
-#include "common/output_file.hpp"
-#include "common/outputs.hpp"
-#include "common/text_file.hpp"
 #include "formats/project/project.hpp"
+#include "io/file_names.hpp"
+#include "io/output_file.hpp"
+#include "io/outputs.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade::project {
 namespace {
@@ -17,16 +17,16 @@ namespace fs = std::filesystem;
 fs::path folder_of(const fs::path& file) { return destination(file).parent_path(); }
 
 void change_image_paths(Project& project, const std::function<fs::path(const fs::path&)>& changed) {
-  const auto change_look = [&](VideoLook& look) {
+  const auto change_styling = [&](Styling& styling) {
     const auto change = [&](Effect& effect) {
       if (!effect.image.empty()) effect.image = changed(effect.image).string();
     };
-    change(look.effect);
-    for (auto& [id, effect] : look.own) change(effect);
+    change(styling.effect);
+    for (auto& [id, effect] : styling.own) change(effect);
   };
-  change_look(project.document.look);
+  change_styling(project.document.styling);
   for (Command& command : project.commands) {
-    if (auto* look = std::get_if<SetLook>(&command)) change_look(look->look);
+    if (auto* styling = std::get_if<SetStyling>(&command)) change_styling(styling->styling);
   }
 }
 

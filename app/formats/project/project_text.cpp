@@ -7,18 +7,18 @@
 #include "core/checks.hpp"
 #include "formats/project/json_fields.hpp"
 #include "formats/project/json_stream.hpp"
-#include "formats/project/look_fields.hpp"
 #include "formats/project/measuring_fields.hpp"
 #include "formats/project/project.hpp"
 #include "formats/project/row_text.hpp"
+#include "formats/project/styling_fields.hpp"
 
 namespace saccade::project {
 namespace {
 
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place",     "absent", "end",     "remove_keyframe", "rename", "delete", "undo", "redo", "tune",   "range",
-    "calibrate", "track",  "restart", "select",          "fovea",  "import", "look", "tick", "measure"};
+    "place", "absent", "end",     "remove_keyframe", "rename", "delete", "undo", "redo", "tune",
+    "range", "track",  "restart", "select",          "fovea",  "import", "look", "tick", "measure"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
@@ -57,12 +57,6 @@ void fields(auto& io, SetRange& command) {
   io.number("out", command.range.last, command.range.first, last_frame);
 }
 
-void fields(auto& io, Calibrate& command) {
-  if (!io.present("unit", command.calibration)) return;
-  io.text("unit", command.calibration->unit, max_name_bytes);
-  io.number("units_per_pixel", command.calibration->units_per_pixel, 1e-30, 1e30);
-}
-
 void fields(FieldWriter& writer, SetMeasuring& command) { measuring_fields(writer, command.measuring); }
 void fields(const FieldReader& reader, SetMeasuring& command) { command.measuring = read_measuring(reader); }
 
@@ -70,10 +64,12 @@ void fields(auto& io, Follow& follow) {
   io.number("from", follow.from, 0, last_frame);
   io.number("to", follow.to, 0, last_frame);
   if (io.present("target", follow.target)) io.number("target", *follow.target, 0, max_target_id);
-  io.flag("mend", follow.mend);
-  std::optional<bool> check = follow.check ? std::optional(true) : std::nullopt;
-  if (io.present("check", check)) io.flag("check", follow.check);
-  if (follow.check && follow.mend) throw InputError("it cannot both mend and check");
+  bool mends = follow.mode == Follow::Mode::mend;
+  std::optional<bool> checks = follow.mode == Follow::Mode::check ? std::optional(true) : std::nullopt;
+  io.flag("mend", mends);
+  if (io.present("check", checks)) io.flag("check", *checks);
+  if (mends && checks == true) throw InputError("it cannot both mend and check");
+  if (mends || checks == true) follow.mode = mends ? Follow::Mode::mend : Follow::Mode::check;
 }
 
 void fields(auto& io, Tick& tick) {
@@ -83,7 +79,12 @@ void fields(auto& io, Tick& tick) {
   io.flag("on", tick.on);
 }
 
-void fields(auto& io, UseFovea& command) { io.flag("on", command.on); }
+void fields(auto& io, UseFovea& command) {
+  io.flag("on", command.on);
+  if (!io.present("model", command.model)) return;
+  io.text("model", command.model->name, max_name_bytes);
+  io.text("weights", command.model->weights, max_name_bytes);
+}
 
 void fields(auto& io, Prompt& prompt) {
   io.clicks("points", prompt.clicks);
@@ -157,7 +158,7 @@ void append_target(std::string& text, TargetId id, const Target& target) {
   if (!prompts.empty()) writer.add("selections", fmt::format("[{}]", fmt::join(prompts, ", ")));
   text += "\n    {" + writer.joined() + ", \"rows\": [";
   const char* separator = "";
-  target.rows.for_each(0, last_frame, [&](int frame, const Row& row) {
+  target.rows.for_each(0, last_frame, [&](int frame, const Observation& row) {
     text += fmt::format("{}\n      {}", std::exchange(separator, ","), row_text(frame, row));
   });
   text += "\n    ]}";
@@ -180,15 +181,33 @@ void read_item(const char* noun, std::size_t index, const auto& read) {
   }
 }
 
+/// Versions 1 and 2 had a command that set the scale alone, and that undo passed over. Its scale goes into the last
+/// `measure` command, or into a new one at the start, where a restart keeps undo from reaching it.
+void convert_calibration(const FieldReader& reader, Project& project) {
+  std::optional<Calibration> scale;
+  if (reader.present("unit", scale)) {
+    reader.text("unit", scale->unit, max_name_bytes);
+    reader.number("units_per_pixel", scale->units_per_pixel, 1e-30, 1e30);
+  }
+  std::vector<Command>& commands = project.commands;
+  if (!has_command<SetMeasuring>(project)) commands.insert(commands.begin(), {SetMeasuring{}, Restart{}});
+  const auto last = std::find_if(commands.rbegin(), commands.rend(), is_command<SetMeasuring>);
+  Measuring& measuring = std::get<SetMeasuring>(*last).measuring;
+  measuring.scale = scale;
+  measuring.ruler.reset();
+  measuring.plane.reset();
+  project.document.measuring = measuring;
+}
+
 void read_command(const Json& json, Project& project) {
   const FieldReader reader(json);
+  if (reader.at("do") == "calibrate") return convert_calibration(reader, project);
   Command command = blank_command(to_word<std::size_t>(reader.at("do"), "do", command_names));
   std::visit([&](auto& alternative) { fields(reader, alternative); }, command);
   if (const auto* tune = std::get_if<Tune>(&command)) project.document.tuning = tune->tuning;
   if (const auto* range = std::get_if<SetRange>(&command)) project.document.range = range->range;
-  if (const auto* scale = std::get_if<Calibrate>(&command)) scale->apply_to(project.document.measuring);
   if (const auto* fovea = std::get_if<UseFovea>(&command)) project.document.fovea = fovea->on;
-  if (const auto* look = std::get_if<SetLook>(&command)) project.document.look = look->look;
+  if (const auto* styling = std::get_if<SetStyling>(&command)) project.document.styling = styling->styling;
   if (const auto* tick = std::get_if<Tick>(&command)) tick->apply_to(project.document);
   project.commands.push_back(std::move(command));
 }
@@ -257,6 +276,30 @@ class TargetReader {
   int stretches_ = 0;
 };
 
+/// A file does not state a row's target or origin, since its place, the keyframes and the imports tell them.
+void restore_origins(Project& project) {
+  for (auto& [id, target] : project.document.targets) {
+    FrameMap<Observation> restored;
+    target.rows.for_each(0, last_frame, [&, &keyframes = target.keyframes, owner = id](int frame, Observation row) {
+      row.id = owner;
+      if (keyframes.contains(frame)) row.origin = Origin::drawn;
+      restored.set(frame, row);
+    });
+    target.rows = std::move(restored);
+  }
+  for (const Command& command : project.commands) {
+    const auto* import = std::get_if<Import>(&command);
+    if (!import) continue;
+    for (const auto& [frame, imported] : import->rows) {
+      const Observation* stored = project.document.row(import->target, frame);
+      if (!stored || stored->geometry != imported.geometry) continue;
+      Observation row = *stored;
+      row.origin = Origin::imported;
+      project.document.targets.at(row.id).rows.set(frame, row);
+    }
+  }
+}
+
 /// The second pass over the text. The first has given `head`, without which rows cannot be checked.
 Project read_project(const FieldReader& head, std::string_view text) {
   Project project;
@@ -273,8 +316,9 @@ Project read_project(const FieldReader& head, std::string_view text) {
       read_item("result", project.document.targets.size(), [&] { (targets.*read)(item); });
     };
   };
+  int command_count = 0;
   const auto add_command = [&](const Json& item) {
-    read_item("command", project.commands.size(), [&] { read_command(item, project); });
+    read_item("command", command_count++, [&] { read_command(item, project); });
   };
   int next_camera = 0, camera_rows = 0;
   const auto add_camera = [&](const Json& item) {
@@ -308,16 +352,12 @@ Project read_project(const FieldReader& head, std::string_view text) {
   const Json top = read_json(text, plan);
   if (top.contains("measuring")) project.document.measuring = read_measuring(FieldReader(top["measuring"]));
   if (top.contains("look")) {
-    SetLook in_force;
+    SetStyling in_force;
     fields(FieldReader(top["look"]), in_force);
-    project.document.look = in_force.look;
+    project.document.styling = in_force.styling;
   }
+  restore_origins(project);
   return project;
-}
-
-template <class Kind>
-bool has_command(const Project& project) {
-  return std::ranges::any_of(project.commands, [](const Command& one) { return std::holds_alternative<Kind>(one); });
 }
 
 /// Turns a fault into one of a damaged project.
@@ -345,8 +385,8 @@ std::string to_text(const Project& project) {
   if (has_command<SetMeasuring>(project)) {
     text += fmt::format("  \"measuring\": {},\n", object_text(SetMeasuring{project.document.measuring}));
   }
-  if (has_command<SetLook>(project) && has_command<Undo>(project)) {
-    text += fmt::format("  \"look\": {},\n", object_text(SetLook{project.document.look}));
+  if (has_command<SetStyling>(project) && has_command<Undo>(project)) {
+    text += fmt::format("  \"look\": {},\n", object_text(SetStyling{project.document.styling}));
   }
   if (!project.document.camera.empty()) {
     text += "  \"camera\": [";

@@ -2,11 +2,11 @@
 
 namespace saccade::project {
 
-std::string row_text(int frame, const Row& row) {
-  std::string text = fmt::format("[{}, {}, {}, {}, {}, {}, {}, \"{}\"", frame, row.time_s, row.box.x, row.box.y,
-                                 row.box.width, row.box.height, row.confidence, state_name(row.state));
+std::string row_text(int frame, const Observation& row) {
+  std::string text = fmt::format("[{}, {}, {}, {}, {}, {}, {}, \"{}\"", frame, row.time_s, row.box().x, row.box().y,
+                                 row.box().width, row.box().height, row.confidence, state_name(row.state));
   if (!row.mask.empty()) text += fmt::format(", \"{}\"", row.mask.text());
-  if (row.angle != 0) text += fmt::format(", {}", row.angle);
+  if (row.angle() != 0) text += fmt::format(", {}", row.angle());
   if (row.second) {
     const auto& [box, state] = *row.second;
     text += fmt::format(", [{}, {}, {}, {}, \"{}\"]", box.x, box.y, box.width, box.height, state_name(state));
@@ -14,7 +14,7 @@ std::string row_text(int frame, const Row& row) {
   return text + "]";
 }
 
-std::pair<int, Row> read_row(const Json& list, int first_frame, int width, int height) {
+std::pair<int, Observation> read_row(const Json& list, int first_frame, int width, int height) {
   const auto refuse = [] {
     throw InputError(
         "it must be [frame, time_s, x, y, w, h, confidence, state], and then any mask, angle and second opinion");
@@ -22,10 +22,13 @@ std::pair<int, Row> read_row(const Json& list, int first_frame, int width, int h
   std::size_t next = 8;
   if (!list.is_array() || list.size() < next) refuse();
   const int frame = to_number(list[0], "frame", first_frame, last_frame);
-  Row row{to_number(list[1], "time_s", -1e9, 1e12), to_box(list, 2), to_number(list[6], "confidence", 0.0F, 1.0F),
-          to_word<TrackState>(list[7], "state", state_names)};
+  Observation row{.time_s = to_number(list[1], "time_s", -1e9, 1e12)};
+  row.geometry = to_box(list, 2);
+  row.confidence = to_number(list[6], "confidence", 0.0F, 1.0F);
+  row.state = to_word<TrackState>(list[7], "state", state_names);
   if (next < list.size() && list[next].is_string()) row.mask = PackedMask::parse(list[next++], width, height);
-  if (next < list.size() && list[next].is_number()) row.angle = to_number(list[next++], "angle", -far_away, far_away);
+  if (next < list.size() && list[next].is_number())
+    row.geometry = {row.box(), to_number(list[next++], "angle", -far_away, far_away)};
   if (next < list.size() && list[next].is_array() && list[next].size() == 5) {
     const Json& second = list[next++];
     row.second = {to_box(second, 0), to_word<TrackState>(second[4], "state", state_names)};

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "common/markup.hpp"
 #include "formats/readers/track_builder.hpp"
+#include "io/markup.hpp"
 
 namespace saccade {
 namespace {
@@ -31,12 +31,12 @@ class CvatReader {
   void start_track() {
     id_ = whole_number_in(text_of("id"), "id", 0, project::max_target_id);
     const std::string label = name_in(text_of("label"));
-    builder_.target(*id_).name = label == project::label_of(*id_, {}) ? "" : label;
+    builder_.target(*id_).name = label == label_of(*id_, {}) ? "" : label;
     previous_ = {};
   }
 
   /// A turned box becomes the upright one round it.
-  [[nodiscard]] project::Row row() const {
+  [[nodiscard]] Observation row() const {
     const auto value = [&](const char* name) { return number_in(text_of(name), name); };
     const float angle = text_of("rotation").empty() ? 0 : value("rotation");
     Box box{value("xtl"), value("ytl"), value("xbr") - value("xtl"), value("ybr") - value("ytl")};
@@ -46,21 +46,22 @@ class CvatReader {
       const float width = box.width * along + box.height * across, height = box.width * across + box.height * along;
       box = {box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height};
     }
-    return {0, box, 1, text_of("occluded") == "1" ? TrackState::uncertain : TrackState::tracking, {}, angle};
+    return {.geometry = {box, angle},
+            .state = text_of("occluded") == "1" ? TrackState::uncertain : TrackState::tracking};
   }
 
   void add_box() {
     const int frame = whole_number_in(text_of("frame"), "frame", previous_.frame + 1, project::last_frame - 1);
     const bool outside = text_of("outside") == "1", is_key = text_of("keyframe") == "1";
-    const project::Row now = row();
+    const Observation now = row();
     // CVAT fills the frames between two boxes in a straight line.
     for (int between = previous_.frame + 1; previous_.visible && between < frame; ++between) {
       const float share = static_cast<float>(between - previous_.frame) / static_cast<float>(frame - previous_.frame);
-      project::Row mixed = previous_.row;
+      Box box = previous_.row.box();
       for (float Box::* side : {&Box::x, &Box::y, &Box::width, &Box::height}) {
-        mixed.box.*side = std::lerp(mixed.box.*side, now.box.*side, share);
+        box.*side = std::lerp(box.*side, now.box().*side, share);
       }
-      builder_.add(*id_, between, mixed);
+      builder_.add(*id_, between, {.geometry = {box, previous_.row.angle()}, .state = previous_.row.state});
     }
     std::map<int, project::Keyframe>& keyframes = builder_.target(*id_).keyframes;
     if (outside) {
@@ -75,7 +76,7 @@ class CvatReader {
 
   struct Shape {
     int frame = -1;
-    project::Row row;
+    Observation row;
     bool visible = false;
     bool is_key = false;
   };

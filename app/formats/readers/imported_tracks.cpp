@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "common/text.hpp"
-#include "common/text_file.hpp"
 #include "formats/readers/track_builder.hpp"
+#include "io/text.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade {
 
@@ -17,10 +17,10 @@ ImportedTrack& TrackBuilder::target(TargetId id) {
   return tracks_[id];
 }
 
-void TrackBuilder::add(TargetId id, int frame, const project::Row& row) {
+void TrackBuilder::add(TargetId id, int frame, const Observation& row) {
   constexpr int max_rows = 2'000'000;
   if (++rows_ > max_rows) throw InputError(fmt::format("the limit is {} boxes", max_rows));
-  if (row.box.width <= 0 || row.box.height <= 0) throw InputError("the box has no size");
+  if (row.box().width <= 0 || row.box().height <= 0) throw InputError("the box has no size");
   if (!target(id).rows.emplace(frame, row).second) throw InputError("its target has a box on this frame already");
 }
 
@@ -40,19 +40,6 @@ ImportedTracks TrackBuilder::finish() {
     if (last < end && track.rows.size() > 1) track.keyframes[last + 1] = project::Keyframe::absent;
   }
   return std::move(tracks_);
-}
-
-float number_in(std::string_view text, std::string_view what) {
-  constexpr float most = 1e6;
-  const std::optional<float> value = number<float>(text);
-  if (value && std::abs(*value) <= most) return *value;
-  throw InputError(fmt::format("{} is '{:.30}', not a number up to {}", what, printable(text), most));
-}
-
-int whole_number_in(std::string_view text, std::string_view what, int least, int most) {
-  const std::optional<double> value = number<double>(text);
-  if (value && *value >= least && *value <= most && *value == std::floor(*value)) return static_cast<int>(*value);
-  throw InputError(fmt::format("{} is '{:.30}', not a whole number from {} to {}", what, printable(text), least, most));
 }
 
 std::string name_in(std::string_view text) {

@@ -9,7 +9,7 @@ inline constexpr int max_import_mebibytes = 256;
 
 struct ImportedTrack {
   std::string name;
-  std::map<int, project::Row> rows;  ///< Without their times.
+  std::map<int, Observation> rows;  ///< Without their times.
   std::map<int, project::Keyframe> keyframes;
 };
 

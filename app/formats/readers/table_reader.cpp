@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
-#include "formats/readers/records.hpp"
 #include "formats/readers/track_builder.hpp"
+#include "io/table.hpp"
+#include "io/text.hpp"
 
 // CSV with a header, and MOT, which has none.
 namespace saccade {
@@ -34,10 +34,10 @@ class CsvColumns {
     const auto real = [&](const char* name) { return real_cell(cell(name), name); };
     const int frame = whole_cell(cell("frame"), "frame", 0, project::last_frame - 1);
     const TargetId id = whole_cell(cell("id"), "id", 0, project::max_target_id);
-    project::Row row{0, {real("x"), real("y"), real("w"), real("h")}};
+    Observation row{.geometry = Box{real("x"), real("y"), real("w"), real("h")}};
     if (!cell("confidence").empty()) row.confidence = real("confidence");
     if (row.confidence < 0 || row.confidence > 1) throw InputError("the confidence is not from 0 to 1");
-    if (!cell("angle").empty()) row.angle = real("angle");
+    if (!cell("angle").empty()) row.geometry = {row.box(), real("angle")};
     if (const std::string state = in_lower_case(cell("state")); !state.empty()) {
       const auto* found = std::ranges::find(state_names, state);
       if (found == state_names.end())
@@ -71,20 +71,16 @@ void read_mot_record(const Record& cells, TrackBuilder& builder) {
 }  // namespace
 
 void read_table(std::string_view text, TrackBuilder& builder) {
-  RecordReader records(text);
+  TableReader records(text);
   std::optional<CsvColumns> header;
-  std::optional<char> separator;
   try {
     while (!records.done()) {
-      const char used = separator ? *separator : records.likely_separator();
-      const Record cells = records.next(used);
+      const Record cells = records.next();
       if (cells.empty() || cells[0].starts_with('#')) continue;
-      if (!separator && std::ranges::count_if(cells, [](const std::string& cell) {
-                          return number<double>(with_decimal_point(cell)).has_value();
-                        }) < 4) {
+      if (!records.keeps_separator() && count_numbers(cells) < 4) {
         // Above the rows stand titles, and the header if there is one.
         const CsvColumns names(cells);
-        if (used == ' ' ? !names.has("frame") || !names.has("id") : cells.size() < 5) continue;
+        if (records.separator() == ' ' ? !names.has("frame") || !names.has("id") : cells.size() < 5) continue;
         for (const char* name : {"frame", "id", "x", "y", "w", "h"}) {
           if (!names.has(name))
             throw InputError(fmt::format("the header needs frame, id, x, y, w and h, but lacks {}", name));
@@ -95,7 +91,7 @@ void read_table(std::string_view text, TrackBuilder& builder) {
       } else {
         read_mot_record(cells, builder);
       }
-      separator = used;
+      records.keep_separator();
     }
   } catch (const InputError& error) {
     throw InputError(fmt::format("line {}: {}", records.line(), error.what()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/readers/imported_tracks.hpp"
+#include "io/table.hpp"
 
 namespace saccade {
 
@@ -9,7 +10,7 @@ class TrackBuilder {
  public:
   /// Makes the target if it is new.
   ImportedTrack& target(TargetId id);
-  void add(TargetId id, int frame, const project::Row& row);
+  void add(TargetId id, int frame, const Observation& row);
 
   /// A target whose rows stop before those of the file is absent from there on, unless it has but one.
   [[nodiscard]] ImportedTracks finish();
@@ -18,10 +19,6 @@ class TrackBuilder {
   ImportedTracks tracks_;
   int rows_ = 0;
 };
-
-/// The number in a cell or an attribute. `what` names it in the error.
-[[nodiscard]] float number_in(std::string_view text, std::string_view what);
-[[nodiscard]] int whole_number_in(std::string_view text, std::string_view what, int least, int most);
 
 /// Printable, and within a project's limit.
 [[nodiscard]] std::string name_in(std::string_view text);

@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
-#include "common/markup.hpp"
-#include "common/text.hpp"
 #include "formats/writers/whole_file.hpp"
+#include "io/markup.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {
@@ -20,36 +20,36 @@ class CvatWriter final : public TrackWriter {
         width_(options.frame_width),
         height_(options.frame_height) {}
 
-  void write(std::int64_t frame, double /*time_s*/, std::span<const NamedTrack> tracks) override {
-    for (const NamedTrack& track : tracks) {
+  void write(std::int64_t frame, double /*time_s*/, std::span<const Observation> tracks) override {
+    for (const Observation& track : tracks) {
       if (track.state == TrackState::lost) continue;
       const auto [place, is_new] = targets_.try_emplace(track.id);
-      Target& target = place->second;
+      CvatTrack& target = place->second;
       if (is_new) target.label = printable(label_of(track));
-      target.rows.push_back({frame, track.box, track.state == TrackState::uncertain});
+      target.rows.push_back({frame, track.box(), track.state == TrackState::uncertain});
     }
     frames_ = frame + 1;
     file_.update();
   }
 
-  void finish(bool video_goes_on) override {
+  void finish(bool video_goes_on, std::span<const TargetId> /*targets*/) override {
     if (video_goes_on) ++frames_;
     file_.close();
   }
 
  private:
-  struct Row {
+  struct CvatBox {
     std::int64_t frame;
     Box box;
     bool occluded;
   };
 
-  struct Target {
+  struct CvatTrack {
     std::string label;
-    std::vector<Row> rows;  ///< Of the frames on which it was seen.
+    std::vector<CvatBox> rows;  ///< Of the frames on which it was seen.
   };
 
-  static void write_box(XmlWriter& xml, const Row& row, bool outside) {
+  static void write_box(XmlWriter& xml, const CvatBox& row, bool outside) {
     const auto coordinate = [&](const char* name, float value) { xml.attribute(name, fmt::format("{:.2f}", value)); };
     xml.element("box", [&] {
       xml.attribute("frame", std::to_string(row.frame));
@@ -63,7 +63,7 @@ class CvatWriter final : public TrackWriter {
     });
   }
 
-  void write_track(XmlWriter& xml, TargetId id, const Target& target) const {
+  void write_track(XmlWriter& xml, TargetId id, const CvatTrack& target) const {
     xml.attribute("id", std::to_string(id));
     xml.attribute("label", target.label);
     for (auto row = target.rows.begin(); row != target.rows.end(); ++row) {
@@ -99,7 +99,7 @@ class CvatWriter final : public TrackWriter {
   WholeFile file_;
   int width_;
   int height_;
-  std::map<TargetId, Target> targets_;
+  std::map<TargetId, CvatTrack> targets_;
   std::int64_t frames_ = 0;  ///< That the video is known to have.
 };
 

@@ -4,18 +4,19 @@
 #include <algorithm>
 #include <cctype>
 
-#include "common/outputs.hpp"
+#include "core/message.hpp"
 #include "core/regions.hpp"
 #include "formats/track_formats.hpp"
 #include "formats/writers/json_text.hpp"
 #include "formats/writers/whole_file.hpp"
+#include "io/outputs.hpp"
 
 // The formats for training detectors.
 namespace saccade {
 namespace {
 
 struct Annotation {
-  const NamedTrack* track;
+  const Observation* track;
   std::size_t category;
   Box box;  ///< Within the picture.
 };
@@ -30,13 +31,13 @@ class DataSet : public TrackWriter {
     std::ranges::replace_if(stem_, is_awkward, '_');
   }
 
-  void write(std::int64_t frame, double /*time_s*/, std::span<const NamedTrack> tracks) final {
+  void write(std::int64_t frame, double /*time_s*/, std::span<const Observation> tracks) final {
     if (tracks.empty()) return;
     if (!first_) first_ = frame;
     if ((frame - *first_) % options_.every != 0) return;
     std::vector<Annotation> annotations;
-    for (const NamedTrack& track : tracks) {
-      const Box box = inside_picture(track.box);
+    for (const Observation& track : tracks) {
+      const Box box = inside_picture(track.box());
       if (track.state == TrackState::lost || box.width < 1 || box.height < 1) continue;
       const std::string name = track.name.empty() ? "object" : track.name;
       const std::size_t category = std::ranges::find(classes_, name) - classes_.begin();
@@ -66,7 +67,7 @@ class DataSet : public TrackWriter {
 class YoloWriter final : public DataSet {
  public:
   explicit YoloWriter(const TrackFileOptions& options) : DataSet(options), folder_(options.path) {
-    if (is_standard_output(folder_)) throw InputError("yolo is a folder, so it needs --out");
+    if (is_standard_output(folder_)) throw OptionError("yolo is a folder, so it needs ", Option{"--out"});
     // Labels of an earlier run would stay among the new ones, with other numbers for their classes.
     if (std::error_code unknown; std::filesystem::exists(folder_, unknown) &&
                                  !(std::filesystem::is_directory(folder_) && std::filesystem::is_empty(folder_))) {
@@ -76,7 +77,7 @@ class YoloWriter final : public DataSet {
     claim_ = OutputClaim(std::array{folder_ / "data.yaml"});
   }
 
-  void finish(bool /*video_goes_on*/) override {}
+  void finish(bool /*video_goes_on*/, std::span<const TargetId> /*targets*/) override {}
 
  private:
   static void make_folder(const std::filesystem::path& folder) {
@@ -135,7 +136,7 @@ class CocoWriter final : public DataSet {
   explicit CocoWriter(const TrackFileOptions& options)
       : DataSet(options), file_(options.path, options.may_replace, [this] { return document(); }) {}
 
-  void finish(bool /*video_goes_on*/) override { file_.close(); }
+  void finish(bool /*video_goes_on*/, std::span<const TargetId> /*targets*/) override { file_.close(); }
 
  private:
   void add(std::int64_t frame, const std::string& name, std::span<const Annotation> annotations) override {

@@ -2,7 +2,6 @@
 
 #include <cctype>
 #include <cmath>
-#include <deque>
 #include <map>
 
 #include "formats/track_formats.hpp"
@@ -38,43 +37,49 @@ using MakeScript = std::string (*)(const Motions&, const TrackFileOptions&);
 
 class KeyframeWriter final : public TrackWriter {
  public:
-  KeyframeWriter(const TrackFileOptions& options, MakeScript make) : options_(options) {
-    const std::vector<std::filesystem::path> paths = track_files(options);
-    if (paths.size() < 2) {
-      files_.emplace_back(options.path, options.may_replace, [this, make] { return make(motions_, options_); });
-      return;
-    }
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-      files_.emplace_back(paths[i], options.may_replace, [this, make, id = options.targets[i]] {
-        return make(motions_.contains(id) ? Motions{*motions_.find(id)} : Motions{}, options_);
-      });
-    }
+  KeyframeWriter(TrackFileOptions options, MakeScript make) : options_(std::move(options)), make_(make) {
+    if (file_of(0, options_) == options_.path)
+      script_of(0);  // So that a name that cannot be written is refused at once.
   }
 
-  void write(std::int64_t frame, double /*time_s*/, std::span<const NamedTrack> tracks) override {
-    for (const NamedTrack& track : tracks) {
+  void write(std::int64_t frame, double /*time_s*/, std::span<const Observation> tracks) override {
+    for (const Observation& track : tracks) {
       if (track.state == TrackState::lost) continue;
-      Motion& motion = motions_[track.id];
+      Motion& motion = script_of(track.id).motions[track.id];
       if (motion.keys.empty()) motion.label = label_of(track);
-      const Box& box = track.box;
+      const Box& box = track.box();
       Key& key = motion.keys.emplace_back(
-          Key{frame, box.x + box.width / 2.0, box.y + box.height / 2.0, box.width, box.height, track.angle, 1});
+          Key{frame, box.x + box.width / 2.0, box.y + box.height / 2.0, box.width, box.height, track.angle(), 1});
       // The diagonal of a tracker's box stays the same as its target turns.
       const double first = std::hypot(motion.keys[0].width, motion.keys[0].height);
       if (first > 0) key.scale = std::hypot(key.width, key.height) / first;
     }
     // The files take turns, since each may spend its share of the time.
-    files_[frame % files_.size()].update();
+    if (!scripts_.empty()) std::next(scripts_.begin(), frame % std::ssize(scripts_))->second.file.update();
   }
 
-  void finish(bool /*video_goes_on*/) override {
-    for (WholeFile& file : files_) file.close();
+  void finish(bool /*video_goes_on*/, std::span<const TargetId> targets) override {
+    for (const TargetId id : targets) script_of(id);
+    for (auto& [path, script] : scripts_) script.file.close();
   }
 
  private:
+  struct Script {
+    Motions motions;
+    WholeFile file;
+
+    Script(const std::filesystem::path& path, const TrackFileOptions& options, MakeScript make)
+        : file(path, options.may_replace, [this, &options, make] { return make(motions, options); }) {}
+  };
+
+  Script& script_of(TargetId id) {
+    const std::filesystem::path path = file_of(id, options_);
+    return scripts_.try_emplace(path, path, options_, make_).first->second;
+  }
+
   TrackFileOptions options_;
-  Motions motions_;
-  std::deque<WholeFile> files_;
+  MakeScript make_;
+  std::map<std::filesystem::path, Script> scripts_;
 };
 
 /// Nuke runs what stands in a node's label, however it is quoted. So a target's name goes only into a node's name.

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 

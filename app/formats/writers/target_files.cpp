@@ -3,8 +3,8 @@
 #include <map>
 #include <saccade/errors.hpp>
 
-#include "common/output_file.hpp"
 #include "formats/track_formats.hpp"
+#include "io/output_file.hpp"
 
 namespace saccade {
 namespace {
@@ -12,36 +12,36 @@ namespace {
 /// The formats that have a file for each target.
 class TargetFiles : public TrackWriter {
  public:
-  explicit TargetFiles(const TrackFileOptions& options) {
-    const std::vector<std::filesystem::path> paths = track_files(options);
-    for (std::size_t i = 0; i < options.targets.size(); ++i) {
-      targets_.try_emplace(options.targets[i], paths.empty() ? options.path : paths[i], options.may_replace);
-    }
+  explicit TargetFiles(TrackFileOptions options) : options_(std::move(options)) {
+    if (!options_.several_targets) target_of(0);  // So that a name that cannot be written is refused at once.
   }
 
-  void write(std::int64_t frame, double /*time_s*/, std::span<const NamedTrack> tracks) override {
-    for (const NamedTrack& track : tracks) {
-      const auto found = targets_.find(track.id);
-      if (found == targets_.end()) throw Error(fmt::format("{} has no file of its own", label_of(track)));
-      add(found->second, frame, track);
-    }
+  void write(std::int64_t frame, double /*time_s*/, std::span<const Observation> tracks) override {
+    for (const Observation& track : tracks) add(target_of(track.id), frame, track);
   }
 
-  void finish(bool /*video_goes_on*/) override {
-    for (auto& [id, target] : targets_) target.file.close();
+  void finish(bool /*video_goes_on*/, std::span<const TargetId> targets) override {
+    for (const TargetId id : targets) target_of(id);
+    for (auto& [path, target] : targets_) target.file.close();
   }
 
  protected:
-  struct Target {
-    Target(const std::filesystem::path& path, const MayReplace& may_replace) : file(path, {may_replace}) {}
+  struct TargetFile {
+    TargetFile(const std::filesystem::path& path, const MayReplace& may_replace) : file(path, {may_replace}) {}
     OutputFile file;
     std::optional<std::int64_t> last_frame;
   };
 
  private:
-  virtual void add(Target& target, std::int64_t frame, const Track& track) = 0;
+  virtual void add(TargetFile& target, std::int64_t frame, const Observation& track) = 0;
 
-  std::map<TargetId, Target> targets_;
+  TargetFile& target_of(TargetId id) {
+    const std::filesystem::path path = file_of(id, options_);
+    return targets_.try_emplace(path, path, options_.may_replace).first->second;
+  }
+
+  TrackFileOptions options_;
+  std::map<std::filesystem::path, TargetFile> targets_;
 };
 
 class OtbWriter final : public TargetFiles {
@@ -49,11 +49,11 @@ class OtbWriter final : public TargetFiles {
   using TargetFiles::TargetFiles;
 
  private:
-  void add(Target& target, std::int64_t frame, const Track& track) override {
+  void add(TargetFile& target, std::int64_t frame, const Observation& track) override {
     for (std::int64_t gap = target.last_frame.value_or(frame) + 1; gap < frame; ++gap) {
       target.file.add_rows("NaN,NaN,NaN,NaN\n");
     }
-    const Box& box = track.box;
+    const Box& box = track.box();
     target.file.add_rows(fmt::format("{:.2f},{:.2f},{:.2f},{:.2f}\n", box.x + 1, box.y + 1, box.width, box.height));
     target.last_frame = frame;
   }
@@ -64,9 +64,9 @@ class MltWriter final : public TargetFiles {
   using TargetFiles::TargetFiles;
 
  private:
-  void add(Target& target, std::int64_t frame, const Track& track) override {
+  void add(TargetFile& target, std::int64_t frame, const Observation& track) override {
     if (track.state == TrackState::lost) return;
-    const Box& box = track.box;
+    const Box& box = track.box();
     target.file.add_rows(fmt::format("{}{}={:.2f} {:.2f} {:.2f} {:.2f} 1", target.last_frame ? ";" : "", frame, box.x,
                                      box.y, box.width, box.height));
     target.last_frame = frame;

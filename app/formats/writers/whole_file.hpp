@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "common/output_file.hpp"
+#include "io/output_file.hpp"
 
 namespace saccade {
 

@@ -134,7 +134,7 @@ Modal::Modal(Ui& ui, const std::string& title, Point size)
   outline(card, colour::hovered, 10);
   space = card.inset(22, 18);
   Rect head = next_row(space);
-  if (button_right(head, {"##close", Icon::close, Look::quiet}) || ui.input.pressed(key::escape)) close();
+  if (button_right(head, {"##close", Icon::close, Emphasis::quiet}) || ui.input.pressed(key::escape)) close();
   text(head, title, colour::text, Font::strong);
 }
 
@@ -147,7 +147,7 @@ Modal::~Modal() {
 bool Modal::confirm(const std::string& label, bool enabled) {
   buttons = space.cut_bottom(control_height);
   space.cut_bottom(2 * gap);
-  const bool pressed = button_right(buttons, {.label = label, .look = Look::primary, .enabled = enabled});
+  const bool pressed = button_right(buttons, {.label = label, .emphasis = Emphasis::primary, .enabled = enabled});
   if (button_right(buttons, {"Cancel"})) close();
   return pressed || (enabled && ui_.input.pressed(key::enter));
 }

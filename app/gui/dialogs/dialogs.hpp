@@ -13,10 +13,10 @@ void ask_for_file(Ui& ui, FilePurpose purpose, const std::filesystem::path& sugg
 /// A path that does not exist yet, named after the source, beside it if that folder can be written.
 [[nodiscard]] std::filesystem::path unused_path(const Ui& ui, const std::string& suffix, const std::string& extension);
 
-/// The same for a recording, in a container that suits the look.
-[[nodiscard]] std::filesystem::path unused_video_path(const Ui& ui, const VideoLook& look);
+/// The same for a recording, in a container that suits the styling.
+[[nodiscard]] std::filesystem::path unused_video_path(const Ui& ui, const Styling& styling);
 
-/// With the document's look, and no path.
+/// With the document's styling, and no path.
 [[nodiscard]] RecordOptions record_options(const Ui& ui);
 
 /// The frame of a dialog, while it exists. Esc and the corner's button close it.

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "engine/project/export.hpp"
+#include "document/gaps.hpp"
 #include "gui/dialogs/dialogs.hpp"
-#include "gui/panels/look_tab.hpp"
+#include "gui/panels/style_tab.hpp"
 #include "gui/widgets.hpp"
 
 namespace saccade::gui {
@@ -58,7 +58,7 @@ std::string scope_of(const Snapshot& now, bool tracks) {
 
 bool hides_any(const Ui& ui, const ExportDialog& dialog) {
   return !dialog.tracks && !ui.now.source.live && std::ranges::any_of(ui.now.document.targets, [&](const auto& entry) {
-    return dialog.record.look.hides(entry.first);
+    return dialog.record.styling.hides(entry.first);
   });
 }
 
@@ -66,7 +66,7 @@ bool hides_any(const Ui& ui, const ExportDialog& dialog) {
 std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
   using project::Gaps;
   const bool tracks = dialog.tracks;
-  const RecordStyle style = dialog.record.look.effect.style;
+  const RecordStyle style = dialog.record.styling.effect.style;
   if (ui.now.source.live || !ui.now.offline.empty() || (!tracks && style == RecordStyle::clean)) return "";
   if (dialog.both_ways && hides_any(ui, dialog)) return "";
   const std::string gaps =
@@ -78,7 +78,7 @@ std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
         "the selected target backwards.",
         gaps);
   }
-  const bool hides = entry_of(style).kind == StyleKind::cover && !dialog.record.look.invert;
+  const bool hides = entry_of(style).kind == StyleKind::cover && !dialog.record.styling.invert;
   return fmt::format("{}: {}. If it is in view there, cancel, select it and press Shift+T to track it backwards.",
                      hides ? "Will NOT be hidden" : "Will have no box", gaps);
 }
@@ -86,12 +86,12 @@ std::string shortfall_of(const Ui& ui, const ExportDialog& dialog) {
 /// The targets that the chosen style will pass by.
 std::string exceptions_of(const Ui& ui, const ExportDialog& dialog) {
   constexpr int most_named = 4;
-  const VideoLook& look = dialog.record.look;
+  const Styling& styling = dialog.record.styling;
   std::vector<std::string> named;
-  for (const auto& [id, effect] : look.own) {
+  for (const auto& [id, effect] : styling.own) {
     const project::Target* target = ui.now.document.find(id);
-    if (dialog.tracks || !target || effect.style == look.effect.style) continue;
-    const bool shows = look.kind() == StyleKind::cover && !look.hides(id);
+    if (dialog.tracks || !target || effect.style == styling.effect.style) continue;
+    const bool shows = styling.kind() == StyleKind::cover && !styling.hides(id);
     named.push_back(
         fmt::format("{} ({}{})", label_of(id, *target), entry_of(effect.style).title, shows ? ", NOT hidden" : ""));
   }
@@ -100,20 +100,20 @@ std::string exceptions_of(const Ui& ui, const ExportDialog& dialog) {
     named.resize(most_named);
     named.push_back(fmt::format("and {} more", more));
   }
-  return fmt::format("With a look of their own: {}. ", fmt::join(named, ", "));
+  return fmt::format("With a style of their own: {}. ", fmt::join(named, ", "));
 }
 
 }  // namespace
 
-std::filesystem::path unused_video_path(const Ui& ui, const VideoLook& look) {
-  return unused_path(ui, "-tracked", look.effect.style == RecordStyle::cutout ? ".mov" : ".mp4");
+std::filesystem::path unused_video_path(const Ui& ui, const Styling& styling) {
+  return unused_path(ui, "-tracked", styling.effect.style == RecordStyle::cutout ? ".mov" : ".mp4");
 }
 
 RecordOptions record_options(const Ui& ui) {
   RecordOptions options = ui.state.record;
   options.path.clear();
   options.review.clear();
-  options.look = look_in_style(ui, ui.now.document.look.effect.style);
+  options.styling = styling_in(ui, ui.now.document.styling.effect.style);
   return options;
 }
 
@@ -129,12 +129,12 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
     choose(ui, modal.space, track_formats, dialog.file.format);
     track_file_options(next_row(modal.space), dialog.file);
   } else {
-    RecordStyle style = dialog.record.look.effect.style;
+    RecordStyle style = dialog.record.styling.effect.style;
     choose(ui, modal.space, record_styles, style);
-    dialog.record.look = look_in_style(ui, style);
+    dialog.record.styling = styling_in(ui, style);
     if (button(next_row(modal.space), {"See it and adjust it first"})) {
-      ui.edit(project::SetLook{dialog.record.look});
-      ui.state.tab = Tab::look;
+      ui.edit(project::SetStyling{dialog.record.styling});
+      ui.state.tab = Tab::style;
       modal.close();
     }
     if (hides_any(ui, dialog)) {
@@ -142,10 +142,10 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
       tooltip("Covers each target before the frame of its box too, and checks every track. It takes twice as long.");
     }
   }
-  const VideoLook& look = dialog.record.look;
-  const bool lacks_image = !dialog.tracks && look.effect.style == RecordStyle::pin && look.effect.image.empty();
-  const bool ready = !lacks_image && ((look.kind() != StyleKind::framing && !dialog.tracks) || ui.selected());
-  const char* obstacle = lacks_image ? "Choose its image in the Look tab first." : "Draw a target first.";
+  const Styling& styling = dialog.record.styling;
+  const bool lacks_image = !dialog.tracks && styling.effect.style == RecordStyle::pin && styling.effect.image.empty();
+  const bool ready = !lacks_image && ((styling.kind() != StyleKind::framing && !dialog.tracks) || ui.selected());
+  const char* obstacle = lacks_image ? "Choose its image in the Style tab first." : "Draw a target first.";
   const bool confirmed = modal.confirm("Export…", ready);
   if (dialog.tracks && ui.now.document.fovea &&
       button_left(modal.buttons,
@@ -164,7 +164,7 @@ void draw_dialog(Ui& ui, ExportDialog& dialog) {
                     unused_path(ui, "", track_formats.at(static_cast<std::size_t>(dialog.file.format)).extension)));
   } else {
     modal.close(file_dialog(ui, workbench::Record{dialog.record, true, dialog.both_ways && hides_any(ui, dialog)},
-                            unused_video_path(ui, look)));
+                            unused_video_path(ui, styling)));
   }
 }
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "common/file_names.hpp"
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
-#include "gui/panels/look_tab.hpp"
+#include "gui/panels/style_tab.hpp"
 #include "gui/widgets.hpp"
+#include "io/file_names.hpp"
 #include "measure/lens_file.hpp"
 
 namespace saccade::gui {
@@ -92,9 +92,9 @@ bool suits(const FileDialog& dialog, const FileEntry& entry) {
 /// Returns whether a file was double-clicked.
 bool browse(FileDialog& dialog, Rect space) {
   Rect bar = next_row(space);
-  if (button_left(bar, {"##up", Icon::step_back, Look::normal, "The folder above"}))
+  if (button_left(bar, {"##up", Icon::step_back, Emphasis::normal, "The folder above"}))
     enter(dialog, dialog.folder.parent_path());
-  if (button_left(bar, {"##home", Icon::home, Look::normal, "Your home folder"})) enter(dialog, home_folder());
+  if (button_left(bar, {"##home", Icon::home, Emphasis::normal, "Your home folder"})) enter(dialog, home_folder());
   toggle(bar.cut_right(96), "All files", dialog.lists_all);
   text(bar.inset(gap, 0), dialog.folder.string(), colour::dim);
   if (!dialog.entries) dialog.entries = list_folder(dialog.folder, dialog.problem);
@@ -149,7 +149,7 @@ void use_lens(Ui& ui, const fs::path& path) try {
 void carry_out(Ui& ui, FilePurpose purpose, const fs::path& path) {
   if (std::holds_alternative<workbench::Open>(purpose)) return request_open(ui, path.string());
   if (const auto* video = std::get_if<workbench::Record>(&purpose)) {
-    if (video->options.look != ui.now.document.look) ui.edit(project::SetLook{video->options.look});
+    if (video->options.styling != ui.now.document.styling) ui.edit(project::SetStyling{video->options.styling});
   }
   if (const auto* tracks = std::get_if<workbench::ExportTracks>(&purpose)) ui.state.track_file = *tracks;
   std::visit(

@@ -30,8 +30,9 @@ void playback_controls(Ui& ui, Rect& row) {
   const Rect slot = row.cut_left(190);
   if (segments(Rect::around(slot.centre(), {slot.width(), 28}), speed_labels, speed)) playback.speed = speeds.at(speed);
   row.cut_left(gap);
-  const Look look = playback.loop ? Look::chosen : Look::quiet;
-  if (button_left(row, {"##loop", Icon::loop, look, "Play again from the in point"})) playback.loop = !playback.loop;
+  const Emphasis emphasis = playback.loop ? Emphasis::chosen : Emphasis::quiet;
+  if (button_left(row, {"##loop", Icon::loop, emphasis, "Play again from the in point"}))
+    playback.loop = !playback.loop;
 }
 
 }  // namespace
@@ -47,18 +48,18 @@ void top_bar(Ui& ui, const Rect& area) {
   fill(area, colour::panel);
   fill(Rect(area).cut_bottom(1), colour::line);
   Rect row = area.inset(8, 0);
-  action_button(ui, actions::close, row, {"", Icon::home, Look::quiet});
-  action_button(ui, actions::open, row, {"", Icon::folder, Look::quiet});
+  action_button(ui, actions::close, row, {"", Icon::home, Emphasis::quiet});
+  action_button(ui, actions::open, row, {"", Icon::folder, Emphasis::quiet});
 
   const bool recording = !ui.now.recording.empty();
-  action_button(ui, actions::export_video, row, {"Export", Icon::none, Look::primary}, button_right);
+  action_button(ui, actions::export_video, row, {"Export", Icon::none, Emphasis::primary}, button_right);
   action_button(ui, actions::record, row, {recording ? "Stop" : "Record", recording ? Icon::stop : Icon::record},
                 button_right);
   action_button(ui, actions::save, row, {"Save"}, button_right);
-  action_button(ui, actions::import_tracks, row, {"Import", Icon::none, Look::quiet}, button_right);
-  action_button(ui, actions::help, row, {"Shortcuts", Icon::none, Look::quiet}, button_right);
-  action_button(ui, actions::redo, row, {"", Icon::redo, Look::quiet}, button_right);
-  action_button(ui, actions::undo, row, {"", Icon::undo, Look::quiet}, button_right);
+  action_button(ui, actions::import_tracks, row, {"Import", Icon::none, Emphasis::quiet}, button_right);
+  action_button(ui, actions::help, row, {"Shortcuts", Icon::none, Emphasis::quiet}, button_right);
+  action_button(ui, actions::redo, row, {"", Icon::redo, Emphasis::quiet}, button_right);
+  action_button(ui, actions::undo, row, {"", Icon::undo, Emphasis::quiet}, button_right);
 
   row.cut_left(10);
   const SourceInfo& source = ui.now.source;
@@ -82,7 +83,7 @@ void status_bar(Ui& ui, const Rect& area) {
   }
   if (now.track_ms > 0) say_right(row, fmt::format("tracking {:.2f} ms", now.track_ms));
   if (now.source.live) say_right(row, fmt::format("{} dropped", now.live.dropped));
-  if (!now.looks.empty()) say_right(row, now.looks, colour::warning);
+  if (!now.pacing.empty()) say_right(row, now.pacing, colour::warning);
   if (now.live.stalled) say_right(row, "stalled, reconnecting", colour::warning);
   if (!now.recording.empty()) say_right(row, "recording " + now.recording.filename().string(), colour::bad);
 
@@ -99,12 +100,12 @@ void transport(Ui& ui, const Rect& area) {
   Rect row = area.inset(8, 0);
   const bool live = ui.now.source.live;
   const bool moving = ui.now.playing && !ui.state.source.frozen;
-  if (!live) action_button(ui, actions::to_start, row, {"", Icon::to_start, Look::quiet});
-  if (!live) action_button(ui, actions::step_back, row, {"", Icon::step_back, Look::quiet});
+  if (!live) action_button(ui, actions::to_start, row, {"", Icon::to_start, Emphasis::quiet});
+  if (!live) action_button(ui, actions::step_back, row, {"", Icon::step_back, Emphasis::quiet});
   row.cut_left(gap);
-  action_button(ui, actions::play, row, {"", moving ? Icon::pause : Icon::play, Look::primary});
-  if (!live) action_button(ui, actions::step_forward, row, {"", Icon::step_forward, Look::quiet});
-  if (!live) action_button(ui, actions::to_end, row, {"", Icon::to_end, Look::quiet});
+  action_button(ui, actions::play, row, {"", moving ? Icon::pause : Icon::play, Emphasis::primary});
+  if (!live) action_button(ui, actions::step_forward, row, {"", Icon::step_forward, Emphasis::quiet});
+  if (!live) action_button(ui, actions::to_end, row, {"", Icon::to_end, Emphasis::quiet});
 
   row.cut_left(8);
   if (!live) {
@@ -126,9 +127,10 @@ void transport(Ui& ui, const Rect& area) {
   }
   if (row.width() >= 230) playback_controls(ui, row);
   if (row.width() < 100) return;
-  action_button(ui, actions::mark_in, row, {"In", Icon::none, Look::quiet});
-  action_button(ui, actions::mark_out, row, {"Out", Icon::none, Look::quiet});
-  if (actions::clear_range.available(ui)) action_button(ui, actions::clear_range, row, {"", Icon::close, Look::quiet});
+  action_button(ui, actions::mark_in, row, {"In", Icon::none, Emphasis::quiet});
+  action_button(ui, actions::mark_out, row, {"Out", Icon::none, Emphasis::quiet});
+  if (actions::clear_range.available(ui))
+    action_button(ui, actions::clear_range, row, {"", Icon::close, Emphasis::quiet});
 }
 
 }  // namespace saccade::gui

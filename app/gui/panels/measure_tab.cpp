@@ -20,8 +20,9 @@ class Cells {
     const bool is_long = columns_ > 3 && text_width(label.substr(0, label.find("##"))) > width_ - 3 * gap;
     const float width = is_long ? 2 * width_ : width_;
     if (row_.width() < width - gap) row_ = next_row(space_, small_row);
-    return button(row_.cut_left(width).cut_left(width - gap),
-                  {std::move(label), Icon::none, chosen ? Look::chosen : Look::normal, std::move(tip), enabled});
+    return button(
+        row_.cut_left(width).cut_left(width - gap),
+        {std::move(label), Icon::none, chosen ? Emphasis::chosen : Emphasis::normal, std::move(tip), enabled});
   }
 
  private:
@@ -143,14 +144,14 @@ void plot_page(Ui& ui, Rect& space, Measuring& measuring) {
   Cells cells(space, 3);
   drawing.path ^= cells.pressed("Path", drawing.path);
   drawing.velocity ^= cells.pressed("Velocity", drawing.velocity);
-  drawing.strobe ^= cells.pressed("Strobe", drawing.strobe, "It is left out while the look hides anything");
+  drawing.strobe ^= cells.pressed("Strobe", drawing.strobe, "It is left out while the style hides anything");
   if (drawing.strobe) amount_row(ui, space, "Strobe every", drawing.strobe_s, "s", "In real time");
 }
 
 /// A line with a button that takes it away. True if that was pressed.
 bool removable_row(Rect& space, const std::string& words, const std::string& id) {
   Rect row = space.cut_top(22);
-  const bool removed = button(row.cut_right(22), {"##" + id, Icon::close, Look::quiet, "Remove"});
+  const bool removed = button(row.cut_right(22), {"##" + id, Icon::close, Emphasis::quiet, "Remove"});
   text(row, words, colour::text, Font::small);
   return removed;
 }

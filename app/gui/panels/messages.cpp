@@ -21,9 +21,9 @@ Rect banner(Rect& area, ImU32 colour) {
 void offer_autosave(Ui& ui, Rect row) {
   std::vector<std::filesystem::path>& autosaves = ui.state.autosaves;
   const std::filesystem::path file = autosaves.front();
-  const bool later = button_right(row, {"##later", Icon::close, Look::quiet, "Ask again next time"});
+  const bool later = button_right(row, {"##later", Icon::close, Emphasis::quiet, "Ask again next time"});
   const bool discard = button_right(row, {"Discard"});
-  const bool restore = button_right(row, {"Restore", Icon::none, Look::primary});
+  const bool restore = button_right(row, {"Restore", Icon::none, Emphasis::primary});
   text(row, fmt::format("Unsaved work on {} was kept from an earlier run.", workbench::autosave_subject(file)));
   if (discard) workbench::discard_autosave(file);
   if (restore) request_open(ui, file.string());
@@ -40,7 +40,7 @@ double seconds_to_show(const workbench::Notice& notice) {
 void banners(Ui& ui, Rect& area) {
   if (ui.now.picture && !ui.now.offline.empty()) {
     Rect row = banner(area, colour::warning);
-    if (ui.now.can_relink && button_right(row, {"Find the video…", Icon::none, Look::primary})) {
+    if (ui.now.can_relink && button_right(row, {"Find the video…", Icon::none, Emphasis::primary})) {
       ask_for_file(ui, workbench::Relink{});
     }
     touch(row, "offline");
@@ -58,7 +58,7 @@ void toasts(Ui& ui, const Rect& area) {
                 [](const Toast& toast) { return ImGui::GetTime() > *toast.shown_at + seconds_to_show(toast.notice); });
   if (ui.now.has_model) {
     std::erase_if(list, [&](const Toast& toast) {
-      return toast.notice.text.ends_with(ui.state.defaults.fovea.model.how_to_fetch());
+      return toast.notice.text.ends_with(ui.state.defaults.spec.fovea.model.how_to_fetch().text());
     });
   }
   Rect space = area.inset(12, 12);

@@ -16,7 +16,7 @@ std::optional<Click> click_at(const Snapshot& seen, Point place, bool inside = t
 /// The clicks that the target has on this frame. One that was drawn or tracked gets one, in the thick of its row.
 Prompt prompt_of(const project::Target& target, int frame) {
   if (const auto stored = target.prompts.find(frame); stored != target.prompts.end()) return stored->second;
-  const project::Row* row = target.rows.find(frame);
+  const Observation* row = target.rows.find(frame);
   if (!row || row->mask.empty()) return {};
   const Mask mask = row->mask.unpacked();
   const Mask::Run widest = std::ranges::max(mask.runs, {}, [](const Mask::Run& run) { return run.right - run.left; });

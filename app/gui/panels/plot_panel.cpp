@@ -90,7 +90,7 @@ void plot_panel(Ui& ui, Rect area) {
   const PlotChoice& choice = ui.now.document.measuring.plot;
   if (std::exchange(state.zoomed, choice.against) != choice.against) state.zoom.reset();
   Rect footer = area.cut_bottom(26).inset(8, 2);
-  if (state.zoom && button_right(footer, {.label = "Show all", .look = Look::quiet})) state.zoom.reset();
+  if (state.zoom && button_right(footer, {.label = "Show all", .emphasis = Emphasis::quiet})) state.zoom.reset();
   text(footer.inset(4, 0), readout(ui), colour::text, Font::small);
   const measure::Plot plot =
       lay_out(*ui.now.measurements, choice,

@@ -26,8 +26,8 @@ Drag drag_at(const Ui& ui, const Mapping& mapping) {
   }
   if (ImGui::GetIO().KeyShift && ui.selected()) drag.target = state.selected;
   if (drag.target || ImGui::GetIO().KeyCtrl) return drag;
-  for (const NamedTrack& track : drag.seen->document.tracks_at(drag.seen->frame())) {
-    const Rect box = Rect::of(track.box);
+  for (const Observation& track : drag.seen->document.observations_at(drag.seen->frame())) {
+    const Rect box = Rect::of(track.box());
     const std::optional<Grip> grip = grip_at(mapping.to_screen(box), ui.input.pointer);
     const bool on_handle = track.id == state.selected && grip && grip != Grip{};
     if (!on_handle && (!box.contains(at) || (drag.target && length(box.size()) >= length(drag.box.size())))) continue;

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "gui/actions.hpp"
-#include "gui/panels/look_tab.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/panels/picking.hpp"
+#include "gui/panels/style_tab.hpp"
 #include "workbench/user_state.hpp"
 
 namespace saccade::gui {
@@ -16,10 +16,12 @@ void target_row(Ui& ui, TargetId id, const project::Target& target, Rect row) {
   fill(Rect::around(row.cut_left(10).centre(), {10, 10}), colour::of_target(id), 3);
   row.cut_left(10);
   const int frame = ui.now.frame();
-  if (const project::Row* found = target.rows.find(frame)) {
+  if (const Observation* found = target.rows.find(frame)) {
     progress_bar(Rect::around(row.cut_right(36).centre(), {36, 4}), found->confidence, colour::of(found->state));
     const ImU32 ink = found->state == TrackState::tracking ? colour::dim : colour::of(found->state);
-    text(row.cut_right(76).inset(4, 0), state_name(found->state), ink, Font::small);
+    const bool is_given = found->state == TrackState::tracking && found->origin != Origin::tracked;
+    const std::string_view given = found->origin == Origin::drawn ? "drawn" : "imported";
+    text(row.cut_right(76).inset(4, 0), is_given ? given : state_name(found->state), ink, Font::small);
   } else {
     text(row.cut_right(80), target.absent_at(frame) ? "absent" : "not tracked", colour::faint, Font::small,
          Align::right);
@@ -151,17 +153,17 @@ void inspect_tab(Ui& ui, Rect& space) {
   option("Variance pre-filter", views.prefilter,
          "While the target is lost: the windows that the search keeps (blue), and skips as too flat (hatched).");
   option("Template bank", views.templates, "The views of the selected target that the matcher remembers.");
-  option("Fovea", views.look,
-         "As it tracks with outlines: the crop that the network looks at, and the masks that it remembers.");
+  option("Fovea", views.fovea,
+         "As it tracks with outlines: the crop that the network gets, and the masks that it remembers.");
   option("Motion field", views.motion, "Where every pixel has come from, by dense block matching. Hue is direction.");
   option("Time per stage", views.stages, "Timing each stage slows the GPU, which then launches its kernels singly.");
   space.cut_top(gap);
   if (views.stages) stage_times(ui.now.insight->stages, space);
   space.cut_top(gap);
-  if (ui.now.insight->second_look) {
+  if (ui.now.insight->retracked) {
     paragraph(space, "The box on this frame is stored, so the views come from a spare tracker that starts from it.",
               colour::faint);
-    if (views.look) paragraph(space, "The fovea's view shows only on a frame as it is tracked.", colour::faint);
+    if (views.fovea) paragraph(space, "The fovea's view shows only on a frame as it is tracked.", colour::faint);
   }
 }
 
@@ -201,10 +203,10 @@ void side_panel(Ui& ui, const Rect& area) {
   Rect space = area.inset(14, 8);
   target_list(ui, space);
   int tab = static_cast<int>(ui.state.tab);
-  if (segments(next_row(space), std::array{"Correct", "Look", "Review", "Inspect", "Tune", "Measure"}, tab))
+  if (segments(next_row(space), std::array{"Correct", "Style", "Review", "Inspect", "Tune", "Measure"}, tab))
     ui.state.tab = static_cast<Tab>(tab);
   ScrollArea page(space, "page");
-  std::array{correct_tab, look_tab, review_tab, inspect_tab, tune_tab, measure_tab}.at(
+  std::array{correct_tab, style_tab, review_tab, inspect_tab, tune_tab, measure_tab}.at(
       static_cast<std::size_t>(ui.state.tab))(ui, page.space);
 }
 

@@ -37,11 +37,11 @@ bool entry(Rect rect, Icon icon, const std::string& name, const std::string& det
 
 void open_camera(Ui& ui, const Camera& camera, const CameraMode* mode) {
   workbench::Open open = ui.state.defaults;
-  open.name = fmt::format("camera:{}", camera.number);
+  open.spec.source = fmt::format("camera:{}", camera.number);
   if (mode) {
-    open.source_options.camera_width = mode->width;
-    open.source_options.camera_height = mode->height;
-    open.source_options.fps = mode->fps;
+    open.spec.source_options.camera_width = mode->width;
+    open.spec.source_options.camera_height = mode->height;
+    open.spec.source_options.fps = mode->fps;
   }
   request_close(ui, {.open = open});
 }
@@ -51,7 +51,8 @@ void camera_entry(Ui& ui, const Camera& camera, Rect& space) {
   const std::string id = fmt::format("camera:{}", camera.number);
   const bool open = unfolded == camera.number;
   Rect row = space.cut_top(row_height);
-  if (!camera.modes.empty() && button_right(row, {"Modes##" + id, Icon::none, open ? Look::chosen : Look::quiet})) {
+  if (!camera.modes.empty() &&
+      button_right(row, {"Modes##" + id, Icon::none, open ? Emphasis::chosen : Emphasis::quiet})) {
     unfolded = open ? std::nullopt : std::optional(camera.number);
   }
   if (entry(row, Icon::camera, camera.name, id, id)) open_camera(ui, camera, nullptr);
@@ -68,7 +69,7 @@ void camera_entry(Ui& ui, const Camera& camera, Rect& space) {
 void cameras(Ui& ui, Rect area) {
   StartLists& lists = *ui.state.start_lists;
   Rect title = heading(area, "Cameras");
-  if (button_right(title, {"##again", Icon::loop, Look::quiet, "Look again"})) lists.cameras = list_cameras();
+  if (button_right(title, {"##again", Icon::loop, Emphasis::quiet, "Look again"})) lists.cameras = list_cameras();
   ScrollArea list(area, "cameras");
   if (lists.cameras.empty()) text(list.space.cut_top(row_height), "None is connected", colour::faint);
   for (const Camera& camera : lists.cameras) camera_entry(ui, camera, list.space);
@@ -98,7 +99,7 @@ void start_screen(Ui& ui, const Rect& area) {
   Rect title = page.cut_top(52);
   draw_icon(Icon::target, title.cut_left(44).centre(), colour::of_target(0), 2.4F);
   title.cut_left(14);
-  action_button(ui, actions::help, title, {"Shortcuts", Icon::none, Look::quiet}, button_right);
+  action_button(ui, actions::help, title, {"Shortcuts", Icon::none, Emphasis::quiet}, button_right);
   text(title, "Saccade", colour::text, Font::title);
   text(page.cut_top(32), "Draw a box on a video, and it follows what is inside.", colour::dim);
   page.cut_top(24);

@@ -82,7 +82,7 @@ void draw_rows(const project::Target& target, const Rect& track, const TimeAxis&
     float confidence;
   };
   std::vector<Column> columns;
-  target.rows.for_each(axis.first_frame(), axis.last_frame(), [&](int frame, const project::Row& row) {
+  target.rows.for_each(axis.first_frame(), axis.last_frame(), [&](int frame, const Observation& row) {
     const float left = std::floor(axis.x_of(frame));
     if (columns.empty() || columns.back().left != left) columns.push_back({left, left, row.state, row.confidence});
     Column& column = columns.back();

@@ -64,13 +64,13 @@ void draw_tag(const Rect& box, const Rect& viewport, const std::string& words, I
 
 void draw_trail(const project::Target& target, int frame, const Mapping& mapping, ImU32 colour) {
   constexpr int most_steps = 240;
-  const project::Row* later = target.rows.find(frame);
+  const Observation* later = target.rows.find(frame);
   const double now_s = later->time_s;
-  for (int back = 1; const project::Row* row = back <= most_steps ? target.rows.find(frame - back) : nullptr; ++back) {
+  for (int back = 1; const Observation* row = back <= most_steps ? target.rows.find(frame - back) : nullptr; ++back) {
     const auto age = static_cast<float>((now_s - row->time_s) / trail_seconds);
     if (age >= 1 || age < 0) break;
     if (row->state != TrackState::lost && later->state != TrackState::lost) {
-      stroke(mapping.to_screen(Rect::of(row->box).centre()), mapping.to_screen(Rect::of(later->box).centre()),
+      stroke(mapping.to_screen(Rect::of(row->box()).centre()), mapping.to_screen(Rect::of(later->box()).centre()),
              colour::faded(colour, 1 - age), 2.5F);
     }
     later = row;
@@ -79,13 +79,13 @@ void draw_trail(const project::Target& target, int frame, const Mapping& mapping
 
 void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Mapping& mapping) {
   const std::optional<Drag>& drag = ui.state.source.drag;
-  const std::vector<NamedTrack> tracks = seen.document.tracks_at(seen.frame());
+  const std::vector<Observation> tracks = seen.document.observations_at(seen.frame());
   const auto is_dragged = [&](TargetId id) { return drag && drag->moved && drag->target == id; };
-  for (const NamedTrack& track : tracks) {
+  for (const Observation& track : tracks) {
     const ImU32 colour = colour::of_target(track.id);
     if (ui.state.trails && ui.state.tab != Tab::measure)
       draw_trail(seen.document.targets.at(track.id), seen.frame(), mapping, colour);
-    const Rect box = mapping.to_screen(Rect::of(track.box));
+    const Rect box = mapping.to_screen(Rect::of(track.box()));
     if (is_dragged(track.id)) {
       outline(box, colour::faded(colour, 0.4F), 2);
     } else {
@@ -93,10 +93,10 @@ void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Ma
     }
   }
   // Names and handles lie over every box.
-  for (const NamedTrack& track : tracks) {
+  for (const Observation& track : tracks) {
     if (is_dragged(track.id)) continue;
     const ImU32 colour = colour::of_target(track.id);
-    const Rect box = mapping.to_screen(Rect::of(track.box));
+    const Rect box = mapping.to_screen(Rect::of(track.box()));
     const std::string state =
         track.state == TrackState::tracking ? "" : fmt::format("  ·  {}", state_name(track.state));
     draw_tag(box, area, label_of(track) + state, colour);
@@ -172,7 +172,7 @@ std::string target_hint(const Ui& ui) {
   const project::Target& target = *ui.selected();
   const int frame = ui.now.frame();
   const std::string name = label_of(*ui.state.source.selected, target);
-  const project::Row* row = target.rows.find(frame);
+  const Observation* row = target.rows.find(frame);
   if (row && row->state != TrackState::tracking) {
     return fmt::format("Drag the box onto {} where it is in plain view, or press A if it is out of sight", name);
   }
@@ -207,7 +207,7 @@ std::string hint(const Ui& ui) {
   if (ui.state.views.prefilter && ui.now.insight->inspection.prefilter.width == 0) {
     return "The pre-filter shows while the tracker is searching for the selected target";
   }
-  return ui.now.playing || ui.now.job || !ui.selected() || ui.state.tab == Tab::look ? "" : target_hint(ui);
+  return ui.now.playing || ui.now.job || !ui.selected() || ui.state.tab == Tab::style ? "" : target_hint(ui);
 }
 
 void draw_hint(const std::string& words, const Rect& area) {
@@ -233,13 +233,14 @@ void show_reframed(Ui& ui, const Rect& area) {
 
 void viewport(Ui& ui, const Rect& area) {
   const bool measures = ui.state.tab == Tab::measure;
-  if (ui.now.composed && !measures && ui.now.document.look.kind() == StyleKind::framing) return show_reframed(ui, area);
+  if (ui.now.composed && !measures && ui.now.document.styling.kind() == StyleKind::framing)
+    return show_reframed(ui, area);
   use_pointer(ui, area);
   const Mapping mapping = mapping_of(ui, area);
   const std::shared_ptr<const Snapshot> seen = snapshot_in_view(ui);
   ui.layers = {seen, area, mapping.picture(), {}, {}};
   const DrawingLimit clip(area);
-  const bool composed = seen->composed && (measures || seen->document.look.kind() != StyleKind::framing);
+  const bool composed = seen->composed && (measures || seen->document.styling.kind() != StyleKind::framing);
   if (composed) ui.layers.snapshot = seen->composed;
   if (!composed || measures) {
     draw_targets(ui, *seen, area, mapping);

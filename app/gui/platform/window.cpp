@@ -7,7 +7,7 @@
 #include <saccade/errors.hpp>
 #include <utility>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade::gui {
 namespace {

@@ -1,6 +1,6 @@
 #include "measure/camera/background.hpp"
 
-#include "common/plugin.hpp"
+#include "io/plugin.hpp"
 #include "measure/camera/consensus.hpp"
 #include "measure/camera/corners.hpp"
 #include "measure/homography.hpp"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/camera_frame.hpp"
+#include "document/camera_frame.hpp"
 #include "measure/camera/flow.hpp"
 #include "measure/optics.hpp"
 

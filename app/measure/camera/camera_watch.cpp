@@ -85,15 +85,15 @@ CameraWatch::CameraWatch(const SourceInfo& source, const Measuring& measuring) :
 
 CameraWatch::~CameraWatch() = default;
 
-CameraFrame CameraWatch::see(const Frame& frame, std::span<const NamedTrack> tracks) {
+CameraFrame CameraWatch::see(const Frame& frame, std::span<const Observation> tracks) {
   auto& [shrink, check, background, downloads, last] = *parts_;
   const Frame on_host = downloads.on_host(frame);
   cv::Mat grey = shrunk(plane_mat(on_host.image, 0), shrink);
   if (grey.channels() == 3) cv::cvtColor(grey, grey, cv::COLOR_BGR2GRAY);
 
   Glimpse glimpse{static_cast<int>(frame.index), grey, {}};
-  for (const NamedTrack& track : tracks) {
-    if (track.state != TrackState::lost) glimpse.targets.push_back(kept_clear(track.box, shrink));
+  for (const Observation& track : tracks) {
+    if (track.state != TrackState::lost) glimpse.targets.push_back(kept_clear(track.box(), shrink));
   }
   CameraFrame camera =
       background ? background->locate(std::move(glimpse)) : CameraFrame{.moves = check.sees_motion(std::move(glimpse))};

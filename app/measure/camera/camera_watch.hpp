@@ -3,9 +3,9 @@
 #include <memory>
 #include <span>
 
-#include "common/camera_frame.hpp"
-#include "common/measuring.hpp"
-#include "common/named_track.hpp"
+#include "core/observation.hpp"
+#include "document/camera_frame.hpp"
+#include "document/measuring.hpp"
 #include "media/source.hpp"
 
 namespace saccade::measure {
@@ -17,7 +17,7 @@ class CameraWatch {
   ~CameraWatch();
 
   /// Takes frames in order, with the targets, which are no part of the background.
-  [[nodiscard]] CameraFrame see(const Frame& frame, std::span<const NamedTrack> tracks);
+  [[nodiscard]] CameraFrame see(const Frame& frame, std::span<const Observation> tracks);
 
  private:
   struct Parts;

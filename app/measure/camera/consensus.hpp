@@ -3,7 +3,7 @@
 #include <opencv2/core.hpp>
 #include <span>
 
-#include "common/measuring.hpp"
+#include "document/measuring.hpp"
 
 namespace saccade::measure {
 

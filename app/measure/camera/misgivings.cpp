@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/frame_ranges.hpp"
+#include "io/frame_ranges.hpp"
 
 namespace saccade::measure {
 namespace {

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 #include "measure/tables.hpp"
 
 namespace saccade::measure {
 namespace {
 
-constexpr double line_height = 18;
-constexpr double left_margin = 58;
-constexpr double right_margin = 20;
+constexpr double line_height = Plot::line_height;
+constexpr double left_margin = Plot::left_margin;
+constexpr double right_margin = Plot::right_margin;
 constexpr double letter_width = 0.58 * Plot::text_size;
 constexpr int most_legend_rows = 3;
 constexpr std::size_t most_points = 12'000;  ///< Of a panel, whose series share them.
@@ -43,19 +43,6 @@ Interval with_room(Interval values, double share) {
   return {values.least - room, values.most + room};
 }
 
-/// Round values, at least `spacing` points apart on an axis of `points`, with their texts.
-std::vector<std::pair<double, std::string>> ticks_on(Interval values, double points, double spacing) {
-  const double least_step = values.width() * spacing / std::max(points, spacing);
-  double step = std::pow(10, std::floor(std::log10(least_step)));
-  for (const double factor : {2.0, 2.5, 2.0}) step *= step < least_step ? factor : 1;
-  std::vector<std::pair<double, std::string>> ticks;
-  for (int i = 0; i <= points / spacing; ++i) {
-    const double value = (std::ceil(values.least / step) + i) * step + 0.0;
-    if (values.holds(value)) ticks.emplace_back(value, fmt::format("{:.6g}", value));
-  }
-  return ticks;
-}
-
 std::string axis_title(Quantity quantity, const std::string& length_unit) {
   const std::string unit = unit_text(quantity, length_unit);
   return unit.empty() ? std::string(name_of(quantity)) : fmt::format("{} ({})", name_of(quantity), printable(unit));
@@ -77,27 +64,21 @@ std::vector<Spot> thinned(std::vector<Spot> points, std::size_t stride) {
 class Plotter {
  public:
   Plotter(const Measurements& measurements, const PlotChoice& choice, const PlotView& view)
-      : measurements_(measurements), choice_(choice), plot_{view, choice.against} {}
+      : measurements_(measurements), choice_(choice), plot_(view) {}
 
   Plot run() {
-    const Spot size = plot_.view.size;
-    plot_.columns = {left_margin, std::max(size.x - right_margin, left_margin + 1)};
     for (const Quantity quantity : choice_.shown) {
       for_each_sample(measurements_, quantity, choice_,
                       [&](const Series&, const Sample& sample) { plot_.shown.include(sample[choice_.against]); });
     }
     plot_.shown = with_room(plot_.view.zoom.value_or(plot_.shown), plot_.view.zoom ? 0 : 0.015);
     double top = add_legend();
-    const double height = (size.y - top - 2 * line_height - 8) / static_cast<double>(choice_.shown.size());
+    const double height = (plot_.view.size.y - top - 2 * line_height - 8) / static_cast<double>(choice_.shown.size());
     for (const Quantity quantity : choice_.shown) {
       add_panel(quantity, {top + line_height + 6, top + std::max(height, line_height + 7)});
       top = plot_.panels.back().rows.most;
     }
-    for (const auto& [value, text] : ticks_across()) {
-      plot_.labels.push_back({{plot_.columns.at(plot_.shown.share_at(value)), top + 12}, 0.5, text});
-    }
-    plot_.labels.push_back(
-        {{plot_.columns.at(0.5), top + 12 + line_height}, 0.5, axis_title(choice_.against, measurements_.unit)});
+    plot_.label_across(axis_title(choice_.against, measurements_.unit));
     return std::move(plot_);
   }
 
@@ -111,10 +92,6 @@ class Plotter {
     const double share = plot_.view.ink.green < palest_green / 2 ? std::min(1.0 * palest_green / own.green, 1.0) : 1;
     const auto dimmed = [&](int level) { return static_cast<std::uint8_t>(level * share); };
     return {dimmed(own.red), dimmed(own.green), dimmed(own.blue)};
-  }
-
-  [[nodiscard]] std::vector<std::pair<double, std::string>> ticks_across() const {
-    return ticks_on(plot_.shown, plot_.columns.width(), 56);
   }
 
   /// Returns its lower edge.
@@ -140,7 +117,7 @@ class Plotter {
   }
 
   void add_panel(Quantity quantity, Interval rows) {
-    Plot::Panel& panel = plot_.panels.emplace_back(Plot::Panel{quantity, rows, {}});
+    Plot::Panel& panel = plot_.panels.emplace_back(Plot::Panel{rows, {}, quantity});
     std::size_t count = 0;
     for_each_sample(measurements_, quantity, choice_, [&](const Series&, const Sample& sample) {
       if (!plot_.shown.holds(sample[choice_.against])) return;
@@ -149,7 +126,7 @@ class Plotter {
     });
     if (quantity == Quantity::speed || quantity == Quantity::confidence) panel.values.include(0);
     panel.values = with_room(panel.values, 0.06);
-    add_axes(panel);
+    plot_.add_axes(panel, axis_title(quantity, measurements_.unit));
     for (const Series& series : measurements_.series) {
       if (!is_plotted(series, quantity, choice_)) continue;
       const bool dotted = count <= most_dots && add_seen_places(panel, series);
@@ -157,22 +134,6 @@ class Plotter {
     }
     add_fits(panel);
     add_cursor(panel);
-  }
-
-  void add_axes(const Plot::Panel& panel) {
-    const auto [left, right] = plot_.columns;
-    const auto [top, bottom] = panel.rows;
-    for (const auto& [value, text] : ticks_on(panel.values, panel.rows.width(), 26)) {
-      const double y = plot_.place_of(panel, 0, value).y;
-      plot_.lines.push_back({{{left, y}, {right, y}}, plot_.view.grid});
-      plot_.labels.push_back({{left - 6, y}, 1, text});
-    }
-    for (const auto& [value, text] : ticks_across()) {
-      const double x = plot_.place_of(panel, value, 0).x;
-      plot_.lines.push_back({{{x, top}, {x, bottom}}, plot_.view.grid});
-    }
-    plot_.lines.push_back({{{left, top}, {left, bottom}, {right, bottom}}, plot_.view.ink});
-    plot_.labels.push_back({{left, top - line_height / 2}, 0, axis_title(panel.quantity, measurements_.unit)});
   }
 
   /// Dots for the places before smoothing, which show their scatter. False if the panel is not of places.
@@ -263,8 +224,8 @@ std::optional<int> frame_near(Spot point, const Plot& plot, const Measurements& 
   double nearest = HUGE_VAL;
   for (const Plot::Panel& panel : plot.panels) {
     for_each_sample(measurements, panel.quantity, choice, [&](const Series&, const Sample& sample) {
-      const Spot miss = plot.place_of(panel, sample[plot.against], sample[panel.quantity]) - point;
-      const double distance = plot.against == Quantity::time ? std::abs(miss.x) : length(miss);
+      const Spot miss = plot.place_of(panel, sample[choice.against], sample[panel.quantity]) - point;
+      const double distance = choice.against == Quantity::time ? std::abs(miss.x) : length(miss);
       if (distance >= nearest) return;
       nearest = distance;
       frame = sample.frame;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "common/named_track.hpp"
+#include "document/colours.hpp"
 #include "measure/measurements.hpp"
 
-// The one layout of a plot, which the window, SVG and PNG all draw. It is in points, with y down.
+// The one layout of a plot, which the window, SVG, PNG and eval's report all draw. It is in points, with y down.
 namespace saccade::measure {
 
 struct Interval {
@@ -27,6 +27,9 @@ struct PlotView {
 
 struct Plot {
   static constexpr double text_size = 12;
+  static constexpr double line_height = 18;
+  static constexpr double left_margin = 58;
+  static constexpr double right_margin = 20;
 
   struct Line {
     std::vector<Spot> points;
@@ -44,19 +47,27 @@ struct Plot {
     std::string text;
   };
   struct Panel {
-    Quantity quantity;
     Interval rows;  ///< From its top to its bottom.
     Interval values;
+    Quantity quantity{};  ///< Of a plot of measurements.
   };
 
-  PlotView view;
-  Quantity against = Quantity::time;
+  PlotView view{};
   Interval columns{};  ///< From the panels' left to their right.
   Interval shown{};    ///< Of the horizontal axis.
   std::vector<Panel> panels{};
   std::vector<Line> lines{};
   std::vector<Dot> dots{};
   std::vector<Label> labels{};
+
+  Plot() = default;
+  explicit Plot(const PlotView& seen)
+      : view(seen), columns{left_margin, std::max(seen.size.x - right_margin, left_margin + 1)} {}
+
+  /// A panel's grid, the numbers beside it and its title. Its values and `shown` must be set.
+  void add_axes(const Panel& panel, std::string title);
+  /// The numbers and the title under the last panel.
+  void label_across(std::string title);
 
   [[nodiscard]] Spot place_of(const Panel& panel, double across, double up) const {
     return {columns.at(shown.share_at(across)), panel.rows.at(1 - panel.values.share_at(up))};
@@ -69,7 +80,8 @@ struct Plot {
 [[nodiscard]] std::optional<int> frame_near(Spot point, const Plot& plot, const Measurements& measurements,
                                             const PlotChoice& choice);
 
-[[nodiscard]] std::string svg_of(const Plot& plot);
+/// With no `paper`, it is an element for a page, which shows through it.
+[[nodiscard]] std::string svg_of(const Plot& plot, bool paper = true);
 
 /// With two pixels a point.
 [[nodiscard]] std::string png_of(const Plot& plot);

@@ -4,8 +4,8 @@
 #include <numbers>
 #include <saccade/errors.hpp>
 
-#include "common/markup.hpp"
-#include "common/video_look.hpp"
+#include "document/styling.hpp"
+#include "io/markup.hpp"
 #include "measure/plot/plot.hpp"
 #include "media/recording/overlay.hpp"
 
@@ -47,7 +47,7 @@ void draw_plot(cairo_t* pen, const Plot& plot) {
 
 }  // namespace
 
-std::string svg_of(const Plot& plot) {
+std::string svg_of(const Plot& plot, bool paper) {
   XmlWriter svg;
   const auto describe = [&](std::initializer_list<std::pair<const char*, std::string>> attributes) {
     for (const auto& [name, value] : attributes) svg.attribute(name, value);
@@ -64,7 +64,7 @@ std::string svg_of(const Plot& plot) {
               {"font-size", amount(Plot::text_size)},
               {"fill", paint(plot.view.ink)},
               {"stroke-linejoin", "round"}});
-    svg.element("rect", [&] { describe({{"width", width}, {"height", height}, {"fill", "white"}}); });
+    if (paper) svg.element("rect", [&] { describe({{"width", width}, {"height", height}, {"fill", "white"}}); });
     for (const Plot::Line& line : plot.lines) {
       std::string points;
       for (const auto& [x, y] : line.points) points += fmt::format("{:.2f},{:.2f} ", x, y);
@@ -93,7 +93,8 @@ std::string svg_of(const Plot& plot) {
       });
     }
   });
-  return svg.finish();
+  const std::string document = svg.finish();
+  return paper ? document : document.substr(document.find("<svg"));
 }
 
 std::string png_of(const Plot& plot) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/named_track.hpp"
+#include "core/observation.hpp"
 #include "media/source.hpp"
 #include "media/yuv_picture.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 #include "media/libav/normaliser.hpp"
 
 namespace saccade::av {

@@ -5,8 +5,8 @@
 #include <saccade/errors.hpp>
 #include <utility>
 
-#include "common/plugin.hpp"
 #include "core/image_layout.hpp"
+#include "io/plugin.hpp"
 #include "media/converter.hpp"
 
 namespace saccade {

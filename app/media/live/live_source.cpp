@@ -7,7 +7,7 @@
 #include <saccade/errors.hpp>
 #include <thread>
 
-#include "common/channel.hpp"
+#include "io/channel.hpp"
 
 namespace saccade {
 namespace {

@@ -5,7 +5,7 @@
 #include <opencv2/videoio.hpp>
 #include <vector>
 
-#include "common/plugin.hpp"
+#include "io/plugin.hpp"
 
 namespace saccade {
 namespace {

@@ -6,8 +6,8 @@
 #include <opencv2/imgproc.hpp>
 #include <optional>
 
-#include "common/named_track.hpp"
-#include "common/plugin.hpp"
+#include "document/colours.hpp"
+#include "io/plugin.hpp"
 #include "media/plain_window.hpp"
 
 namespace saccade {

@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 #include "media/recording/overlay.hpp"
 #include "media/recording/painter.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 constexpr Rgb black{0, 0, 0};
 constexpr Rgb white{255, 255, 255};
 
-std::string caption(const std::string& label, const Track& track) {
+std::string caption(const std::string& label, const Observation& track) {
   if (track.state == TrackState::lost) return label + "  lost";
   return fmt::format("{}  {:.0f}%{}", label, 100 * track.confidence, track.state == TrackState::uncertain ? "?" : "");
 }
@@ -36,12 +36,13 @@ class BoxPainter final : public Painter {
  public:
   explicit BoxPainter(const SourceInfo& source) : pixel_aspect_(source.pixel_aspect), tags_(source.colour_tags) {}
 
-  void paint(const YuvPicture& canvas, const NamedTrack& stored, const Effect& /*effect*/,
+  void paint(const YuvPicture& canvas, const Observation& stored, const Effect& /*effect*/,
              std::span<const cv::Point2d> trail) override {
     if (!overlay_) start(canvas);
-    Track track = stored;
-    track.box.x *= pixel_aspect_;
-    track.box.width *= pixel_aspect_;
+    Box shown = stored.box();
+    shown.x *= pixel_aspect_;
+    shown.width *= pixel_aspect_;
+    const Observation track{stored.id, shown, stored.confidence, stored.state};
     draw_trail(trail, target_colour(track.id));
     draw_box(track);
     draw_caption(printable(label_of(stored)), track);
@@ -82,16 +83,16 @@ class BoxPainter final : public Painter {
     }
   }
 
-  void draw_box(const Track& track) {
+  void draw_box(const Observation& track) {
     cairo_t* pen = overlay_->pen();
     const bool lost = track.state == TrackState::lost;
     const std::array dashes{3 * line_, 3 * line_};
     cairo_set_dash(pen, dashes.data(), track.state == TrackState::uncertain ? dashes.size() : 0, 0);
     cairo_new_path(pen);
     if (lost) {
-      trace_corners(pen, track.box);
+      trace_corners(pen, track.box());
     } else {
-      cairo_rectangle(pen, track.box.x, track.box.y, track.box.width, track.box.height);
+      cairo_rectangle(pen, track.box().x, track.box().y, track.box().width, track.box().height);
     }
     overlay_->set_colour(black, 0.35);
     overlay_->stroke(1.6 * line_);
@@ -101,7 +102,7 @@ class BoxPainter final : public Painter {
   }
 
   /// On a tab above the box, moved into the picture where it would stick out.
-  void draw_caption(const std::string& label, const Track& track) {
+  void draw_caption(const std::string& label, const Observation& track) {
     cairo_t* pen = overlay_->pen();
     const std::string text = caption(label, track);
     cairo_set_font_face(pen, font_of(label).get());
@@ -110,8 +111,8 @@ class BoxPainter final : public Painter {
     const double padding = 0.4 * text_;
     const double width = extents.x_advance + 2 * padding;
     const double height = 1.45 * text_;
-    const double x = std::max(0.0, std::min(track.box.x - line_ / 2, width_ - width));
-    const double y = std::max(0.0, std::min(track.box.y - height, height_ - height));
+    const double x = std::max(0.0, std::min(track.box().x - line_ / 2, width_ - width));
+    const double y = std::max(0.0, std::min(track.box().y - height, height_ - height));
     const Rgb tab = track.state == TrackState::lost ? Rgb{48, 48, 48} : target_colour(track.id);
 
     cairo_save(pen);

@@ -25,16 +25,16 @@ void make_opaque(const Matte& matte, cv::Mat& alpha) {
 
 }  // namespace
 
-Composer::Composer(VideoLook look, const SourceInfo& source, bool with_alpha)
-    : look_(std::move(look)),
+Composer::Composer(Styling styling, const SourceInfo& source, bool with_alpha)
+    : styling_(std::move(styling)),
       source_(source),
       with_alpha_(with_alpha),
       retoucher_(source.colour_tags),
       boxes_(make_box_painter(source)),
-      pins_(make_pin_painter(look_, source)),
+      pins_(make_pin_painter(styling_, source)),
       motion_(source) {
-  if (look_.effect.style == RecordStyle::follow) pan_reach_ = frames_in(look_.framing.smoothing_s, source);
-  const bool has_trails = look_.any_effect([](const Effect& effect) { return effect.style == RecordStyle::boxes; });
+  if (styling_.effect.style == RecordStyle::follow) pan_reach_ = frames_in(styling_.framing.smoothing_s, source);
+  const bool has_trails = styling_.any_effect([](const Effect& effect) { return effect.style == RecordStyle::boxes; });
   behind_ = std::max(pan_reach_, has_trails ? frames_in(trail_s, source) : 0);
   ahead_ = source.live ? 0 : pan_reach_;
 }
@@ -42,30 +42,30 @@ Composer::Composer(VideoLook look, const SourceInfo& source, bool with_alpha)
 void Composer::start_from(const SurePlaces& before, const SurePlaces& origin) {
   moments_.clear();
   sure_ = before;
-  const auto first = origin.find(look_.framing.target);
+  const auto first = origin.find(styling_.framing.target);
   origin_ = first == origin.end() ? std::nullopt : std::optional(first->second);
 }
 
-void Composer::see(double time_s, std::span<const NamedTrack> tracks) {
+void Composer::see(double time_s, std::span<const Observation> tracks) {
   if (std::ssize(moments_) > behind_ + ahead_) moments_.pop_front();
   Moment& moment = moments_.emplace_back(Moment{time_s, {tracks.begin(), tracks.end()}, {}, {}});
   std::optional<SurePlace> framed;
-  for (const NamedTrack& track : tracks) {
-    const SurePlace here{track.box, track.angle, time_s};
+  for (const Observation& track : tracks) {
+    const SurePlace here{track.box(), track.angle(), time_s};
     SurePlace& sure = sure_.try_emplace(track.id, here).first->second;
     if (track.state == TrackState::tracking) sure = here;
     moment.sure.push_back(sure);
-    if (track.id == look_.framing.target && track.state != TrackState::lost) framed = here;
+    if (track.id == styling_.framing.target && track.state != TrackState::lost) framed = here;
   }
-  if (!framed && sure_.contains(look_.framing.target)) framed = sure_.at(look_.framing.target);
+  if (!framed && sure_.contains(styling_.framing.target)) framed = sure_.at(styling_.framing.target);
   if (!origin_) origin_ = framed;
   moment.framed =
       framed.value_or(SurePlace{{0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)}});
 }
 
 bool Composer::paints() const {
-  return look_.is_outside() || std::ranges::any_of(moments_.back().tracks, [&](const NamedTrack& track) {
-           const RecordStyle style = look_.effect_of(track.id).style;
+  return styling_.is_outside() || std::ranges::any_of(moments_.back().tracks, [&](const Observation& track) {
+           const RecordStyle style = styling_.effect_of(track.id).style;
            return style != RecordStyle::clean && entry_of(style).kind != StyleKind::framing;
          });
 }
@@ -73,17 +73,17 @@ bool Composer::paints() const {
 YuvPicture Composer::compose(YuvPicture canvas, std::size_t later, const MotionMarks& marks) {
   const std::size_t now = moments_.size() - 1 - later;
   const Moment& moment = moments_.at(now);
-  if (entry_of(look_.effect.style).has_shape()) lay_backdrop(canvas, moment);
+  if (entry_of(styling_.effect.style).has_shape()) lay_backdrop(canvas, moment);
   for (std::size_t i = 0; i < moment.tracks.size(); ++i) {
     const TargetId id = moment.tracks[i].id;
-    if (!look_.hides(id)) continue;
+    if (!styling_.hides(id)) continue;
     for (const Matte& matte : mattes_of(moment, i, canvas.planes[0].size())) {
-      retoucher_.inside(canvas, look_.effect_of(id), matte);
+      retoucher_.inside(canvas, styling_.effect_of(id), matte);
     }
   }
   if (!marks.empty()) motion_.paint(canvas, marks, moment.tracks);
-  for (const NamedTrack& track : moment.tracks) {
-    const Effect& effect = look_.effect_of(track.id);
+  for (const Observation& track : moment.tracks) {
+    const Effect& effect = styling_.effect_of(track.id);
     if (effect.style == RecordStyle::pin) pins_->paint(canvas, track, effect, {});
     if (effect.style != RecordStyle::boxes) continue;
     // A trail lies on the picture and a path on the ground, so the two would part when the camera moves.
@@ -91,27 +91,27 @@ YuvPicture Composer::compose(YuvPicture canvas, std::size_t later, const MotionM
         std::ranges::any_of(marks, [&](const TargetMarks& one) { return one.id == track.id && !one.path.empty(); });
     boxes_->paint(canvas, track, effect, has_path ? std::vector<cv::Point2d>() : trail_of(track.id, now));
   }
-  return look_.kind() == StyleKind::framing ? reframed(canvas, now) : canvas;
+  return styling_.kind() == StyleKind::framing ? reframed(canvas, now) : canvas;
 }
 
 std::vector<Matte> Composer::mattes_of(const Moment& moment, std::size_t target, cv::Size picture) const {
-  const NamedTrack& track = moment.tracks[target];
-  const Effect& effect = look_.effect_of(track.id);
+  const Observation& track = moment.tracks[target];
+  const Effect& effect = styling_.effect_of(track.id);
   const bool sure = track.state == TrackState::tracking;
   const bool outlined = effect.shape == Shape::mask && !track.mask.empty();
   std::vector<Box> places;
-  if (look_.hides(track.id)) {
+  if (styling_.hides(track.id)) {
     places = places_to_cover(track, moment.time_s, moment.sure[target], effect.margin,
                              {0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)});
-  } else if (sure || (track.state == TrackState::uncertain && look_.kind() != StyleKind::cover &&
+  } else if (sure || (track.state == TrackState::uncertain && styling_.kind() != StyleKind::cover &&
                       (outlined || effect.shape != Shape::mask))) {
     // A doubtful box opens no hole in a cover, and none where an outline was wanted.
-    places = {with_margin(track.box, effect.margin)};
+    places = {with_margin(track.box(), effect.margin)};
   }
-  const float side = std::max(track.box.width, track.box.height);
+  const float side = std::max(track.box().width, track.box().height);
   std::vector<Matte> mattes;
   for (const Box& place : places) {
-    const bool takes_mask = outlined && mattes.empty() && (sure || !look_.hides(track.id));
+    const bool takes_mask = outlined && mattes.empty() && (sure || !styling_.hides(track.id));
     mattes.push_back(takes_mask
                          ? mask_matte(track.mask.unpacked(), effect.margin * side, effect.feather * side, picture)
                          : box_matte(place, effect.shape, effect.feather * side, picture));
@@ -124,7 +124,7 @@ void Composer::lay_backdrop(YuvPicture& canvas, const Moment& moment) {
   std::vector<Matte> mattes;
   for (std::size_t i = 0; i < moment.tracks.size(); ++i) {
     const TargetId id = moment.tracks[i].id;
-    if (look_.own.contains(id) || look_.hides(id)) continue;
+    if (styling_.own.contains(id) || styling_.hides(id)) continue;
     std::ranges::move(mattes_of(moment, i, size), std::back_inserter(mattes));
   }
   if (with_alpha_) {
@@ -132,39 +132,39 @@ void Composer::lay_backdrop(YuvPicture& canvas, const Moment& moment) {
     for (Matte& matte : mattes) {
       make_opaque(matte, canvas.alpha);
       // What shows at all keeps its own colour, or the edge would have a fringe. What does not show is wiped.
-      if (!matte.opacity.empty()) matte.opacity = matte.opacity > (look_.invert ? 254 : 0);
+      if (!matte.opacity.empty()) matte.opacity = matte.opacity > (styling_.invert ? 254 : 0);
     }
-    if (look_.invert) canvas.alpha = ~canvas.alpha;
+    if (styling_.invert) canvas.alpha = ~canvas.alpha;
     if (canvas.is_deep()) canvas.alpha.convertTo(canvas.alpha, CV_16U, 1023.0 / 255);
   }
-  if (look_.is_outside()) return retoucher_.outside(canvas, look_.effect, mattes);
-  for (const Matte& matte : mattes) retoucher_.inside(canvas, look_.effect, matte);
+  if (styling_.is_outside()) return retoucher_.outside(canvas, styling_.effect, mattes);
+  for (const Matte& matte : mattes) retoucher_.inside(canvas, styling_.effect, matte);
 }
 
 std::vector<cv::Point2d> Composer::trail_of(TargetId id, std::size_t now) const {
   std::vector<cv::Point2d> trail;
   for (std::size_t back = 0; back <= std::min<std::size_t>(now, behind_); ++back) {
     const Moment& moment = moments_[now - back];
-    const auto track = std::ranges::find(moment.tracks, id, &Track::id);
+    const auto track = std::ranges::find(moment.tracks, id, &Observation::id);
     const bool seen = track != moment.tracks.end() && track->state != TrackState::lost;
     if (!seen || moment.time_s < moments_[now].time_s - trail_s) break;
-    trail.emplace_back(track->box.x + track->box.width / 2, track->box.y + track->box.height / 2);
+    trail.emplace_back(track->box().x + track->box().width / 2, track->box().y + track->box().height / 2);
   }
   std::ranges::reverse(trail);
   return trail;
 }
 
 YuvPicture Composer::reframed(const YuvPicture& canvas, std::size_t now) const {
-  const SourceInfo recorded = as_framed(source_, look_);
+  const SourceInfo recorded = as_framed(source_, styling_);
   YuvPicture result = canvas.blank({recorded.width, recorded.height}, pool_);
-  if (look_.effect.style == RecordStyle::stabilise) {
+  if (styling_.effect.style == RecordStyle::stabilise) {
     const SurePlace& place = moments_[now].framed;
-    resample(canvas, holding(place, origin_.value_or(place), look_, source_),
-             retoucher_.samples_of(look_.effect.colour, canvas), result);
+    resample(canvas, holding(place, origin_.value_or(place), styling_, source_),
+             retoucher_.samples_of(styling_.effect.colour, canvas), result);
   } else {
     std::vector<Box> path(moments_.size());
     std::ranges::transform(moments_, path.begin(), [](const Moment& moment) { return moment.framed.box; });
-    resample(canvas, following(path, now, pan_reach_, look_, source_), std::nullopt, result);
+    resample(canvas, following(path, now, pan_reach_, styling_, source_), std::nullopt, result);
   }
   return result;
 }

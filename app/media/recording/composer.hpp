@@ -2,19 +2,19 @@
 
 #include <deque>
 
-#include "common/cover.hpp"
+#include "document/cover.hpp"
 #include "media/recording/motion_painter.hpp"
 #include "media/recording/painter.hpp"
 #include "media/recording/retoucher.hpp"
 
 namespace saccade {
 
-/// The one definition of a look, for recordings and for previews. A picture depends on the rows within frames_behind()
-/// and frames_ahead() of its own, and on the sure places before those, so a preview can start anywhere.
+/// The one definition of a styling, for recordings and for previews. A picture depends on the rows within
+/// frames_behind() and frames_ahead() of its own, and on the sure places before those, so a preview can start anywhere.
 class Composer {
  public:
   /// `source` has the tags of the canvases. Throws InputError if an image to pin cannot be read.
-  Composer(VideoLook look, const SourceInfo& source, bool with_alpha);
+  Composer(Styling styling, const SourceInfo& source, bool with_alpha);
 
   [[nodiscard]] int frames_behind() const { return behind_; }
   [[nodiscard]] int frames_ahead() const { return ahead_; }
@@ -23,7 +23,7 @@ class Composer {
   void start_from(const SurePlaces& before, const SurePlaces& origin);
 
   /// Takes the rows of consecutive frames.
-  void see(double time_s, std::span<const NamedTrack> tracks);
+  void see(double time_s, std::span<const Observation> tracks);
 
   /// Whether compose() writes on the canvas of the frame last seen, even without marks.
   [[nodiscard]] bool paints() const;
@@ -34,7 +34,7 @@ class Composer {
  private:
   struct Moment {
     double time_s;
-    std::vector<NamedTrack> tracks;
+    std::vector<Observation> tracks;
     std::vector<SurePlace> sure;  ///< Of each track.
     SurePlace framed;             ///< Where the framing takes its target to be.
   };
@@ -44,7 +44,7 @@ class Composer {
   [[nodiscard]] std::vector<cv::Point2d> trail_of(TargetId id, std::size_t now) const;
   [[nodiscard]] YuvPicture reframed(const YuvPicture& canvas, std::size_t now) const;
 
-  VideoLook look_;
+  Styling styling_;
   SourceInfo source_;
   bool with_alpha_;
   int pan_reach_ = 0;

@@ -52,7 +52,7 @@ bool keeps_fields(const RecordOptions& options, const SourceInfo& pictures) {
   constexpr std::array encoders{"libx264", "mpeg4", "prores_ks", "ffv1"};
   if (options.encoder_options.find("profile=baseline") != std::string::npos) return false;
   // A crop that pans would mix the fields up. Each field needs whole rows of chroma.
-  return std::ranges::count(encoders, options.encoder) > 0 && options.look.kind() != StyleKind::framing &&
+  return std::ranges::count(encoders, options.encoder) > 0 && options.styling.kind() != StyleKind::framing &&
          pictures.fields != Fields::columns && pictures.height % 4 == 0;
 }
 
@@ -66,7 +66,7 @@ Codec open_encoder(const RecordOptions& options, const SourceInfo& pictures, Col
   encoder.width = pictures.width;
   encoder.height = pictures.height;
   const bool hdr = is_hdr(pictures.colour_tags);
-  encoder.pix_fmt = options.look.effect.style == RecordStyle::cutout
+  encoder.pix_fmt = options.styling.effect.style == RecordStyle::cutout
                         ? nearest_to(hdr ? AV_PIX_FMT_YUVA420P10 : AV_PIX_FMT_YUVA420P, codec)
                         : nearest_to(hdr ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P, codec);
   if (hdr && av_pix_fmt_desc_get(encoder.pix_fmt)->comp[0].depth < 10) {

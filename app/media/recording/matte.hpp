@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "common/video_look.hpp"
+#include "document/styling.hpp"
 
 namespace saccade {
 

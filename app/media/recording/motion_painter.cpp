@@ -1,20 +1,20 @@
 #include "media/recording/motion_painter.hpp"
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 
-void MotionPainter::paint(const YuvPicture& canvas, const MotionMarks& marks, std::span<const NamedTrack> tracks) {
+void MotionPainter::paint(const YuvPicture& canvas, const MotionMarks& marks, std::span<const Observation> tracks) {
   if (!overlay_) overlay_.emplace(canvas, tags_);
   cairo_t* pen = overlay_->pen();
   std::erase_if(surfaces_, [](const auto& entry) { return entry.first.use_count() == 1; });
   cairo_save(pen);
   cairo_set_fill_rule(pen, CAIRO_FILL_RULE_EVEN_ODD);
-  for (const NamedTrack& track : tracks) {
+  for (const Observation& track : tracks) {
     if (track.state == TrackState::lost) continue;
     cairo_new_path(pen);
     cairo_rectangle(pen, 0, 0, canvas.width(), canvas.height());
-    cairo_rectangle(pen, track.box.x, track.box.y, track.box.width, track.box.height);
+    cairo_rectangle(pen, track.box().x, track.box().y, track.box().width, track.box().height);
     cairo_clip(pen);
   }
   for (const TargetMarks& target : marks) {
@@ -26,8 +26,8 @@ void MotionPainter::paint(const YuvPicture& canvas, const MotionMarks& marks, st
   cairo_scale(pen, 1 / pixel_aspect_, 1);
   const double side = std::min<double>(canvas.width() * pixel_aspect_, canvas.height());
   for (const TargetMarks& target : marks) {
-    const auto track = std::ranges::find(tracks, target.id, &Track::id);
-    draw_lines(target, track == tracks.end() ? Box{} : track->box, std::max(2.0, side / 280));
+    const auto track = std::ranges::find(tracks, target.id, &Observation::id);
+    draw_lines(target, track == tracks.end() ? Box{} : track->box(), std::max(2.0, side / 280));
   }
   cairo_restore(pen);
   overlay_->press_onto(canvas);

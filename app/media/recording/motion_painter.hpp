@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "common/motion_marks.hpp"
+#include "document/motion_marks.hpp"
 #include "media/recording/overlay.hpp"
 
 namespace saccade {
@@ -14,7 +14,7 @@ class MotionPainter {
   explicit MotionPainter(const SourceInfo& source) : pixel_aspect_(source.pixel_aspect), tags_(source.colour_tags) {}
 
   /// The canvas is as a Painter's. No stamp lies over `tracks`.
-  void paint(const YuvPicture& canvas, const MotionMarks& marks, std::span<const NamedTrack> tracks);
+  void paint(const YuvPicture& canvas, const MotionMarks& marks, std::span<const Observation> tracks);
 
  private:
   using Surface = std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)>;

@@ -4,7 +4,7 @@
 
 #include <saccade/errors.hpp>
 
-#include "common/file_names.hpp"
+#include "io/file_names.hpp"
 #include "media/libav/log.hpp"
 
 namespace saccade::av {

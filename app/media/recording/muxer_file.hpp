@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "common/output_file.hpp"
+#include "io/output_file.hpp"
 #include "media/libav/libav.hpp"
 
 namespace saccade::av {

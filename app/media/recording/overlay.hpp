@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "common/named_track.hpp"
+#include "core/observation.hpp"
 #include "media/source.hpp"
 #include "media/yuv_picture.hpp"
 

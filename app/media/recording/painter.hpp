@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/video_look.hpp"
+#include "document/styling.hpp"
 #include "media/source.hpp"
 #include "media/yuv_picture.hpp"
 
@@ -14,14 +14,14 @@ class Painter {
   virtual ~Painter() = default;
 
   /// `canvas` has even sides, and nobody else holds its pixels. `trail` is the target's centres of late, in order.
-  virtual void paint(const YuvPicture& canvas, const NamedTrack& track, const Effect& effect,
+  virtual void paint(const YuvPicture& canvas, const Observation& track, const Effect& effect,
                      std::span<const cv::Point2d> trail) = 0;
 };
 
 /// Draws a box with the name, the confidence and the trail. It shows the target's state as in the window.
 [[nodiscard]] std::unique_ptr<Painter> make_box_painter(const SourceInfo& source);
 
-/// Draws the images of the look's `pin` effects. Throws InputError if one cannot be read.
-[[nodiscard]] std::unique_ptr<Painter> make_pin_painter(const VideoLook& look, const SourceInfo& source);
+/// Draws the images of the styling's `pin` effects. Throws InputError if one cannot be read.
+[[nodiscard]] std::unique_ptr<Painter> make_pin_painter(const Styling& styling, const SourceInfo& source);
 
 }  // namespace saccade

@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <saccade/errors.hpp>
 
-#include "common/cover.hpp"
+#include "document/cover.hpp"
 #include "media/recording/overlay.hpp"
 #include "media/recording/painter.hpp"
 
@@ -28,19 +28,19 @@ cv::Mat4b read_rgba(const std::string& file) {
 
 class PinPainter final : public Painter {
  public:
-  PinPainter(const VideoLook& look, const SourceInfo& source)
+  PinPainter(const Styling& styling, const SourceInfo& source)
       : pixel_aspect_(source.pixel_aspect), tags_(source.colour_tags) {
-    load(look.effect);
-    for (const auto& [id, effect] : look.own) load(effect);
+    load(styling.effect);
+    for (const auto& [id, effect] : styling.own) load(effect);
   }
 
   /// The image keeps its shape, and is just large enough to cover the box and its margin.
-  void paint(const YuvPicture& canvas, const NamedTrack& track, const Effect& effect,
+  void paint(const YuvPicture& canvas, const Observation& track, const Effect& effect,
              std::span<const cv::Point2d> /*trail*/) override {
     if (track.state == TrackState::lost || effect.image.empty()) return;
     if (!overlay_) start(canvas);
     const std::vector<cv::Mat4b>& sizes = images_.at(effect.image);
-    const Box box = with_margin(track.box, effect.margin);
+    const Box box = with_margin(track.box(), effect.margin);
     const cv::Size2d whole = sizes.front().size();
     const cv::Size2d size = whole * std::max(box.width * pixel_aspect_ / whole.width, box.height / whole.height);
     if (std::min(size.width, size.height) < 1) return;
@@ -56,7 +56,7 @@ class PinPainter final : public Painter {
     cairo_save(pen);
     cairo_translate(pen, box.x + box.width / 2, box.y + box.height / 2);
     cairo_scale(pen, 1 / pixel_aspect_, 1);
-    if (effect.with_angle) cairo_rotate(pen, track.angle * std::numbers::pi / 180);
+    if (effect.with_angle) cairo_rotate(pen, track.angle() * std::numbers::pi / 180);
     cairo_scale(pen, size.width / ink.cols, size.height / ink.rows);
     cairo_set_source_surface(pen, surface.get(), -ink.cols / 2.0, -ink.rows / 2.0);
     cairo_pattern_set_filter(cairo_get_source(pen), CAIRO_FILTER_BILINEAR);
@@ -98,8 +98,8 @@ class PinPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_pin_painter(const VideoLook& look, const SourceInfo& source) {
-  return std::make_unique<PinPainter>(look, source);
+std::unique_ptr<Painter> make_pin_painter(const Styling& styling, const SourceInfo& source) {
+  return std::make_unique<PinPainter>(styling, source);
 }
 
 }  // namespace saccade

@@ -41,10 +41,10 @@ void resample_plane(cv::Mat from, Viewpoint view, std::optional<double> border, 
 
 }  // namespace
 
-SourceInfo as_framed(SourceInfo source, const VideoLook& look) {
+SourceInfo as_framed(SourceInfo source, const Styling& styling) {
   cv::Size size(source.width, source.height);
-  if (look.effect.style == RecordStyle::follow) {
-    const Framing& framing = look.framing;
+  if (styling.effect.style == RecordStyle::follow) {
+    const Framing& framing = styling.framing;
     size = framing.width > 0 ? cv::Size(framing.width, framing.height) : largest_crop(framing, source);
     if (framing.width > 0) source.pixel_aspect = 1;
   }
@@ -53,7 +53,7 @@ SourceInfo as_framed(SourceInfo source, const VideoLook& look) {
   return source;
 }
 
-Viewpoint following(std::span<const Box> path, std::size_t now, int reach, const VideoLook& look,
+Viewpoint following(std::span<const Box> path, std::size_t now, int reach, const Styling& styling,
                     const SourceInfo& source) {
   cv::Vec2d sum;
   double weights = 0;
@@ -63,27 +63,27 @@ Viewpoint following(std::span<const Box> path, std::size_t now, int reach, const
     sum += weight * middle_of(path[i]);
     weights += weight;
   }
-  const cv::Size largest = largest_crop(look.framing, source);
+  const cv::Size largest = largest_crop(styling.framing, source);
   const auto edge = [&](int axis, double length, double target_length, int room) {
     const double slack = std::max((length - target_length) / 2, length / 4);
     const double goal = middle_of(path[now])[axis];
     return std::clamp(std::clamp(sum[axis] / weights, goal - slack, goal + slack) - length / 2, 0.0, room - length);
   };
-  const auto zoomed = [&](int side) { return 2 * std::max(cvRound(side / 2.0 / look.framing.zoom), 1); };
+  const auto zoomed = [&](int side) { return 2 * std::max(cvRound(side / 2.0 / styling.framing.zoom), 1); };
   const cv::Size2d crop(zoomed(largest.width), zoomed(largest.height));
-  const SourceInfo recorded = as_framed(source, look);
+  const SourceInfo recorded = as_framed(source, styling);
   return viewpoint({crop.width / recorded.width, 0, 0, crop.height / recorded.height},
                    {edge(0, crop.width, path[now].width, even_up(source.width)),
                     edge(1, crop.height, path[now].height, even_up(source.height))});
 }
 
-Viewpoint holding(const SurePlace& now, const SurePlace& origin, const VideoLook& look, const SourceInfo& source) {
+Viewpoint holding(const SurePlace& now, const SurePlace& origin, const Styling& styling, const SourceInfo& source) {
   // The diagonal of a tracker's box stays the same as its target turns.
   const auto size_of = [](const Box& box) { return std::max(std::hypot(box.width, box.height), 1.0F); };
-  const double scale = look.framing.with_size ? size_of(now.box) / size_of(origin.box) : 1;
-  const double angle = look.effect.with_angle ? (now.angle - origin.angle) * std::numbers::pi / 180 : 0;
+  const double scale = styling.framing.with_size ? size_of(now.box) / size_of(origin.box) : 1;
+  const double angle = styling.effect.with_angle ? (now.angle - origin.angle) * std::numbers::pi / 180 : 0;
   const cv::Matx22d turn = scale * cv::Matx22d(std::cos(angle), -std::sin(angle), std::sin(angle), std::cos(angle));
-  const double shrink = 1.0 / look.framing.zoom;
+  const double shrink = 1.0 / styling.framing.zoom;
   // A zoom aims at the picture's middle, as far as that keeps the target in view with half its size to spare.
   const auto edge = [&](int axis, int room, double target_length) {
     const double length = room * shrink, slack = std::max(length / 2 - target_length, 0.0);

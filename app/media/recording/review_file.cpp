@@ -7,20 +7,20 @@
 namespace saccade {
 
 ReviewFile::ReviewFile(const RecordOptions& options, double fps)
-    : look_(options.look), hides_(look_.any_effect(is_cover)), interval_s_(1 / fps) {
+    : styling_(options.styling), hides_(styling_.any_effect(is_cover)), interval_s_(1 / fps) {
   if (!options.review.empty()) file_.emplace(options.review, OutputOptions{options.may_replace});
 }
 
-void ReviewFile::add(const Frame& frame, std::vector<NamedTrack> tracks) {
+void ReviewFile::add(const Frame& frame, std::vector<Observation> tracks) {
   if (!hides_) return;
-  std::erase_if(tracks, [&](const Track& track) { return !look_.hides(track.id); });
+  std::erase_if(tracks, [&](const Observation& track) { return !styling_.hides(track.id); });
   log_.add(tracks);
   stamps_.push_back({frame.index, frame.time_s});
 }
 
 void ReviewFile::finish(std::span<const TargetId> targets, RecordSummary& summary) {
   std::vector<TargetId> hidden;
-  std::ranges::copy_if(targets, std::back_inserter(hidden), [&](TargetId id) { return look_.hides(id); });
+  std::ranges::copy_if(targets, std::back_inserter(hidden), [&](TargetId id) { return styling_.hides(id); });
   std::string text = "id,first_frame,last_frame,start_s,end_s,reason\n";
   const auto start_s = [&](std::int64_t frame) {
     return (frame < std::ssize(stamps_) ? stamps_[frame].time_s : stamps_.back().time_s + interval_s_) -

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/review.hpp"
+#include "document/review.hpp"
 #include "media/recorder.hpp"
 
 namespace saccade {
@@ -11,7 +11,7 @@ class ReviewFile {
   /// Throws InputError if `options.review` is given and cannot be written.
   ReviewFile(const RecordOptions& options, double fps);
 
-  void add(const Frame& frame, std::vector<NamedTrack> tracks);
+  void add(const Frame& frame, std::vector<Observation> tracks);
 
   /// Fills in the summary's frames to check. `targets` are as for Recorder::finish.
   void finish(std::span<const TargetId> targets, RecordSummary& summary);
@@ -22,7 +22,7 @@ class ReviewFile {
     double time_s;
   };
 
-  VideoLook look_;
+  Styling styling_;
   bool hides_;
   double interval_s_;
   std::optional<OutputFile> file_;

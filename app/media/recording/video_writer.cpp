@@ -32,7 +32,7 @@ VideoWriter::VideoWriter(RecordOptions options, SourceInfo source)
       muxer_(options_.path),
       matrix_(usual_matrix(source_.width, source_.height)) {
   if (!(source_.fps > 0)) source_.fps = 30;
-  if (options_.look.effect.style == RecordStyle::cutout && std::string_view(muxer_.format().name) == "mov" &&
+  if (options_.styling.effect.style == RecordStyle::cutout && std::string_view(muxer_.format().name) == "mov" &&
       options_.encoder == RecordOptions().encoder && options_.encoder_options.empty()) {
     options_.encoder = "prores_aw";  // Several times as fast as prores_ks.
   }
@@ -46,7 +46,7 @@ VideoWriter::VideoWriter(RecordOptions options, SourceInfo source)
 }
 
 bool VideoWriter::takes_alpha() const {
-  return options_.look.effect.style == RecordStyle::cutout &&
+  return options_.styling.effect.style == RecordStyle::cutout &&
          (av_pix_fmt_desc_get(encoder_->pix_fmt)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 

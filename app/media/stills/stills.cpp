@@ -6,7 +6,7 @@
 #include <saccade/errors.hpp>
 #include <vector>
 
-#include "common/file_names.hpp"
+#include "io/file_names.hpp"
 #include "media/libav/normaliser.hpp"
 #include "media/libav/video_decoder.hpp"
 #include "media/numbered_source.hpp"

@@ -7,12 +7,6 @@
 
 namespace saccade::python {
 
-nb::list decoded(const std::vector<std::string>& texts) {
-  nb::list list;
-  for (const std::string& text : texts) list.append(nb::steal(PyUnicode_DecodeFSDefault(text.c_str())));
-  return list;
-}
-
 nb::list long_call(const std::function<void(const KeepGoing&, const Warn&)>& work) {
   using Clock = std::chrono::steady_clock;
   // Taking the GIL from a busy thread costs 5 ms, so it is not taken for every frame.
@@ -32,9 +26,9 @@ nb::list long_call(const std::function<void(const KeepGoing&, const Warn&)>& wor
 
   std::mutex mutex;
   std::vector<std::string> warnings;
-  const Warn warn = [&](const std::string& message) {
+  const Warn warn = [&](const Message& message) {
     const std::scoped_lock lock(mutex);
-    warnings.push_back(message);
+    warnings.push_back(spelled(message));
   };
 
   try {

@@ -1,38 +1,48 @@
 // saccade._engine, the part that needs the system's FFmpeg and OpenCV. saccade/_engine.pyi has its types.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "clip_rows.hpp"
-#include "engine/model/download.hpp"
+#include "column_sink.hpp"
+#include "flags.hpp"
 #include "jobs.hpp"
 #include "long_call.hpp"
+#include "options/run_options.hpp"
+#include "run/download/download.hpp"
+#include "run/run.hpp"
 
 namespace saccade::python {
 namespace {
 
-void make_fovea(FoveaOptions* place, const std::string& mode, const std::optional<std::filesystem::path>& model) {
-  new (place) FoveaOptions{FoveaMode::automatic, ModelLocation(model.value_or(""))};
-  if (mode != "auto") place->mode = mode == "on" ? FoveaMode::on : FoveaMode::off;
+void refuse_endless(RunSpec& spec, Clip& clip) {
+  const SourceInfo& source = clip.source().info();
+  if (source.live && !spec.end)
+    throw InputError("'" + source.name + "' is live and never ends: give end=, or use a Tracker");
 }
 
-/// Each target is the text of --box, or of --point if its flag is set.
-nb::tuple track(const std::filesystem::path& source, const std::vector<std::pair<std::string, bool>>& targets,
-                const std::string& start, const std::optional<std::string>& end, const Settings& settings,
-                const FoveaOptions& fovea) {
-  ClipRequest request{source.string(), {}, parse_position(start), {}, settings, fovea};
-  if (end) request.end = parse_position(*end);
-  std::vector<std::string> names;
-  names.reserve(targets.size());
-  for (const auto& [text, is_point] : targets)
-    names.push_back(request.targets.emplace_back(is_point ? parse_point(text) : parse_target(text)).name);
-  std::vector<Row> rows;
-  const nb::list warnings =
-      long_call([&](const KeepGoing& keep_going, const Warn& warn) { rows = track_clip(request, keep_going, warn); });
-  return nb::make_tuple(nb::bytes(rows.data(), rows.size() * sizeof(Row)), names, warnings);
+/// Returns a ColumnSink's columns, cells and names, and the warnings.
+nb::tuple track(const std::filesystem::path& source, const std::vector<nb::bytes>& flags) {
+  auto options = parse_flags<cli::RunOptions>(flags, cli::add_track_options);
+  options.spec.source = source;
+  RunSpec spec = options.to_track_spec();
+  if (spec.targets.empty() && spec.import.empty() && !project::is_project(spec.source)) {
+    throw InputError("there is nothing to track: the list of targets is empty");
+  }
+  std::optional<ColumnSink> sink;
+  const nb::list warnings = long_call([&](const KeepGoing& keep_going, const Warn& warn) {
+    spec.warn = spec.inform = warn;
+    Run run(spec, refuse_endless);
+    run.add_sink(sink.emplace(completed(spec.out, run.executor().project().source, run.plan().measuring)));
+    run.execute([&](std::int64_t /*done*/, std::int64_t /*total*/) { return keep_going(); });
+    if (run.measurements()) std::ranges::for_each(run.measurements()->warnings, warn);
+    if (const auto recording = run.recording(); recording && !recording->to_check.empty()) {
+      warn("a target may be uncovered on frames " + recording->to_check_text());
+    }
+  });
+  const std::vector<double>& cells = sink->cells();
+  return nb::make_tuple(sink->columns(), nb::bytes(cells.data(), cells.size() * sizeof(double)), sink->names(),
+                        warnings);
 }
 
 void fetch(const std::filesystem::path& folder) {
@@ -46,11 +56,8 @@ void fetch(const std::filesystem::path& folder) {
 
 NB_MODULE(_engine, module) {
   using namespace saccade::python;
-  nb::module_::import_("saccade._tracker");  // For Settings and the exceptions.
-  nb::class_<saccade::FoveaOptions>(module, "Fovea")
-      .def("__init__", make_fovea, nb::arg("mode"), nb::arg("model").none());
-  module.def("track_clip", track, nb::arg("source"), nb::arg("targets"), nb::arg("start"), nb::arg("end").none(),
-             nb::arg("settings"), nb::arg("fovea"));
+  nb::module_::import_("saccade._tracker");  // For the exceptions.
+  module.def("track", track);
   module.def("fetch_model", fetch);
   bind_jobs(module);
 }

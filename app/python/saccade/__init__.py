@@ -4,15 +4,11 @@
 OpenCV's trackers. `saccade.ray` spreads many videos over a cluster.
 """
 
-from . import _libraries
-
-with _libraries.named_if_missing("_tracker", "saccade"):
-    from ._tracker import DeviceError, Track
-    from ._tracker import version as __version__
-
 from ._clips import track
 from ._frames import Tracker
 from ._model import fetch_model
 from ._opencv import TrackerSaccade
+from ._tracker import DeviceError, Track
+from ._tracker import version as __version__
 
 __all__ = ["DeviceError", "Track", "Tracker", "TrackerSaccade", "__version__", "fetch_model", "track"]

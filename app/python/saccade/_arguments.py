@@ -2,10 +2,10 @@
 
 import operator
 import os
-from collections.abc import Iterable
-from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, cast, get_args
-
-from . import _tracker
+import warnings
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any, Literal, NamedTuple, Protocol, SupportsFloat, TypeAlias, cast, get_args
 
 
 class Frame(Protocol):
@@ -20,6 +20,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Backend: TypeAlias = Literal["auto", "cuda", "cpu"]
 Channels: TypeAlias = Literal["bgr", "rgb"]
 FoveaMode: TypeAlias = Literal["auto", "on", "off"]
+Extent: TypeAlias = Literal["detail", "part", "whole"]
+OptionValue: TypeAlias = PathLike | float | tuple[str | float, ...] | list[str] | None
 
 INT_LIMIT = 2**31
 
@@ -61,16 +63,31 @@ def fovea_mode(fovea: FoveaMode | bool) -> FoveaMode:
     return fovea
 
 
-def settings(backend: Backend, seed: int, threads: int) -> _tracker.Settings:
+class Settings(NamedTuple):
+    backend: Backend
+    seed: int
+    fovea: FoveaMode
+    threads: int
+
+
+def settings(backend: Backend, seed: int, fovea: FoveaMode | bool, threads: int) -> Settings:
     check_choice("backend", backend, Backend)
-    return _tracker.Settings(backend, whole_number("seed", seed, 2**64), whole_number("threads", threads, 1025))
+    return Settings(
+        backend, whole_number("seed", seed, 2**64), fovea_mode(fovea), whole_number("threads", threads, 1025)
+    )
 
 
-def position(name: str, value: int | str) -> str:
+def real_number(name: str, value: float) -> float:
+    if not isinstance(cast(object, value), Real):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    return float(value)
+
+
+def position(name: str, value: int | str | None) -> str | None:
     """A frame or a time, as the command line takes it."""
     if isinstance(value, float):
         raise TypeError(f"{name} must be a frame such as 120, or a time such as '4.5s' or '1:30', not {value}")
-    return value if isinstance(value, str) else str(whole_number(name, value))
+    return value if value is None or isinstance(value, str) else str(whole_number(name, value))
 
 
 def path(name: str, value: PathLike) -> str:
@@ -80,3 +97,30 @@ def path(name: str, value: PathLike) -> str:
     if not text or "\0" in text:
         raise ValueError(f"{name} must be a path, not {text!r}")
     return text
+
+
+def _flags_of(name: str, value: OptionValue) -> list[str]:
+    flag = "--" + name.rstrip("_").replace("_", "-")
+    if value is None or value is False:
+        return []
+    if value is True:
+        return [flag]
+    if isinstance(value, list):
+        return [text for item in value for text in _flags_of(name, item)]
+    if not isinstance(cast(object, value), str | os.PathLike | Real | tuple):
+        raise TypeError(f"{name} must be a text, a number, a bool, a tuple or a list, not {type(value).__name__}")
+    text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    if "\0" in text:
+        raise ValueError(f"{name} must hold no null character")
+    return [f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else text}"]
+
+
+def flags(options: Mapping[str, OptionValue]) -> list[bytes]:
+    """What keyword arguments stand for on the command line."""
+    return [os.fsencode(flag) for name, value in options.items() for flag in _flags_of(name, value)]
+
+
+def warn_caller(messages: Iterable[str]) -> None:
+    """For a public function to call, so that the warnings point at its caller's line."""
+    for message in messages:
+        warnings.warn(message, RuntimeWarning, stacklevel=3)

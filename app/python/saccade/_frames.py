@@ -1,10 +1,10 @@
 """Tracking through frames that the caller brings."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from . import _arguments, _tracker
-from ._arguments import Backend, Channels, FoveaMode, Frame, Numbers, PathLike
-from ._model import choose_model
+from . import _arguments, _model, _tracker
+from ._arguments import Backend, Channels, Extent, FoveaMode, Frame, Numbers, PathLike
 from ._tracker import Track
 
 
@@ -23,6 +23,9 @@ class Tracker:
         model: The folder of the fovea's model, if not the one that `fetch_model` fills.
         channels: The order of a frame's colours: "bgr" as OpenCV has them, or "rgb".
         threads: For the CPU backend; 0 is one a core. They have no effect on the tracks.
+        live_fps: For a camera of this rate. The fovea then runs on a thread of its own, and holds up an update for
+            less than a frame's time. While it takes longer, the fast tracker carries the last masks along.
+        particles, motion, learning_rate, prefilter: As for `tune`.
     """
 
     def __init__(
@@ -34,39 +37,71 @@ class Tracker:
         model: PathLike | None = None,
         channels: Channels = "bgr",
         threads: int = 0,
+        live_fps: float | None = None,
+        particles: int | None = None,
+        motion: float | None = None,
+        learning_rate: float | None = None,
+        prefilter: float | None = None,
     ) -> None:
         _arguments.check_choice("channels", channels, Channels)
-        mode = _arguments.fovea_mode(fovea)
-        self._settings = _arguments.settings(backend, seed, threads)
-        self._rgb = channels == "rgb"
-        self._model_folder = model
-        self._model = choose_model(mode, model, self._settings)
-        self._native = _tracker.ArrayTracker(self._settings, self._rgb, self._model)
-        self._may_gain_fovea = mode == "auto" and self._model is None
-        self._backend: Literal["cuda", "cpu"] = "cuda" if self._settings.uses_cuda() else "cpu"
+        settings = _arguments.settings(backend, seed, fovea, threads)
+        self._model = _model.location(model)
+        self._native = _tracker.ArrayTracker(
+            _tracker.Backend[settings.backend],
+            settings.seed,
+            _tracker.FoveaMode[settings.fovea],
+            settings.threads,
+            self._model,
+            0 if live_fps is None else _arguments.real_number("live_fps", live_fps),
+            channels == "rgb",
+        )
         self._latest: list[Track] = []
+        self.tune(particles=particles, motion=motion, learning_rate=learning_rate, prefilter=prefilter)
+        _arguments.warn_caller(self._native.take_warnings())
 
     @property
     def backend(self) -> Literal["cuda", "cpu"]:
         """What it runs on."""
-        return self._backend
+        return "cuda" if self._native.uses_cuda else "cpu"
 
     @property
     def tracks(self) -> list[Track]:
         """Each target's latest track, in order of id: from the last update, or else as it was added or corrected."""
         return sorted(self._latest, key=lambda track: track.id)
 
-    def add(self, frame: Frame, box: Numbers | None = None, *, point: Numbers | None = None) -> int:
+    def add(
+        self,
+        frame: Frame,
+        box: Numbers | None = None,
+        *,
+        point: Numbers | None = None,
+        inside: Iterable[Numbers] = (),
+        outside: Iterable[Numbers] = (),
+        extent: Extent = "whole",
+    ) -> int:
         """Learns a target in `frame`, and returns its id. Ids count from 0, and none is used twice.
 
-        The target is what `box` holds, as (x, y, width, height) in pixels, or the whole thing under `point`, as (x, y).
-        A point needs the fovea.
+        The target is what `box` holds, as (x, y, width, height) in pixels, or the thing under `point`, as (x, y). A
+        point needs the fovea. With it, `inside` lists more points on the thing and `outside` points that are no part of
+        it, and `extent` says how much is meant: "detail", "part" or "whole".
         """
-        return self._start(None, frame, box, point)
+        id = self._start(None, frame, box, point, inside, outside, extent)
+        _arguments.warn_caller(self._native.take_warnings())
+        return id
 
-    def correct(self, id: int, frame: Frame, box: Numbers | None = None, *, point: Numbers | None = None) -> None:
+    def correct(
+        self,
+        id: int,
+        frame: Frame,
+        box: Numbers | None = None,
+        *,
+        point: Numbers | None = None,
+        inside: Iterable[Numbers] = (),
+        outside: Iterable[Numbers] = (),
+        extent: Extent = "whole",
+    ) -> None:
         """Starts a target afresh, as `add` does, under the same id."""
-        self._start(_arguments.whole_number("id", id), frame, box, point)
+        self._start(_arguments.whole_number("id", id), frame, box, point, inside, outside, extent)
 
     def remove(self, id: int) -> None:
         """Forgets a target."""
@@ -78,20 +113,53 @@ class Tracker:
         self._latest = self._native.update(frame)
         return self._latest.copy()
 
-    def _start(self, id: int | None, frame: Frame, box: Numbers | None, point: Numbers | None) -> int:
+    def tune(
+        self,
+        *,
+        particles: int | None = None,
+        motion: float | None = None,
+        learning_rate: float | None = None,
+        prefilter: float | None = None,
+    ) -> None:
+        """Changes what is given, from the next update on.
+
+        Args:
+            particles: For each target, from 256 to 65536. It starts at 2048.
+            motion: Scales how far targets may move in a frame, from 0.1 to 4. The scales start at 1.
+            learning_rate: Scales how fast appearance is learned, from 0 (never) to 4.
+            prefilter: Scales how readily the search skips flat places, from 0 (never) to 4.
+        """
+        scales = {"motion": motion, "learning_rate": learning_rate, "prefilter": prefilter}
+        self._native.tune(
+            None if particles is None else _arguments.whole_number("particles", particles),
+            *(None if scale is None else _arguments.real_number(name, scale) for name, scale in scales.items()),
+        )
+
+    def _start(
+        self,
+        id: int | None,
+        frame: Frame,
+        box: Numbers | None,
+        point: Numbers | None,
+        inside: Iterable[Numbers],
+        outside: Iterable[Numbers],
+        extent: Extent,
+    ) -> int:
+        _arguments.check_choice("extent", extent, Extent)
+        on, off = _points("each point in the list inside", inside), _points("each point in the list outside", outside)
         if box is not None and point is None:
+            if on or off or extent != "whole":
+                raise TypeError("inside, outside and extent go with a point, not with a box")
             sides = _arguments.numbers(box, "a box must be four numbers (x, y, width, height)", 4)
             started = self._native.start_in_box(id, frame, sides)
         elif point is not None and box is None:
-            place = _arguments.numbers(point, "a point must be two numbers (x, y)", 2)
-            native, model = self._native, self._model
-            if self._may_gain_fovea:
-                model = choose_model("on", self._model_folder, self._settings)
-                native = _tracker.ArrayTracker(self._settings, self._rgb, model)
-            started = native.start_at_point(id, frame, place)
-            self._native, self._model = native, model
+            on = _points("a point", [point]) + on
+            started = self._native.start_at_points(id, frame, on, off, _tracker.Extent[extent])
         else:
             raise TypeError("give either a box or a point")
-        self._may_gain_fovea = False
         self._latest = [track for track in self._latest if track.id != id] + [started]
         return started.id
+
+
+def _points(what: str, points: Iterable[Numbers]) -> list[tuple[float, ...]]:
+    return [_arguments.numbers(point, f"{what} must be two numbers (x, y)", 2) for point in points]

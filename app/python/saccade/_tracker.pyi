@@ -1,5 +1,6 @@
-import os
+import enum
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal, final
 
 import numpy as np
@@ -22,6 +23,9 @@ class Track:
     def box(self) -> tuple[float, float, float, float]:
         """(x, y, width, height) in pixels. That of a lost target is the best guess."""
     @property
+    def angle(self) -> float:
+        """How far it has turned since it was added or corrected, in degrees clockwise."""
+    @property
     def confidence(self) -> float:
         """From 0 to 1."""
     @property
@@ -33,22 +37,56 @@ class Track:
     def device_mask(self) -> Any:
         """The mask on the tracker's GPU, for from_dlpack of PyTorch or CuPy."""
 
-@final
-class Settings:
-    def __init__(self, backend: str, seed: int, threads: int, /) -> None: ...
-    def uses_cuda(self) -> bool: ...
-    def fovea_obstacle(self) -> str: ...
+class Backend(enum.Enum):
+    auto = 0
+    cuda = 1
+    cpu = 2
+
+class FoveaMode(enum.Enum):
+    auto = 0
+    on = 1
+    off = 2
+
+class Extent(enum.Enum):
+    detail = 0
+    part = 1
+    whole = 2
 
 @final
-class Model:
-    def __init__(self, folder: os.PathLike[str], /) -> None: ...
+class ModelLocation:
+    def __init__(self, folder: str, /) -> None: ...
+    @property
+    def folder(self) -> Path: ...
 
 @final
 class ArrayTracker:
-    def __init__(self, settings: Settings, rgb: bool, model: Model | None) -> None: ...
+    def __init__(
+        self,
+        backend: Backend,
+        seed: int,
+        mode: FoveaMode,
+        threads: int,
+        model: ModelLocation,
+        live_fps: float,
+        rgb: bool,
+        /,
+    ) -> None: ...
     def start_in_box(self, id: int | None, frame: object, box: Sequence[float]) -> Track: ...
-    def start_at_point(self, id: int | None, frame: object, point: Sequence[float]) -> Track: ...
+    def start_at_points(
+        self,
+        id: int | None,
+        frame: object,
+        inside: Sequence[Sequence[float]],
+        outside: Sequence[Sequence[float]],
+        extent: Extent,
+    ) -> Track: ...
     def remove(self, id: int, /) -> None: ...
     def update(self, frame: object) -> list[Track]: ...
+    def tune(
+        self, particles: int | None, motion: float | None, learning_rate: float | None, prefilter: float | None
+    ) -> None: ...
+    def take_warnings(self) -> list[str]: ...
+    @property
+    def uses_cuda(self) -> bool: ...
     @property
     def cpp_time_ns(self) -> int: ...

@@ -1,27 +1,23 @@
 """The jobs of `saccade batch` on a Ray cluster. It needs the extra `saccade[ray]`."""
 
-import numbers
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, cast
 
-from . import _arguments, _libraries, _tracker, _wording
-from ._arguments import Backend, FoveaMode, PathLike
+from . import _arguments, _tracker
+from ._arguments import Backend, FoveaMode, OptionValue, PathLike
 
 try:
     import ray
 except ModuleNotFoundError:
     raise ImportError("saccade.ray needs Ray: pip install ray") from None
 
-with _libraries.named_if_missing("_engine", "saccade.ray"):
-    from ._engine import Job, JobOptions, done_earlier, open_runner, prepare_jobs
-
+from ._engine import Job, JobOptions, done_earlier, open_runner, prepare_jobs
 from ._ray_pool import Pool
 
 __all__ = ["Outcome", "batch"]
 
-_Value: TypeAlias = PathLike | float | list[str] | None
 _Summary: TypeAlias = tuple[bool, int, Sequence[str]]  # Whether it failed, its frames and its notes.
 
 
@@ -48,22 +44,6 @@ class _Plan:
         return JobOptions([os.fsencode(f"--out={self.folder}"), *self.flags])
 
 
-def _flags(name: str, value: _Value) -> list[bytes]:
-    """What one keyword argument stands for on the command line."""
-    flag = "--" + name.rstrip("_").replace("_", "-")
-    if value is None or value is False:
-        return []
-    if value is True:
-        return [os.fsencode(flag)]
-    if isinstance(value, list):
-        return [text for item in value for text in _flags(name, item)]
-    if name in ("image", "lens", "model"):  # A worker has another working folder.
-        value = os.path.abspath(_arguments.path(name, cast(PathLike, value)))
-    if not isinstance(cast(object, value), str | os.PathLike | numbers.Real):
-        raise TypeError(f"{name} must be a text, a number, a bool or a list, not {type(value).__name__}")
-    return [os.fsencode(f"{flag}={value}")]
-
-
 class _Worker:
     """An actor, which loads the model once."""
 
@@ -79,7 +59,7 @@ class _Worker:
 
 def _outcome(job: Job, summary: _Summary, attempts: int) -> Outcome:
     (source, stem), (failed, frames, notes) = job.names, summary
-    return Outcome(source, stem, failed, frames, tuple(map(_wording.reworded, notes)), attempts)
+    return Outcome(source, stem, failed, frames, tuple(notes), attempts)
 
 
 def _places(backend: Backend) -> tuple[int, dict[str, int], int]:
@@ -103,7 +83,7 @@ def batch(
     backend: Backend = "auto",
     fovea: FoveaMode | bool = "auto",
     retries: int = 3,
-    **options: _Value,
+    **options: OptionValue,
 ) -> list[Outcome]:
     """Does what `saccade batch JOBS --out OUT` does, on the cluster that `ray.init` has joined.
 
@@ -120,18 +100,19 @@ def batch(
         raise RuntimeError("join a cluster first, with ray.init(address='auto')")
     _arguments.check_choice("backend", backend, Backend)
     retries = _arguments.whole_number("retries", retries)
-    given = {**options, "backend": backend, "fovea": _arguments.fovea_mode(fovea)}
-    flags = [flag for name, value in given.items() for flag in _flags(name, value)]
+    for name in ("image", "lens", "model"):  # A worker has another working folder.
+        if options.get(name) is not None:
+            options[name] = os.path.abspath(_arguments.path(name, cast(PathLike, options[name])))
+    flags = _arguments.flags({**options, "backend": backend, "fovea": _arguments.fovea_mode(fovea)})
     plan = _Plan(os.path.abspath(_arguments.path("out", out)), flags)
-    with _wording.reworded_errors():
-        parsed = plan.options()
-        room, needs, threads = _places(backend)
-        listed, warnings = prepare_jobs(_arguments.path("jobs", jobs), parsed)
-        _wording.warn_caller(warnings)
-        outcomes = {job: _outcome(job, summary, 0) for job in listed if (summary := done_earlier(job, parsed))}
-        waiting = [job for job in listed if job not in outcomes]
-        pool = Pool(ray.remote(**needs)(_Worker), plan, retries)
-        for job, result in zip(waiting, pool.run([(job, threads) for job in waiting], room), strict=True):
-            outcomes[job] = _outcome(job, result.value or (True, 0, [result.fault]), result.attempts)
-    _wording.warn_caller(pool.warnings)
+    parsed = plan.options()
+    room, needs, threads = _places(backend)
+    listed, warnings = prepare_jobs(_arguments.path("jobs", jobs), parsed)
+    _arguments.warn_caller(warnings)
+    outcomes = {job: _outcome(job, summary, 0) for job in listed if (summary := done_earlier(job, parsed))}
+    waiting = [job for job in listed if job not in outcomes]
+    pool = Pool(ray.remote(**needs)(_Worker), plan, retries)
+    for job, result in zip(waiting, pool.run([(job, threads) for job in waiting], room), strict=True):
+        outcomes[job] = _outcome(job, result.value or (True, 0, [result.fault]), result.attempts)
+    _arguments.warn_caller(pool.warnings)
     return [outcomes[job] for job in listed]

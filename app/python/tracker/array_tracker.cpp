@@ -1,77 +1,91 @@
 #include "array_tracker.hpp"
 
+#include <utility>
+
+#include "../spelling.hpp"
 #include "../unlocked.hpp"
 #include "array_frame.hpp"
+#include "core/checks.hpp"
 
 namespace saccade::python {
-namespace {
-
-std::variant<Tracker, fovea::Tracker> make_tracker(const Settings& settings, const fovea::Model* model) {
-  const Unlocked unlocked;
-  if (model != nullptr) return fovea::Tracker(*model, settings);
-  return Tracker(settings);
-}
-
-}  // namespace
-
-ArrayTracker::ArrayTracker(const Settings& settings, PixelFormat colour, const fovea::Model* model)
-    : tracker_(make_tracker(settings, model)), colour_(colour) {
-#if SACCADE_HAS_CUDA
-  if (std::visit([](const auto& tracker) { return tracker.backend(); }, tracker_) == Backend::cuda) gpu_ = open_gpu();
-#endif
-}
 
 template <class Work>
-auto ArrayTracker::with_image(nb::handle frame, const Work& work) {
-  const ArrayFrame lent(frame, colour_, gpu_.get());
+auto ArrayTracker::in_turn(const Work& work) {
   // In this order, so that no thread waits for its turn while it holds the GIL.
   const Unlocked unlocked;
   const std::scoped_lock lock(turn_);
-  return work(image_of(lent.pixels()));
+  return work();
 }
 
-OutlinedTrack ArrayTracker::start_in_box(std::optional<TargetId> id, nb::handle frame, const Box& box) {
-  return with_image(frame, [&](const Image& image) {
-    if (auto* both = std::get_if<fovea::Tracker>(&tracker_))
-      return outlined(id ? both->correct(*id, image, box, stream()) : both->add(image, box, stream()), image);
-    auto& fast = std::get<Tracker>(tracker_);
-    if (id) fast.correct(*id, image, box, stream());
-    return outlined({id ? *id : fast.add(image, box, stream()), box, 1}, image);
+ArrayTracker::ArrayTracker(const Settings& settings, FoveaOptions fovea, double live_fps, PixelFormat colour)
+    : settings_(settings), fovea_(std::move(fovea)), live_fps_(live_fps), colour_(colour) {
+  check_settings(settings_);
+  front_ = in_turn([&] {
+    settings_.backend = resolve_backend(settings_.backend);
+    return make_front({});
   });
+#if SACCADE_HAS_CUDA
+  if (settings_.backend == Backend::cuda) gpu_ = open_gpu();
+#endif
 }
 
-OutlinedTrack ArrayTracker::start_at_point(std::optional<TargetId> id, nb::handle frame, const Click& click) {
-  auto* both = std::get_if<fovea::Tracker>(&tracker_);
-  if (both == nullptr) throw InputError("a point needs the fovea: make the Tracker with fovea=True");
-  const std::array clicks{click};
-  return with_image(frame, [&](const Image& image) {
-    return outlined(id ? both->correct(*id, image, clicks, Extent::whole, stream())
-                       : both->add(image, clicks, Extent::whole, stream()),
-                    image);
+OutlinedTrack ArrayTracker::start(std::optional<TargetId> id, nb::handle frame,
+                                  const std::variant<Box, Prompt>& place) {
+  const ArrayFrame lent(frame, colour_, gpu_.get());
+  return in_turn([&] {
+    const Image image = image_of(lent.pixels());
+    const bool gains_fovea = std::holds_alternative<Prompt>(place) && fovea_.mode == FoveaMode::automatic &&
+                             front_->is_unused() && !front_->pipeline().has_fovea();
+    if (!gains_fovea) return outlined(front_->start(id, image, place, stream()), image);
+    std::unique_ptr<TrackerFront> with_fovea = make_front({"a point"});
+    const Observation& row = with_fovea->start(id, image, place, stream());
+    front_ = std::move(with_fovea);
+    return outlined(row, image);
   });
 }
 
 void ArrayTracker::remove(TargetId id) {
-  const Unlocked unlocked;
-  const std::scoped_lock lock(turn_);
-  std::visit([&](auto& tracker) { tracker.remove(id); }, tracker_);
+  in_turn([&] { front_->pipeline().end(id); });
 }
 
 nb::list ArrayTracker::update(nb::handle frame) {
+  const ArrayFrame lent(frame, colour_, gpu_.get());
   std::chrono::nanoseconds took{};
-  std::vector<OutlinedTrack> found = with_image(frame, [&](const Image& image) {
+  std::vector<OutlinedTrack> found = in_turn([&] {
+    const Image image = image_of(lent.pixels());
     const auto start = std::chrono::steady_clock::now();
-    const auto tracks = std::visit([&](auto& tracker) { return tracker.update(image, stream()); }, tracker_);
+    const std::span<const Observation> rows = front_->update(image, stream());
     took = std::chrono::steady_clock::now() - start;
     std::vector<OutlinedTrack> copies;
-    copies.reserve(tracks.size());
-    for (const Track& track : tracks) copies.push_back(outlined(track, image));
+    copies.reserve(rows.size());
+    for (const Observation& row : rows) copies.push_back(outlined(row, image));
     return copies;
   });
   cpp_time_ = took;
   nb::list tracks;
   for (OutlinedTrack& track : found) tracks.append(std::move(track));
   return tracks;
+}
+
+void ArrayTracker::tune(const std::function<void(Tuning&)>& change) {
+  in_turn([&] {
+    Tuning tuning = settings_.tuning;
+    change(tuning);
+    front_->pipeline().tune(tuning);
+    settings_.tuning = tuning;
+  });
+}
+
+std::vector<std::string> ArrayTracker::take_warnings() {
+  return in_turn([&] { return std::exchange(warnings_, {}); });
+}
+
+std::unique_ptr<TrackerFront> ArrayTracker::make_front(const FoveaNeed& need) {
+  const Warn warn = [this](const Message& message) { warnings_.push_back(spelled(message)); };
+  return std::make_unique<TrackerFront>(PipelineConfig{.settings = settings_,
+                                                       .model = choose_model(fovea_, settings_.backend, need, warn),
+                                                       .live_fps = live_fps_,
+                                                       .warn = warn});
 }
 
 Image ArrayTracker::image_of(const Pixels& pixels) {
@@ -82,10 +96,9 @@ Image ArrayTracker::image_of(const Pixels& pixels) {
   return pixels.packed_at(packed_.data());
 }
 
-OutlinedTrack ArrayTracker::outlined(const Track& track, const Image& image) const {
-  const auto* both = std::get_if<fovea::Tracker>(&tracker_);
-  if (both == nullptr) return {track, nullptr};
-  return {track, std::make_shared<Outline>(Outline{both->mask(track.id), image.width, image.height, gpu_})};
+OutlinedTrack ArrayTracker::outlined(const Observation& row, const Image& image) const {
+  if (!front_->pipeline().has_fovea()) return {row};
+  return {row, Canvas{image.width, image.height, gpu_}};
 }
 
 }  // namespace saccade::python

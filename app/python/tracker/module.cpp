@@ -2,19 +2,15 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
+#include "../spelling.hpp"
 #include "array_tracker.hpp"
-#include "core/checks.hpp"
-#include "fovea/tracker_pair.hpp"
 
 namespace saccade::python {
 namespace {
 
-/// A message may quote a file's name, which need not be UTF-8.
-void set_error(PyObject* type, const Error& error) {
-  PyErr_SetObject(type, nb::steal(PyUnicode_DecodeFSDefault(error.what())).ptr());
-}
+void set_error(PyObject* type, const Error& error) { PyErr_SetObject(type, decoded(spelled(message_of(error))).ptr()); }
 
 /// They serve saccade._engine too.
 void bind_errors(nb::module_& module) {
@@ -37,46 +33,66 @@ void bind_errors(nb::module_& module) {
       device_error);
 }
 
-void make_settings(Settings* place, const std::string& backend, std::uint64_t seed, int threads) {
-  Settings settings{.threads = threads, .seed = seed, .tuning = {}};
-  if (backend != "auto") settings.backend = backend == "cuda" ? Backend::cuda : Backend::cpu;
-  check_settings(settings);
-  new (place) Settings(settings);
+void bind_enums(nb::module_& module) {
+  nb::enum_<Backend>(module, "Backend")
+      .value("auto", Backend::automatic)
+      .value("cuda", Backend::cuda)
+      .value("cpu", Backend::cpu);
+  nb::enum_<FoveaMode>(module, "FoveaMode")
+      .value("auto", FoveaMode::automatic)
+      .value("on", FoveaMode::on)
+      .value("off", FoveaMode::off);
+  nb::enum_<Extent>(module, "Extent")
+      .value("detail", Extent::detail)
+      .value("part", Extent::part)
+      .value("whole", Extent::whole);
 }
 
-void bind_settings(nb::module_& module) {
-  nb::class_<Settings>(module, "Settings")
-      .def("__init__", make_settings)
-      .def("uses_cuda", [](const Settings& self) { return resolve_backend(self.backend) == Backend::cuda; })
-      .def("fovea_obstacle", [](const Settings& self) { return fovea::obstacle_on(resolve_backend(self.backend)); });
-  nb::class_<fovea::Model>(module, "Model", nb::is_weak_referenceable()).def(nb::init<const std::filesystem::path&>());
+void make_tracker(ArrayTracker* place, Backend backend, std::uint64_t seed, FoveaMode mode, int threads,
+                  const ModelLocation& model, double live_fps, bool rgb) {
+  new (place) ArrayTracker({.backend = backend, .threads = threads, .seed = seed, .tuning = {}}, {mode, model},
+                           live_fps, rgb ? PixelFormat::rgb : PixelFormat::bgr);
+}
+
+OutlinedTrack start_in_box(ArrayTracker& self, std::optional<TargetId> id, nb::handle frame,
+                           const std::array<float, 4>& box) {
+  return self.start(id, frame, Box{box[0], box[1], box[2], box[3]});
+}
+
+using Points = std::vector<std::array<float, 2>>;
+
+OutlinedTrack start_at_points(ArrayTracker& self, std::optional<TargetId> id, nb::handle frame, const Points& inside,
+                              const Points& outside, Extent extent) {
+  Prompt prompt{.extent = extent};
+  for (const auto& [x, y] : inside) prompt.clicks.push_back({x, y, true});
+  for (const auto& [x, y] : outside) prompt.clicks.push_back({x, y, false});
+  return self.start(id, frame, prompt);
+}
+
+void tune(ArrayTracker& self, std::optional<int> particles, std::optional<float> motion,
+          std::optional<float> learning_rate, std::optional<float> prefilter) {
+  self.tune([&](Tuning& tuning) {
+    tuning = {particles.value_or(tuning.particles), motion.value_or(tuning.motion),
+              learning_rate.value_or(tuning.learning_rate), prefilter.value_or(tuning.prefilter)};
+  });
 }
 
 void bind_tracker(nb::module_& module) {
-  using Id = std::optional<TargetId>;
   const auto id = nb::arg("id").none();
   const auto frame = nb::arg("frame").none();  // So that None gets ArrayFrame's message.
+  nb::class_<ModelLocation>(module, "ModelLocation", nb::is_weak_referenceable())
+      .def(nb::init<std::filesystem::path>())
+      .def_prop_ro("folder", &ModelLocation::folder);
   nb::class_<ArrayTracker>(module, "ArrayTracker")
-      .def(
-          "__init__",
-          [](ArrayTracker* place, const Settings& settings, bool rgb, const fovea::Model* model) {
-            new (place) ArrayTracker(settings, rgb ? PixelFormat::rgb : PixelFormat::bgr, model);
-          },
-          nb::arg("settings"), nb::arg("rgb"), nb::arg("model").none())
-      .def(
-          "start_in_box",
-          [](ArrayTracker& self, Id target, nb::handle array, const std::array<float, 4>& box) {
-            return self.start_in_box(target, array, {box[0], box[1], box[2], box[3]});
-          },
-          id, frame, nb::arg("box"))
-      .def(
-          "start_at_point",
-          [](ArrayTracker& self, Id target, nb::handle array, const std::array<float, 2>& point) {
-            return self.start_at_point(target, array, {point[0], point[1]});
-          },
-          id, frame, nb::arg("point"))
+      .def("__init__", make_tracker)
+      .def("start_in_box", start_in_box, id, frame, nb::arg("box"))
+      .def("start_at_points", start_at_points, id, frame, nb::arg("inside"), nb::arg("outside"), nb::arg("extent"))
       .def("remove", &ArrayTracker::remove)
       .def("update", &ArrayTracker::update, frame)
+      .def("tune", tune, nb::arg("particles").none(), nb::arg("motion").none(), nb::arg("learning_rate").none(),
+           nb::arg("prefilter").none())
+      .def("take_warnings", [](ArrayTracker& self) { return decoded(self.take_warnings()); })
+      .def_prop_ro("uses_cuda", &ArrayTracker::uses_cuda)
       .def_prop_ro("cpp_time_ns", [](const ArrayTracker& self) { return self.cpp_time().count(); });
 }
 
@@ -89,7 +105,7 @@ NB_MODULE(_tracker, module) {
   module.attr("version") = SACCADE_VERSION;
   module.attr("has_cuda") = SACCADE_HAS_CUDA != 0;
   bind_errors(module);
-  bind_settings(module);
+  bind_enums(module);
   bind_track(module);
   bind_tracker(module);
 }

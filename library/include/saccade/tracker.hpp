@@ -9,6 +9,8 @@
 
 namespace saccade {
 
+class TrackerFront;
+
 /// Follows up to max_targets targets through a sequence of images, whose size and format may change.
 ///
 /// Use a tracker from one thread at a time; separate trackers share nothing. An image is read after the work already
@@ -32,6 +34,9 @@ class Tracker {
   /// Finds every target in the next image. The tracks are in order of id, and last until the tracker's next call.
   std::span<const Track> update(const Image& image, Stream stream = {});
 
+  /// How far a target has turned since it was added or corrected, in degrees clockwise.
+  [[nodiscard]] float angle(TargetId id) const;
+
   /// Applies from the next update on.
   void tune(const Tuning& tuning);
 
@@ -40,8 +45,7 @@ class Tracker {
 
  private:
   friend class Diagnostics;
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<TrackerFront> front_;
 };
 
 }  // namespace saccade

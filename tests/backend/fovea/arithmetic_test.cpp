@@ -13,7 +13,7 @@
 namespace saccade::test {
 namespace {
 
-using namespace fovea;
+using namespace nn;
 
 class Arithmetic : public DeviceTest {};
 SACCADE_TEST_ON_BOTH_BACKENDS(Arithmetic);
@@ -33,7 +33,7 @@ TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
     for (const Activation activation : {Activation::none, Activation::relu, Activation::gelu}) {
       const bool adds = activation == Activation::none;
       const Tensor out = poisoned(rows, outputs);
-      run(Product{put(in, 8), put(weight), put(bias), adds ? put(residual, 24) : Tensor{}, out, activation});
+      run(Gemm{put(in, 8), put(weight), put(bias), adds ? put(residual, 24) : Tensor{}, out, activation});
       expect_values(out, [&](int row, int column) {
         double sum = bias(0, column);
         for (int at = 0; at < in.columns; ++at) sum += double{in(row, at)} * weight(column, at);
@@ -45,13 +45,13 @@ TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
 }
 
 TEST_P(Arithmetic, SignalsThatTheProgramHandlesLeaveAProductWhole) {
-  const Product product{put(random_matrix(128, 1536)),
-                        put(random_matrix(128, 1536, 0.1F)),
-                        put(random_matrix(1, 128)),
-                        {},
-                        poisoned(128, 128)};
-  run(product);
-  const Matrix undisturbed = get(product.out);
+  const Gemm gemm{put(random_matrix(128, 1536)),
+                  put(random_matrix(128, 1536, 0.1F)),
+                  put(random_matrix(1, 128)),
+                  {},
+                  poisoned(128, 128)};
+  run(gemm);
+  const Matrix undisturbed = get(gemm.out);
   static std::atomic<int> handled;
   handled = 0;
   const auto before = std::signal(SIGUSR1, [](int) { ++handled; });
@@ -61,8 +61,8 @@ TEST_P(Arithmetic, SignalsThatTheProgramHandlesLeaveAProductWhole) {
         pthread_kill(receiver, SIGUSR1);
     });
     for (int round = 0; round < 20 || handled < 20; ++round) {
-      run(product);
-      EXPECT_TRUE(get(product.out).values == undisturbed.values);
+      run(gemm);
+      EXPECT_TRUE(get(gemm.out).values == undisturbed.values);
     }
   }
   std::signal(SIGUSR1, before);
@@ -74,7 +74,7 @@ TEST(CpuDevice, StartsWorkersThatTakeNoSignals) {
   };
   std::jthread([] {}).join();  // A sanitizer starts a thread of its own with the first.
   const auto before = threads();
-  const auto device = cpu::make_fovea_device(3);
+  const auto device = cpu::make_nn_device(3);
   std::vector<float> values(std::size_t{512} * 16);
   const Tensor rows{values.data(), 512, 16, 16};
   std::vector<float> ones(16, 1);
@@ -97,18 +97,18 @@ TEST_P(Arithmetic, AProductAndItsRotationGiveTogetherWhatTheyGiveApart) {
   const Tensor turns = put(random_matrix(40, 128, 0.6F));
   for (const auto& [inputs, outputs, rotated] :
        {std::array{64, 512, 512}, {64, 512, 256}, {64, 128, 128}, {96, 256, 256}}) {
-    Product product{put(random_matrix(2 * period, inputs), 8),
-                    put(random_matrix(outputs, inputs, 0.1F)),
-                    put(random_matrix(1, outputs)),
-                    {},
-                    poisoned(2 * period, outputs)};
-    const auto rotation = [&] { return Rotate{{product.out.data, 2 * period, rotated, outputs}, turns, period, 131}; };
-    run(product);
+    Gemm gemm{put(random_matrix(2 * period, inputs), 8),
+              put(random_matrix(outputs, inputs, 0.1F)),
+              put(random_matrix(1, outputs)),
+              {},
+              poisoned(2 * period, outputs)};
+    const auto rotation = [&] { return Rope{{gemm.out.data, 2 * period, rotated, outputs}, turns, period, 131}; };
+    run(gemm);
     run(rotation());
-    const Matrix apart = get(product.out);
-    product.out = poisoned(2 * period, outputs);
-    run(product, rotation());
-    expect_values(product.out, apart);
+    const Matrix apart = get(gemm.out);
+    gemm.out = poisoned(2 * period, outputs);
+    run(gemm, rotation());
+    expect_values(gemm.out, apart);
   }
 }
 
@@ -183,8 +183,8 @@ TEST_P(Arithmetic, AttentionOverWholePicturesOfEveryShapeInTheNetwork) {
       const auto pair = [&](const Matrix& matrix, int at) {
         return std::complex(matrix(at, column & ~1), matrix(at, column | 1));
       };
-      const std::complex product = pair(queries, row) * pair(turns, row % shape.queries);
-      return column % 2 == 0 ? product.real() : product.imag();
+      const std::complex gemm = pair(queries, row) * pair(turns, row % shape.queries);
+      return column % 2 == 0 ? gemm.real() : gemm.imag();
     });
     Matrix expected(out.rows, out.columns);
     std::vector<int> key_rows(shape.keys);

@@ -1,13 +1,15 @@
 #include <algorithm>
 
-#include "core/fovea/selector.hpp"
+#include "core/segmentation/sam2/borders.hpp"
+#include "core/segmentation/selector.hpp"
 #include "device_fixture.hpp"
 
 // The operations at the network's borders, against the plain formula on each backend.
 namespace saccade::test {
 namespace {
 
-using namespace fovea;
+using namespace segmentation;
+using namespace sam2;
 
 class Borders : public DeviceTest {};
 SACCADE_TEST_ON_BOTH_BACKENDS(Borders);
@@ -24,7 +26,7 @@ TEST_P(Borders, CropNormalisesTheFrameAndIsZeroBeyondIt) {
     frame.pixels[at] = make_pixel(byte(0), byte(1), byte(2));
   }
   const std::array crops{Box{4, 6, 16, 8}, Box{-8, 10, 32, 32}};
-  auto* requests = on_host<LookRequest>(2);
+  auto* requests = on_host<CropRequest>(2);
   for (int index = 0; index < 2; ++index) requests[index].crop = sampler_for(frame, crops[index], 32);
   const Tensor out = poisoned(2 * 64, Crop::channels);
   run(Crop{requests, out, 8});
@@ -42,15 +44,15 @@ TEST_P(Borders, CropNormalisesTheFrameAndIsZeroBeyondIt) {
 }
 
 TEST_P(Borders, RecollectGathersEachMemoryInItsOrder) {
-  const Matrix stored = random_matrix(memory_rows, memory_channels);
-  const Matrix places = random_matrix(memory_rows, memory_channels);
+  const Matrix stored = random_matrix(crop_shape.memory_rows(), memory_channels);
+  const Matrix places = random_matrix(crop_shape.memory_rows(), memory_channels);
   const Matrix ages = random_matrix(30, memory_channels);
   auto* bytes = static_cast<std::byte*>(put(stored).data);
   const auto source_row = [](int target, int row) {
     if (row < 4096) return (row / 1024 + target + 1) % 4 * 1024 + row % 1024;
     return 4096 + ((row - 4096) / 4 * 3 + target) % 16 * 4 + row % 4;
   };
-  auto* requests = on_host<LookRequest>(2);
+  auto* requests = on_host<CropRequest>(2);
   for (int target = 0; target < 2; ++target) {
     const auto address = [&](int row) {
       return bytes + source_row(target, row) * memory_channels * device->number_bytes();
@@ -59,16 +61,17 @@ TEST_P(Borders, RecollectGathersEachMemoryInItsOrder) {
     for (int pointer = 0; pointer < 16; ++pointer) requests[target].pointers[pointer] = address(4096 + pointer * 4);
     requests[target].age = 20 + target;
   }
-  const Tensor values = poisoned(2 * memory_rows, memory_channels);
-  const Tensor keys = poisoned(2 * memory_rows, memory_channels);
-  run(Recollect{requests, put(places), put(ages), values, keys});
+  const Tensor values = poisoned(2 * crop_shape.memory_rows(), memory_channels);
+  const Tensor keys = poisoned(2 * crop_shape.memory_rows(), memory_channels);
+  run(Recollect{requests, put(places), put(ages), values, keys, crop_shape});
   const auto value = [&](int row, int column) {
-    return stored(source_row(row / memory_rows, row % memory_rows), column);
+    return stored(source_row(row / crop_shape.memory_rows(), row % crop_shape.memory_rows()), column);
   };
   expect_values(values, value);
   expect_values(keys, [&](int row, int column) {
-    return value(row, column) +
-           (row % memory_rows / 4 == 1024 ? ages(20 + row / memory_rows, column) : places(row % memory_rows, column));
+    return value(row, column) + (row % crop_shape.memory_rows() / 4 == 1024
+                                     ? ages(20 + row / crop_shape.memory_rows(), column)
+                                     : places(row % crop_shape.memory_rows(), column));
   });
 }
 
@@ -99,14 +102,15 @@ TEST_P(Borders, DrawMasksGivesLogitsAndScores) {
 TEST_P(Borders, EmbedMaskConvolvesTheEnlargedMask) {
   const Matrix layer = random_matrix(EmbedMask::row_count, pack_size);
   auto* requests = on_host<MemoryRequest>(2);
+  auto* logits = on_host<std::int8_t>(2 * 128 * 128);
   for (int index = 0; index < 2; ++index) {
     // The logits are a plane within the clamp, and nowhere zero between the cells.
     for (int at = 0; at < 128 * 128; ++at)
-      requests[index].logits[at] = static_cast<std::int8_t>(std::clamp(at % 128 - 2 * (at / 128) + 20, -100, 100));
+      logits[index * 128 * 128 + at] = static_cast<std::int8_t>(std::clamp(at % 128 - 2 * (at / 128) + 20, -100, 100));
     requests[index].sure = index == 1;
   }
   const Tensor out = poisoned(2 * 256 * 256, pack_size);
-  run(EmbedMask{requests, put(layer), out});
+  run(EmbedMask{requests, logits, put(layer), out, crop_shape});
   const Matrix actual = get(out);
   for (int row = 0; row < out.rows; row += 7) {
     std::array<double, 4> sums{layer(9, 0), layer(9, 1), layer(9, 2), layer(9, 3)};
@@ -133,15 +137,15 @@ TEST_P(Borders, EmbedMaskConvolvesTheEnlargedMask) {
 }
 
 TEST_P(Borders, RememberKeepsOnlyWhatIsAskedFor) {
-  const Matrix entries = random_matrix(2 * look_tokens, memory_channels);
+  const Matrix entries = random_matrix(2 * crop_shape.tokens(), memory_channels);
   const Matrix pointers = random_matrix(2 * 9, feature_channels);
-  const Tensor entry = poisoned(look_tokens, memory_channels);
+  const Tensor entry = poisoned(crop_shape.tokens(), memory_channels);
   const Tensor pointer = poisoned(1, feature_channels);
   auto* requests = on_host<MemoryRequest>(2);
-  requests[0] = {{}, nullptr, pointer.data, 0, false};
-  requests[1] = {{}, entry.data, pointer.data, 3, false};
-  run(Remember{requests, put(entries), put(pointers)});
-  expect_values(entry, [&](int row, int column) { return entries(look_tokens + row, column); });
+  requests[0] = {nullptr, pointer.data, 0, false};
+  requests[1] = {entry.data, pointer.data, 3, false};
+  run(Remember{requests, put(entries), put(pointers), 2});
+  expect_values(entry, [&](int row, int column) { return entries(crop_shape.tokens() + row, column); });
   expect_values(pointer, [&](int, int column) { return pointers(9 + 2 + 3, column); });
 }
 

@@ -4,11 +4,12 @@
 #include <cstring>
 #include <random>
 
-#include "core/cpu/fovea/cpu_device.hpp"
+#include "core/cpu/nn/cpu_device.hpp"
+#include "crop_shape.hpp"
 #include "support/backends.hpp"
 
 #if SACCADE_HAS_CUDA
-#include "cuda/fovea/cuda_device.hpp"
+#include "cuda/nn/cuda_device.hpp"
 #endif
 
 namespace saccade::test {
@@ -16,15 +17,15 @@ namespace saccade::test {
 /// Runs operations on a backend.
 class DeviceTest : public BackendTest {
  protected:
-  using Matrix = fovea::Matrix;
-  using Tensor = fovea::Tensor;
+  using Matrix = nn::Matrix;
+  using Tensor = nn::Tensor;
 
   void SetUp() override {
     BackendTest::SetUp();
     if (IsSkipped() || HasFatalFailure()) return;
-    device = cpu::make_fovea_device(2);
+    device = cpu::make_nn_device(2);
 #if SACCADE_HAS_CUDA
-    if (GetParam() == Backend::cuda) device = cuda::make_fovea_device();
+    if (GetParam() == Backend::cuda) device = cuda::make_nn_device();
 #endif
   }
 
@@ -60,7 +61,7 @@ class DeviceTest : public BackendTest {
   Matrix get(const Tensor& tensor) {
     const int bytes = tensor.rows * tensor.stride * device->number_bytes();
     const Tensor copy{on_host<std::byte>(bytes), tensor.rows, tensor.columns, tensor.stride};
-    run(fovea::Copy{copy.data, tensor.data, bytes});
+    run(nn::Copy{copy.data, tensor.data, bytes});
     const bool half = device->number_bytes() == 2;
     return {tensor.rows, tensor.columns, [&](int row, int column) {
               return half ? static_cast<float>(*copy.at<_Float16>(row, column)) : *copy.at<float>(row, column);
@@ -83,11 +84,11 @@ class DeviceTest : public BackendTest {
 
   static double exact_gelu(double value) { return value * (1 + std::erf(value / std::sqrt(2.0))) / 2; }
 
-  std::unique_ptr<fovea::Device> device;
+  std::unique_ptr<nn::Device> device;
   std::mt19937 random{7};
 
  private:
-  std::vector<fovea::Buffer> buffers_;
+  std::vector<nn::Buffer> buffers_;
 };
 
 }  // namespace saccade::test

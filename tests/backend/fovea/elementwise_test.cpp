@@ -6,7 +6,7 @@
 namespace saccade::test {
 namespace {
 
-using namespace fovea;
+using namespace nn;
 
 class Elementwise : public DeviceTest {
  protected:
@@ -40,12 +40,12 @@ TEST_P(Elementwise, Add) {
   expect_values(out, [&](int row, int column) { return table(row % table.rows, column); });
 }
 
-TEST_P(Elementwise, Unfold) {
+TEST_P(Elementwise, Im2col) {
   for (const int step : {1, 2}) {
     const int kernel = step + 1;
     const int across = side / step;
     const Tensor out = poisoned(2 * across * across, kernel * kernel * channels);
-    run(Unfold{put(pictures, 8), out, side, kernel, step});
+    run(Im2col{put(pictures, 8), out, side, kernel, step});
     expect_values(out, [&](int row, int column) {
       return pixel(row / (across * across), row % across * step + column / channels % kernel - 1,
                    row / across % across * step + column / channels / kernel - 1, column % channels);
@@ -75,10 +75,10 @@ TEST_P(Elementwise, Enlarge) {
   }
 }
 
-TEST_P(Elementwise, Rotate) {
+TEST_P(Elementwise, Rope) {
   const Matrix turns = random_matrix(40, 8);
   const Tensor values = put(pictures, 8);
-  run(Rotate{values, put(turns), 100, 80});
+  run(Rope{values, put(turns), 100, 80});
   expect_values(values, [&](int row, int column) {
     if (row % 100 >= 80) return pictures(row, column);
     const float sine = turns(row % 100 % 40, (column | 1) % 8) * (column % 2 == 0 ? -1.0F : 1.0F);

@@ -3,24 +3,28 @@
 
 #include <random>
 
-#include "core/cpu/fovea/cpu_device.hpp"
-#include "core/fovea/fovea.hpp"
-#include "core/fovea/selector.hpp"
+#include "core/cpu/nn/cpu_device.hpp"
 #include "core/regions.hpp"
+#include "core/segmentation/fovea.hpp"
+#include "core/segmentation/sam2/memory.hpp"
+#include "core/segmentation/selector.hpp"
+#include "crop_shape.hpp"
 
 // What the fovea makes of the network's answers, without a network.
 namespace saccade::test {
 namespace {
 
-using namespace fovea;
+using namespace segmentation;
+using namespace sam2;
 
 constexpr FrameSize hd{1280, 720};
 
 template <class LogitAt>
 std::vector<std::int8_t> logits_of(const LogitAt& logit_at) {
-  std::vector<std::int8_t> logits(std::size_t{look_logits} * look_logits);
+  std::vector<std::int8_t> logits(static_cast<std::size_t>(crop_shape.logit_side()) * crop_shape.logit_side());
   for (int at = 0; at < std::ssize(logits); ++at) {
-    logits[at] = static_cast<std::int8_t>(std::clamp<double>(logit_at(at % look_logits, at / look_logits), -127, 127));
+    logits[at] = static_cast<std::int8_t>(
+        std::clamp<double>(logit_at(at % crop_shape.logit_side(), at / crop_shape.logit_side()), -127, 127));
   }
   return logits;
 }
@@ -30,7 +34,7 @@ TEST(Outlines, AMaskIsWhereTheInterpolatedLogitsArePositive) {
   for (const Box& crop : {Box{100.5F, 50.25F, 700, 400}, Box{-200, -30, 1500, 900}, Box{300, 300, 60, 60}}) {
     const auto logits = logits_of([&](int x, int y) { return 3 * (45 - std::hypot(x - 64, y - 50)) + random() % 30; });
     Outline outline;
-    outline.assign(logits.data(), look_logits, crop, hd);
+    outline.assign(logits.data(), crop_shape.logit_side(), crop, hd);
     Mask mask;
     outline.draw(mask);
     ASSERT_GT(area_of(mask), 0);
@@ -61,7 +65,7 @@ TEST(Outlines, ClickedPiecesStayHoweverSmallAndATwinThatNobodyClickedGoes) {
     return twins || (x == 120 && y == 5) ? 50 : -50;
   });
   Outline outline;
-  outline.assign(logits.data(), look_logits, {0, 0, 512, 512}, hd,
+  outline.assign(logits.data(), crop_shape.logit_side(), {0, 0, 512, 512}, hd,
                  std::array{Click{80, 200}, Click{482, 22}, Click{280, 200, false}});
   Mask mask;
   outline.draw(mask);
@@ -75,10 +79,10 @@ TEST(Outlines, AFarSpeckIsDroppedAndANearHalfIsKeptAfterAClick) {
     return halves || (x == 120 && y == 5) ? 50 : -50;
   });
   Outline outline;
-  outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd, std::array{Click{80, 100}});
+  outline.assign(logits.data(), crop_shape.logit_side(), {0, 0, 256, 256}, hd, std::array{Click{80, 100}});
   EXPECT_EQ(outline.box(), (Box{60, 80, 80, 40}));
   EXPECT_EQ(outline.area(), 34 * 20 * 4);
-  outline.assign(logits.data(), look_logits, {0, 0, 256, 256}, hd);
+  outline.assign(logits.data(), crop_shape.logit_side(), {0, 0, 256, 256}, hd);
   EXPECT_EQ(outline.box(), (Box{60, 10, 182, 110}));
 }
 
@@ -91,118 +95,118 @@ TEST(Clicks, TheWholeIsTheLargestMaskThatTheNetworkBelievesIn) {
 }
 
 TEST(TargetMemories, KeepTheFirstForEverAndTheNewestFirstInAFixedSpace) {
-  const auto device = cpu::make_fovea_device(1);
-  TargetMemory memory(*device);
-  const auto request = std::make_unique<MemoryRequest>();
+  const auto device = cpu::make_nn_device(1);
+  MemoryBank memory(*device, crop_shape);
+  const std::vector<std::int8_t> logits = logits_of([](int, int) { return 0; });
   std::map<const void*, int> written;
-  LookRequest look{};
+  CropRequest recalled{};
   for (int frame = 0; frame <= 2000; ++frame) {
-    memory.keep(*request, frame % 4 == 0 && frame > 0);
-    EXPECT_EQ(request->sure, frame == 0);
-    written[request->entry] = written[request->pointer] = frame;
-    memory.recall(look);
+    const MemoryRequest request = memory.keep(logits, 0, frame % 4 == 0 && frame > 0);
+    EXPECT_EQ(request.sure, frame == 0);
+    written[request.entry] = written[request.pointer] = frame;
+    memory.recall(recalled);
   }
   EXPECT_EQ(written.size(), memory_entries + memory_pointers);
-  EXPECT_EQ((std::array{written[look.entries[0]], written[look.entries[1]], written[look.entries[2]],
-                        written[look.entries[3]]}),
+  EXPECT_EQ((std::array{written[recalled.entries[0]], written[recalled.entries[1]], written[recalled.entries[2]],
+                        written[recalled.entries[3]]}),
             (std::array{0, 2000, 1999, 1995}));
   for (int place = 0; place < memory_pointers; ++place)
-    EXPECT_EQ(written[look.pointers[place]], place == 0 ? 0 : 2001 - place);
-  EXPECT_EQ(look.age, oldest_age);
+    EXPECT_EQ(written[recalled.pointers[place]], place == 0 ? 0 : 2001 - place);
+  EXPECT_EQ(recalled.age, oldest_age);
 }
 
 TEST(TargetMemories, ForgetTheRecentAndThenKeepNewOnesBesideWhatIsLeft) {
-  const auto device = cpu::make_fovea_device(1);
-  TargetMemory memory(*device);
-  const auto request = std::make_unique<MemoryRequest>();
-  LookRequest before{}, after{};
+  const auto device = cpu::make_nn_device(1);
+  MemoryBank memory(*device, crop_shape);
+  const std::vector<std::int8_t> logits = logits_of([](int, int) { return 0; });
+  CropRequest before{}, after{};
   for (int frame = 0; frame < 30; ++frame) {
-    memory.keep(*request, frame % 4 == 3);
+    std::ignore = memory.keep(logits, 0, frame % 4 == 3);
     memory.recall(before);
   }
   memory.forget_recent();
-  memory.keep(*request, false);
+  const MemoryRequest request = memory.keep(logits, 0, false);
   memory.recall(after);
   EXPECT_THAT(after.entries,
-              testing::ElementsAre(before.entries[0], request->entry, before.entries[3], before.entries[3]));
-  EXPECT_EQ(std::ranges::count(after.entries, request->entry), 1);
+              testing::ElementsAre(before.entries[0], request.entry, before.entries[3], before.entries[3]));
+  EXPECT_EQ(std::ranges::count(after.entries, request.entry), 1);
   EXPECT_EQ(std::ranges::count(after.pointers, before.pointers[memory_pointers - 1]), memory_pointers - 2);
 }
 
 constexpr Box person{600, 300, 40, 90};
 constexpr Track lost_track{0, {}, 0, TrackState::lost};
 
-Sighting good(const Box& box) { return {box, 0.9F, 8}; }
+MaskMeasurement good(const Box& box) { return {box, 0.9F, 8}; }
 
-TEST(Gazes, TheFastTrackerSteersTheCropWhichWidensWhileTheTargetIsUnseen) {
-  Gaze gaze(person, person);
-  const Box crop = gaze.aim({0, {630, 300, 40, 90}, 1}, hd);
+TEST(CropPolicies, TheFastTrackerSteersTheCropWhichWidensWhileTheTargetIsUnseen) {
+  CropPolicy policy(person, person);
+  const Box crop = policy.aim({0, {630, 300, 40, 90}, 1}, hd);
   EXPECT_NEAR(centre_of(crop).x, 650, 1e-3);
   EXPECT_NEAR(crop.width, 360, 1e-3);
   Box widest;
   for (int frame = 0; frame < 5000; ++frame) {
-    EXPECT_FALSE(gaze.see({}).seen);
-    widest = gaze.aim(lost_track, hd);
+    EXPECT_FALSE(policy.see({}).seen);
+    widest = policy.aim(lost_track, hd);
   }
   EXPECT_EQ(widest, (Box{0, 0, 1280, 720}));
 }
 
-TEST(Gazes, AFastTrackerThatIsUncertainOrJumpsDoesNotSteer) {
+TEST(CropPolicies, AFastTrackerThatIsUncertainOrJumpsDoesNotSteer) {
   for (const Track& fast : {Track{0, {650, 300, 40, 90}, 0.4F, TrackState::uncertain}, Track{0, {900, 300, 40, 90}, 1}})
-    EXPECT_NEAR(centre_of(Gaze(person, person).aim(fast, hd)).x, 620, 1e-3);
+    EXPECT_NEAR(centre_of(CropPolicy(person, person).aim(fast, hd)).x, 620, 1e-3);
 }
 
-TEST(Gazes, ATargetThatWasLastSeenAsASliverComesBackAtItsOwnSizeButNotAsItsOccluder) {
-  Gaze gaze(person, person);
-  EXPECT_TRUE(gaze.see(good({600, 300, 3, 20})).seen);
-  EXPECT_FALSE(gaze.see({}).seen);
+TEST(CropPolicies, ATargetThatWasLastSeenAsASliverComesBackAtItsOwnSizeButNotAsItsOccluder) {
+  CropPolicy policy(person, person);
+  EXPECT_TRUE(policy.see(good({600, 300, 3, 20})).seen);
+  EXPECT_FALSE(policy.see({}).seen);
   for (int frame = 0; frame < 10; ++frame) {
-    static_cast<void>(gaze.aim(lost_track, hd));
-    EXPECT_FALSE(gaze.see(good({500, 200, 200, 300})).seen);
+    static_cast<void>(policy.aim(lost_track, hd));
+    EXPECT_FALSE(policy.see(good({500, 200, 200, 300})).seen);
   }
-  EXPECT_TRUE(gaze.see(good(person)).seen);
+  EXPECT_TRUE(policy.see(good(person)).seen);
 }
 
-TEST(Gazes, OnlyAGoodMaskIsRememberedHoweverFastItGrows) {
-  Gaze gaze(person, person);
-  EXPECT_TRUE(gaze.see(good(person)).remember);
-  EXPECT_FALSE(gaze.see({person, 0.3F, 8}).remember);
-  EXPECT_TRUE(gaze.see(good({600, 300, 80, 90})).remember);
+TEST(CropPolicies, OnlyAGoodMaskIsRememberedHoweverFastItGrows) {
+  CropPolicy policy(person, person);
+  EXPECT_TRUE(policy.see(good(person)).remember);
+  EXPECT_FALSE(policy.see({person, 0.3F, 8}).remember);
+  EXPECT_TRUE(policy.see(good({600, 300, 80, 90})).remember);
 }
 
-TEST(Gazes, ALostFastTrackerIsPutBackOnTheTargetAndASureOneIsNot) {
+TEST(CropPolicies, ALostFastTrackerIsPutBackOnTheTargetAndASureOneIsNot) {
   for (const Track& fast : {lost_track, Track{0, {10, 10, 40, 90}, 1}}) {
-    Gaze gaze(person, person);
+    CropPolicy policy(person, person);
     std::optional<Box> redirection;
     for (int frame = 0; frame < 3; ++frame) {
       EXPECT_FALSE(redirection);
-      static_cast<void>(gaze.aim(fast, hd));
-      static_cast<void>(gaze.see(good(person)));
-      redirection = gaze.redirection();
+      static_cast<void>(policy.aim(fast, hd));
+      static_cast<void>(policy.see(good(person)));
+      redirection = policy.redirection();
     }
     EXPECT_EQ(redirection, fast == lost_track ? std::optional(person) : std::nullopt);
   }
 }
 
-TEST(Gazes, AFastTrackerThatStaysLostIsPutOnAMaskThatCameBackByItselfOnlyLater) {
-  Gaze gaze(person, person);
+TEST(CropPolicies, AFastTrackerThatStaysLostIsPutOnAMaskThatCameBackByItselfOnlyLater) {
+  CropPolicy policy(person, person);
   for (int frame = 0; frame < 5; ++frame) {
-    static_cast<void>(gaze.aim(lost_track, hd));
-    static_cast<void>(gaze.see({}));
+    static_cast<void>(policy.aim(lost_track, hd));
+    static_cast<void>(policy.see({}));
   }
   for (int frame = 1; frame <= 10; ++frame) {
-    static_cast<void>(gaze.aim(lost_track, hd));
-    EXPECT_TRUE(gaze.see(good(person)).seen);
-    EXPECT_EQ(gaze.redirection().has_value(), frame == 10);
+    static_cast<void>(policy.aim(lost_track, hd));
+    EXPECT_TRUE(policy.see(good(person)).seen);
+    EXPECT_EQ(policy.redirection().has_value(), frame == 10);
   }
 }
 
-TEST(Gazes, AFairMaskThatIsFaintlyOutOfViewKeepsATargetButDoesNotBringItBack) {
-  Gaze gaze(person, person);
-  EXPECT_TRUE(gaze.see({person, 0.8F, -0.5F}).seen);
-  EXPECT_FALSE(gaze.see({person, 0.3F, -0.5F}).seen);
-  EXPECT_FALSE(gaze.see({person, 0.8F, -0.5F}).seen);
-  EXPECT_FALSE(Gaze(person, person).see({person, 0.8F, -3}).seen);
+TEST(CropPolicies, AFairMaskThatIsFaintlyOutOfViewKeepsATargetButDoesNotBringItBack) {
+  CropPolicy policy(person, person);
+  EXPECT_TRUE(policy.see({person, 0.8F, -0.5F}).seen);
+  EXPECT_FALSE(policy.see({person, 0.3F, -0.5F}).seen);
+  EXPECT_FALSE(policy.see({person, 0.8F, -0.5F}).seen);
+  EXPECT_FALSE(CropPolicy(person, person).see({person, 0.8F, -3}).seen);
 }
 
 TEST(Arbiters, BlendBoxesThatAgreeAndTakeTheMasksOtherwise) {

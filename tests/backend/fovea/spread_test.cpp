@@ -1,14 +1,15 @@
 #include <gtest/gtest.h>
 
-#include "core/fovea/gaze.hpp"
-#include "core/fovea/network/shapes.hpp"
 #include "core/regions.hpp"
+#include "core/segmentation/crop_policy.hpp"
+#include "crop_shape.hpp"
 
 // Masks that spread, as a network's do, over what lies beside the target.
 namespace saccade::test {
 namespace {
 
-using namespace fovea;
+using namespace segmentation;
+using namespace sam2;
 
 constexpr Box walker{200, 200, 40, 80};
 constexpr Track sure_on_walker{0, walker, 1};
@@ -28,22 +29,22 @@ class Watch {
 
   Verdict look(const Track& fast, std::initializer_list<Box> parts, float quality, bool crowded = false) {
     constexpr FrameSize frame{512, 512};
-    std::vector<std::int8_t> logits(std::size_t{look_logits} * look_logits);
+    std::vector<std::int8_t> logits(static_cast<std::size_t>(crop_shape.logit_side()) * crop_shape.logit_side());
     for (int at = 0; at < std::ssize(logits); ++at) {
-      const int row = at / look_logits;
-      const Box cell{static_cast<float>(at % look_logits * 4), static_cast<float>(row * 4), 4, 4};
+      const int row = at / crop_shape.logit_side();
+      const Box cell{static_cast<float>(at % crop_shape.logit_side() * 4), static_cast<float>(row * 4), 4, 4};
       logits[at] = std::ranges::any_of(parts, [&](const Box& part) { return shared_area(part, cell) > 8; }) ? 64 : -64;
     }
-    static_cast<void>(gaze_.aim(fast, frame));
-    outline_.assign(logits.data(), look_logits, {0, 0, 512, 512}, frame);
-    gaze_.trim(outline_, quality);
-    return gaze_.see({outline_.box(), quality, 8, outline_.area(), false, crowded});
+    static_cast<void>(policy_.aim(fast, frame));
+    outline_.assign(logits.data(), crop_shape.logit_side(), {0, 0, 512, 512}, frame);
+    policy_.trim(outline_, quality);
+    return policy_.see({outline_.box(), quality, 8, outline_.area(), false, crowded});
   }
 
   [[nodiscard]] Box box() const { return outline_.box(); }
 
  private:
-  Gaze gaze_{walker, walker};
+  CropPolicy policy_{walker, walker};
   Outline outline_;
 };
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "core/regions.hpp"
-#include "fovea/tracker_pair.hpp"
+#include "fovea/model_choice.hpp"
 #include "support/backends.hpp"
 #include "support/model.hpp"
 

@@ -58,7 +58,7 @@ class GpuFailure : public testing::Test {
     driver.ask(Save{folder_ / "kept.saccade"});
     const project::Project kept = project::load(folder_ / "kept.saccade");
     for (int frame = 0; frame < 20; ++frame) {
-      const project::Row* row = kept.document.row(0, frame);
+      const Observation* row = kept.document.row(0, frame);
       ASSERT_NE(row, nullptr) << frame;
       EXPECT_NEAR(row->box.x, SlidingClip::box(frame).x, 2) << frame;
     }

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <random>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 #include "support/backends.hpp"
 #include "support/clips.hpp"
 #include "support/workbench_driver.hpp"

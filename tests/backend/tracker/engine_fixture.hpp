@@ -44,7 +44,7 @@ class EngineTest : public TrackerTest {
   }
 
   /// Lasts until the next call, as does pyramid().
-  [[nodiscard]] const tracking::Target& target() {
+  [[nodiscard]] const tracking::BoxTarget& target() {
     target_ = read(engine->settled().targets);
     return target_[0];
   }
@@ -59,7 +59,7 @@ class EngineTest : public TrackerTest {
   std::unique_ptr<tracking::Engine> engine;
 
  private:
-  std::vector<tracking::Target> target_;
+  std::vector<tracking::BoxTarget> target_;
   std::vector<Pixel> pixels_;
 };
 

@@ -13,18 +13,18 @@ using namespace tracking;
 
 /// A target with its particles, on the host.
 struct TargetCopy {
-  std::unique_ptr<Target> target = std::make_unique<Target>();
+  std::unique_ptr<BoxTarget> target = std::make_unique<BoxTarget>();
   std::vector<float> particles = std::vector<float>(Particles::floats(Tuning{}.particles));
 
   explicit TargetCopy(Engine& engine) {
     const Workspace& workspace = engine.settled();
-    engine.copy(target.get(), workspace.targets, sizeof(Target));
+    engine.copy(target.get(), workspace.targets, sizeof(BoxTarget));
     engine.copy(particles.data(), workspace.particles, particles.size() * sizeof(float));
   }
 
   void write_to(Engine& engine) const {
     const Workspace& workspace = engine.settled();
-    engine.copy(workspace.targets, target.get(), sizeof(Target));
+    engine.copy(workspace.targets, target.get(), sizeof(BoxTarget));
     engine.copy(workspace.particles, particles.data(), particles.size() * sizeof(float));
   }
 };
@@ -52,18 +52,20 @@ double relative_error(const void* actual, const void* expected, std::size_t byte
 constexpr double binned_tolerance = 2e-2;
 constexpr double smooth_tolerance = 2e-3;
 
-void expect_alike_decisions(const Target& ours, const Target& theirs) {
+void expect_alike_decisions(const BoxTarget& ours, const BoxTarget& theirs) {
   constexpr double tolerance = smooth_tolerance;
-  EXPECT_EQ(ours.state.standing.state, theirs.state.standing.state);
-  EXPECT_EQ(ours.found.choice.look, theirs.found.choice.look);
+  EXPECT_EQ(ours.state.status.state, theirs.state.status.state);
+  EXPECT_EQ(ours.found.choice.window_index, theirs.found.choice.window_index);
   EXPECT_EQ(ours.found.refinement.view, theirs.found.refinement.view);
   EXPECT_EQ(ours.found.weighing.search.active, theirs.found.weighing.search.active);
   EXPECT_EQ(ours.bank.count, theirs.bank.count);
-  for (int look = 0; look < look_count; ++look) {
-    EXPECT_EQ(ours.found.looks[look].active, theirs.found.looks[look].active);
-    EXPECT_ALIKE(float, found.looks[look].sighting.pose);
-    EXPECT_NEAR(ours.found.looks[look].sighting.response, theirs.found.looks[look].sighting.response, tolerance);
-    EXPECT_NEAR(ours.found.looks[look].sighting.likeness, theirs.found.looks[look].sighting.likeness, tolerance);
+  for (int index = 0; index < window_count; ++index) {
+    EXPECT_EQ(ours.found.search_windows[index].active, theirs.found.search_windows[index].active);
+    EXPECT_ALIKE(float, found.search_windows[index].candidate.pose);
+    EXPECT_NEAR(ours.found.search_windows[index].candidate.response,
+                theirs.found.search_windows[index].candidate.response, tolerance);
+    EXPECT_NEAR(ours.found.search_windows[index].candidate.likeness,
+                theirs.found.search_windows[index].candidate.likeness, tolerance);
   }
   EXPECT_ALIKE(float, state.pose);
   EXPECT_ALIKE(float, state.course);
@@ -78,22 +80,22 @@ void expect_alike_decisions(const Target& ours, const Target& theirs) {
   EXPECT_NEAR(ours.found.novelty, theirs.found.novelty, tolerance);
   EXPECT_ALIKE(float, found.runner_up);
   EXPECT_ALIKE(float, found.blob);
-  EXPECT_ALIKE(float, ground.area);
-  for (int other = 0; other < LookAlike::capacity; ++other) {
-    EXPECT_EQ(ours.look_alikes[other].life, theirs.look_alikes[other].life);
-    EXPECT_ALIKE(float, look_alikes[other].pose);
+  EXPECT_ALIKE(float, background.area);
+  for (int other = 0; other < Distractor::capacity; ++other) {
+    EXPECT_EQ(ours.distractors[other].life, theirs.distractors[other].life);
+    EXPECT_ALIKE(float, distractors[other].pose);
   }
   EXPECT_NEAR(ours.found.continuity, theirs.found.continuity, tolerance);
 }
 
-void expect_alike_models(const Target& ours, const Target& theirs) {
+void expect_alike_models(const BoxTarget& ours, const BoxTarget& theirs) {
   constexpr double tolerance = smooth_tolerance;
   EXPECT_ALIKE(float, filter.sample);
   EXPECT_ALIKE(float, filter.mean_sample);
   EXPECT_ALIKE(float, filter.recent);
   EXPECT_ALIKE(float, filter.multiplier);
   EXPECT_ALIKE(float, filter.lasting);
-  EXPECT_ALIKE(std::uint8_t, ground.plates);
+  EXPECT_ALIKE(std::uint8_t, background.plates);
   EXPECT_ALIKE(float, palette);
   EXPECT_ALIKE(float, bank.mean_thumbnail);
   EXPECT_ALIKE(float, bank.surface);
@@ -105,16 +107,16 @@ void expect_alike_models(const Target& ours, const Target& theirs) {
   }
 }
 
-void expect_alike_maps(const Target& ours, const Target& theirs) {
+void expect_alike_maps(const BoxTarget& ours, const BoxTarget& theirs) {
   constexpr double tolerance = binned_tolerance;
   EXPECT_ALIKE(std::uint32_t, colours.counts);
   EXPECT_ALIKE(std::uint8_t, search.kept);
-  for (int look = 0; look < look_count; ++look) {
-    EXPECT_ALIKE(float, windows[look].cells);
-    EXPECT_ALIKE(float, windows[look].pair_response);
-    EXPECT_ALIKE(float, windows[look].posterior);
-    EXPECT_ALIKE(float, windows[look].sameness);
-    EXPECT_ALIKE(float, windows[look].likelihood);
+  for (int index = 0; index < window_count; ++index) {
+    EXPECT_ALIKE(float, windows[index].cells);
+    EXPECT_ALIKE(float, windows[index].pair_response);
+    EXPECT_ALIKE(float, windows[index].posterior);
+    EXPECT_ALIKE(float, windows[index].sameness);
+    EXPECT_ALIKE(float, windows[index].likelihood);
   }
   for (int block = 0; block < SearchResults::blocks; ++block) {
     EXPECT_NEAR(ours.search.finds[block].score, theirs.search.finds[block].score, tolerance);
@@ -152,7 +154,7 @@ TEST_P(Parity, EachStepGivesWhatTheCpuGivesFromTheSameState) {
       const std::size_t quantities = sizeof(float) * (Particles::shape + Particles::quantities) * Tuning{}.particles;
       EXPECT_LE(relative_error<float>(ours.particles.data(), theirs.particles.data(), quantities), binned_tolerance);
       stages.insert(name);
-      states.insert(theirs.target->state.standing.state);
+      states.insert(theirs.target->state.status.state);
     }
   }
   EXPECT_EQ(states.size(), 3) << "the scene must lead through every state";

@@ -37,10 +37,10 @@ double covariance(const std::vector<double>& a, const std::vector<double>& b) {
 
 TEST_P(Stages, TheSsdSurfaceIsThatOfNormalisedPatches) {
   walk(3);
-  const Target& seen = target();
+  const BoxTarget& seen = target();
   const auto& view = seen.bank.views[seen.found.refinement.view].picture.grey;
   const std::vector<double> stored(std::begin(view), std::end(view));
-  const Sampler sampler(pyramid(), seen.found.choice.sighting.pose, view_side, view_side);
+  const Sampler sampler(pyramid(), seen.found.choice.candidate.pose, view_side, view_side);
   for (int shift = 0; shift < refinement_shifts * refinement_shifts; ++shift) {
     const auto patch = patch_of(sampler, shift % refinement_shifts - refinement_reach,
                                 shift / refinement_shifts - refinement_reach, view_side);
@@ -52,7 +52,7 @@ TEST_P(Stages, TheSsdSurfaceIsThatOfNormalisedPatches) {
 TEST_P(Stages, ThePrefilterKeepsTheWindowsWithVarianceAndOnlyThoseAreMatched) {
   walk(3);
   for (int frame = 0; frame < 3; ++frame) update(scenery.draw({}));
-  const Target& seen = target();
+  const BoxTarget& seen = target();
   const SearchPlan& plan = seen.found.weighing.search;
   ASSERT_TRUE(plan.active);
   const Sampler sampler(pyramid(), search_window(plan, 0, 0), thumbnail_side, thumbnail_side);
@@ -75,7 +75,7 @@ TEST_P(Stages, ThePrefilterKeepsTheWindowsWithVarianceAndOnlyThoseAreMatched) {
 
 TEST_P(Stages, TheResponseIsTheInverseTransformOfItsSpectrum) {
   walk(2);
-  const Window& window = target().windows[predicted_look];
+  const Window& window = target().windows[predicted_window];
   for (int entry = 0; entry < map_side * map_side; entry += 37) {
     const int x = entry % map_side;
     const int y = entry / map_side;
@@ -96,8 +96,8 @@ TEST_P(Stages, TheResponseIsTheInverseTransformOfItsSpectrum) {
 
 TEST_P(Stages, TheSpectraHoldTheEnergyOfTheirChannels) {
   walk(2);
-  const Target& seen = target();
-  const int learned = seen.found.lesson.reuses_window ? predicted_look : recentred_look;
+  const BoxTarget& seen = target();
+  const int learned = seen.found.lesson.reuses_window ? predicted_window : recentred_window;
   for (int pair = 0; pair < channel_pairs; ++pair) {
     double energy = 0;
     for (int at = 0; at < 2 * spectrum_size; ++at) {
@@ -111,7 +111,7 @@ TEST_P(Stages, TheSpectraHoldTheEnergyOfTheirChannels) {
 TEST_P(Stages, TheHistogramsStayDistributions) {
   engine->configure({.learning_rate = 4}, {});  // The counts then outgrow their words several times.
   walk(60);
-  const Target& seen = target();
+  const BoxTarget& seen = target();
   const auto total = [](const auto& shares) { return std::accumulate(std::begin(shares), std::end(shares), 0.0); };
   double foreground = 0;
   double background = 0;
@@ -156,7 +156,7 @@ TEST_P(Stages, ThePrefilterAlmostNeverRejectsTheTargetWhenLenient) {
     const auto time = static_cast<float>(frame);
     scenery.contrast = (1 - time / 200) * (frame % 10 < 5 ? 1 : 0.55F);
     const float threshold = variance_threshold(target(), {});
-    const bool lenient = target().state.age % recipe::lenient_interval == 0;
+    const bool lenient = target().state.age % parameters::lenient_interval == 0;
     update(scenery.draw({{walker(frame), 1, time / 100}}));
     const Sampler sampler(pyramid(), first_state(walker(frame), 0).pose, thumbnail_side, thumbnail_side);
     const auto patch = patch_of(sampler, 0, 0, thumbnail_side);
@@ -175,9 +175,9 @@ TEST_P(Stages, TheGroundIsFollowedAsTheCameraPansAndIsKnownBehindTheTarget) {
   };
   start(panned(0), {100, 96, 48, 48});
   for (int frame = 1; frame <= 30; ++frame) update(panned(frame));
-  const Target& seen = target();
-  EXPECT_NEAR(seen.ground.drift.x, -3, 0.2);
-  EXPECT_NEAR(seen.ground.drift.y, 0, 0.2);
+  const BoxTarget& seen = target();
+  EXPECT_NEAR(seen.background.drift.x, -3, 0.2);
+  EXPECT_NEAR(seen.background.drift.y, 0, 0.2);
   EXPECT_GT(seen.found.known, 0.9);
   EXPECT_GT(seen.found.novelty, 0.6);
 }
@@ -190,7 +190,7 @@ TEST(Philox, GivesThePublishedAnswers) {
 }
 
 TEST(TargetMemory, StaysUnderFourMegabytesWithRoomToGrow) {
-  EXPECT_LE((sizeof(Target) + Particles::floats(Tuning{}.particles) * sizeof(float)) * 9 / 8, 4'000'000);
+  EXPECT_LE((sizeof(BoxTarget) + Particles::floats(Tuning{}.particles) * sizeof(float)) * 9 / 8, 4'000'000);
 }
 
 }  // namespace

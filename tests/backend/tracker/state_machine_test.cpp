@@ -1,4 +1,4 @@
-#include "core/tracking/decide/state_machine.hpp"
+#include "core/tracking/state_machine.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@ namespace saccade::test {
 namespace {
 
 using tracking::Sign;
-using tracking::Standing;
+using tracking::TrackStatus;
 using tracking::Transition;
 
 constexpr auto sure = TrackState::tracking;
@@ -18,10 +18,10 @@ constexpr auto lost = TrackState::lost;
 TEST(StateMachine, FollowsItsTable) {
   struct Case {
     const char* name;
-    Standing before;
+    TrackStatus before;
     Sign sign;
     Transition transition;
-    Standing after;
+    TrackStatus after;
   };
   using enum Transition;
   const std::vector<Case> cases{
@@ -42,7 +42,7 @@ TEST(StateMachine, FollowsItsTable) {
   };
   for (const Case& one : cases) {
     SCOPED_TRACE(one.name);
-    const Standing after = standing_after(one.before, one.sign);
+    const TrackStatus after = status_after(one.before, one.sign);
     EXPECT_EQ(transition(one.before, one.sign), one.transition);
     EXPECT_EQ(after.state, one.after.state);
     EXPECT_EQ(after.weak_frames, one.after.weak_frames);
@@ -51,8 +51,8 @@ TEST(StateMachine, FollowsItsTable) {
 }
 
 TEST(StateMachine, ACutLosesTheTargetAndItsEvidence) {
-  EXPECT_EQ(tracking::standing_after_cut({sure, 0, 0}), (Standing{lost, 1, 0}));
-  EXPECT_EQ(tracking::standing_after_cut({lost, 7, 0.3F}), (Standing{lost, 7, 0}));
+  EXPECT_EQ(tracking::status_after_cut({sure, 0, 0}), (TrackStatus{lost, 1, 0}));
+  EXPECT_EQ(tracking::status_after_cut({lost, 7, 0.3F}), (TrackStatus{lost, 7, 0}));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 #include "support/clips.hpp"
 
 namespace saccade::test {

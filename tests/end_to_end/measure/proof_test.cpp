@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "common/text.hpp"
 #include "film.hpp"
+#include "io/text.hpp"
 #include "support/clips.hpp"
 
 // Scenes with known answers, from the pixels to the files. A metre is 100 pixels of the ground.

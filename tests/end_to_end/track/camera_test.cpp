@@ -37,7 +37,7 @@ TEST_F(Webcam, IsTrackedInTheFasterFormatAndSaysWhichItGot) {
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr(mode));
     EXPECT_THAT(outcome.err, testing::ContainsRegex("[0-9]+ dropped, latency [0-9]+ ms"));
-    const std::vector<Row> rows = rows_of(outcome.out);
+    const std::vector<CsvRow> rows = rows_of(outcome.out);
     ASSERT_EQ(rows.size(), 10);
     EXPECT_EQ(rows[9].state, "tracking");
     EXPECT_NEAR(rows[9].box.x, 20, 1);
@@ -73,7 +73,7 @@ TEST_F(Webcam, ReconnectsAfterBeingUnpluggedAndIsRecordedByTheWallClock) {
   const Outcome outcome = process.wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
 
-  const std::vector<Row> rows = rows_of(outcome.out);
+  const std::vector<CsvRow> rows = rows_of(outcome.out);
   const std::vector<double> recorded = frame_times("b.mp4");
   ASSERT_FALSE(recorded.empty());
   EXPECT_NEAR(recorded.back() - recorded.front(), rows.back().time_s, 0.1);

@@ -1,4 +1,4 @@
-#include "engine/model/download.hpp"
+#include "run/download/download.hpp"
 
 #include <fmt/format.h>
 

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/text.hpp"
+#include "io/text.hpp"
 
 namespace saccade::test {
 
-std::vector<Row> rows_of(const std::string& csv) {
+std::vector<CsvRow> rows_of(const std::string& csv) {
   const std::vector<std::string_view> lines = split(csv, "\n");
   if (lines.size() > 1) {
     EXPECT_TRUE(lines[0].starts_with("frame,time_s,id,x,y,w,h,confidence,state")) << lines[0];
   }
-  std::vector<Row> rows;
+  std::vector<CsvRow> rows;
   for (std::size_t i = 1; i + 1 < lines.size(); ++i) {
     const std::vector<std::string_view> cells = split(lines[i], ",");
     const auto value = [&](int column) {
@@ -30,9 +30,9 @@ std::vector<Row> rows_of(const std::string& csv) {
   return rows;
 }
 
-void expect_on_track(std::span<const Row> rows) {
+void expect_on_track(std::span<const CsvRow> rows) {
   EXPECT_FALSE(rows.empty());
-  for (const Row& row : rows) {
+  for (const CsvRow& row : rows) {
     const Box truth = SlidingClip::box(row.frame);
     ASSERT_EQ(row.state, "tracking") << "frame " << row.frame;
     for (const auto side : {&Box::x, &Box::y, &Box::width, &Box::height}) {

@@ -8,7 +8,7 @@
 
 namespace saccade::test {
 
-struct Row {
+struct CsvRow {
   std::int64_t frame = 0;
   double time_s = 0;
   int id = 0;
@@ -18,10 +18,10 @@ struct Row {
 };
 
 /// The complete rows of a CSV track file, whose header it checks.
-[[nodiscard]] std::vector<Row> rows_of(const std::string& csv);
+[[nodiscard]] std::vector<CsvRow> rows_of(const std::string& csv);
 
 /// Within two pixels of the SlidingClip's target, and sure of it.
-void expect_on_track(std::span<const Row> rows);
+void expect_on_track(std::span<const CsvRow> rows);
 
 /// That the program refused, with status 2 and one line that holds all of `parts`.
 void expect_refusal(const Outcome& outcome, const Words& parts);

@@ -55,7 +55,7 @@ class WithTheModel : public TrackTest {
 TEST_F(WithTheModel, APointGivesMasksAndAProjectThatReplaysToTheSame) {
   const Outcome first = with_model("demo --start 5 --end 6 --point red=1000,200 --masks first --save a.saccade");
   ASSERT_EQ(first.status, 0) << first.err;
-  const std::vector<Row> rows = rows_of(first.out);
+  const std::vector<CsvRow> rows = rows_of(first.out);
   ASSERT_EQ(rows.size(), 2);
   const std::string png = read_bytes(folder / "first/00006.png");
   EXPECT_EQ(png.substr(24, 2), "\x08\x03") << "8 bits, with a palette";

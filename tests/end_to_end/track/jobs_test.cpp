@@ -24,7 +24,7 @@ TEST_F(Jobs, ExportAfterImportGivesTheSameFileAndSoDoesItsProject) {
 TEST_F(Jobs, ImportedBoxesAreContinuedOnlyOnRequest) {
   write_bytes(folder / "boxes.txt", "1,1,21,97,48,48\n11,1,41,97,48,48\n");
   EXPECT_EQ(rows_of(track("a.mp4 --import boxes.txt").out).size(), 2);
-  const std::vector<Row> rows = rows_of(track("a.mp4 --import boxes.txt --continue").out);
+  const std::vector<CsvRow> rows = rows_of(track("a.mp4 --import boxes.txt --continue").out);
   EXPECT_EQ(rows.size(), 20);
   expect_on_track(rows);
   expect_refusal(track("a.mp4 --import boxes.txt --out boxes.txt"), {"boxes.txt"});
@@ -38,7 +38,7 @@ TEST_F(Jobs, ADataSetHasThePicturesOfItsLabels) {
   EXPECT_THAT(read_bytes(folder / "set/labels/a_000010.txt"), testing::ContainsRegex("^0 0\\.(19|20)"));
 }
 
-TEST_F(Jobs, AProjectRemembersItsLookAndItsImage) {
+TEST_F(Jobs, AProjectRemembersItsStyleAndItsImage) {
   ffmpeg(folder, "-f lavfi -i color=red@0.5:s=16x16,format=rgba -frames:v 1 pin.png");
   const std::string job = "a.mp4 --box ball=20,96,48,48 --box 200,9,30,30 --style pin --image pin.png --encoder ffv1";
   const auto recorded = [&](const std::string& arguments) {
@@ -77,7 +77,7 @@ TEST_F(Jobs, BothWaysFillsALostSpanFromItsFarEnd) {
   write_bytes(
       folder / "boxes.csv",
       "frame,id,x,y,w,h,state\n0,0,20,96,48,48,\n1,0,200,9,48,48,lost\n2,0,200,9,48,48,lost\n3,0,26,96,48,48,\n");
-  const std::vector<Row> rows = rows_of(track("a.mp4 --import boxes.csv --both-ways --end 5").out);
+  const std::vector<CsvRow> rows = rows_of(track("a.mp4 --import boxes.csv --both-ways --end 5").out);
   EXPECT_EQ(rows.size(), 6);
   expect_on_track(rows);
 }

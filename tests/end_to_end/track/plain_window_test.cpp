@@ -38,7 +38,7 @@ TEST_F(PlainWindows, TakeDraggedBoxesAndShowTheTracking) {
 
   const Outcome outcome = process.wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  const std::vector<Row> rows = rows_of(outcome.out);
+  const std::vector<CsvRow> rows = rows_of(outcome.out);
   ASSERT_EQ(rows.size(), 110);
   EXPECT_EQ(rows[0].box, SlidingClip::box(10));
   expect_on_track(rows);

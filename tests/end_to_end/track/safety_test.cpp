@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "common/descriptor.hpp"
 #include "fixture.hpp"
+#include "io/descriptor.hpp"
 
 namespace saccade::test {
 namespace {

@@ -10,11 +10,11 @@ constexpr const char* variable_rate = "-vf setpts=N+2*max(N-60\\,0) -fps_mode vf
 
 class Sources : public TrackTest {
  protected:
-  std::vector<Row> expect_tracked(const std::string& source) {
+  std::vector<CsvRow> expect_tracked(const std::string& source) {
     const Outcome outcome = track({source, "--box", "20,96,48,48"});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
-    std::vector<Row> rows = rows_of(outcome.out);
+    std::vector<CsvRow> rows = rows_of(outcome.out);
     EXPECT_EQ(rows.size(), SlidingClip::frames);
     for (std::size_t i = 0; i < rows.size(); ++i) EXPECT_EQ(rows[i].frame, i);
     expect_on_track(rows);
@@ -23,7 +23,7 @@ class Sources : public TrackTest {
 };
 
 TEST_F(Sources, APlainClipGivesARowAFrameFromTheGivenBoxOn) {
-  const std::vector<Row> rows = expect_tracked(write_sliding_clip(folder, "a.mp4"));
+  const std::vector<CsvRow> rows = expect_tracked(write_sliding_clip(folder, "a.mp4"));
   EXPECT_EQ(rows.at(0).box, SlidingClip::box(0));
   EXPECT_EQ(rows.at(0).confidence, 1);
   EXPECT_NEAR(rows.at(119).time_s, 119 / 30.0, 1e-6);
@@ -67,16 +67,16 @@ TEST_F(Sources, AFolderOfUnpaddedNamesWithAStrayFile) {
 TEST_F(Sources, AVariableRateKeepsTrueTimesAndExactFrames) {
   write_sliding_clip(folder, "a.mp4", variable_rate);
   for (const std::string start : {"60", "2s"}) {
-    const std::vector<Row> rows = rows_of(track("a.mp4 --box 140,96,48,48@" + start).out);
+    const std::vector<CsvRow> rows = rows_of(track("a.mp4 --box 140,96,48,48@" + start).out);
     ASSERT_EQ(rows.size(), 60);
     expect_on_track(rows);
     EXPECT_EQ(rows[0].frame, 60);
     EXPECT_NEAR(rows[59].time_s, 7.9, 1e-6);
   }
-  const std::vector<Row> rows = rows_of(track("a.mp4 --box 20,96,48,48 --record out.mp4").out);
+  const std::vector<CsvRow> rows = rows_of(track("a.mp4 --box 20,96,48,48 --record out.mp4").out);
   const std::vector<double> recorded = frame_times("out.mp4");
   ASSERT_EQ(recorded.size(), 120);
-  for (const Row& row : rows) EXPECT_NEAR(recorded[row.frame], row.time_s, 1e-4);
+  for (const CsvRow& row : rows) EXPECT_NEAR(recorded[row.frame], row.time_s, 1e-4);
 }
 
 TEST_F(Sources, StartAndEndTakeFramesOrTimes) {
@@ -84,7 +84,7 @@ TEST_F(Sources, StartAndEndTakeFramesOrTimes) {
   for (const std::string range : {"--start 65 --end 79", "--start 2.5s --end 0:04"}) {
     for (const Outcome& outcome : {track("a.ts --box 150,96,48,48 " + range),
                                    track_in_shell("cat a.ts | \"$@\"", "/dev/stdin --box 150,96,48,48 " + range)}) {
-      const std::vector<Row> rows = rows_of(outcome.out);
+      const std::vector<CsvRow> rows = rows_of(outcome.out);
       ASSERT_EQ(rows.size(), 15) << outcome.err;
       EXPECT_EQ(rows[0].frame, 65);
       expect_on_track(rows);
@@ -100,7 +100,7 @@ TEST_F(Sources, AStreamCutShortGivesEveryFrameThatDecodes) {
   write_bytes(folder / "cut.ts", whole.substr(0, std::stoul(starts.at(100)) + 3000));  // inside a keyframe
   const Outcome outcome = track("cut.ts --box 20,96,48,48");
   EXPECT_EQ(outcome.status, 0);
-  const std::vector<Row> rows = rows_of(outcome.out);
+  const std::vector<CsvRow> rows = rows_of(outcome.out);
   ASSERT_EQ(rows.size(), 101);
   expect_on_track(std::span(rows).first(100));
   EXPECT_THAT(outcome.err, HasSubstr("warning: 'cut.ts' is damaged"));

@@ -35,7 +35,7 @@ class Streams : public TrackTest {
 
   static void expect_still_target(const Outcome& outcome) {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    const std::vector<Row> rows = rows_of(outcome.out);
+    const std::vector<CsvRow> rows = rows_of(outcome.out);
     ASSERT_GE(rows.size(), 10);
     EXPECT_EQ(rows.back().state, "tracking");
     EXPECT_NEAR(rows.back().box.x, 20, 1);

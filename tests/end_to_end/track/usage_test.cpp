@@ -62,7 +62,7 @@ TEST_F(Usage, SeparatorsThreadsAndTheLocaleChangeNothing) {
 
 TEST_F(Usage, TargetsAreNumberedAsGivenAndStartOnTheirOwnFrames) {
   const Outcome outcome = track("a.mp4 --box late=78,96,48,48@29 --box early=40,96,48,48@10");
-  const std::vector<Row> rows = rows_of(outcome.out);
+  const std::vector<CsvRow> rows = rows_of(outcome.out);
   ASSERT_EQ(rows.size(), 21);
   expect_on_track(rows);
   EXPECT_EQ(rows[0].id, 1);

@@ -92,7 +92,7 @@ TEST_F(WindowTest, DragSpaceAndQuitWriteTheTracksTheVideoAndTheProject) {
   screen.keys("space");
   const project::Document document = saved_once(is_tracked_to_the_end);
   quit();
-  document.targets.at(0).rows.for_each(0, project::last_frame, [](int frame, const project::Row& row) {
+  document.targets.at(0).rows.for_each(0, project::last_frame, [](int frame, const Observation& row) {
     EXPECT_LT(length(Rect::of(row.box).centre() - Rect::of(SlidingClip::box(frame)).centre()), 4) << "frame " << frame;
   });
   EXPECT_EQ(frames_in("video.mp4"), SlidingClip::frames);

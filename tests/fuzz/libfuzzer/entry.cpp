@@ -4,7 +4,7 @@
 #include <saccade/errors.hpp>
 
 #include "../parser_checks.hpp"
-#include "common/output_file.hpp"
+#include "io/output_file.hpp"
 
 using saccade::test::parser_checks;
 

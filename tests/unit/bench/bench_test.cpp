@@ -7,7 +7,7 @@
 #include "bench/files.hpp"
 #include "bench/report.hpp"
 #include "bench/timing.hpp"
-#include "common/scratch_folder.hpp"
+#include "io/scratch_folder.hpp"
 #include "media/source.hpp"
 
 namespace saccade::bench {
@@ -62,14 +62,14 @@ TEST(BenchTiming, TrialsTakeTurnsAndEachKeepsItsOwnCount) {
 TEST(BenchOutcome, AWrongResultHasNoFigure) {
   const Outcome outcome = run_benchmark({"row", "", [] {
                                            verify(false, "it must be right");
-                                           return std::vector<Row>(1);
+                                           return std::vector<BenchRow>(1);
                                          }});
   EXPECT_EQ(outcome.status, Outcome::Status::failed);
   EXPECT_THAT(table_lines(outcome), ContainsRegex("^row +failed: wrong result: it must be right\n$"));
 }
 
 TEST(BenchOutcome, AMissingPeerIsNotedAndTheOthersAreCompared) {
-  Row row{{0.02, 0.031}};
+  BenchRow row{{0.02, 0.031}};
   add_peer(row, "absent", []() -> Figure { throw Unavailable("not here"); });
   add_peer(row, "slow", [] { return Figure{0.5}; });
   EXPECT_THAT(table_lines({.name = "row", .rows = {row}}),

@@ -4,7 +4,7 @@
 
 #include <saccade/errors.hpp>
 
-#include "common/text_file.hpp"
+#include "io/text_file.hpp"
 
 namespace saccade {
 namespace {

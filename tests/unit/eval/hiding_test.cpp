@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "common/review.hpp"
-#include "engine/project/second_opinion.hpp"
+#include "document/review.hpp"
+#include "document/second_opinion.hpp"
 
 namespace saccade::test {
 namespace {
@@ -29,8 +29,8 @@ TEST(Cover, StopsWanderingOnceItsTargetHasGone) {
 }
 
 TEST(Cover, WidensAsTheBoxShrinks) {
-  const auto width = [](float given_side) {
-    return places_to_cover({{0, middle, 1}, "", {}, 0, {}, given_side}, 0, {middle}, 0.25F, picture).at(0).width;
+  const auto width = [](float keyframe_side) {
+    return places_to_cover({{0, middle, 1}, "", {}, 0, {}, keyframe_side}, 0, {middle}, 0.25F, picture).at(0).width;
   };
   EXPECT_EQ(width(20), 60);
   EXPECT_EQ(width(60), 80);
@@ -38,12 +38,12 @@ TEST(Cover, WidensAsTheBoxShrinks) {
 }
 
 TEST(Cover, LiesOnBothOpinionsWhereTheyDiffer) {
-  const NamedTrack track{{0, middle, 1}, "", {}, 0, SecondOpinion{elsewhere}};
+  const Observation track{{0, middle, 1}, "", {}, 0, SecondOpinion{elsewhere}};
   EXPECT_THAT(places_to_cover(track, 0, {middle}, 0, picture), ElementsAre(middle, elsewhere));
 }
 
 TEST(SecondOpinions, FillOnlyWhatIsDoubtful) {
-  const project::Row sure{0, middle}, other{0, elsewhere}, guess{0, elsewhere, 0, lost};
+  const Observation sure{0, middle}, other{0, elsewhere}, guess{0, elsewhere, 0, lost};
   EXPECT_EQ(project::checked(guess, sure).box, middle);
   EXPECT_EQ(project::checked(guess, sure).second, (SecondOpinion{elsewhere, lost}));
   EXPECT_EQ(project::checked(sure, other).box, middle);
@@ -54,7 +54,7 @@ TEST(Review, ListsATargetThatWasLongLostUntilItMoves) {
     ReviewLog log;
     for (int frame = 0; frame < 80; ++frame) {
       const TrackState state = frame >= first && frame < 40 ? lost : tracking;
-      log.add(std::array{NamedTrack{{0, frame < 60 ? middle : elsewhere, 1, state}, ""}});
+      log.add(std::array{Observation{{0, frame < 60 ? middle : elsewhere, 1, state}, ""}});
     }
     return log.spans();
   };

@@ -7,7 +7,7 @@
 namespace saccade::eval {
 namespace {
 
-NamedTrack square_target(TargetId id, int left, int side) {
+Observation square_target(TargetId id, int left, int side) {
   Mask mask;
   for (int y = 100; y < 100 + side; ++y) {
     mask.runs.push_back(
@@ -17,7 +17,7 @@ NamedTrack square_target(TargetId id, int left, int side) {
 }
 
 /// Boundaries match within 4 pixels in a picture of this size.
-LabelPicture picture_of(const std::vector<NamedTrack>& tracks) { return label_picture(tracks, 400, 300); }
+LabelPicture picture_of(const std::vector<Observation>& tracks) { return label_picture(tracks, 400, 300); }
 
 TEST(MaskScores, JIsTheOverlapAndTheBoundaryAllowsASmallShift) {
   const LabelPicture truth = picture_of({square_target(0, 100, 100)});

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <random>
 
-#include "common/markup.hpp"
+#include "io/markup.hpp"
 #include "measure/plot/plot.hpp"
 #include "measure/smoother.hpp"
 #include "measure/tables.hpp"

@@ -21,7 +21,7 @@ struct MeasuredScene {
   }
 
   void lose(TargetId id, int frame, TrackState state = TrackState::lost) {
-    project::Row row = *document.row(id, frame);
+    Observation row = *document.row(id, frame);
     row.state = state;
     document.targets[id].rows.set(frame, row);
   }

@@ -33,7 +33,7 @@ class Hdr : public MediaTest {
     options.warn = collector();
     Recorder recorder(options, source->info());
     recorder.write(source->read().value(),
-                   std::array{NamedTrack{{0, {100, 40, 32, 32}, 1, TrackState::tracking}, "a"}});
+                   std::array{Observation{{0, {100, 40, 32, 32}, 1, TrackState::tracking}, "a"}});
     recorder.finish();
   }
 
@@ -44,7 +44,7 @@ class Hdr : public MediaTest {
     return static_cast<std::uint8_t>(samples.at(at)) | samples.at(at + 1) << 8;
   }
 
-  std::string look_of(const std::string& name) {
+  std::string styling_of(const std::string& name) {
     return ffprobe(folder, "-show_entries stream=pix_fmt,color_space,color_transfer,color_primaries " + name);
   }
 };
@@ -74,8 +74,8 @@ TEST_F(Hdr, IsShownInItsTrueColours) {
 TEST_F(Hdr, IsRecordedWithAllItsBitsAndTags) {
   for (const std::string transfer : {hlg, pq}) {
     write_clip(transfer, ramp);
-    record({.path = {}, .look = usual_look(RecordStyle::clean), .encoder_options = lossless});
-    EXPECT_EQ(look_of("out.mp4"), "yuv420p10le\nbt2020nc\n" + transfer + "\nbt2020\n");
+    record({.path = {}, .styling = usual_styling(RecordStyle::clean), .encoder_options = lossless});
+    EXPECT_EQ(styling_of("out.mp4"), "yuv420p10le\nbt2020nc\n" + transfer + "\nbt2020\n");
     EXPECT_TRUE(samples_of("out.mp4") == samples_of("in.mkv"));
   }
 }
@@ -84,7 +84,7 @@ TEST_F(Hdr, IsPaintedOnInTenBits) {
   write_clip(pq, ramp);
   const std::string plain = samples_of("in.mkv");
   const auto painted = [&](RecordStyle style) {
-    record({.path = {}, .look = usual_look(style), .encoder_options = lossless});
+    record({.path = {}, .styling = usual_styling(style), .encoder_options = lossless});
     return samples_of("out.mp4");
   };
   for (const RecordStyle style : {RecordStyle::blur, RecordStyle::pixelate}) {
@@ -109,7 +109,8 @@ TEST_F(Hdr, FromAPhoneHeldUprightIsTurnedAndKeepsItsMasteringData) {
   turned[matrix + 5] = 1;
   turned[matrix + 12] = turned[matrix + 13] = '\xFF';
   write_bytes(folder / "in.mp4", turned);
-  record({.path = folder / "out.mkv", .look = usual_look(RecordStyle::clean), .encoder_options = lossless}, "in.mp4");
+  record({.path = folder / "out.mkv", .styling = usual_styling(RecordStyle::clean), .encoder_options = lossless},
+         "in.mp4");
   EXPECT_EQ(open("out.mkv")->info().width, 96);
   EXPECT_TRUE(samples_of("out.mkv") == samples_of("in.mp4"));
   EXPECT_THAT(ffprobe(folder, "-show_entries stream_side_data=max_content,max_luminance out.mkv"),
@@ -119,8 +120,8 @@ TEST_F(Hdr, FromAPhoneHeldUprightIsTurnedAndKeepsItsMasteringData) {
 TEST_F(Hdr, IsRecordedToneMappedWhereTheEncoderHasOnlyEightBits) {
   write_clip(hlg, ramp);
   for (const auto& [encoder, options] : {std::pair("libx264", "profile=high"), {"mpeg4", ""}}) {
-    record({.path = {}, .look = usual_look(RecordStyle::clean), .encoder = encoder, .encoder_options = options});
-    EXPECT_EQ(look_of("out.mp4"), "yuv420p\nbt709\nbt709\nbt709\n");
+    record({.path = {}, .styling = usual_styling(RecordStyle::clean), .encoder = encoder, .encoder_options = options});
+    EXPECT_EQ(styling_of("out.mp4"), "yuv420p\nbt709\nbt709\nbt709\n");
     EXPECT_LT(difference(frames_of("out.mp4").at(0), frames_of("in.mkv").at(0)), 2);
   }
   EXPECT_THAT(warnings(), ElementsAre(HasSubstr("tone-mapped"), HasSubstr("tone-mapped")));

@@ -1,7 +1,7 @@
 #include <atomic>
 
-#include "common/channel.hpp"
 #include "fixture.hpp"
+#include "io/channel.hpp"
 #include "media/live/camera_feed.hpp"
 #include "media/live/playlist.hpp"
 #include "media/live/stream_clock.hpp"

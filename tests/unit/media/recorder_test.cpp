@@ -14,13 +14,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pointwise;
 
-using Script = std::function<NamedTrack(std::int64_t frame)>;
+using Script = std::function<Observation(std::int64_t frame)>;
 
-NamedTrack on_track(std::int64_t frame) { return {{0, SlidingClip::box(frame), 1, TrackState::tracking}, "né"}; }
+Observation on_track(std::int64_t frame) { return {{0, SlidingClip::box(frame), 1, TrackState::tracking}, "né"}; }
 
 /// Lost in frames 30 to 39, with a guess far from the last sure place.
-NamedTrack strays(std::int64_t frame) {
-  return frame / 10 == 3 ? NamedTrack{{0, {240, 170, 48, 48}, 0, TrackState::lost}, "né"} : on_track(frame);
+Observation strays(std::int64_t frame) {
+  return frame / 10 == 3 ? Observation{{0, {240, 170, 48, 48}, 0, TrackState::lost}, "né"} : on_track(frame);
 }
 
 class Recording : public MediaTest {
@@ -37,7 +37,7 @@ class Recording : public MediaTest {
   }
 
   static RecordOptions lossless(RecordStyle style) {
-    return {.path = {}, .look = usual_look(style), .encoder_options = "preset=ultrafast:crf=0"};
+    return {.path = {}, .styling = usual_styling(style), .encoder_options = "preset=ultrafast:crf=0"};
   }
 
   /// When the sound first gets loud, counted from the first picture.
@@ -56,7 +56,7 @@ TEST_F(Recording, KeepsEveryFrameItsPixelsAndItsTime) {
   write_sliding_clip(folder, "in.mp4", "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr");
   const std::vector<Frame> given = frames_of("in.mp4");
   for (const char* name : {"out.mp4", "out.MKV", "out.mov"}) {
-    EXPECT_EQ(record("in.mp4", name, {.path = {}, .look = usual_look(RecordStyle::clean)}).frames, 120);
+    EXPECT_EQ(record("in.mp4", name, {.path = {}, .styling = usual_styling(RecordStyle::clean)}).frames, 120);
     const std::vector<Frame> recorded = frames_of(name);
     ASSERT_EQ(recorded.size(), given.size()) << name;
     for (std::size_t i = 0; i < given.size(); ++i) EXPECT_NEAR(recorded[i].time_s, given[i].time_s, 6e-4) << name << i;
@@ -157,15 +157,15 @@ TEST_F(Recording, KeepsFieldsOrElseMergesThem) {
     ffmpeg(folder, std::string("-f lavfi -i nullsrc=s=64x48,geq=lum=50+100*mod(Y\\,2):cb=128:cr=128 -vf setfield=") +
                        name + " -frames:v 3 -flags +ildct -c:v mpeg2video -q:v 2 in.mkv");
     ASSERT_EQ(order_of("in.mkv"), order);
-    record("in.mkv", "out.mp4", {.path = {}, .look = usual_look(RecordStyle::clean)});
+    record("in.mkv", "out.mp4", {.path = {}, .styling = usual_styling(RecordStyle::clean)});
     EXPECT_EQ(order_of("out.mp4"), order);
     EXPECT_GT(combing("out.mp4"), 100);
   }
   EXPECT_THAT(warnings(), testing::IsEmpty());
   for (const RecordOptions& options :
-       {RecordOptions{.path = {}, .look = usual_look(RecordStyle::clean), .encoder = "mjpeg"},
-        {.path = {}, .look = usual_look(RecordStyle::clean), .encoder_options = "profile=baseline"},
-        {.path = {}, .look = usual_look(RecordStyle::follow)}}) {
+       {RecordOptions{.path = {}, .styling = usual_styling(RecordStyle::clean), .encoder = "mjpeg"},
+        {.path = {}, .styling = usual_styling(RecordStyle::clean), .encoder_options = "profile=baseline"},
+        {.path = {}, .styling = usual_styling(RecordStyle::follow)}}) {
     record("in.mkv", "out.mkv", options);
     EXPECT_EQ(order_of("out.mkv"), Fields::none);
     EXPECT_LT(combing("out.mkv"), 5);
@@ -201,7 +201,7 @@ TEST_F(Recording, DrawsSmoothBoxesAndLeavesTheRestAlone) {
   EXPECT_EQ(gaps_along(drawn[20], strays(20).box), 0);
   EXPECT_GT(gaps_along(drawn[35], strays(35).box), 25) << "a lost target has only its corners";
   record("in.mkv", "out.mp4", lossless(RecordStyle::boxes),
-         [](std::int64_t frame) { return NamedTrack{{0, SlidingClip::box(frame), 0.5F, TrackState::uncertain}, ""}; });
+         [](std::int64_t frame) { return Observation{{0, SlidingClip::box(frame), 0.5F, TrackState::uncertain}, ""}; });
   EXPECT_THAT(gaps_along(frames_of("out.mp4")[20], strays(20).box), testing::AllOf(testing::Gt(8), testing::Lt(26)))
       << "an uncertain one is dashed";
 }
@@ -232,7 +232,7 @@ TEST_F(Recording, TakesBoxesAtAndBeyondTheEdge) {
       {{-30, -30, 48, 48}, {319, 239, 48, 48}, {-900, 500, 9, 9}, {-4000, -4000, 8192, 8192}, {5, 5, 1, 1}}};
   for (const RecordStyle style : {RecordStyle::boxes, RecordStyle::blur, RecordStyle::pixelate, RecordStyle::follow}) {
     record("in.mp4", "out.mp4", lossless(style),
-           [&](std::int64_t frame) { return NamedTrack{{0, boxes.at(frame)}, "\xFF\n"}; });
+           [&](std::int64_t frame) { return Observation{{0, boxes.at(frame)}, "\xFF\n"}; });
     EXPECT_EQ(frames_of("out.mp4").size(), 5);
   }
 }
@@ -242,7 +242,7 @@ TEST_F(Recording, FollowsATargetSmoothlyAtTheChosenShape) {
   ffmpeg(folder,
          "-f lavfi -i nullsrc=s=320x240:r=30,geq=lum=16+X/2:cb=128:cr=128,loop=119:1 -frames:v 120 -c:v ffv1 in.mkv");
   record("in.mkv", "out.mp4", lossless(RecordStyle::follow), [](std::int64_t frame) {
-    NamedTrack track = strays(frame);
+    Observation track = strays(frame);
     track.box.x += frame % 2 == 0 ? 6 : -6;
     return track;
   });
@@ -275,7 +275,7 @@ TEST_F(Recording, KeepsFramesThatShareATime) {
 TEST_F(Recording, UsesAnotherEncoderByName) {
   write_sliding_clip(folder, "in.mp4", "-frames:v 10");
   for (const char* encoder : {"mpeg4", "ffv1", "ffvhuff", "mjpeg", "prores_ks"}) {
-    record("in.mp4", "out.mkv", {.path = {}, .look = usual_look(RecordStyle::clean), .encoder = encoder});
+    record("in.mp4", "out.mkv", {.path = {}, .styling = usual_styling(RecordStyle::clean), .encoder = encoder});
     EXPECT_THAT(encoder, testing::StartsWith(words(open("out.mkv")->info().format).at(0)));
     EXPECT_LT(difference(frames_of("out.mkv").at(9), frames_of("in.mp4").at(9)), 5) << encoder;
   }

@@ -53,9 +53,9 @@ TEST_F(WorkbenchMeasuring, IsUndoneSavedAndWrittenOnClosing) {
 }
 
 TEST_F(WorkbenchMeasuring, PreviewsTheMotionThatItRecords) {
-  bench->ask(project::SetLook{usual_look(RecordStyle::clean)});
+  bench->ask(project::SetStyling{usual_styling(RecordStyle::clean)});
   bench->ask(project::SetMeasuring{in_cm});
-  bench->ask(Record{{folder / "out.mkv", usual_look(RecordStyle::clean), "ffv1"}, true});
+  bench->ask(Record{{folder / "out.mkv", usual_styling(RecordStyle::clean), "ffv1"}, true});
   bench->wait_until([](const Snapshot& now) { return !now.job; });
   bench->ask(Seek{19});
   const std::shared_ptr<const Snapshot> now = bench->state();

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "core/regions.hpp"
-#include "engine/project/export.hpp"
+#include "document/gaps.hpp"
 #include "support/backends.hpp"
 #include "support/model.hpp"
 #include "support/workbench_driver.hpp"
@@ -31,11 +31,11 @@ TEST_P(OutlinesInTheWorkbench, APickIsWhatItsPreviewShowedAndCanBeTrackedInspect
   EXPECT_TRUE(bench.state()->document.targets.empty());
 
   bench.ask(Pick{0, bench.state()->picture->frame, balloon});
-  const project::Row picked = *bench.state()->document.row(0, 0);
+  const Observation picked = *bench.state()->document.row(0, 0);
   EXPECT_EQ(bench.state()->masks->labels.area, previewed);
   EXPECT_GT(overlap_of(picked.box, Box{915, 112, 160, 220}), 0.7);
 
-  bench.ask(Inspect{.target = 0, .look = true});
+  bench.ask(Inspect{.target = 0, .styling = true});
   bench.ask(Step{1});
   const auto tracked = bench.state();
   EXPECT_GT(overlap_of(tracked->document.row(0, 1)->mask.unpacked(), picked.mask.unpacked()), 0.85);

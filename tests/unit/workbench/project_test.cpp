@@ -59,7 +59,7 @@ TEST(ProjectFile, ReadsVersionOne) {
   EXPECT_EQ(document.range, (Range{1, 4}));
   EXPECT_EQ(document.measuring.scale, (Calibration{0.25, "cm"}));
   EXPECT_EQ(document.targets.at(0).name, "the \"ball\" é");
-  EXPECT_EQ(*document.row(0, 2), (Row{0.08, {23.1F, 95.9F, 47.5F, 48.25F}, 0.4F, TrackState::uncertain}));
+  EXPECT_EQ(*document.row(0, 2), (Observation{0.08, {23.1F, 95.9F, 47.5F, 48.25F}, 0.4F, TrackState::uncertain}));
   EXPECT_TRUE(document.targets.at(0).absent_at(5));
 }
 
@@ -86,8 +86,8 @@ TEST(ProjectFile, ReadsAndWritesVersionThree) {
   EXPECT_EQ(project.document.row(0, 2)->angle, -2.5F);
   EXPECT_EQ(project.document.row(0, 2)->second, (SecondOpinion{{21, 10.5F, 8, 2}, TrackState::lost}));
   EXPECT_TRUE(project.document.ticked.contains({0, {1, 3}}));
-  EXPECT_EQ(project.document.look.framing, (Framing{.width = 720, .height = 1280, .zoom = 1.5F}));
-  EXPECT_EQ(project.document.look.own.at(0),
+  EXPECT_EQ(project.document.styling.framing, (Framing{.width = 720, .height = 1280, .zoom = 1.5F}));
+  EXPECT_EQ(project.document.styling.own.at(0),
             (Effect{RecordStyle::pin, Shape::ellipse, 0.1F, 0.2F, 1, {255, 128, 0}, "hat.png", true}));
   EXPECT_EQ(project.document.measuring.ruler, (Ruler{1, {10, 20.5}, {110, 20.5}, 250, "cm"}));
   EXPECT_EQ(*project.document.camera.find(2), (CameraFrame{31, Footing::doubtful, 1, {1, 0, 2.5, 0, 1, -1, 0, 0, 1}}));

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/project/export.hpp"
+#include "document/gaps.hpp"
 #include "square_source.hpp"
 #include "support/backends.hpp"
 #include "support/clips.hpp"
@@ -301,14 +301,14 @@ TEST_F(WorkbenchTest, RecordsEachFramePlayedOnceWhereverThePlayheadGoes) {
 TEST_F(WorkbenchTest, AnExportTracksWhatIsMissing) {
   bench.emplace(sliding_clip());
   send(project::SetRange{{10, 29}});
-  complete(Record{{.path = folder / "video.mp4", .look = usual_look(RecordStyle::blur)}, true});
+  complete(Record{{.path = folder / "video.mp4", .styling = usual_styling(RecordStyle::blur)}, true});
   EXPECT_EQ(frames_in("video.mp4"), 20);
   EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the spans")));
 }
 
 TEST_F(WorkbenchTest, AnExportListsTheFramesOnWhichAnyTargetHasNoCover) {
   bench.emplace(sliding_clip());
-  const Record blurred{{.path = folder / "video.mp4", .look = usual_look(RecordStyle::blur)}, true};
+  const Record blurred{{.path = folder / "video.mp4", .styling = usual_styling(RecordStyle::blur)}, true};
   send(project::SetRange{{0, 19}});
   send(project::Place{1, 5, SlidingClip::box(5)});
   complete(TrackClip{});
@@ -397,13 +397,13 @@ TEST_P(InspectionTest, PublishesEveryViewWhereTheBackendWorksAndChangesNoRow) {
   const std::string plain = tracked_with({});
   EXPECT_TRUE(now->insight->storage.empty());
   EXPECT_EQ(tracked_with({0, true, true, true, true, true, true, true, true}), plain);
-  EXPECT_FALSE(now->insight->second_look);
+  EXPECT_FALSE(now->insight->retracked);
   EXPECT_GT(now->insight->inspection.prefilter.width, 0);
 
   EXPECT_GT(send(Seek{44}).insight->inspection.prefilter.width, 0);
 
   const Insight& insight = *send(Seek{10}).insight;
-  EXPECT_TRUE(insight.second_look);
+  EXPECT_TRUE(insight.retracked);
   EXPECT_EQ(insight.inspection.memory, GetParam() == Backend::cuda ? Memory::device : Memory::host);
   EXPECT_EQ(insight.clouds.at(0).count, 300);
   EXPECT_GT(insight.inspection.likelihood.width, 0);

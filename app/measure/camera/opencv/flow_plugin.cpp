@@ -1,6 +1,6 @@
 #include <opencv2/video/tracking.hpp>
 
-#include "common/plugin.hpp"
+#include "io/plugin.hpp"
 #include "measure/camera/flow.hpp"
 
 namespace saccade::measure {

@@ -9,12 +9,17 @@
 #include <saccade/track.hpp>
 #include <span>
 
+namespace saccade {
+class TrackerFront;
+namespace segmentation {
+class Model;
+}
+}  // namespace saccade
+
 namespace saccade::fovea {
 
 /// Any more targets are followed by the fast tracker alone, and have no masks.
-inline constexpr int max_outlined = 64;
-
-class Parameters;
+inline constexpr int max_outlined = max_masks;
 
 /// The published weights of SAM 2.1 Hiera-tiny. Copies share them, as do all trackers that are given one, on any
 /// thread.
@@ -24,15 +29,19 @@ class Model {
   explicit Model(const std::filesystem::path& folder);
 
  private:
-  friend class TrackerPair;
-  std::shared_ptr<Parameters> parameters_;
+  friend class Tracker;
+  std::shared_ptr<const segmentation::Model> weights_;
 };
 
-/// Follows targets as saccade::Tracker does, whose rules it shares, and outlines them: a segmentation network looks at
+/// Follows targets as saccade::Tracker does, whose rules it shares, and outlines them: a segmentation network runs on
 /// a crop round each. On CUDA it needs the toolkit's cuBLASLt, and throws DeviceError without.
 class Tracker {
  public:
   explicit Tracker(const Model& model, const Settings& settings = {});
+  /// For a camera that gives `live_fps` images a second. The network then runs on a thread of its own, and holds up an
+  /// update for less than one image's time. While it takes longer, the fast tracker gives the tracks and carries the
+  /// last masks along, so results depend on timing. A box gets its first mask from the first pass that ends.
+  Tracker(const Model& model, const Settings& settings, double live_fps);
   ~Tracker();
   Tracker(Tracker&&) noexcept;
   Tracker& operator=(Tracker&&) noexcept;
@@ -56,12 +65,15 @@ class Tracker {
   /// tracker's next call. The masks of two targets may overlap.
   [[nodiscard]] const Mask& mask(TargetId id) const;
 
+  /// As saccade::Tracker's. The angle starts again from 0 when the network puts the fast tracker back on its target.
+  [[nodiscard]] float angle(TargetId id) const;
+  void tune(const Tuning& tuning);
+
   /// `cuda` or `cpu`.
   [[nodiscard]] Backend backend() const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<TrackerFront> front_;
 };
 
 }  // namespace saccade::fovea

@@ -1,0 +1,2 @@
+saccade_module(document)
+target_link_libraries(saccade_document PUBLIC saccade_io)

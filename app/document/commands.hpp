@@ -1,0 +1,132 @@
+#pragma once
+
+#include <variant>
+
+#include "core/model_id.hpp"
+#include "document/document.hpp"
+
+// Everything that changes a document. The same commands in the same order give the same rows on the same backend.
+namespace saccade::project {
+
+/// Makes a keyframe, and the target too if it is new. The rows up to the next keyframe are forgotten.
+struct Place {
+  TargetId target = 0;
+  int frame = 0;
+  Box box;
+  std::string name{};  ///< Of a new target.
+  PackedMask mask{};   ///< In place of the outline that the fovea would find. A project does not store it.
+};
+
+/// As Place, with the box round what the fovea makes of a prompt. It needs UseFovea.
+struct Select {
+  TargetId target = 0;
+  int frame = 0;
+  Prompt prompt;
+  std::string name{};
+};
+
+/// The target has no rows from this frame to its next keyframe.
+struct MarkAbsent {
+  TargetId target = 0;
+  int frame = 0;
+};
+
+/// This is the target's last frame.
+struct End {
+  TargetId target = 0;
+  int frame = 0;
+};
+
+struct RemoveKeyframe {
+  TargetId target = 0;
+  int frame = 0;
+};
+
+struct Rename {
+  TargetId target = 0;
+  std::string name;
+};
+
+struct Delete {
+  TargetId target = 0;
+};
+
+struct SetMeasuring {
+  Measuring measuring;
+};
+
+/// These two cover the commands above.
+struct Undo {};
+struct Redo {};
+
+struct Tune {
+  Tuning tuning;
+};
+
+struct SetRange {
+  Range range;
+};
+
+/// Applies to what is placed and tracked afterwards. A project starts without the fovea.
+struct UseFovea {
+  bool on = true;
+  std::optional<ModelId> model{};  ///< The one that ran, which the executor fills in. Older projects do not say.
+};
+
+/// Tracks frame by frame, in either direction.
+struct Follow {
+  enum class Mode : std::uint8_t {
+    fill,   ///< Gives rows to the frames that have none.
+    mend,   ///< Replaces rows, until the new track meets the old.
+    check,  ///< Gives rows a second opinion, which replaces a doubtful row if it is sure.
+  };
+
+  int from = 0;
+  int to = 0;
+  std::optional<TargetId> target{};  ///< All of them if empty.
+  Mode mode = Mode::fill;
+
+  /// The same run's step from `frame` to its neighbour.
+  [[nodiscard]] Follow step_from(int frame) const { return {frame, frame + direction(), target, mode}; }
+  [[nodiscard]] int direction() const { return to < from ? -1 : 1; }
+};
+
+/// Gives a target rows that came from a file, and makes it if it is new. A long track takes several of these.
+struct Import {
+  static constexpr std::size_t max_rows = 500;
+
+  TargetId target = 0;
+  std::string name{};
+  std::map<int, Keyframe> keyframes{};
+  std::vector<std::pair<int, Observation>> rows{};
+};
+
+struct SetStyling {
+  Styling styling;
+};
+
+/// Marks a span of the review as looked at, or not.
+struct Tick {
+  TargetId target = 0;
+  Range frames;
+  bool on = true;
+
+  void apply_to(Document& document) const {
+    document.ticked.erase({target, frames});
+    if (on) document.ticked.emplace(target, frames);
+  }
+};
+
+/// The project was opened again: the trackers have forgotten what they learned, and there is nothing to undo.
+struct Restart {};
+
+using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange, Follow,
+                             Restart, Select, UseFovea, Import, SetStyling, Tick, SetMeasuring>;
+
+/// What tracks every target through the frames: forwards, backwards from where it starts, which may be as late as
+/// `end`, and back over all of it.
+[[nodiscard]] inline std::array<Follow, 3> both_ways(Range frames, int end = last_frame) {
+  return {{{0, frames.last}, {end, frames.first}, {frames.last, frames.first, {}, Follow::Mode::check}}};
+}
+
+}  // namespace saccade::project

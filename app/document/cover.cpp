@@ -1,0 +1,58 @@
+#include "document/cover.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/regions.hpp"
+
+namespace saccade {
+namespace {
+
+/// What doubt adds to the margin.
+constexpr float doubt_margin = 0.25F;
+/// Two tracks of one thing overlap by more.
+constexpr float least_agreement = 0.5F;
+/// After so long, the best guess at a lost target is only the likeliest stranger: sooner, if it was last seen at an
+/// edge.
+constexpr double gone_past_edge_s = 0.5;
+constexpr double gone_s = 10;
+
+}  // namespace
+
+Box with_margin(const Box& box, float share) {
+  // A small target's box is off by as many pixels as a larger one's.
+  constexpr float least_side_px = 16;
+  const float margin = share * std::max({box.width, box.height, least_side_px});
+  return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
+}
+
+bool is_disputed(const Box& box, const std::optional<SecondOpinion>& second) {
+  return second && (second->state == TrackState::lost ||
+                    (second->state == TrackState::tracking && overlap_of(box, second->box) < least_agreement));
+}
+
+std::vector<Box> places_to_cover(const Observation& track, double time_s, const SurePlace& sure, float margin,
+                                 const Box& picture) {
+  // A box that has shrunk has often slipped onto a part of its target. At half its size, the margin is three times as
+  // wide.
+  const float shrinking = track.keyframe_side / std::max({track.box().width, track.box().height, 1.0F});
+  margin *= 2 * std::clamp(shrinking, 1.0F, 2.0F) - 1;
+  std::vector<Box> places;
+  if (track.state == TrackState::tracking) {
+    places = {with_margin(track.box(), margin)};
+  } else {
+    places = {with_margin(sure.box, margin + doubt_margin)};
+    const Box near = with_margin(sure.box, doubt_margin);
+    const bool at_edge = shared_area(near, picture) < 0.99F * area_of(near);
+    const bool gone =
+        track.state == TrackState::lost && std::abs(time_s - sure.time_s) > (at_edge ? gone_past_edge_s : gone_s);
+    if (!gone) places.push_back(with_margin(track.box(), margin + doubt_margin));
+  }
+  if (track.second && track.second->state != TrackState::lost &&
+      overlap_of(track.box(), track.second->box) < least_agreement) {
+    places.push_back(with_margin(track.second->box, margin));
+  }
+  return places;
+}
+
+}  // namespace saccade

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "core/observation.hpp"
+
+// Where a target must be covered. Recordings and their evaluation both go by this.
+namespace saccade {
+
+/// Where a target was last surely seen, or else where it will first be.
+struct SurePlace {
+  Box box;
+  float angle = 0;
+  double time_s = 0;
+};
+
+using SurePlaces = std::map<TargetId, SurePlace>;
+
+/// `share` is of the longer side, and goes on every side.
+[[nodiscard]] Box with_margin(const Box& box, float share);
+
+/// Whether there is a second opinion, and it has lost the target or is sure of another place.
+[[nodiscard]] bool is_disputed(const Box& box, const std::optional<SecondOpinion>& second);
+
+/// The boxes to cover at `time_s`, with their margins. That of a sure target comes first.
+[[nodiscard]] std::vector<Box> places_to_cover(const Observation& track, double time_s, const SurePlace& sure,
+                                               float margin, const Box& picture);
+
+}  // namespace saccade

@@ -1,0 +1,114 @@
+#include "document/document.hpp"
+
+namespace saccade::project {
+namespace {
+
+/// Of the keyframe that a row comes from: the one before it, unless it was tracked backwards.
+float keyframe_side(const Target& target, int frame) {
+  auto keyframe = target.keyframes.upper_bound(frame);
+  if (keyframe != target.keyframes.begin() && std::prev(keyframe)->second == Keyframe::box) --keyframe;
+  const Observation* row = keyframe == target.keyframes.end() ? nullptr : target.rows.find(keyframe->first);
+  return row ? std::max(row->box().width, row->box().height) : 0;
+}
+
+}  // namespace
+
+bool Target::absent_at(int frame) const {
+  const auto next = keyframes.upper_bound(frame);
+  if (next == keyframes.begin()) return false;
+  const auto [mark, kind] = *std::prev(next);
+  return kind == Keyframe::absent && rows.last_until(frame) < mark;
+}
+
+int Target::stretch_end(int frame) const {
+  const auto next = keyframes.upper_bound(frame);
+  return next == keyframes.end() ? last_frame : next->first - 1;
+}
+
+bool Target::has_keyframe_beyond(int frame, int direction) const {
+  return !keyframes.empty() && (direction < 0 ? keyframes.begin()->first < frame : keyframes.rbegin()->first > frame);
+}
+
+bool Target::can_step(int from, int to) const {
+  return to >= 0 && rows.find(from) && !keyframes.contains(to) && (to < from || !absent_at(to));
+}
+
+std::optional<int> Target::last_seen(int frame, int direction) const {
+  for (; const Observation* row = rows.find(frame); frame -= direction) {
+    if (row->state == TrackState::tracking) return frame;
+  }
+  return std::nullopt;
+}
+
+std::vector<TargetId> Document::ids() const {
+  std::vector<TargetId> all;
+  all.reserve(targets.size());
+  for (const auto& [id, target] : targets) all.push_back(id);
+  return all;
+}
+
+const Target* Document::find(std::optional<TargetId> id) const {
+  const auto found = id ? targets.find(*id) : targets.end();
+  return found == targets.end() ? nullptr : &found->second;
+}
+
+const Observation* Document::row(std::optional<TargetId> id, int frame) const {
+  const Target* target = find(id);
+  return target ? target->rows.find(frame) : nullptr;
+}
+
+std::vector<Observation> Document::observations_at(int frame) const {
+  std::vector<Observation> tracks;
+  tracks.reserve(targets.size());
+  for (const auto& [id, target] : targets) {
+    if (const Observation* row = target.rows.find(frame)) {
+      Observation& named = tracks.emplace_back(*row);
+      named.name = target.name;
+      named.keyframe_side = keyframe_side(target, frame);
+    }
+  }
+  return tracks;
+}
+
+SurePlaces Document::sure_places(int frame) const {
+  SurePlaces places;
+  for (const auto& [id, target] : targets) {
+    const auto is_doubtful = [&rows = target.rows](int at) { return rows.find(at)->state != TrackState::tracking; };
+    std::optional<int> at = target.rows.last_until(frame);
+    while (at && is_doubtful(*at)) at = target.rows.last_until(*at - 1);
+    if (!at) at = target.rows.first_from(frame);
+    while (at && is_doubtful(*at)) at = target.rows.first_from(*at + 1);
+    if (const Observation* row = at ? target.rows.find(*at) : nullptr)
+      places[id] = {row->box(), row->angle(), row->time_s};
+  }
+  return places;
+}
+
+std::optional<int> Document::first_row_from(int frame) const {
+  std::optional<int> first;
+  for (const auto& [id, target] : targets) {
+    const std::optional<int> found = target.rows.first_from(frame);
+    if (found && (!first || *found < *first)) first = found;
+  }
+  return first;
+}
+
+std::optional<std::pair<int, TargetId>> Document::next_doubt(int frame, int direction) const {
+  std::optional<std::pair<int, TargetId>> nearest;
+  for (const auto& [id, target] : targets) {
+    int previous_doubt = -2;
+    target.rows.for_each(range.first, range.last, [&, target_id = id](int at, const Observation& row) {
+      if (row.state == TrackState::tracking) return;
+      const bool begins = std::exchange(previous_doubt, at) != at - 1;
+      const int distance = (at - frame) * direction;
+      if (begins && distance > 0 && (!nearest || distance < (nearest->first - frame) * direction)) {
+        nearest = {at, target_id};
+      }
+    });
+  }
+  return nearest;
+}
+
+std::string label_of(TargetId id, const Target& target) { return saccade::label_of(id, target.name); }
+
+}  // namespace saccade::project

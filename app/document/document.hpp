@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <saccade/settings.hpp>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/prompt.hpp"
+#include "document/camera_frame.hpp"
+#include "document/cover.hpp"
+#include "document/frame_map.hpp"
+#include "document/measuring.hpp"
+#include "document/styling.hpp"
+
+namespace saccade::project {
+
+inline constexpr std::size_t max_name_bytes = 256;
+inline constexpr TargetId max_target_id = 1'000'000;
+
+/// What the person said about a frame: the target is in this row's box, or it is absent until the next keyframe.
+enum class Keyframe : std::uint8_t { box, absent };
+
+struct Target {
+  std::string name;
+  std::map<int, Keyframe> keyframes;
+  FrameMap<Observation> rows;
+  std::map<int, Prompt> prompts{};  ///< Of the keyframes that were pointed at, not drawn.
+
+  /// An absence lasts until the next keyframe, or the first row that has been tracked backwards from that.
+  [[nodiscard]] bool absent_at(int frame) const;
+
+  /// The last frame before the first keyframe after `frame`.
+  [[nodiscard]] int stretch_end(int frame) const;
+
+  [[nodiscard]] bool has_keyframe_beyond(int frame, int direction) const;
+
+  /// Whether tracking may carry the target from one frame to the other: it has a row on the first, and the person has
+  /// said nothing about the second. Going backwards, it may enter an absence, whose end was only implied.
+  [[nodiscard]] bool can_step(int from, int to) const;
+
+  /// The nearest frame on which the target was surely seen, going back against `direction` from `frame`.
+  [[nodiscard]] std::optional<int> last_seen(int frame, int direction) const;
+};
+
+/// The in and out points, both included.
+struct Range {
+  int first = 0;
+  int last = last_frame;
+
+  friend auto operator<=>(const Range&, const Range&) = default;
+};
+
+using CameraLog = FrameMap<CameraFrame>;
+
+/// What the commands of a project have led to. Copies are cheap.
+struct Document {
+  std::map<TargetId, Target> targets;
+  Tuning tuning;
+  Range range;
+  Measuring measuring{};
+  CameraLog camera{};  ///< As far as it has been read off the pixels.
+  bool fovea = false;
+  Styling styling{};
+  std::set<std::pair<TargetId, Range>> ticked{};  ///< The spans that the person has looked at.
+
+  [[nodiscard]] std::vector<TargetId> ids() const;
+  [[nodiscard]] const Target* find(std::optional<TargetId> id) const;
+  [[nodiscard]] const Observation* row(std::optional<TargetId> id, int frame) const;
+  /// In order of id, with their names and the sides of their keyframes.
+  [[nodiscard]] std::vector<Observation> observations_at(int frame) const;
+
+  /// Where each target was last surely seen by this frame, or else will first be.
+  [[nodiscard]] SurePlaces sure_places(int frame) const;
+
+  /// The first frame at or after `frame` on which any target has a row.
+  [[nodiscard]] std::optional<int> first_row_from(int frame) const;
+
+  /// The first frame of the nearest stretch after `frame` (before it, if `direction` is -1) in which a target is
+  /// uncertain or lost, and that target.
+  [[nodiscard]] std::optional<std::pair<int, TargetId>> next_doubt(int frame, int direction) const;
+};
+
+/// The target's name, or else "target ID".
+[[nodiscard]] std::string label_of(TargetId id, const Target& target);
+
+}  // namespace saccade::project

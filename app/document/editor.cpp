@@ -1,0 +1,165 @@
+#include "document/editor.hpp"
+
+#include <fmt/format.h>
+
+#include <saccade/errors.hpp>
+
+namespace saccade::project {
+namespace {
+
+void forget_stretch(Target& target, int frame) { target.rows.erase(frame, target.stretch_end(frame)); }
+
+void check_name(const std::string& name) {
+  if (name.size() > max_name_bytes) {
+    throw InputError(fmt::format("a name may have up to {} bytes", max_name_bytes));
+  }
+}
+
+bool has_box(const Target& target) {
+  return std::ranges::any_of(target.keyframes, [](const auto& entry) { return entry.second == Keyframe::box; });
+}
+
+}  // namespace
+
+void Editor::place(const Place& place, double time_s, const std::optional<Prompt>& prompt) {
+  check_name(place.name);
+  const Target* known = document_.find(place.target);
+  if (!known && (std::ssize(document_.targets) == max_targets || place.target > max_target_id)) {
+    throw InputError(fmt::format("the limit is {} targets", max_targets));
+  }
+  Target target = known ? *known : Target{place.name, {}, {}};
+  // A box does not say how its target is turned.
+  const std::optional<int> before = target.rows.last_until(place.frame);
+  const float angle = before ? target.rows.find(*before)->angle() : 0;
+  forget_stretch(target, place.frame);
+  target.keyframes[place.frame] = Keyframe::box;
+  target.rows.set(place.frame,
+                  {place.target, {place.box, angle}, 1, TrackState::tracking, place.mask, time_s, Origin::drawn});
+  target.prompts.erase(place.frame);
+  if (prompt) target.prompts[place.frame] = *prompt;
+  commit({place.target, std::move(target)});
+}
+
+void Editor::apply(const Import& edit) {
+  const Target* known = document_.find(edit.target);
+  if (!known && std::ssize(document_.targets) == max_targets) {
+    throw InputError(fmt::format("the limit is {} targets", max_targets));
+  }
+  Target target = known ? *known : Target{edit.name, {}, {}};
+  for (auto [frame, row] : edit.rows) {
+    row.id = edit.target;
+    row.origin = Origin::imported;
+    target.rows.set(frame, row);
+  }
+  for (const auto& [frame, kind] : edit.keyframes) {
+    if (kind == Keyframe::box && !target.rows.find(frame))
+      throw InputError(fmt::format("keyframe {} has no row", frame));
+    target.keyframes[frame] = kind;
+  }
+  // Undoing the first part takes the whole target away.
+  if (!known) return commit({edit.target, std::move(target)});
+  document_.targets[edit.target] = std::move(target);
+}
+
+void Editor::apply(const MarkAbsent& edit) {
+  Target target = copy_of(edit.target);
+  forget_stretch(target, edit.frame);
+  target.keyframes[edit.frame] = Keyframe::absent;
+  commit({edit.target, std::move(target)});
+}
+
+void Editor::apply(const End& edit) {
+  Target target = copy_of(edit.target);
+  target.keyframes.erase(target.keyframes.upper_bound(edit.frame), target.keyframes.end());
+  forget_stretch(target, edit.frame + 1);
+  if (!target.absent_at(edit.frame)) target.keyframes[edit.frame + 1] = Keyframe::absent;
+  commit({edit.target, std::move(target)});
+}
+
+void Editor::apply(const RemoveKeyframe& edit) {
+  Target target = copy_of(edit.target);
+  const auto keyframe = target.keyframes.find(edit.frame);
+  if (keyframe == target.keyframes.end()) {
+    throw InputError(fmt::format("{} has no keyframe on frame {}", label_of(edit.target, target), edit.frame));
+  }
+  // A box has been followed backwards too, so the rows before it may owe themselves to it.
+  const int after_previous = keyframe == target.keyframes.begin() ? 0 : std::prev(keyframe)->first + 1;
+  const int first = keyframe->second == Keyframe::box ? after_previous : edit.frame;
+  target.keyframes.erase(keyframe);
+  forget_stretch(target, first);
+  commit({edit.target, std::move(target)});
+}
+
+void Editor::apply(const Rename& edit) {
+  check_name(edit.name);
+  Target target = copy_of(edit.target);
+  target.name = edit.name;
+  commit({edit.target, std::move(target), true});
+}
+
+void Editor::apply(const Delete& edit) {
+  if (document_.find(edit.target)) commit({edit.target, std::nullopt});
+}
+
+void Editor::apply(const SetMeasuring& edit) {
+  check_measuring(edit.measuring);
+  commit({0, std::nullopt, false, edit.measuring});
+}
+
+bool Editor::apply(const SetStyling& edit) {
+  const auto style_of = [](const auto& entry) { return std::pair(entry.first, entry.second.style); };
+  const bool keeps_styles = edit.styling.effect.style == document_.styling.effect.style &&
+                            std::ranges::equal(edit.styling.own, document_.styling.own, {}, style_of, style_of);
+  if (keeps_styles && redo_.empty() && !undo_.empty() && undo_.back().keeps_styles) {
+    document_.styling = edit.styling;
+    return true;
+  }
+  commit({.id = 0, .target = {}, .styling = edit.styling, .keeps_styles = keeps_styles});
+  return false;
+}
+
+void Editor::forget_history() {
+  undo_.clear();
+  redo_.clear();
+}
+
+Target Editor::copy_of(TargetId id) const {
+  const Target* target = document_.find(id);
+  if (!target) throw InputError(fmt::format("there is no target {}", id));
+  return *target;
+}
+
+void Editor::commit(Change change) {
+  if (change.target && !change.name_only && !has_box(*change.target)) {
+    throw InputError(
+        fmt::format("that would leave {} with no box; delete it instead", label_of(change.id, *change.target)));
+  }
+  if (std::optional<Target>& target = change.target) {
+    std::erase_if(target->prompts, [&](const auto& prompt) {
+      return !target->keyframes.contains(prompt.first) || target->absent_at(prompt.first);
+    });
+  }
+  swap_in(change);
+  undo_.push_back(std::move(change));
+  if (undo_.size() > undo_depth) undo_.pop_front();
+  redo_.clear();
+}
+
+void Editor::swap_in(Change& change) {
+  if (change.measuring) return std::swap(document_.measuring, *change.measuring);
+  if (change.styling) return std::swap(document_.styling, *change.styling);
+  if (change.name_only) return std::swap(document_.targets.at(change.id).name, change.target->name);
+  auto former = document_.targets.extract(change.id);
+  if (change.target) document_.targets.emplace(change.id, std::move(*change.target));
+  change.target = former ? std::optional(std::move(former.mapped())) : std::nullopt;
+}
+
+std::optional<TargetId> Editor::move_between(std::deque<Change>& from, std::deque<Change>& to) {
+  if (from.empty()) return std::nullopt;
+  Change& change = to.emplace_back(std::move(from.back()));
+  from.pop_back();
+  swap_in(change);
+  return change.name_only || change.measuring || change.styling ? std::nullopt : std::optional(change.id);
+}
+
+}  // namespace saccade::project

@@ -1,0 +1,91 @@
+#include "document/gaps.hpp"
+
+#include <fmt/format.h>
+
+namespace saccade::project {
+namespace {
+
+/// The first and last frame of each run.
+std::vector<Range> gaps_of(const Target& target, Range range) {
+  std::vector<Range> gaps;
+  int next = range.first;
+  const auto reach = [&](int frame) {
+    if (next < frame && !target.absent_at(next)) gaps.push_back({next, std::min(frame - 1, target.stretch_end(next))});
+    next = frame + 1;
+  };
+  target.rows.for_each(range.first, range.last, [&](int frame, const Observation&) { reach(frame); });
+  reach(range.last + 1);
+  return gaps;
+}
+
+std::string first_few(std::vector<std::string> items, std::string_view separator) {
+  constexpr std::size_t most = 3;
+  if (items.size() > most) {
+    const std::size_t others = items.size() - most;
+    items.resize(most);
+    items.push_back(fmt::format("and {} more", others));
+  }
+  return fmt::to_string(fmt::join(items, separator));
+}
+
+}  // namespace
+
+std::string untracked_text(const Document& document, int last_frame, Gaps gaps) {
+  std::vector<std::string> targets;
+  for (const auto& [id, target] : document.targets) {
+    Range range{document.range.first, std::min(document.range.last, last_frame)};
+    if (gaps == Gaps::before_start) range.last = std::min(range.last, target.rows.first_from(0).value_or(0) - 1);
+    std::vector<std::string> runs;
+    for (const auto& [first, last] : gaps_of(target, range)) {
+      runs.push_back(first == last ? fmt::to_string(first) : fmt::format("{}-{}", first, last));
+    }
+    if (runs.empty()) continue;
+    const bool single = runs.size() == 1 && runs[0].find('-') == std::string::npos;
+    targets.push_back(fmt::format("{} on frame{} {}", label_of(id, target), single ? "" : "s", first_few(runs, ", ")));
+  }
+  return first_few(targets, "; ");
+}
+
+void for_each_tracked_frame(const Document& document,
+                            const std::function<void(int, std::span<const Observation>)>& visit) {
+  for (auto frame = document.first_row_from(document.range.first); frame && *frame <= document.range.last;
+       frame = document.first_row_from(*frame + 1)) {
+    visit(*frame, document.observations_at(*frame));
+  }
+}
+
+std::vector<ReviewSpan> review_of(const Document& document, int last_frame) {
+  std::vector<TargetId> ids = document.ids();
+  const auto is_hidden = [&](TargetId id) { return document.styling.hides(id); };
+  if (std::ranges::any_of(ids, is_hidden)) std::erase_if(ids, std::not_fn(is_hidden));
+  ReviewLog log;
+  for (int frame = document.range.first; frame <= std::min(document.range.last, last_frame); ++frame) {
+    std::vector<Observation> tracks = document.observations_at(frame);
+    std::erase_if(tracks, [&](const Observation& track) { return !std::ranges::binary_search(ids, track.id); });
+    log.add(tracks);
+  }
+  std::vector<ReviewSpan> spans = log.spans(ids);
+  for (ReviewSpan& span : spans) {
+    span.first += document.range.first;
+    span.last += document.range.first;
+  }
+  return spans;
+}
+
+std::string unoutlined_text(const Document& document) {
+  std::vector<std::string> targets;
+  for (const auto& [id, target] : document.targets) {
+    int bare = 0;
+    target.rows.for_each(document.range.first, document.range.last, [&](int, const Observation& row) {
+      bare += row.state == TrackState::tracking && row.mask.empty() ? 1 : 0;
+    });
+    if (bare > 0) targets.push_back(fmt::format("{} on {} of its frames", label_of(id, target), bare));
+  }
+  if (targets.empty()) return "";
+  return fmt::format(
+      "the masks lack what was tracked without the fovea: {}. In the window, turn outlines on with M, and press K on "
+      "each keyframe",
+      first_few(targets, "; "));
+}
+
+}  // namespace saccade::project

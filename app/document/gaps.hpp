@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "document/document.hpp"
+#include "document/review.hpp"
+
+// Which frames of a document have rows, and what the others lack.
+namespace saccade::project {
+
+/// Visits, in order, the frames between the in and out points on which any target has a row.
+void for_each_tracked_frame(const Document& document,
+                            const std::function<void(int frame, std::span<const Observation>)>& visit);
+
+enum class Gaps : std::uint8_t {
+  all,
+  before_start,  ///< Those that tracking forwards leaves.
+};
+
+/// The frames between the in and out points on which targets have no row and are not marked absent, such as
+/// "ball on frames 0-170, 200-306; bat on frame 0". Empty if there are none.
+[[nodiscard]] std::string untracked_text(const Document& document, int last_frame, Gaps gaps);
+
+/// The spans to check between the in and out points, by the source's frames: of the hidden targets, or else of all.
+[[nodiscard]] std::vector<ReviewSpan> review_of(const Document& document, int last_frame);
+
+/// A warning that sure rows between the in and out points have no mask. Empty if all have one.
+[[nodiscard]] std::string unoutlined_text(const Document& document);
+
+}  // namespace saccade::project

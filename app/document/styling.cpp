@@ -1,0 +1,43 @@
+#include "document/styling.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace saccade {
+
+bool Styling::any_effect(bool (*is_so)(const Effect&)) const {
+  return is_so(effect) || std::ranges::any_of(own, [&](const auto& entry) { return is_so(entry.second); });
+}
+
+Effect usual_effect(RecordStyle style) {
+  if (style == RecordStyle::spotlight) return {style, Shape::ellipse, 0.2F, 0.2F, 0.7F};
+  if (style == RecordStyle::cutout) return {style, Shape::mask, 0, 0.01F, 1, {0, 255, 0}};
+  if (style == RecordStyle::pin) return {style, Shape::box, 0, 0, 1};
+  return {style};
+}
+
+Styling restyled(Styling styling, RecordStyle style) {
+  if (style == styling.effect.style) return styling;
+  styling.invert &= entry_of(style).kind == styling.kind();
+  if (styling.kind() == StyleKind::cover && entry_of(style).kind == StyleKind::cover) {
+    styling.effect.style = style;
+  } else {
+    styling.effect = usual_effect(style);
+  }
+  return styling;
+}
+
+std::optional<Rgb> colour_from(std::string_view text) {
+  if (text.starts_with('#')) text.remove_prefix(1);
+  unsigned value = 0;
+  const char* end = text.data() + text.size();
+  if (text.size() != 6 || std::from_chars(text.data(), end, value, 16).ptr != end) return std::nullopt;
+  return Rgb{static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 8),
+             static_cast<std::uint8_t>(value)};
+}
+
+std::string colour_text(Rgb colour) { return fmt::format("{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue); }
+
+}  // namespace saccade

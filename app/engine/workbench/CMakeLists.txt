@@ -1,2 +1,0 @@
-saccade_module(workbench)
-target_link_libraries(saccade_workbench PUBLIC saccade_engine)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <saccade/image.hpp>
+
+#include "formats/project/json_fields.hpp"
+#include "formats/project/project.hpp"
+
+// The fields of the `look` command, which stores a Styling.
+namespace saccade::project {
+
+inline constexpr auto style_names = [] {
+  std::array<std::string_view, record_styles.size()> names;
+  std::ranges::transform(record_styles, names.begin(), &RecordStyleEntry::name);
+  return names;
+}();
+
+void effect_fields(auto& io, Effect& effect) {
+  io.word("style", effect.style, style_names);
+  io.word("shape", effect.shape, shape_names);
+  io.number("margin", effect.margin, 0.0F, max_margin);
+  io.number("feather", effect.feather, 0.0F, max_feather);
+  io.number("strength", effect.strength, 0.0F, 1.0F);
+  std::string colour = colour_text(effect.colour);
+  io.text("colour", colour);
+  const std::optional<Rgb> read = colour_from(colour);
+  if (!read) throw InputError(R"("colour" must be RRGGBB)");
+  effect.colour = *read;
+  io.text("image", effect.image);
+  io.flag("with_angle", effect.with_angle);
+}
+
+void whole_video_fields(auto& io, Styling& styling) {
+  effect_fields(io, styling.effect);
+  io.flag("invert", styling.invert);
+  Framing& framing = styling.framing;
+  io.number("follow", framing.target, 0, max_target_id);
+  io.number("aspect", framing.aspect, 0.1, 10.0);
+  io.number("width", framing.width, 0, max_image_side);
+  io.number("height", framing.height, framing.width > 0 ? 1 : 0, max_image_side);
+  io.number("zoom", framing.zoom, 1.0F, max_zoom);
+  io.number("smoothing", framing.smoothing_s, 0.0F, max_smoothing_s);
+  io.flag("with_size", framing.with_size);
+}
+
+inline void fields(FieldWriter& writer, SetStyling& command) {
+  whole_video_fields(writer, command.styling);
+  std::vector<std::string> targets;
+  for (auto& [id, effect] : command.styling.own) {
+    FieldWriter own;
+    own.number("target", id, 0, max_target_id);
+    effect_fields(own, effect);
+    targets.push_back("\n      {" + own.joined() + "}");
+  }
+  writer.add("targets", fmt::format("[{}]", fmt::join(targets, ",")));
+}
+
+inline void fields(const FieldReader& reader, SetStyling& command) {
+  whole_video_fields(reader, command.styling);
+  for (const Json& item : reader.list("targets")) {
+    const FieldReader own(item);
+    Effect& effect = command.styling.own[to_number(own.at("target"), "target", 0, max_target_id)];
+    effect_fields(own, effect);
+    const StyleKind kind = entry_of(effect.style).kind;
+    if (kind != StyleKind::drawing && kind != StyleKind::cover) {
+      throw InputError(fmt::format("{} is a style for the whole video", entry_of(effect.style).name));
+    }
+  }
+}
+
+}  // namespace saccade::project

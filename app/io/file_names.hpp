@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace saccade {
+
+/// With its dot, in lower case.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
+/// Whether a folder of frames counts a file of this name as one. Hidden files never count.
+[[nodiscard]] bool is_image_name(const std::string& name);
+
+/// By the usual extensions alone.
+[[nodiscard]] bool is_video_name(const std::filesystem::path& path);
+
+/// Orders runs of digits by their value, and letters without regard to case: frame2 comes before Frame10.
+[[nodiscard]] bool natural_less(std::string_view left, std::string_view right);
+
+}  // namespace saccade

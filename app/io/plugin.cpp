@@ -1,0 +1,35 @@
+#include "io/plugin.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <link.h>
+
+#include <filesystem>
+#include <saccade/errors.hpp>
+
+namespace saccade {
+namespace {
+
+/// The file that holds this code: the program, which the loader leaves nameless, or Python's module.
+std::filesystem::path own_file() {
+  Dl_info unused;
+  link_map* holder = nullptr;
+  dladdr1(reinterpret_cast<void*>(&own_file), &unused, reinterpret_cast<void**>(&holder), RTLD_DL_LINKMAP);
+  if (holder != nullptr && *holder->l_name != 0) return holder->l_name;
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+}  // namespace
+
+void* plugin_symbol(const std::string& name, const char* symbol) {
+  const std::filesystem::path folder = own_file().parent_path();
+  const std::string file = "saccade-" + name + ".so";
+  const auto path =
+      std::filesystem::exists(folder / file) ? folder / file : folder.parent_path() / "lib/saccade" / file;
+  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* address = library != nullptr ? dlsym(library, symbol) : nullptr;
+  if (address == nullptr) throw Error(fmt::format("cannot load {}, a part of Saccade: {}", file, dlerror()));
+  return address;
+}
+
+}  // namespace saccade

@@ -1,0 +1,176 @@
+#include "options/run_options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <saccade/errors.hpp>
+
+#include "formats/track_formats.hpp"
+#include "io/text.hpp"
+#include "options/output_names.hpp"
+
+namespace saccade::cli {
+namespace {
+
+/// The names in a table that is in the order of `Enum`.
+template <class Value, class Enum = Value>
+std::vector<std::pair<std::string, Value>> choices_of(const auto& table) {
+  std::vector<std::pair<std::string, Value>> choices;
+  choices.reserve(table.size());
+  for (const auto& entry : table) choices.emplace_back(entry.name, static_cast<Enum>(choices.size()));
+  return choices;
+}
+
+void add_source_options(const Command& command, RunSpec& options) {
+  SourceOptions& source = options.source_options;
+  command.parsed(
+      "--start", "POSITION", [&](const std::string& text) { options.start = parse_position(text); },
+      "Start at a frame (120) or a time (4.5s, 1:30)");
+  command.parsed(
+      "--end", "POSITION", [&](const std::string& text) { options.end = parse_position(text); },
+      "Stop after this frame, or before this time");
+  command.option("--fps", "RATE", source.fps, "The rate of a folder or a TIFF stack (30), or to ask of a camera");
+  command.parsed(
+      "--camera-size", "WxH",
+      [&](const std::string& text) {
+        const Size size = parse_size(text);
+        source.camera_width = size.width;
+        source.camera_height = size.height;
+      },
+      "The size to ask of a camera; 'saccade info' lists them");
+  command.choice("--decoder", source.decoder, {{"cpu", Decoder::cpu}, {"nvdec", Decoder::nvdec}},
+                 "What decodes a video (cpu); nvdec keeps the frames on the GPU");
+}
+
+std::vector<CsvColumn> parse_columns(std::string_view names) {
+  std::vector<CsvColumn> columns;
+  for (const std::string_view name : split(names, ",")) {
+    const auto* found = std::ranges::find(csv_column_names, trimmed(name));
+    if (found == csv_column_names.end())
+      throw InputError(fmt::format("'{}' is not one of {}", name, fmt::join(csv_column_names, ", ")));
+    const auto column = static_cast<CsvColumn>(found - csv_column_names.begin());
+    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+  }
+  return columns;
+}
+
+void add_output_options(const Command& command, RunSpec& options) {
+  command.option("-o,--out", "FILE", options.out.path, "Write the tracks here");
+  command.choice("--format", options.out.format, choices_of<std::optional<TrackFormat>, TrackFormat>(track_formats),
+                 "Of the tracks (by the extension, and else csv)");
+  command.parsed(
+      "--columns", "NAME,NAME", [&](const std::string& names) { options.out.columns = parse_columns(names); },
+      fmt::format("More columns for csv: {}", fmt::join(csv_column_names, ", ")));
+  command.option("--every", "N", options.out.every, "For yolo and coco: take one frame in this many (1)");
+  command.option("--masks", "FOLDER", options.masks, "Write the outlines as 00000.png and so on; it needs the fovea");
+  command.option("--save", "PROJECT", options.save, "Write a project; its name ends in .saccade");
+}
+
+void add_record_options(const Command& command, RunOptions& options) {
+  RecordOptions& record = options.spec.record;
+  command.option("--record", "FILE", record.path, "Write a video: .mp4, .mov or .mkv");
+  options.style.add_to(command);
+  command.option("--review", "FILE", record.review, "Write the spans in which a hidden target may show, as CSV");
+  command.option("--encoder", "NAME", record.encoder, "One of libav's video encoders (libx264)");
+  command.option("--encoder-options", "K=V:K=V", record.encoder_options,
+                 fmt::format("For the encoder (libx264 has {})", default_x264_options));
+}
+
+}  // namespace
+
+RunSpec RunOptions::to_spec() const {
+  RunSpec whole = spec;
+  if (!style.empty()) whole.styling = std::bind_front(&StyleOptions::applied_to, style);
+  whole.styling_needs_masks = style.masks_needed_by();
+  whole.measuring = measure.change();
+  whole.measures = measure.files;
+  check_output_names(whole);
+  return whole;
+}
+
+RunSpec RunOptions::to_track_spec() const {
+  const RunSpec whole = to_spec();
+  if (whole.track_on && whole.import.empty())
+    throw OptionError(Option{"--continue"}, " needs ", Option{"--import"}, " FILE");
+  const RecordOptions& record = whole.record;
+  if (!record.path.empty()) return whole;
+  const Message needed(Option{"--record"}, " FILE, or ", Option{"--save"});
+  if (!style.empty() && whole.save.empty()) {
+    throw OptionError(Option{"--style"}, " and its options need ", needed, " to keep them",
+                      measure.empty() ? Message() : Message("; measures are smoothed by ", Option{"--smooth"}));
+  }
+  if (measure.draws() && whole.save.empty()) throw OptionError(Option{"--draw"}, " needs ", needed, " to keep it");
+  if (record.encoder != RecordOptions{}.encoder || !record.encoder_options.empty()) {
+    throw OptionError(Option{"--encoder"}, " and ", Option{"--encoder-options"}, " need ", Option{"--record"}, " FILE");
+  }
+  return whole;
+}
+
+void add_model_option(const Command& command, ModelLocation& model) {
+  command.parsed(
+      "--model", "FOLDER",
+      [&model](const std::string& folder) {
+        if (folder.empty()) throw InputError("the name is empty");
+        model = ModelLocation(folder);
+      },
+      "The folder of the fovea's model.safetensors (under $XDG_CACHE_HOME/saccade)");
+}
+
+void add_settings_options(const Command& command, Settings& settings, FoveaOptions& fovea) {
+  const Command group = command.group("Tracker");
+  const Tuning usual;
+  Tuning& tuning = settings.tuning;
+  group.choice("--backend", settings.backend,
+               {{"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"cpu", Backend::cpu}},
+               "auto falls back to the CPU and says so; cuda fails instead");
+  group.choice("--fovea", fovea.mode, {{"auto", FoveaMode::automatic}, {"on", FoveaMode::on}, {"off", FoveaMode::off}},
+               "The network that outlines targets; auto is on with CUDA and the model, or if an option needs it");
+  add_model_option(group, fovea.model);
+  group.option("--threads", "N", settings.threads, "CPU threads for tracking and for decoding (0: one a core)");
+  group.option("--seed", "N", settings.seed, "The same seed gives the same tracks on a backend (0)");
+  group.option("--particles", "N", tuning.particles,
+               fmt::format("For each target, {} to {} ({})", min_particles, max_particles, usual.particles));
+  group.option("--motion", "SCALE", tuning.motion,
+               fmt::format("How far targets may move in a frame, 0.1 to 4 ({})", usual.motion));
+  group.option("--learning-rate", "SCALE", tuning.learning_rate,
+               fmt::format("How fast appearance is learned, 0 to 4 ({})", usual.learning_rate));
+  group.option("--prefilter", "SCALE", tuning.prefilter,
+               fmt::format("How readily the search skips flat places, 0 to 4 ({})", usual.prefilter));
+}
+
+void add_both_ways_option(const Command& command, RunSpec& spec) {
+  command.flag("--both-ways", spec.both_ways, "Track backwards too: before each box, and as a check of the rest");
+}
+
+void add_track_options(const Command& command, RunOptions& options) {
+  add_run_options(command, options);
+  command.flag("--continue", options.spec.track_on, "Track the imported targets through their gaps and to the end");
+  add_both_ways_option(command, options.spec);
+}
+
+void add_run_options(const Command& command, RunOptions& all) {
+  RunSpec& options = all.spec;
+  command.option("SOURCE", "", options.source,
+                 "A video, a folder of images, camera:N, a stream's URL, a .saccade project, or demo");
+  const auto add_target = [&options](TargetRequest target) {
+    if (std::ssize(options.targets) == max_targets)
+      throw InputError(fmt::format("the limit is {} targets", max_targets));
+    options.targets.push_back(std::move(target));
+  };
+  command.repeated(
+      "-b,--box", "[NAME=]X,Y,W,H[@POSITION]",
+      [add_target](const std::string& text) { add_target(parse_target(text)); },
+      "A target, and the frame or time that it starts on; repeat for more");
+  command.repeated(
+      "-p,--point", "[NAME=]X,Y[@POSITION]", [add_target](const std::string& text) { add_target(parse_point(text)); },
+      "Likewise, the whole thing under a point; it needs the fovea");
+  command.option("--import", "FILE", options.import, "Take targets and their boxes from a CSV, MOT or CVAT file");
+  add_source_options(command.group("Source"), options);
+  add_output_options(command.group("Tracks"), options);
+  add_record_options(command.group("Recording"), all);
+  all.measure.add_to(command.group("Measuring"));
+  add_settings_options(command, options.settings, options.fovea);
+}
+
+}  // namespace saccade::cli

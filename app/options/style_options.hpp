@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "core/message.hpp"
+#include "document/styling.hpp"
+#include "formats/target_names.hpp"
+#include "options/command.hpp"
+
+namespace saccade::cli {
+
+/// The options that choose a recording's style. They count only once the style and the targets are known.
+class StyleOptions {
+ public:
+  void add_to(const Command& command);
+
+  [[nodiscard]] bool empty() const { return !style_ && !shape_ && changes_.empty(); }
+
+  /// The option that asks for masks, if one does.
+  [[nodiscard]] Message masks_needed_by() const;
+
+  /// --style starts afresh, and the others change `styling`. Throws InputError if one does not suit the style, or names
+  /// no target.
+  [[nodiscard]] Styling applied_to(Styling styling, const TargetNames& targets) const;
+
+ private:
+  using Apply = std::function<void(Styling&, const TargetNames&)>;
+  using Suits = bool (*)(RecordStyle);
+
+  struct Change {
+    std::string option;
+    Suits suits;
+    Apply apply;
+  };
+
+  std::optional<RecordStyle> style_;
+  std::optional<Shape> shape_;
+  std::vector<Change> changes_;
+};
+
+}  // namespace saccade::cli

@@ -1,0 +1,24 @@
+#include "column_sink.hpp"
+
+#include <limits>
+
+#include "io/text.hpp"
+
+namespace saccade::python {
+
+void ColumnSink::add(const Frame& frame, std::span<const Observation> rows) {
+  for (const Observation& row : rows) {
+    const auto [name, is_new] = name_places_.try_emplace(row.id, names_.size());
+    if (is_new) names_.push_back(row.name);
+    std::string line;
+    rows_.append(line, frame.index, frame.time_s, row, std::to_string(name->second));
+    line.pop_back();
+    for (const std::string_view cell : split(line, ",")) {
+      cells_.push_back(cell == state_name(row.state)
+                           ? static_cast<double>(row.state)
+                           : number<double>(cell).value_or(std::numeric_limits<double>::quiet_NaN()));
+    }
+  }
+}
+
+}  // namespace saccade::python

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "run/batch/job.hpp"
+
+namespace saccade::batch {
+
+/// The job's outcome, if an earlier run finished it with the same targets and options, and neither its source nor its
+/// outputs have been written since. It opens no source and needs no GPU.
+[[nodiscard]] std::optional<Outcome> done_earlier(const Job& job, const Options& options);
+
+/// All that a job's outputs follow from. Take it before the work, so that a source that changes meanwhile is noticed.
+[[nodiscard]] std::string inputs_of(const Job& job, const Options& options);
+
+/// Call it once every output is complete.
+void mark_done(const Job& job, const Options& options, const std::string& inputs, const Outcome& outcome);
+
+/// Where mark_done writes.
+[[nodiscard]] std::filesystem::path record_file(const Job& job, const Options& options);
+
+}  // namespace saccade::batch

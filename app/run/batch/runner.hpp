@@ -1,0 +1,32 @@
+#pragma once
+
+#include "run/batch/job.hpp"
+
+namespace saccade::batch {
+
+/// Is told how many of a job's frames are done, of a total that is 0 if unknown. False stops the job.
+using Progress = std::function<bool(std::int64_t done, std::int64_t total)>;
+
+/// Takes jobs to their files, on one backend and with one copy of the model. Many threads may use it at once.
+class Runner {
+ public:
+  /// Throws InputError or DeviceError if the settings, the backend or the model are unusable.
+  explicit Runner(Options options, const Warn& inform = ignore_warning);
+
+  /// Tracks a job whose outputs have been prepared, done earlier or not, and marks it as done. A failure is an outcome
+  /// too, but for DeviceMemoryError, which is thrown: the job may succeed when the GPU is less busy. `threads`
+  /// overrides those of the settings.
+  [[nodiscard]] Outcome run(const Job& job, const Progress& progress = {}, std::optional<int> threads = {}) const;
+
+  [[nodiscard]] const Options& options() const { return options_; }
+  /// `cuda` or `cpu`.
+  [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] bool has_fovea() const { return has_fovea_; }
+
+ private:
+  Options options_;
+  Backend backend_ = Backend::cpu;
+  bool has_fovea_ = false;
+};
+
+}  // namespace saccade::batch

@@ -1,0 +1,51 @@
+#include <curl/curl.h>
+
+#include <array>
+#include <cstdlib>
+#include <memory>
+
+#include "io/plugin.hpp"
+#include "run/download/transfer.hpp"
+
+SACCADE_PLUGIN_EXPORT saccade::Transfer saccade_transfer;
+
+void saccade_transfer(const std::string& url, std::int64_t start, std::FILE* file,
+                      const std::function<bool(std::int64_t)>& goes_on, saccade::TransferResult& result) {
+  const curl_xferinfo_callback report = [](void* context, curl_off_t, curl_off_t done, curl_off_t, curl_off_t) {
+    return (*static_cast<const std::function<bool(std::int64_t)>*>(context))(done) ? 0 : 1;
+  };
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  if (!curl) throw std::bad_alloc();
+  std::array<char, CURL_ERROR_SIZE> cause{};
+  const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(curl.get(), option, value); };
+  constexpr long patience_s = 30;
+  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_PROTOCOLS_STR, "http,https");
+  set(CURLOPT_USERAGENT, "saccade");
+  set(CURLOPT_FOLLOWLOCATION, 1L);
+  set(CURLOPT_MAXREDIRS, 10L);
+  set(CURLOPT_FAILONERROR, 1L);
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, patience_s);
+  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+  set(CURLOPT_LOW_SPEED_TIME, patience_s);
+  set(CURLOPT_RESUME_FROM_LARGE, curl_off_t{start});
+  set(CURLOPT_WRITEDATA, file);
+  set(CURLOPT_NOPROGRESS, 0L);
+  set(CURLOPT_XFERINFOFUNCTION, report);
+  set(CURLOPT_XFERINFODATA, &goes_on);
+  set(CURLOPT_ERRORBUFFER, cause.data());
+  // The curl program reads these, but its library does not. Proxies it takes from the environment by itself.
+  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
+    if (const char* authorities = std::getenv(variable); authorities != nullptr && *authorities != 0)
+      set(CURLOPT_CAINFO, authorities);
+  }
+
+  using enum saccade::TransferResult::Status;
+  const CURLcode status = curl_easy_perform(curl.get());
+  result = {failed, cause[0] != 0 ? cause.data() : curl_easy_strerror(status)};
+  if (status == CURLE_OK) result.status = done;
+  if (status == CURLE_ABORTED_BY_CALLBACK) result.status = stopped;
+  if (status == CURLE_RANGE_ERROR) result.status = cannot_resume;
+  if (status == CURLE_WRITE_ERROR) result.status = cannot_write;
+}

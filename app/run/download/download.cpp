@@ -1,0 +1,152 @@
+#include "run/download/download.hpp"
+
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <memory>
+#include <saccade/errors.hpp>
+#include <utility>
+#include <vector>
+
+extern "C" {
+#include <libavutil/hash.h>
+}
+
+#include "fovea/model.hpp"
+#include "io/plugin.hpp"
+#include "io/text.hpp"
+#include "run/download/transfer.hpp"
+
+namespace saccade {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_complete(const PinnedFile& pinned, const fs::path& path) {
+  if (std::error_code missing; std::cmp_not_equal(fs::file_size(path, missing), pinned.bytes)) return false;
+  AVHashContext* made = nullptr;
+  if (av_hash_alloc(&made, "SHA256") < 0) throw std::bad_alloc();
+  const std::unique_ptr<AVHashContext, void (*)(AVHashContext*)> hash(made,
+                                                                      [](AVHashContext* one) { av_hash_freep(&one); });
+  av_hash_init(made);
+  std::ifstream file(path, std::ios::binary);
+  for (std::vector<char> block(1 << 20); file.read(block.data(), std::ssize(block)).gcount() > 0;) {
+    av_hash_update(made, reinterpret_cast<const std::uint8_t*>(block.data()), file.gcount());
+  }
+  std::array<char, 2 * AV_HASH_MAX_SIZE + 1> digest{};
+  av_hash_final_hex(made, reinterpret_cast<std::uint8_t*>(digest.data()), digest.size());
+  return digest.data() == pinned.sha256;
+}
+
+/// A download's bytes so far. It is locked, so that two programs do not mix theirs.
+class PartFile {
+ public:
+  explicit PartFile(fs::path path) : path_(std::move(path)), file_(std::fopen(path_.c_str(), "abe"), std::fclose) {
+    if (!file_) throw InputError(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
+    if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw Error(fmt::format("another program is downloading to {}", path_.string()));
+    }
+    std::setvbuf(file_.get(), nullptr, _IONBF, 0);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(fs::file_size(path_)); }
+  [[nodiscard]] std::FILE* stream() const { return file_.get(); }
+  void cut_to(std::int64_t bytes) const { fs::resize_file(path_, bytes); }
+
+ private:
+  fs::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+/// Appends what the part lacks. False, with nothing done, if the server cannot resume.
+bool transfer(const PinnedFile& pinned, const PartFile& part, const DownloadProgress& progress) {
+  const std::int64_t start = part.size();
+  bool too_long = false;
+  const std::function<bool(std::int64_t)> goes_on = [&](std::int64_t received) {
+    too_long = start + received > pinned.bytes;
+    return !too_long && progress(start + received, pinned.bytes);
+  };
+  TransferResult result;
+  reinterpret_cast<Transfer*>(plugin_symbol("download", "saccade_transfer"))(pinned.url, start, part.stream(), goes_on,
+                                                                             result);
+  using enum TransferResult::Status;
+  if (result.status == done || too_long) return true;
+  if (result.status == cannot_resume) return false;
+  if (result.status == cannot_write)
+    throw Error(fmt::format("cannot write {}: the disk may be full", part.path().string()));
+  const char* resumes = part.size() > 0 ? "; fetching again goes on from there" : "";
+  if (result.status == stopped) throw Error(fmt::format("the download was stopped{}", resumes));
+  if (part.size() == 0) fs::remove(part.path());
+  throw Error(fmt::format("cannot download {}: {}{}", pinned.url, result.cause, resumes));
+}
+
+void keep_as(const PartFile& part, const fs::path& path) {
+  if (fsync(fileno(part.stream())) != 0 || std::rename(part.path().c_str(), path.c_str()) != 0) {
+    throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+  }
+}
+
+/// Into an empty part.
+void download_whole(const PinnedFile& file, const PartFile& part, const DownloadProgress& progress) {
+  if (transfer(file, part, progress) && is_complete(file, part.path())) return;
+  fs::remove(part.path());
+  throw Error(fmt::format("{} is not the published file: its SHA-256 differs", file.url));
+}
+
+/// True if that makes the part whole. Otherwise it keeps the earlier bytes, unless they have proved to be damaged.
+bool resume(const PinnedFile& file, const PartFile& part, const DownloadProgress& progress) {
+  const std::int64_t earlier = part.size();
+  if ((earlier >= file.bytes || transfer(file, part, progress)) && is_complete(file, part.path())) return true;
+  // A reply of any other length than the missing one is to blame itself: it may be a page that asks to log in.
+  part.cut_to(part.size() == file.bytes || earlier > file.bytes ? 0 : earlier);
+  return false;
+}
+
+}  // namespace
+
+PinnedFile published_model() {
+  const char* endpoint = std::getenv("HF_ENDPOINT");
+  const std::string_view hub =
+      endpoint != nullptr && *endpoint != 0 ? trimmed(endpoint, " /") : "https://huggingface.co";
+  return {fmt::format(
+              "{}/facebook/sam2.1-hiera-tiny/resolve/de431c4043854a71d8101e17995dfe596bf101a5/model.safetensors", hub),
+          155'908'064, "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7"};
+}
+
+bool download(const PinnedFile& file, const fs::path& path, const DownloadProgress& progress) {
+  if (is_complete(file, path)) return false;
+  const PartFile part(path.string() + ".part");
+  if (part.size() > 0 && resume(file, part, progress)) {
+    keep_as(part, path);
+  } else if (part.size() == 0) {
+    download_whole(file, part, progress);
+    keep_as(part, path);
+  } else {
+    // The server does not resume. What is there stays until a second part has proved to be the file.
+    const PartFile second(path.string() + ".part2");
+    second.cut_to(0);
+    try {
+      download_whole(file, second, progress);
+    } catch (const Error&) {
+      fs::remove(second.path());
+      throw;
+    }
+    keep_as(second, path);
+    fs::remove(part.path());
+  }
+  return true;
+}
+
+bool fetch_model(const fs::path& folder, const DownloadProgress& progress) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  return download(published_model(), folder / model_file_name, progress);
+}
+
+}  // namespace saccade

@@ -1,0 +1,44 @@
+#include "run/outputs.hpp"
+
+#include "document/gaps.hpp"
+#include "formats/mask_files.hpp"
+#include "io/outputs.hpp"
+
+namespace saccade {
+
+std::vector<std::filesystem::path> output_files(const RunSpec& spec, std::span<const TargetId> targets) {
+  TrackFileOptions tracks = spec.out;
+  tracks.several_targets = targets.size() > 1;
+  std::vector<std::filesystem::path> files;
+  if (!tracks.path.empty()) files = track_files(tracks, targets);
+  files.insert(files.end(), {spec.record.path, spec.record.review, spec.save, spec.measures.measures,
+                             spec.measures.summary, spec.measures.plot});
+  std::erase(files, "");
+  return files;
+}
+
+std::vector<OutputClaim> claim_outputs(const RunSpec& spec, const std::string& source,
+                                       std::span<const TargetId> targets) {
+  const std::vector<std::filesystem::path> files = output_files(spec, targets);
+  if (spec.out.path == "-") check_standard_output(files, source);
+  check_outputs(files, source, spec.masks);
+  if (project::is_project(spec.source)) {
+    check_outputs(std::array{plain_file(spec.out), spec.record.path}, spec.source, spec.masks);
+  }
+  std::vector<OutputClaim> claims;
+  // First, since other outputs may lie in that folder.
+  if (!spec.masks.empty()) claims.push_back(prepare_mask_folder(spec.masks, source));
+  claims.emplace_back(files);
+  return claims;
+}
+
+int feed_tracked_frames(const project::Document& document, Sink& sink) {
+  int last = document.range.first - 1;
+  project::for_each_tracked_frame(document, [&](int frame, std::span<const Observation> rows) {
+    sink.add({{}, frame, rows.front().time_s, {}}, rows);
+    last = frame;
+  });
+  return last;
+}
+
+}  // namespace saccade

@@ -1,0 +1,210 @@
+#include "run/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/checks.hpp"
+#include "media/demo_scene.hpp"
+#include "run/importing.hpp"
+
+namespace saccade {
+namespace {
+
+using project::Follow;
+
+class Planner {
+ public:
+  Planner(const RunSpec& spec, const project::Project& project, project::FrameStore& frames)
+      : spec_(spec), project_(project), frames_(frames), source_(frames.source().info()) {}
+
+  Plan plan(Backend backend) {
+    plan_fovea(backend);
+    plan_range();
+    gather_targets();
+    plan_styling();
+    plan_measuring();
+    // A velocity depends on the rows after it, so it is drawn once all are tracked.
+    const bool draws = plan_.measuring.drawing.any() && !spec_.record.path.empty();
+    plan_.is_single_pass = !spec_.is_interactive && !replays_ && spec_.import.empty() && !spec_.both_ways && !draws;
+    if (!plan_.is_single_pass) plan_tracking();
+    return std::move(plan_);
+  }
+
+ private:
+  void add(project::Command command) { plan_.commands.push_back(std::move(command)); }
+  void add_imports() { std::ranges::move(imports_, std::back_inserter(plan_.commands)); }
+
+  [[nodiscard]] int frame_of(const Position& position) const {
+    return project::frame_number(position, frames_.source());
+  }
+  [[nodiscard]] int start_of(const TargetRequest& target) const {
+    return target.has_start ? frame_of(target.start) : plan_.range.first;
+  }
+
+  void plan_fovea(Backend backend) {
+    const FoveaNeed need = spec_.fovea_need();
+    if (replays_ && !spec_.is_interactive) return check_fovea_of_replay(backend);
+    // In the window a project keeps its own choice, unless the person has made another.
+    if (replays_ && spec_.fovea.mode == FoveaMode::automatic && need.is_output) return;
+    const bool on = !spec_.only_converts() && choose_model(spec_.fovea, backend, need, spec_.inform) != nullptr;
+    if (on != project_.document.fovea) add(project::UseFovea{on});
+  }
+
+  void check_fovea_of_replay(Backend backend) const {
+    const bool has_fovea = std::ranges::any_of(project_.commands, [](const project::Command& command) {
+      return project::is_command<project::UseFovea>(command) && std::get<project::UseFovea>(command).on;
+    });
+    const FoveaMode mode = spec_.fovea.mode;
+    if (has_fovea ? mode == FoveaMode::off : mode == FoveaMode::on || !spec_.masks.empty()) {
+      throw OptionError(
+          has_fovea || spec_.masks.empty() ? Option{"--fovea", has_fovea ? "off" : "on"} : Option{"--masks"},
+          " does not go with ", spec_.source, ", which was tracked ", has_fovea ? "with" : "without",
+          " the fovea; track its source anew, or change that in the window");
+    }
+    if (has_fovea) static_cast<void>(choose_model({FoveaMode::on, spec_.fovea.model}, backend, {}, spec_.inform));
+  }
+
+  void plan_range() {
+    // On a source that cannot seek, only reading tells a time's frame. The window makes do with the mean rate.
+    const auto is_known = [&](const std::optional<Position>& position) {
+      return position && (!position->is_time || source_.seekable || spec_.is_interactive);
+    };
+    project::Range& range = plan_.range = project_.document.range;
+    if (is_known(spec_.start)) range.first = frame_of(*spec_.start);
+    if (is_known(spec_.end)) range.last = frame_of(*spec_.end) - (spec_.end->is_time ? 1 : 0);
+    if (range != project_.document.range) add(project::SetRange{range});
+  }
+
+  void gather_targets() {
+    for (const auto& [id, target] : project_.document.targets) {
+      plan_.targets[id] = target.name;
+      if (!target.keyframes.empty()) first_keyframe_ = std::min(first_keyframe_, target.keyframes.begin()->first);
+    }
+    TargetId next = project::unused_id(project_);
+    if (!spec_.import.empty()) imports_ = project::read_import(spec_.import, project_.document, next, frames_);
+    for (const project::Import& command : imports_) {
+      plan_.targets[command.target] = command.name;
+      if (!command.keyframes.empty()) first_keyframe_ = std::min(first_keyframe_, command.keyframes.begin()->first);
+      next = command.target + 1;
+    }
+    for (const TargetRequest& target : spec_.targets) {
+      if (target.prompt) {
+        check_clicks(target.prompt->clicks, source_.width, source_.height);
+      } else {
+        check_box(target.box, source_.width, source_.height);
+      }
+      first_keyframe_ = std::min(first_keyframe_, start_of(target));
+      plan_.targets[next] = target.name;
+      plan_.waiting.push_back({next++, target});
+    }
+    if (std::ssize(plan_.targets) > max_targets) throw InputError(fmt::format("the limit is {} targets", max_targets));
+  }
+
+  void plan_styling() {
+    const Styling& stored = project_.document.styling;
+    const Styling& styling = plan_.styling = styling_for(spec_, stored, plan_.targets);
+    if (styling != stored) add(project::SetStyling{styling});
+    if (!spec_.styling && spec_.record.path.empty()) return;
+    const bool frames_a_target = styling.kind() == StyleKind::framing && !spec_.record.path.empty();
+    if (frames_a_target && !spec_.is_interactive && !plan_.targets.contains(styling.framing.target)) {
+      throw InputError(fmt::format("there is no target {} to follow; they count from 0", styling.framing.target));
+    }
+    const auto is_spared = [&](const auto& target) {
+      return styling.effect_of(target.first).style == RecordStyle::clean;
+    };
+    if (!is_cover(styling.effect) || plan_.targets.empty() || !std::ranges::all_of(plan_.targets, is_spared)) return;
+    spec_.warn(styling.invert ? Message("no target has the style, so the whole picture is covered")
+                              : Message("no target has the style, so nothing is hidden; ", Option{"--invert"},
+                                        " hides all but a target"));
+  }
+
+  void plan_measuring() {
+    const Measuring& stored = project_.document.measuring;
+    Measuring& measuring = plan_.measuring = stored;
+    if (!spec_.measuring) return;
+    const int first = std::max(first_keyframe_ == project::last_frame ? 0 : first_keyframe_, plan_.range.first);
+    spec_.measuring(measuring,
+                    {{source_.width, source_.height}, plan_.targets, first, [this](const Position& position) {
+                       return frame_of(position);
+                     }});
+    const bool adds_strobe = measuring.drawing.strobe && !stored.drawing.strobe;
+    if (adds_strobe && !spec_.is_interactive && plan_.styling.any_effect(is_cover)) {
+      throw OptionError(Option{"--draw", "strobe"}, " would show what the style hides");
+    }
+    if (measuring != stored) add(project::SetMeasuring{measuring});
+  }
+
+  /// The new targets are tracked together, as a single pass would, so that they keep off each other in the same way.
+  void plan_tracking() {
+    const bool tracks_all = spec_.track_on || spec_.both_ways;
+    const bool tracks = !spec_.is_interactive && (tracks_all || !plan_.waiting.empty());
+    if (tracks && !source_.seekable) {
+      throw OptionError(spec_.both_ways ? Option{"--both-ways"} : Option{"--draw"}, " needs a source that is a file");
+    }
+    // Imported targets that are not to be tracked come last, where no Follow reaches them.
+    const bool imports_last = tracks && !tracks_all;
+    if (!imports_last) add_imports();
+    for (const PlannedTarget& target : std::exchange(plan_.waiting, {}))
+      add(start_command(target, start_of(target.request)));
+    if (!tracks) return;
+    const int end = frames_.find_last();
+    const project::Range frames{plan_.range.first, std::min(plan_.range.last, end)};
+    if (spec_.both_ways) {
+      for (const Follow& run : project::both_ways(frames, end)) add(run);
+    } else {
+      add(Follow{0, frames.last});
+    }
+    if (imports_last) add_imports();
+  }
+
+  const RunSpec& spec_;
+  const project::Project& project_;
+  project::FrameStore& frames_;
+  SourceInfo source_;
+  bool replays_ = project::is_project(spec_.source);
+  std::vector<project::Import> imports_;
+  int first_keyframe_ = project::last_frame;
+  Plan plan_;
+};
+
+}  // namespace
+
+std::vector<TargetId> Plan::ids() const {
+  std::vector<TargetId> all;
+  all.reserve(targets.size());
+  for (const auto& [id, name] : targets) all.push_back(id);
+  return all;
+}
+
+Plan plan_run(const RunSpec& spec, const project::Project& project, Backend backend, project::FrameStore& frames) {
+  return Planner(spec, project, frames).plan(backend);
+}
+
+Styling styling_for(const RunSpec& spec, const Styling& stored, const TargetNames& targets) {
+  const Styling styling = spec.styling ? spec.styling(stored, targets) : stored;
+  if (!spec.record.review.empty() && !styling.any_effect(is_cover)) {
+    throw OptionError(Option{"--review"}, " needs ", Option{"--style"}, " blur or pixelate or fill");
+  }
+  return styling;
+}
+
+project::Command start_command(const PlannedTarget& target, int frame) {
+  const TargetRequest& request = target.request;
+  if (request.prompt) return project::Select{target.id, frame, *request.prompt, request.name};
+  return project::Place{target.id, frame, request.box, request.name, request.mask};
+}
+
+std::string target_text(const TargetRequest& target) {
+  return target.prompt ? click_text(target.prompt->clicks.front()) : box_text(target.box);
+}
+
+std::vector<TargetRequest> demo_targets(std::int64_t frame) {
+  std::vector<TargetRequest> targets(DemoScene::target_count);
+  for (int i = 0; i < DemoScene::target_count; ++i) {
+    targets[i] = {DemoScene::target_names[i], DemoScene::true_box(i, static_cast<int>(frame)), true, {.frame = frame}};
+  }
+  return targets;
+}
+
+}  // namespace saccade

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "formats/project/project.hpp"
+#include "run/frame_store.hpp"
+#include "run/run_spec.hpp"
+
+namespace saccade {
+
+struct PlannedTarget {
+  TargetId id = 0;
+  TargetRequest request;
+};
+
+/// What a RunSpec comes to, on its project and source.
+struct Plan {
+  /// They follow the project's own.
+  std::vector<project::Command> commands;
+  /// Whether one pass from start to end can both track and feed the sinks, as a pipe or a camera needs. The commands
+  /// then only set the project up, and the pass starts each of `waiting` when it reaches that target's frame.
+  bool is_single_pass = false;
+  std::vector<PlannedTarget> waiting;
+
+  // What the document will have once all that has run.
+  TargetNames targets;
+  project::Range range;
+  Styling styling;
+  Measuring measuring;
+
+  [[nodiscard]] std::vector<TargetId> ids() const;
+};
+
+/// `backend` is `cuda` or `cpu`. Throws InputError if the spec does not fit the project or the source, and as
+/// choose_model() does.
+[[nodiscard]] Plan plan_run(const RunSpec& spec, const project::Project& project, Backend backend,
+                            project::FrameStore& frames);
+
+/// The stored styling as the spec changes it. Throws InputError if it does not suit the targets or the outputs.
+[[nodiscard]] Styling styling_for(const RunSpec& spec, const Styling& stored, const TargetNames& targets);
+
+/// The command that starts a target on this frame.
+[[nodiscard]] project::Command start_command(const PlannedTarget& target, int frame);
+
+/// "box 1,2,3,4" or "point 1,2".
+[[nodiscard]] std::string target_text(const TargetRequest& target);
+
+/// The demo scene's own targets, starting on this frame.
+[[nodiscard]] std::vector<TargetRequest> demo_targets(std::int64_t frame);
+
+}  // namespace saccade

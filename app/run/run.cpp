@@ -1,0 +1,276 @@
+#include "run/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/regions.hpp"
+#include "document/gaps.hpp"
+#include "media/demo_source.hpp"
+#include "run/camera_scan.hpp"
+#include "run/outputs.hpp"
+#include "run/source_options.hpp"
+
+namespace saccade {
+namespace {
+
+using project::Follow;
+
+/// Throws InputError unless a project's commands can run again as they are.
+project::Project checked_for_replay(project::LoadedProject& loaded, const RunSpec& spec) {
+  if (!project::is_project(spec.source)) return std::move(loaded.project);
+  if (!spec.targets.empty() || spec.start || spec.end) {
+    throw InputError("a project has its own boxes and range; change them in the window");
+  }
+  if (!loaded.offline.empty()) {
+    const char* remedy = loaded.project.source.kind == project::SourceKind::live ? "export its results" : "relink it";
+    throw InputError(
+        fmt::format("cannot run {}: {}; open the project in the window to {}", spec.source, loaded.offline, remedy));
+  }
+  if (loaded.project.settings.backend != loaded.backend) {
+    spec.warn("the project was tracked on the other backend, so the rows may differ");
+  }
+  return std::move(loaded.project);
+}
+
+/// The project before its first command. What was read off the pixels does not follow from the commands, and so stays.
+project::Project blank_like(const project::Project& stored, Backend backend, const SourceInfo& source) {
+  project::Project blank{stored.source, stored.settings, {}, {}};
+  blank.source.capture_fps = source.capture_fps;
+  blank.settings.backend = backend;
+  blank.document.tuning = blank.settings.tuning;
+  blank.document.camera = stored.document.camera;
+  return blank;
+}
+
+}  // namespace
+
+bool Run::Sinks::needs_every_frame() const { return std::ranges::any_of(all, &Sink::needs_every_frame); }
+bool Run::Sinks::needs_all_rows() const { return std::ranges::any_of(all, &Sink::needs_all_rows); }
+
+void Run::Sinks::add(const Frame& frame, std::span<const Observation> rows) {
+  for (Sink* sink : all) sink->add(frame, rows);
+}
+
+Run::Run(RunSpec spec, project::LoadedProject loaded, const OnOpen& on_open)
+    : spec_(std::move(spec)),
+      stored_(checked_for_replay(loaded, spec_)),
+      frames_(std::move(loaded.source)),
+      clip_(frames_.source(), spec_.start.value_or(Position{}), spec_.end),
+      executor_(blank_like(stored_, loaded.backend, source().info()),
+                {loaded.backend, spec_.settings.threads, spec_.warn, spec_.fovea.model, live_fps_of(source().info()),
+                 spec_.ablation}) {
+  if (on_open) on_open(spec_, clip_);
+  if (spec_.source == demo_source_name && spec_.targets.empty() && spec_.import.empty()) {
+    spec_.targets = demo_targets(*clip_.first_frame());
+  }
+  if (!spec_.import.empty() && source().info().seekable) frames_.forget();  // The clip may have moved the source.
+  plan_ = plan_run(spec_, stored_, loaded.backend, frames_);
+  check_against_clip();
+  claims_ = claim_outputs(spec_, source().info().name, plan_.ids());
+  if (plan_.is_single_pass) {
+    for (const project::Command& command : plan_.commands) executor_.apply(command, frames_);
+    executor_.warm_up();
+  }
+  open_sinks();
+}
+
+/// A target that is tracked both ways, or beside imported ones, may start outside the part that is written.
+void Run::check_against_clip() {
+  if (spec_.both_ways || !spec_.import.empty()) return;
+  for (const TargetRequest& target : spec_.targets) {
+    if (target.has_start) clip_.check_inside(target.start, target_text(target));
+  }
+  if (!plan_.is_single_pass || !plan_.measuring.moving_camera) return;
+  for (const int frame : plan_.measuring.marked_frames()) {
+    clip_.check_inside({.frame = frame}, {"what is marked for ", Option{"--moving-camera"}});
+  }
+}
+
+void Run::open_sinks() {
+  const auto open = [&]<class Kind>(std::unique_ptr<Kind> sink) {
+    Kind* opened = sink.get();
+    sinks_.all.push_back(opened);
+    file_sinks_.push_back(std::move(sink));
+    return opened;
+  };
+  const measure::FrameLookup pictures = [this](int frame) { return frames_.at(frame); };
+  spec_.out.may_replace = spec_.record.may_replace = [this] { return replaces(); };
+  if (!spec_.out.path.empty()) {
+    spec_.out.several_targets = plan_.targets.size() > 1;
+    open(std::make_unique<TrackFileSink>(completed(spec_.out, stored_.source, plan_.measuring), pictures));
+  }
+  if (!spec_.masks.empty()) open(std::make_unique<MaskSink>(spec_.masks, stored_.source));
+  if (!spec_.record.path.empty()) {
+    spec_.record.styling = plan_.styling;
+    spec_.record.warn = spec_.warn;
+    recording_ = open(std::make_unique<RecordingSink>(spec_.record, source().info(), document(), [=, this](int frame) {
+      return measurements_ ? marks_.marks_at(frame, *measurements_, document(), pictures) : MotionMarks{};
+    }));
+  }
+  if (!spec_.save.empty()) open(std::make_unique<ProjectSink>(spec_.save, stored_.source, source(), spec_.warn));
+  if (spec_.measures_anything()) open(std::make_unique<MeasureSink>(spec_.measures));
+  sinks_.all.push_back(&summary_);
+}
+
+TargetId Run::add_target(TargetRequest target) {
+  const TargetId id = plan_.targets.empty() ? 0 : plan_.targets.rbegin()->first + 1;
+  plan_.targets[id] = target.name;
+  plan_.waiting.push_back({id, std::move(target)});
+  return id;
+}
+
+void Run::execute(const RunProgress& progress) {
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& work) {
+    try {
+      work();
+      return true;
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+      return false;
+    }
+  };
+  attempt([&] {
+    if (plan_.is_single_pass) return track_and_feed(progress);
+    if (track(progress)) feed(progress);
+  });
+  if (is_complete_) replaces_ = true;
+  if (plan_.is_single_pass && spec_.measures_anything() && replaces_) {
+    attempt([&] { measurements_ = measure::measure(document(), executor_.project().source); });
+  }
+  const std::vector<TargetId> ids = plan_.ids();
+  const RunEnd end{executor_.project(), ids, video_goes_on_, replaces_, measurements_ ? &*measurements_ : nullptr};
+  bool outputs_are_whole = true;
+  for (Sink* sink : sinks_.all) outputs_are_whole &= attempt([&] { sink->finish(end); });
+  if (failure) rethrow(failure, outputs_are_whole);
+}
+
+std::optional<RecordSummary> Run::recording() const {
+  return recording_ && replaces_ ? recording_->summary() : std::nullopt;
+}
+
+void Run::track_and_feed(const RunProgress& progress) {
+  constexpr int frames_between_forgetting = 128;
+  const SourceInfo info = source().info();
+  if (!sinks_.needs_every_frame() && !plan_.measuring.moving_camera) {
+    std::vector<Position> starts;
+    for (const PlannedTarget& target : plan_.waiting) starts.push_back(target.request.start);
+    clip_.skip_to_first_of(starts);
+  }
+  const bool forgets = !sinks_.needs_all_rows();
+  project::CameraScan camera(document(), executor_.camera());
+  const KeepGoing keep_going = [&] { return progress(summary_.frames, clip_.expected_frames()); };
+  while (const std::optional<Frame> frame = clip_.next(keep_going)) {
+    const int index = project::number_of(*frame);
+    frames_.pin(*frame);
+    const auto before = std::chrono::steady_clock::now();
+    executor_.step({index - 1, index}, *frame, frames_, source().upcoming());
+    tracking_s_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count();
+    start_due(*frame);
+    if (spec_.measures_anything()) camera.take(*frame, info);
+    const std::vector<Observation> rows = document().observations_at(index);
+    if (!rows.empty() && !spec_.all_or_nothing) replaces_ = true;
+    sinks_.add(*frame, rows);
+    if (forgets && index % frames_between_forgetting == 0) executor_.forget_rows_before(index);
+  }
+  if (clip_.finished() && !plan_.waiting.empty()) {
+    const TargetRequest& target = plan_.waiting.front().request;
+    clip_.refuse_unreached(target.start, target_text(target));
+  }
+  is_complete_ = clip_.finished();
+  video_goes_on_ = !clip_.source_ended() && !info.live;
+}
+
+void Run::start_due(const Frame& frame) {
+  const int index = project::number_of(frame);
+  const auto is_due = [&](const PlannedTarget& target) { return has_reached(frame, target.request.start); };
+  if (std::ranges::none_of(plan_.waiting, is_due)) return;
+  for (const PlannedTarget& target : plan_.waiting) {
+    if (!is_due(target)) continue;
+    executor_.apply(start_command(target, index), frames_);
+    if (target.request.prompt) warn_of_twin(target, index);
+    // The fovea has just encoded this target's crop, which starting it needs too. Without one, they start together.
+    if (document().fovea) executor_.prepare({index, index + 1}, frames_);
+  }
+  executor_.prepare({index, index + 1}, frames_);
+  std::erase_if(plan_.waiting, is_due);
+}
+
+void Run::warn_of_twin(const PlannedTarget& target, int frame) const {
+  constexpr float twin_overlap = 0.9F;  // Two points on one thing give outlines that differ only along the edge.
+  const Mask mask = document().row(target.id, frame)->mask.unpacked();
+  for (const Observation& other : document().observations_at(frame)) {
+    if (other.id == target.id || overlap_of(other.mask.unpacked(), mask) <= twin_overlap) continue;
+    return spec_.warn(fmt::format("{} is the same thing as target {}; each point adds a target of its own",
+                                  target_text(target.request), other.id));
+  }
+}
+
+/// Runs the project's commands and the plan's. False if it was stopped.
+bool Run::track(const RunProgress& progress) {
+  frames_.forget();  // The clip has moved the source.
+  const std::size_t stored_count = stored_.commands.size();
+  std::vector<project::Command> commands = std::move(stored_.commands);
+  std::ranges::move(plan_.commands, std::back_inserter(commands));
+  std::int64_t done = 0, total = 0;
+  for (const project::Command& command : commands) {
+    if (const auto* run = std::get_if<Follow>(&command)) total += std::abs(run->to - run->from);
+  }
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    try {
+      const auto* run = std::get_if<Follow>(&commands[i]);
+      if (!run) executor_.apply(commands[i], frames_);
+      if (run && !executor_.follow(*run, frames_, [&] { return progress(done++, total); })) return false;
+    } catch (const InputError& error) {
+      if (i >= stored_count) throw;
+      throw OptionError(fmt::format("the project's command {} fails: ", i + 1), message_of(error));
+    }
+  }
+  const bool draws = document().measuring.drawing.any() && recording_;
+  if (!draws && !spec_.measures_anything()) return true;
+  if (!project::read_camera(document(), executor_.camera(), frames_, [&] { return progress(done, total); }))
+    return false;
+  measurements_ = measure::measure(document(), executor_.project().source);
+  return true;
+}
+
+void Run::feed(const RunProgress& progress) {
+  const std::string lack = spec_.masks.empty() ? "" : project::unoutlined_text(document());
+  if (!lack.empty()) spec_.warn(lack);
+  if (recording_ && plan_.styling.effect.shape == Shape::mask && !document().fovea) {
+    spec_.warn("these tracks have no masks, so their boxes stand in");
+  }
+  const project::Range range = document().range;
+  int last = range.first - 1;
+  if (sinks_.needs_every_frame()) {
+    for (; last < range.last; ++last) {
+      if (!progress(summary_.frames, source().info().frame_count)) break;
+      const std::optional<Frame> frame = frames_.at(last + 1);
+      if (!frame) break;
+      sinks_.add(*frame, document().observations_at(last + 1));
+    }
+  } else {
+    last = feed_tracked_frames(document(), sinks_);
+  }
+  video_goes_on_ = frames_.at(last + 1).has_value();
+  is_complete_ = progress(summary_.frames, summary_.frames);
+}
+
+void Run::rethrow(const std::exception_ptr& failure, bool outputs_are_whole) const {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const DeviceError& error) {
+    std::string kept;
+    if (outputs_are_whole && replaces_ && summary_.frames > 0 && !spec_.out.path.empty()) {
+      kept = fmt::format("the tracks{} up to frame {} are kept; ", recording_ ? " and the recording" : "",
+                         summary_.last_frame);
+    }
+    const Message message(error.what(), "; ", kept, Option{"--backend", "cpu"}, " needs no GPU");
+    if (dynamic_cast<const DeviceMemoryError*>(&error) != nullptr) throw WithMessage<DeviceMemoryError>(message);
+    throw WithMessage<DeviceError>(message);
+  }
+}
+
+}  // namespace saccade

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/tracking/inspection.hpp"
+#include "formats/measure_arguments.hpp"
+#include "formats/track_writer.hpp"
+#include "fovea/model_choice.hpp"
+#include "measure/measure_files.hpp"
+#include "media/recorder.hpp"
+
+namespace saccade {
+
+/// Changes a styling, once the targets that it may name are known. Throws InputError.
+using StylingChange = std::function<Styling(const Styling&, const TargetNames&)>;
+
+/// All that describes a run. The flags of `track` and of the window, a row of `batch`, a clip of `eval`, a TraX
+/// sequence and the arguments of `saccade.track` each become one.
+struct RunSpec {
+  std::string source{};  ///< Or a project, whose commands then run first.
+  SourceOptions source_options{};
+  std::optional<Position> start{};
+  std::optional<Position> end{};  ///< A frame is the last one taken; a time is the first one left out.
+
+  // These decide the rows.
+  Settings settings{};
+  Ablation ablation{};
+  FoveaOptions fovea{};
+  std::filesystem::path import{};  ///< A track file, whose targets get their ids before `targets` do.
+  std::vector<TargetRequest> targets{};
+  bool track_on = false;  ///< The imported targets are tracked too.
+  bool both_ways = false;
+
+  // These only read the rows. An empty path is an output that is not wanted.
+  StylingChange styling{};
+  Message styling_needs_masks{};  ///< The option of the styling that does, if any.
+  MeasureChange measuring{};
+  TrackFileOptions out{};
+  RecordOptions record{};  ///< Its styling is not used.
+  std::filesystem::path masks{};
+  std::filesystem::path save{};
+  measure::MeasureFiles measures{};
+
+  /// For the window: the targets are placed, and the person says what to track.
+  bool is_interactive = false;
+  /// Earlier files stay until the run is complete, and not only until it has a row.
+  bool all_or_nothing = false;
+
+  Warn warn = ignore_warning;
+  Warn inform = ignore_warning;  ///< Of how the run goes about its work, where that is not what was expected.
+
+  /// Whether it only takes imported rows to its outputs.
+  [[nodiscard]] bool only_converts() const {
+    return !is_interactive && !import.empty() && targets.empty() && !track_on && !both_ways;
+  }
+  [[nodiscard]] bool measures_anything() const { return measuring || !measures.empty(); }
+
+  [[nodiscard]] FoveaNeed fovea_need() const {
+    if (std::ranges::any_of(targets, [](const TargetRequest& target) { return target.prompt.has_value(); }))
+      return {"a point"};
+    return {masks.empty() ? styling_needs_masks : Option{"--masks"}, true};
+  }
+};
+
+}  // namespace saccade

@@ -1,0 +1,62 @@
+#include "run/sinks/file_sinks.hpp"
+
+#include <utility>
+
+#include "formats/mask_files.hpp"
+#include "media/jpeg.hpp"
+
+namespace saccade {
+
+TrackFileOptions completed(TrackFileOptions options, const project::SourceLink& source, const Measuring& measuring) {
+  options.calibration = measuring.calibration(source.pixel_aspect);
+  options.pixel_aspect = source.pixel_aspect;
+  options.frame_width = source.width;
+  options.frame_height = source.height;
+  if (source.fps > 0) options.fps = source.fps;
+  options.source = source.name;
+  return options;
+}
+
+TrackFileSink::TrackFileSink(TrackFileOptions options, const measure::FrameLookup& pictures) {
+  options.jpeg = [pictures](std::int64_t frame) { return jpeg_of(pictures(static_cast<int>(frame)).value()); };
+  writer_ = open_track_writer(options);
+}
+
+void TrackFileSink::add(const Frame& frame, std::span<const Observation> rows) {
+  writer_->write(frame.index, frame.time_s, rows);
+  has_frames_ = true;
+}
+
+void TrackFileSink::finish(const RunEnd& end) {
+  if (has_frames_ || end.replaces) writer_->finish(end.video_goes_on, end.targets);
+}
+
+MaskSink::MaskSink(std::filesystem::path folder, const project::SourceLink& source)
+    : folder_(std::move(folder)),
+      claim_(prepare_mask_folder(folder_, source.name)),
+      width_(source.width),
+      height_(source.height) {}
+
+void MaskSink::add(const Frame& frame, std::span<const Observation> rows) {
+  write_mask_file(mask_file(folder_, frame.index), label_picture(rows, width_, height_));
+}
+
+void RecordingSink::add(const Frame& frame, std::span<const Observation> rows) {
+  const auto index = static_cast<int>(frame.index);
+  if (!std::exchange(has_frames_, true)) recorder_.start_from(document_.sure_places(index));
+  recorder_.write(frame, rows, marks_at_(index));
+}
+
+void ProjectSink::finish(const RunEnd& end) {
+  if (!end.replaces) return;
+  project::Project project = end.project;
+  project.source.fingerprint = watch_.link_to_save(warn_).fingerprint;
+  project.source.frames = static_cast<int>(std::max(source_.info().frame_count, frames_));
+  project::save(std::move(project), file_);
+}
+
+void MeasureSink::finish(const RunEnd& end) {
+  if (end.replaces && end.measurements) files_.write(*end.measurements, end.project.document.measuring.plot);
+}
+
+}  // namespace saccade

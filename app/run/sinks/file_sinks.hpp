@@ -1,0 +1,98 @@
+#pragma once
+
+#include "formats/track_writer.hpp"
+#include "measure/mark_maker.hpp"
+#include "measure/measure_files.hpp"
+#include "media/recorder.hpp"
+#include "run/sinks/sink.hpp"
+#include "run/source_link.hpp"
+
+// A sink for each kind of file that a run or the window writes. Their constructors throw InputError.
+namespace saccade {
+
+/// The options with what the formats say of the source and the measuring.
+[[nodiscard]] TrackFileOptions completed(TrackFileOptions options, const project::SourceLink& source,
+                                         const Measuring& measuring);
+
+class TrackFileSink final : public Sink {
+ public:
+  /// Only a data set with images asks for `pictures`, and only for the frame that is being added.
+  TrackFileSink(TrackFileOptions options, const measure::FrameLookup& pictures);
+
+  void add(const Frame& frame, std::span<const Observation> rows) override;
+  void finish(const RunEnd& end) override;
+
+ private:
+  std::unique_ptr<TrackWriter> writer_;
+  bool has_frames_ = false;
+};
+
+class MaskSink final : public Sink {
+ public:
+  /// It makes the folder.
+  MaskSink(std::filesystem::path folder, const project::SourceLink& source);
+
+  [[nodiscard]] bool needs_every_frame() const override { return true; }
+  void add(const Frame& frame, std::span<const Observation> rows) override;
+
+ private:
+  std::filesystem::path folder_;
+  OutputClaim claim_;
+  int width_;
+  int height_;
+};
+
+class RecordingSink final : public Sink {
+ public:
+  using MarksAt = std::function<MotionMarks(int frame)>;
+
+  /// It reads `document` at the first frame, for where the targets were last surely seen.
+  RecordingSink(const RecordOptions& options, const SourceInfo& source, const project::Document& document,
+                MarksAt marks_at)
+      : recorder_(options, source), document_(document), marks_at_(std::move(marks_at)) {}
+
+  [[nodiscard]] bool needs_every_frame() const override { return true; }
+  void add(const Frame& frame, std::span<const Observation> rows) override;
+  void finish(const RunEnd& end) override { summary_ = recorder_.finish(end.targets); }
+
+  /// Once it has finished without a failure.
+  [[nodiscard]] const std::optional<RecordSummary>& summary() const { return summary_; }
+
+ private:
+  Recorder recorder_;
+  const project::Document& document_;
+  MarksAt marks_at_;
+  bool has_frames_ = false;
+  std::optional<RecordSummary> summary_;
+};
+
+class ProjectSink final : public Sink {
+ public:
+  /// Make it as soon as the source is open, so that it notices a source that changes during the run.
+  ProjectSink(std::filesystem::path file, const project::SourceLink& link, const Source& source, Warn warn)
+      : file_(std::move(file)), watch_(link), source_(source), warn_(std::move(warn)) {}
+
+  [[nodiscard]] bool needs_all_rows() const override { return true; }
+  void add(const Frame& frame, std::span<const Observation> /*rows*/) override { frames_ = frame.index + 1; }
+  void finish(const RunEnd& end) override;
+
+ private:
+  std::filesystem::path file_;
+  project::SourceWatch watch_;
+  const Source& source_;
+  Warn warn_;
+  std::int64_t frames_ = 0;
+};
+
+class MeasureSink final : public Sink {
+ public:
+  explicit MeasureSink(measure::MeasureFiles files) : files_(std::move(files)) {}
+
+  [[nodiscard]] bool needs_all_rows() const override { return true; }
+  void finish(const RunEnd& end) override;
+
+ private:
+  measure::MeasureFiles files_;
+};
+
+}  // namespace saccade

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "workbench/editing.hpp"
+#include "workbench/user_state.hpp"
+
+namespace saccade::workbench {
+
+/// Writes an open project's files: when the person asks, on closing, and as an autosave.
+class Outputs {
+ public:
+  /// The spec's outputs are those to write on closing.
+  Outputs(Work& work, const Editing& editing, const RunSpec& spec);
+
+  /// Checks and claims those outputs. Throws InputError.
+  void claim(std::span<const TargetId> targets);
+  /// Says that the project is set up. What the spec gave can be given again, so it is no unsaved work.
+  void start();
+  void note_unsaved() { saved_revision_.reset(); }
+
+  void handle(const Save& save);
+  void handle(const ExportTracks& request);
+  void handle(const ExportMasks& request);
+  void handle(const ExportMeasures& request);
+  void handle(const Record& request);
+  void handle(const StopRecording&);
+
+  /// Takes the measuring, the recording and the autosave a step further.
+  void work();
+  /// Whether work() has more to do at once.
+  [[nodiscard]] bool is_busy() const;
+  void describe(Snapshot& snapshot) const;
+
+  [[nodiscard]] bool writes_on_close() const;
+  /// Before a sudden stop: gives the recording the frames up to the one shown, which it otherwise lags behind.
+  void record_last_frames();
+  void finish_recording();
+  void autosave_now();
+
+  /// Writes the spec's outputs, but replaces no file if there are no targets. Throws Error if one fails, after trying
+  /// the others and autosaving.
+  void close(bool discard);
+
+ private:
+  [[nodiscard]] bool unsaved() const;
+  [[nodiscard]] project::Project project_to_save() const;
+  void check_output(const std::filesystem::path& path) const;
+  void measure_on();
+  void record_on();
+  void write_tracks(TrackFileOptions options);
+  void write_measures(const measure::MeasureFiles& files, std::optional<measure::Interval> zoom = {});
+  void write_project(const std::filesystem::path& path);
+
+  Work& work_;
+  const Editing& editing_;
+  RunSpec spec_;
+  std::vector<OutputClaim> claims_;
+  std::filesystem::path project_file_;
+  Autosave autosave_;
+  std::optional<std::uint64_t> saved_revision_ = 0;
+  std::uint64_t saves_ = 0;
+  std::uint64_t reviews_due_ = 0;
+  bool recording_failed_ = false;
+};
+
+}  // namespace saccade::workbench

@@ -1,0 +1,31 @@
+#include "workbench/style_preview.hpp"
+
+namespace saccade::workbench {
+
+std::shared_ptr<const Snapshot> StylePreview::of(const Picture& picture, const SourceInfo& source,
+                                                 const project::Document& document, const Styling& styling,
+                                                 const std::function<MotionMarks()>& marks, std::uint64_t revision) {
+  if (const std::pair wanted(picture.captured, revision);
+      std::exchange(made_for_, wanted) == wanted && styling_ == styling)
+    return made_;
+  made_.reset();
+  if (std::exchange(styling_, styling) != styling) annotator_.emplace(source, styling);
+  if (!annotator_) return nullptr;
+
+  const int now = static_cast<int>(picture.frame.index);
+  const int start = std::min(document.range.first, now);
+  const int end = std::max(std::min(document.range.last, static_cast<int>(source.frame_count) - 1), now);
+  const int first = std::max(now - annotator_->frames_behind(), start);
+  const int last = std::min(now + annotator_->frames_ahead(), end);
+  annotator_->start_from(document.sure_places(first), document.sure_places(start));
+  for (int frame = first; frame <= last; ++frame) {
+    const std::vector<Observation> tracks = document.observations_at(frame);
+    annotator_->see(tracks.empty() ? picture.frame.time_s : tracks.front().time_s, tracks);
+  }
+  auto snapshot = std::make_shared<Snapshot>();
+  snapshot->picture = {annotator_->compose(picture.frame, last - now, marks()), {}, Clock::now()};
+  snapshot->source = annotator_->shown();
+  return made_ = std::move(snapshot);
+}
+
+}  // namespace saccade::workbench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "media/annotator.hpp"
+#include "workbench/snapshot.hpp"
+
+namespace saccade::workbench {
+
+/// Shows any frame as an export of the document would have it.
+class StylePreview {
+ public:
+  /// A snapshot with that picture, its source and nothing else. `revision` tells whether the rows or marks have
+  /// changed. Throws InputError, once for each styling, if its image cannot be read; it is then null.
+  [[nodiscard]] std::shared_ptr<const Snapshot> of(const Picture& picture, const SourceInfo& source,
+                                                   const project::Document& document, const Styling& styling,
+                                                   const std::function<MotionMarks()>& marks, std::uint64_t revision);
+
+ private:
+  std::optional<Styling> styling_;
+  std::optional<Annotator> annotator_;
+  std::pair<Clock::time_point, std::uint64_t> made_for_;
+  std::shared_ptr<const Snapshot> made_;
+};
+
+}  // namespace saccade::workbench

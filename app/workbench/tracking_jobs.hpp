@@ -1,0 +1,49 @@
+#pragma once
+
+#include "run/executor.hpp"
+
+namespace saccade::workbench {
+
+/// Runs of tracking that wait their turn, and are done a frame at a time between other work.
+class TrackingJobs {
+ public:
+  explicit TrackingJobs(project::Executor& executor) : executor_(executor) {}
+
+  /// False, with nothing queued, if the run has no work.
+  bool add(const project::Follow& run);
+
+  /// Queues three runs, of which each may make work for the next.
+  void add_both_ways(project::Range frames);
+
+  /// Re-tracks round a keyframe that has just been made or removed on `frame`: forwards as far as `before` had rows,
+  /// and backwards until the new track meets the old one, but never past the neighbouring keyframes. Where a box was
+  /// removed, the whole span between its neighbours is tracked afresh.
+  void retrack(TargetId id, int frame, const project::Target& before);
+
+  void step(project::FrameStore& frames);
+  void cancel() { jobs_.clear(); }
+
+  /// Ends the runs that replace rows, which would otherwise write over those that an undo has brought back.
+  void cancel_mends() {
+    std::erase_if(jobs_, [](const Job& job) { return job.rest.mode == project::Follow::Mode::mend; });
+  }
+
+  [[nodiscard]] bool empty() const { return jobs_.empty(); }
+
+  /// Whether a forward run has still to pass `frame`.
+  [[nodiscard]] bool behind(int frame) const;
+
+  /// Of the run under way.
+  [[nodiscard]] float share_done(int last_frame) const;
+
+ private:
+  struct Job {
+    int start;
+    project::Follow rest;
+  };
+
+  project::Executor& executor_;
+  std::deque<Job> jobs_;
+};
+
+}  // namespace saccade::workbench

@@ -1,0 +1,57 @@
+#include "workbench/views.hpp"
+
+#include <utility>
+
+#include "document/gaps.hpp"
+
+namespace saccade::workbench {
+
+void Views::handle(const Inspect& inspect) {
+  work_.inspect = inspect;
+  work_.executor.time_stages(inspect.stages);
+  work_.insight.reset();
+}
+
+void Views::describe_frame(Snapshot& snapshot) {
+  if (std::exchange(inspected_edits_, editing_.row_edits()) != editing_.row_edits()) inspector_.reset();
+  if (!work_.insight) {
+    // Set first, so that a view that throws is not tried again on the same frame.
+    work_.insight = std::make_shared<Insight>();
+    if (work_.footage.offline().empty()) {
+      work_.insight =
+          std::make_shared<Insight>(inspector_.inspect(work_.inspect, work_.picture, work_.footage.frames()));
+    }
+  }
+  snapshot.insight = work_.insight;
+  snapshot.masks = mask_painter_.layer(work_.document().observations_at(work_.shown()), work_.preview, *work_.memory);
+}
+
+void Views::describe_rows(Snapshot& snapshot) {
+  const project::Document& document = work_.document();
+  const Inspect& wanted = work_.inspect;
+  Measurer& measurer = work_.measurer;
+  Footage& footage = work_.footage;
+  if (work_.wants_measures()) snapshot.measurements = measurer.recent();
+  snapshot.reading_camera = work_.is_scanning();
+  if (snapshot.reading_camera && !work_.playing) snapshot.job = {"Measuring", measurer.scan().share_done()};
+
+  if (wanted.composed || (wanted.measures && document.measuring.drawing.any())) {
+    const auto marks = [&] {
+      return footage.offline().empty() ? measurer.marks_at(work_.shown(), false, footage.job_frames()) : MotionMarks{};
+    };
+    snapshot.composed = style_preview_.of(work_.picture, footage.info(), document,
+                                          wanted.composed ? document.styling : usual_styling(RecordStyle::clean), marks,
+                                          measurer.revision());
+  }
+
+  if (!wanted.review) return;
+  // The review reads every row, which is too slow to do for each frame that is tracked.
+  const std::pair now(work_.executor.revision(), footage.info().frame_count);
+  if (!review_ || (!work_.playing && !snapshot.job && reviewed_ != now)) {
+    review_ = std::make_shared<std::vector<ReviewSpan>>(project::review_of(document, snapshot.last_frame()));
+    reviewed_ = now;
+  }
+  snapshot.review = review_;
+}
+
+}  // namespace saccade::workbench

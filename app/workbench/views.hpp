@@ -1,0 +1,35 @@
+#pragma once
+
+#include "workbench/editing.hpp"
+#include "workbench/inspector.hpp"
+#include "workbench/mask_layer.hpp"
+#include "workbench/style_preview.hpp"
+
+namespace saccade::workbench {
+
+/// Makes what the window shows beside the picture and the rows: masks, the tracker's insides, the review, measurements
+/// and the styled picture. It changes no row.
+class Views {
+ public:
+  Views(Work& work, const Editing& editing) : work_(work), editing_(editing), inspector_(work.executor, *work.memory) {}
+
+  void handle(const Inspect& inspect);
+
+  /// This comes before the other parts describe anything, since it may throw. It leaves out at the next try what
+  /// failed.
+  void describe_frame(Snapshot& snapshot);
+  /// This comes after them, and reads what they have said.
+  void describe_rows(Snapshot& snapshot);
+
+ private:
+  Work& work_;
+  const Editing& editing_;
+  Inspector inspector_;
+  std::uint64_t inspected_edits_ = 0;
+  MaskPainter mask_painter_;
+  StylePreview style_preview_;
+  std::shared_ptr<const std::vector<ReviewSpan>> review_;
+  std::pair<std::uint64_t, std::int64_t> reviewed_;  ///< The revision and the frame count that `review_` is of.
+};
+
+}  // namespace saccade::workbench

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "run/source_options.hpp"
+#include "workbench/footage.hpp"
+#include "workbench/measurer.hpp"
+#include "workbench/recording.hpp"
+#include "workbench/snapshot_memory.hpp"
+#include "workbench/tracking_jobs.hpp"
+
+namespace saccade::workbench {
+
+/// What the parts of an open project share: its source, its rows, its playhead and the work under way.
+struct Work {
+  Work(const RunSpec& spec, project::LoadedProject& loaded, Notify tell, segmentation::Progress progress)
+      : notify(std::move(tell)),
+        warn(spec.warn),
+        footage(loaded),
+        executor(std::move(loaded.project), {loaded.backend,
+                                             spec.settings.threads,
+                                             warn,
+                                             spec.fovea.model,
+                                             live_fps_of(footage.info()),
+                                             {},
+                                             std::move(progress)}),
+        memory(std::in_place, loaded.backend) {}
+
+  [[nodiscard]] const project::Document& document() const { return executor.document(); }
+  [[nodiscard]] int shown() const { return project::number_of(picture.frame); }
+
+  /// Whether the window or an output is waiting for measurements.
+  [[nodiscard]] bool wants_measures() const {
+    const bool draws = document().measuring.drawing.any() && (recording || inspect.composed);
+    return inspect.measures || draws || !measure_exports.empty();
+  }
+  /// Whether those are waiting for the camera to be read, and that can go on now.
+  [[nodiscard]] bool is_scanning() const {
+    return footage.can_read_again() && jobs.empty() && wants_measures() && measurer.scan().due();
+  }
+
+  Notify notify;
+  Warn warn;
+  Footage footage;
+  project::Executor executor;
+  std::optional<SnapshotMemory> memory;  ///< It is made anew if CUDA fails.
+
+  TrackingJobs jobs{executor};
+  Measurer measurer{executor, footage.link()};
+  std::deque<ExportMeasures> measure_exports;  ///< They wait for the tracking and the camera.
+  std::optional<Recording> recording;
+
+  Picture picture;
+  bool playing = false;
+  Inspect inspect;
+  PackedMask preview;                      ///< What a click would select on the frame shown.
+  std::shared_ptr<const Insight> insight;  ///< Null when out of date.
+  bool changed = true;                     ///< Since the last snapshot.
+};
+
+}  // namespace saccade::workbench

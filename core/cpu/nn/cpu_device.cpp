@@ -1,0 +1,106 @@
+#include "core/cpu/nn/cpu_device.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <new>
+
+#include "core/cpu/nn/kernels.hpp"
+
+namespace saccade::cpu {
+namespace {
+
+using namespace nn;
+
+void run_operation(const ElementwiseKernel& kernel, ThreadPool& pool, std::span<FloatScratch> /*scratch*/) {
+  constexpr int piece = 4096;
+  pool.for_each((kernel.items + piece - 1) / piece, [&](int index, int /*worker*/) {
+    kernel.run_on_cpu(index * piece, std::min(kernel.items, (index + 1) * piece));
+  });
+}
+
+void run_operation(const Rope& rope, ThreadPool& pool, std::span<FloatScratch> scratch) {
+  run_operation(ElementwiseKernel(rope), pool, scratch);
+}
+
+/// Holds back the thread's signals while it exists. oneDNN's products move the stack to the start of a block on the
+/// heap, so a handler would overwrite whatever lies before that.
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before_);
+  }
+  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+
+ private:
+  sigset_t before_{};
+};
+
+class CpuProgram final : public Program {
+ public:
+  CpuProgram(std::vector<Operation> operations, ThreadPool& pool, std::vector<FloatScratch>& scratch)
+      : operations_(std::move(operations)), pool_(pool), scratch_(scratch) {
+    for (const Operation& operation : operations_) {
+      const auto* attention = std::get_if<Attention>(&operation);
+      if (attention == nullptr) continue;
+      for (FloatScratch& floats : scratch) floats.resize(std::max(floats.size(), scratch_floats(*attention)));
+    }
+  }
+
+  void run(const Progress& progress) override {
+    for (std::size_t index = 0; index < operations_.size(); ++index) {
+      if (progress) progress(static_cast<float>(index) / static_cast<float>(operations_.size()));
+      const SignalsHeld undisturbed;  // The pool's workers start only in here, and so hold theirs for good.
+      std::visit([&](const auto& operation) { run_operation(operation, pool_, scratch_); }, operations_[index]);
+    }
+  }
+
+ private:
+  std::vector<Operation> operations_;
+  ThreadPool& pool_;
+  std::vector<FloatScratch>& scratch_;
+};
+
+/// A pass is some 200 loops, and waking a core for each would take a tenth of its time.
+constexpr std::chrono::milliseconds patience{1};
+
+class CpuDevice final : public Device {
+ public:
+  explicit CpuDevice(int threads) : pool_(threads, patience), scratch_(pool_.threads()) {}
+
+  [[nodiscard]] int number_bytes() const override { return sizeof(float); }
+  [[nodiscard]] int largest_batch() const override { return 1; }
+  [[nodiscard]] int memory_space() const override { return -1; }
+
+  Buffer allocate(std::size_t bytes) override {
+    static constexpr std::align_val_t alignment{64};
+    return {::operator new(bytes, alignment), [](void* data) { ::operator delete(data, alignment); }};
+  }
+
+  Buffer allocate_on_host(std::size_t bytes) override { return allocate(bytes); }
+
+  Buffer upload(const Matrix& matrix) override {
+    Buffer buffer = allocate(matrix.values.size() * sizeof(float));
+    std::ranges::copy(matrix.values, static_cast<float*>(buffer.get()));
+    return buffer;
+  }
+
+  std::unique_ptr<Program> compile(std::vector<Operation> operations) override {
+    return std::make_unique<CpuProgram>(std::move(operations), pool_, scratch_);
+  }
+
+  void wait() override {}
+
+ private:
+  ThreadPool pool_;
+  std::vector<FloatScratch> scratch_;  ///< For each worker.
+};
+
+}  // namespace
+
+std::unique_ptr<nn::Device> make_nn_device(int threads) { return std::make_unique<CpuDevice>(threads); }
+
+}  // namespace saccade::cpu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+// Arithmetic on the host, by which published weights are rearranged and folded into each other once.
+namespace saccade::nn {
+
+struct Matrix {
+  int rows = 0;
+  int columns = 0;
+  std::vector<float> values;
+
+  Matrix() = default;
+  /// Of zeros.
+  Matrix(int height, int width) : rows(height), columns(width), values(static_cast<std::size_t>(height) * width) {}
+
+  /// With value_at(row, column) in each place.
+  template <class ValueAt>
+  Matrix(int height, int width, const ValueAt& value_at) : Matrix(height, width) {
+    for (int row = 0; row < rows; ++row) {
+      for (int column = 0; column < columns; ++column) (*this)(row, column) = value_at(row, column);
+    }
+  }
+
+  float& operator()(int row, int column) { return values[static_cast<std::size_t>(row) * columns + column]; }
+  float operator()(int row, int column) const { return values[static_cast<std::size_t>(row) * columns + column]; }
+};
+
+/// Takes a row x to weight x + bias. The weight has a row for each output, and the bias is one row.
+struct Affine {
+  Matrix weight;
+  Matrix bias{};
+};
+
+/// The rows of all the parts, which have the same width.
+[[nodiscard]] Matrix stacked(const std::vector<Matrix>& parts);
+
+/// Applies `layer` to each row.
+[[nodiscard]] Matrix applied(const Affine& layer, const Matrix& rows);
+
+/// One layer that does what `first` and then `second` do.
+[[nodiscard]] Affine composed(const Affine& first, const Affine& second);
+
+/// One layer with the outputs of all the parts, which read the same input.
+[[nodiscard]] Affine side_by_side(const std::vector<Affine>& parts);
+
+/// One layer in which each part reads its own stretch of the input, and fills the start of `outputs` of its own.
+[[nodiscard]] Affine block_diagonal(const std::vector<Affine>& parts, int outputs);
+
+}  // namespace saccade::nn

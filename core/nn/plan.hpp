@@ -1,0 +1,102 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "core/nn/device.hpp"
+#include "core/nn/weights.hpp"
+
+namespace saccade::nn {
+
+/// A tensor while a plan is being made. Its buffer is used again once no value holds it.
+struct Value : Tensor {
+  Buffer buffer{};
+  bool fixed = false;  ///< It is the same on every run.
+};
+
+struct Layer {
+  Value weight;
+  Value bias;
+};
+
+/// The weights as the backends hold them: each layer is made once, for all trackers. Any thread may use it.
+class WeightCache {
+ public:
+  using Make = std::function<Affine(Weights&)>;
+
+  /// Throws as Weights does.
+  WeightCache(const std::filesystem::path& file, const PublishedFile& published) : weights_(file, published) {}
+
+  [[nodiscard]] std::uint64_t digest() const { return weights_.digest(); }
+
+  /// `key` names what `make` gives.
+  [[nodiscard]] Layer layer(Device& device, const std::string& key, const Make& make);
+
+  /// A published tensor, on the host.
+  [[nodiscard]] Matrix matrix(const std::string& name);
+
+ private:
+  std::mutex mutex_;
+  Weights weights_;
+  std::map<std::pair<int, std::string>, Layer> layers_;
+};
+
+/// Lists operations and gives them buffers. What depends on fixed values alone is computed once, by compile(). The
+/// plan must outlast its programs, which share its buffers and so run one at a time.
+class Plan {
+ public:
+  Plan(Device& device, WeightCache& cache, int batch) : device_(device), cache_(cache), batch_(batch) {}
+
+  [[nodiscard]] int batch() const { return batch_; }
+
+  /// A published layer.
+  [[nodiscard]] Layer layer(const std::string& name);
+  [[nodiscard]] Layer layer(const std::string& key, const WeightCache::Make& make);
+  [[nodiscard]] Value table(const std::string& key, const std::function<Matrix(Weights&)>& make);
+
+  [[nodiscard]] Value make(int rows, int columns, bool fixed = false);
+  [[nodiscard]] Value slice(Value value, int first_column, int columns) const;
+
+  /// Memory that lasts as long as the plan.
+  template <class T>
+  [[nodiscard]] T* reserve(int count) {
+    return static_cast<T*>(kept_.emplace_back(device_.allocate(count * sizeof(T))).get());
+  }
+  template <class T>
+  [[nodiscard]] T* reserve_on_host(int count) {
+    return static_cast<T*>(kept_.emplace_back(device_.allocate_on_host(count * sizeof(T))).get());
+  }
+
+  void append(const Operation& operation, bool fixed = false);
+
+  [[nodiscard]] Value gemm(const Value& in, const Layer& layer, Activation activation = Activation::none);
+  [[nodiscard]] Value gemm(const Value& in, const Layer& layer, const Value& residual);
+  [[nodiscard]] Value norm(const Value& in, const Layer& layer, float epsilon, bool then_gelu = false);
+  /// `how` gives all but the tensors that are named here, the batch and the output.
+  [[nodiscard]] Value attend(const Value& queries, const Value& keys, const Value& values, Attention how);
+  [[nodiscard]] Value add(const Value& in, const Value& table);
+  /// The table once for each picture of the batch.
+  [[nodiscard]] Value repeat(const Value& table);
+  [[nodiscard]] Value im2col(const Value& in, int kernel, int step);
+  [[nodiscard]] Value enlarge(const Value& in, const Value& detail);
+
+  /// Of the square pictures in a value.
+  [[nodiscard]] int side_of(const Value& value) const;
+
+  /// The operations since the last call.
+  [[nodiscard]] std::unique_ptr<Program> compile();
+
+ private:
+  Value gemm(Gemm operation, bool fixed);
+
+  Device& device_;
+  WeightCache& cache_;
+  int batch_;
+  std::multimap<std::size_t, Buffer> reusable_;  ///< By size.
+  std::vector<Buffer> kept_;
+  std::vector<Operation> once_;
+  std::vector<Operation> operations_;
+};
+
+}  // namespace saccade::nn

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <saccade/track.hpp>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "core/packed_mask.hpp"
+
+namespace saccade {
+
+/// The upright box round a target, and how far the target has turned.
+struct BoxGeometry {
+  Box upright;
+  float turn = 0;
+
+  [[nodiscard]] Box box() const { return upright; }
+  [[nodiscard]] float angle() const { return turn; }
+  friend bool operator==(const BoxGeometry&, const BoxGeometry&) = default;
+};
+
+/// Where a target is, as one of a closed set of kinds. Every kind gives a box and an angle, so code that knows only
+/// boxes works for all of them.
+struct Geometry {
+  std::variant<BoxGeometry> kind;
+
+  Geometry(const Box& box = {}, float angle = 0) : kind(BoxGeometry{box, angle}) {}  // NOLINT(*-explicit-constructor)
+
+  friend bool operator==(const Geometry&, const Geometry&) = default;
+};
+
+enum class Origin : std::uint8_t { tracked, drawn, imported };
+
+/// What tracking in the other direction made of a frame.
+struct SecondOpinion {
+  Box box;
+  TrackState state = TrackState::tracking;
+
+  friend bool operator==(const SecondOpinion&, const SecondOpinion&) = default;
+};
+
+/// One target on one frame: the record that the pipeline gives, a document keeps and every sink takes. The manual calls
+/// it a row.
+struct Observation {
+  TargetId id = 0;
+  Geometry geometry{};  ///< That of a lost target is the best guess.
+  float confidence = 1;
+  TrackState state = TrackState::tracking;
+  PackedMask mask{};  ///< Empty unless the fovea saw the target.
+  double time_s = 0;  ///< Of the frame.
+  Origin origin = Origin::tracked;
+  std::optional<SecondOpinion> second{};
+
+  // A document keeps these two with the target, and fills them in when it hands a frame's observations out.
+  std::string name{};       ///< UTF-8. Empty if the person gave none.
+  float keyframe_side = 0;  ///< The longer side of the box from which this one was tracked.
+
+  [[nodiscard]] Box box() const {
+    return std::visit([](const auto& kind) { return kind.box(); }, geometry.kind);
+  }
+  /// In degrees clockwise, since the target's first box.
+  [[nodiscard]] float angle() const {
+    return std::visit([](const auto& kind) { return kind.angle(); }, geometry.kind);
+  }
+
+  friend bool operator==(const Observation&, const Observation&) = default;
+};
+
+/// The name, or else "target ID".
+[[nodiscard]] inline std::string label_of(TargetId id, const std::string& name) {
+  return name.empty() ? "target " + std::to_string(id) : name;
+}
+[[nodiscard]] inline std::string label_of(const Observation& row) { return label_of(row.id, row.name); }
+
+inline constexpr std::array<std::string_view, 3> state_names{"tracking", "uncertain", "lost"};
+
+[[nodiscard]] constexpr std::string_view state_name(TrackState state) {
+  return state_names.at(static_cast<std::size_t>(state));
+}
+
+}  // namespace saccade

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "core/segmentation/measurement.hpp"
+#include "core/tracking/track_status.hpp"
+
+namespace saccade::segmentation {
+
+/// Makes one track of what the two trackers say. Its confidence feeds the fast tracker's kind of state machine.
+class Arbiter {
+ public:
+  /// `drawn` is the measurement's box as the person would draw it.
+  [[nodiscard]] Track seen(const Track& fast, const MaskMeasurement& measurement, const Box& drawn);
+
+  /// A sure fast box stands in, but not among other targets, since it is then often on one of them.
+  [[nodiscard]] Track unseen(const Track& fast, bool crowded);
+
+ private:
+  Track with_state(Track track);
+
+  tracking::TrackStatus status_{};
+  std::optional<tracking::Vec2> steady_size_;
+};
+
+}  // namespace saccade::segmentation

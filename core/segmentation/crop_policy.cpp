@@ -1,0 +1,135 @@
+#include "core/segmentation/crop_policy.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/regions.hpp"
+#include "core/segmentation/parameters.hpp"
+
+namespace saccade::segmentation {
+namespace {
+
+using tracking::Vec2;
+
+float side_for(const Box& box) {
+  return std::max({parameters::least_crop, parameters::context * std::sqrt(area_of(box)),
+                   parameters::long_context * std::max(box.width, box.height)});
+}
+
+/// A square, moved into the frame. Where that is too narrow, the crop is narrowed too, and so stretched.
+Box crop_at(Vec2 centre, float side, FrameSize frame) {
+  side = std::min(side, static_cast<float>(std::max(frame.width, frame.height)));
+  const auto fit = [&](float& middle, int limit) {
+    const auto room = static_cast<float>(limit);
+    const float length = std::clamp(room, side / parameters::stretch, side);
+    middle = length < room ? std::clamp(middle, length / 2, room - length / 2) : room / 2;
+    return length;
+  };
+  const float width = fit(centre.x, frame.width);
+  const float height = fit(centre.y, frame.height);
+  return box_at(centre, width, height);
+}
+
+}  // namespace
+
+Box crop_round(const Box& box, FrameSize frame) { return crop_at(centre_of(box), side_for(box), frame); }
+
+CropPolicy::CropPolicy(const Box& drawn, const Box& outline)
+    : outline_(outline),
+      fast_{0, drawn, 1},
+      crop_side_(side_for(drawn)),
+      usual_box_area_(area_of(outline)),
+      seen_at_(centre_of(outline)) {
+  const Vec2 offset = centre_of(drawn) - centre_of(outline);
+  fit_ = {offset.x / outline.width, offset.y / outline.height, drawn.width / outline.width,
+          drawn.height / outline.height};
+}
+
+Box CropPolicy::as_drawn(const Box& outline) const {
+  return box_at(centre_of(outline) + Vec2{fit_.x * outline.width, fit_.y * outline.height}, outline.width * fit_.width,
+                outline.height * fit_.height);
+}
+
+Box CropPolicy::as_outline(const Box& drawn) const {
+  const float width = drawn.width / fit_.width;
+  const float height = drawn.height / fit_.height;
+  return box_at(centre_of(drawn) - Vec2{fit_.x * width, fit_.y * height}, width, height);
+}
+
+Box CropPolicy::aim(const Track& fast, FrameSize frame) {
+  const Vec2 fast_step = centre_of(fast.box) - centre_of(fast_.box);
+  const bool leapt = length(fast_step - velocity_) >= parameters::leap * crop_side_;
+  guard_.follow({fast.id, as_outline(fast.box), fast.confidence, fast.state}, leapt);
+  const bool steered =
+      together_ && !unseen() && fast.state == TrackState::tracking && fast_.state != TrackState::lost && !leapt;
+  if (!steered) velocity_ = velocity_ * parameters::coast_damping;
+  const Vec2 step = steered ? fast_step : velocity_;
+  outline_ = box_at(centre_of(outline_) + step, outline_.width, outline_.height);
+  fast_ = fast;
+  // While the target is not seen, every other pass goes where the fast tracker claims it.
+  if (unseen_ % 2 == 1 && fast.state == TrackState::tracking) return crop_round(fast.box, frame);
+  const float widening = std::min(parameters::widest, std::pow(parameters::unseen_growth, static_cast<float>(unseen_)));
+  return crop_at(centre_of(outline_), crop_side_ * widening, frame);
+}
+
+float CropPolicy::merit(const Box& outline, float quality) const {
+  return unseen() ? quality : quality + parameters::nearness * overlap_of(outline, outline_);
+}
+
+bool CropPolicy::believes(const MaskMeasurement& measurement, float agreement) const {
+  if (measurement.taken || measurement.outline.width <= 0) return false;
+  if (!unseen())
+    return measurement.visible > (measurement.quality > parameters::keep_quality ? parameters::faint_visible : 0);
+  if (!(measurement.visible > 0)) return false;
+  const float least_agreement = measurement.crowded ? parameters::crowded_back_agreement : parameters::back_agreement;
+  if (fast_.state == TrackState::tracking && agreement > least_agreement) return true;
+  const float least_visible = measurement.crowded ? parameters::crowded_back_visible : parameters::back_visible;
+  const bool proven = measurement.visible > least_visible && measurement.quality > parameters::back_quality;
+  return (proven || unseen_ <= parameters::back_after) &&
+         area_of(measurement.outline) < parameters::back_area * std::max(area_of(outline_), usual_box_area_);
+}
+
+Verdict CropPolicy::see(const MaskMeasurement& measurement) {
+  const Box drawn = as_drawn(measurement.outline);
+  const float agreement = overlap_of(drawn, fast_.box);
+  if (agreement > parameters::back_agreement && fast_.state == TrackState::tracking) vouched_ = true;
+  // In a crowd the fast tracker is the likelier to be wrong, and the masks check each other.
+  if (unseen_ > parameters::back_after && !measurement.crowded) vouched_ = false;
+  guard_.observe(measurement, usual_box_area_);
+  if (!unseen() && guard_.is_carried_off(measurement)) {
+    outline_ = guard_.fast_box();
+    seen_at_ = centre_of(outline_);
+    together_ = true;
+    astray_ = 0;
+    return {.forget = true};
+  }
+  if (!believes(measurement, agreement)) {
+    ++unseen_;
+    astray_ = 0;
+    return {};
+  }
+  outline_ = guard_.accept(measurement, unseen() ? measurement.outline : outline_);
+  velocity_ =
+      unseen() ? Vec2{0, 0} : tracking::mix(velocity_, centre_of(outline_) - seen_at_, parameters::velocity_rate);
+  seen_at_ = centre_of(outline_);
+  unseen_ = 0;
+  crop_side_ *= std::pow(side_for(drawn) / crop_side_, parameters::zoom_rate);
+  usual_box_area_ = tracking::mix(usual_box_area_, area_of(outline_), parameters::box_area_rate);
+  together_ = agreement > parameters::together;
+  const bool fast_astray = fast_.state == TrackState::lost || (!together_ && fast_.confidence < parameters::sure_fast);
+  astray_ = fast_astray && measurement.quality > parameters::redirect_quality ? astray_ + 1 : 0;
+
+  if (measurement.quality <= parameters::keep_quality) return {.seen = true};
+  return {.seen = true, .remember = true, .push = ++remembered_ % parameters::push_interval == 0};
+}
+
+/// A mask that has come back by itself may be something else, so the fast tracker gets longer to find the target.
+std::optional<Box> CropPolicy::redirection() {
+  if (astray_ < (vouched_ ? parameters::redirect_after : parameters::unvouched_after)) return std::nullopt;
+  astray_ = 0;
+  together_ = true;
+  fast_ = {fast_.id, as_drawn(outline_), 1};
+  return fast_.box;
+}
+
+}  // namespace saccade::segmentation

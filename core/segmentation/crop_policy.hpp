@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+
+#include "core/segmentation/spread_guard.hpp"
+
+namespace saccade::segmentation {
+
+/// The crop that the network gets for a target of this box.
+[[nodiscard]] Box crop_round(const Box& box, FrameSize frame);
+
+/// What to do with a pass.
+struct Verdict {
+  bool seen = false;
+  bool remember = false;
+  bool push = false;    ///< The newest entry of the memory is kept beside this one, in place of the oldest.
+  bool forget = false;  ///< The recent entries hold a double too.
+};
+
+/// One target's policy: which crop the network gets, which of its masks is the target, and what is remembered. A frame
+/// calls aim(), merit() for each candidate, trim(), see() and redirection().
+class CropPolicy {
+ public:
+  /// `outline` is the box round the first mask.
+  CropPolicy(const Box& drawn, const Box& outline);
+
+  /// Takes the fast tracker's result, and returns the crop.
+  [[nodiscard]] Box aim(const Track& fast, FrameSize frame);
+
+  /// Of the candidates, the one with the most is taken.
+  [[nodiscard]] float merit(const Box& outline, float quality) const;
+  /// What no outline of this quality exceeds.
+  [[nodiscard]] float most_merit(float quality) const { return merit(outline_, quality); }
+
+  /// Cuts from the chosen mask what it has spread over.
+  void trim(Outline& outline, float quality) {
+    if (!unseen()) guard_.trim(outline, quality, outline_);
+  }
+
+  [[nodiscard]] Verdict see(const MaskMeasurement& measurement);
+
+  /// Where the fast tracker should go on from, if it has gone astray.
+  [[nodiscard]] std::optional<Box> redirection();
+
+  /// People rarely draw the tight box. This is the one that lies to an outline as theirs did to the first.
+  [[nodiscard]] Box as_drawn(const Box& outline) const;
+
+  [[nodiscard]] bool unseen() const { return unseen_ > 0; }
+
+ private:
+  /// The inverse of as_drawn().
+  [[nodiscard]] Box as_outline(const Box& drawn) const;
+  [[nodiscard]] bool believes(const MaskMeasurement& measurement, float agreement) const;
+
+  Box fit_;      ///< The drawn box's offset and size, in the first outline's sides.
+  Box outline_;  ///< The last one seen, moved on to this frame.
+  Track fast_;
+  SpreadGuard guard_;
+  float crop_side_;
+  float usual_box_area_;
+  tracking::Vec2 seen_at_;
+  tracking::Vec2 velocity_{};
+  int unseen_ = 0;  ///< Frames in a row.
+  int astray_ = 0;  ///< Frames in a row on which the mask was good, and the fast tracker elsewhere.
+  int remembered_ = 0;
+  bool vouched_ = true;   ///< Whether the fast tracker has agreed since the target was last long unseen.
+  bool together_ = true;  ///< Whether both trackers were on the same thing when it was last seen.
+};
+
+}  // namespace saccade::segmentation

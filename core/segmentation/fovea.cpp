@@ -1,0 +1,162 @@
+#include "core/segmentation/fovea.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/regions.hpp"
+#include "core/segmentation/parameters.hpp"
+#include "core/tracking/box/decide/limits.hpp"
+
+namespace saccade::segmentation {
+namespace {
+
+/// Whether most of a mask lies in another of a like size.
+bool lies_in(const Mask& mask, const Mask& other) {
+  const auto area = static_cast<float>(area_of(mask));
+  return static_cast<float>(shared_area(mask, other)) > parameters::taken_share * area &&
+         static_cast<float>(area_of(other)) < parameters::taken_area * area;
+}
+
+/// A box must be able to start a target again.
+Box at_least_a_pixel(const Box& box) {
+  return {std::floor(box.x), std::floor(box.y), std::ceil(box.width), std::ceil(box.height)};
+}
+
+}  // namespace
+
+Fovea::Fovea(std::unique_ptr<Segmenter> segmenter)
+    : segmenter_(std::move(segmenter)), queries_(segmenter_->largest_batch()) {
+  due_.reserve(max_masks);
+}
+
+Fovea::~Fovea() {
+  try {
+    segmenter_->wait();              // The memory encoder may still be at work on buffers that are about to go.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed device is at rest too.
+  }
+}
+
+void Fovea::load(const tracking::Pyramid& frame) {
+  frame_ = frame;
+  selector_.load(frame);
+}
+
+Pixel* Fovea::load_own(tracking::Pyramid frame) {
+  if (const int pixels = frame.pixels_before(frame.levels); pixels > own_capacity_) {
+    own_pixels_ = segmenter_->allocate(pixels * sizeof(Pixel));
+    own_capacity_ = pixels;
+  }
+  frame.pixels = static_cast<Pixel*>(own_pixels_.get());
+  load(frame);
+  return frame.pixels;
+}
+
+void Fovea::start(TargetId id, const Box& box, const Mask& mask) {
+  remove(id);
+  if (full()) return;
+  std::unique_ptr<TargetMemory> memory = segmenter_->make_memory();
+  const Box outline = selector_.introduce(box, mask, *memory);
+  SegmentedTarget target{std::move(memory), CropPolicy(box, outline), mask,
+                         crop_round(box, {frame_.width, frame_.height}), bounds_of(mask)};
+  for (const auto& [other_id, other] : targets_) {
+    if (std::isinf(other.strength) && (lies_in(mask, other.mask) || lies_in(other.mask, mask)))
+      target.companions.push_back(other_id);
+  }
+  targets_.emplace(id, std::move(target));
+}
+
+void Fovea::remove(TargetId id) {
+  if (!holds(id)) return;
+  segmenter_->wait();
+  targets_.erase(id);
+}
+
+void Fovea::update(std::span<Track> tracks, const std::function<void(TargetId, const Box&)>& redirect,
+                   const Progress& progress) {
+  due_.clear();
+  for (Track& track : tracks) {
+    if (holds(track.id)) due_.push_back(&track);
+  }
+  for (std::span<Track* const> rest = due_; !rest.empty();) {
+    const std::size_t batch = std::min(rest.size(), queries_.size());
+    run_pass(rest.first(batch), progress);
+    rest = rest.subspan(batch);
+  }
+  for (auto& [id, target] : targets_) {
+    if (const std::optional<Box> box = target.policy.redirection()) redirect(id, *box);
+  }
+}
+
+PassInspection Fovea::inspect(TargetId id) const { return {targets_.at(id).crop, targets_.at(id).memory->pictures()}; }
+
+void Fovea::run_pass(std::span<Track* const> tracks, const Progress& progress) {
+  const int batch = static_cast<int>(tracks.size());
+  for (int index = 0; index < batch; ++index) {
+    SegmentedTarget& target = targets_.at(tracks[index]->id);
+    target.crop = target.policy.aim(*tracks[index], {frame_.width, frame_.height});
+    queries_[index] = {sampler_for(frame_, target.crop, segmenter_->crop_side()), target.memory.get()};
+  }
+  const std::span<const Prediction> predictions = segmenter_->propagate(std::span(queries_).first(batch), progress);
+  for (int index = 0; index < batch; ++index)
+    conclude(targets_.at(tracks[index]->id), *tracks[index], index, predictions[index]);
+  segmenter_->remember();
+}
+
+/// Returns the candidate with the most merit, and leaves its outline in chosen_. The device idles meanwhile, so one
+/// whose quality leaves it no chance is not outlined.
+int Fovea::choose(const SegmentedTarget& target, const Prediction& prediction) {
+  const auto quality = [&](int candidate) { return prediction.scores.quality[candidate]; };
+  std::array<int, candidates> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), quality);
+  int best = -1;
+  float best_merit = 0;
+  for (const int candidate : order) {
+    if (best >= 0 && target.policy.most_merit(quality(candidate)) <= best_merit) break;
+    rival_.assign(prediction.candidate(candidate), prediction.side, target.crop, {frame_.width, frame_.height});
+    const float merit = target.policy.merit(rival_.box(), quality(candidate));
+    if (best >= 0 && merit <= best_merit) continue;
+    best = candidate;
+    best_merit = merit;
+    std::swap(chosen_, rival_);
+  }
+  return best;
+}
+
+void Fovea::conclude(SegmentedTarget& target, Track& track, int picture, const Prediction& prediction) {
+  const Scores& scores = prediction.scores;
+  const int best = choose(target, prediction);
+  target.policy.trim(chosen_, scores.quality[best]);
+  chosen_.draw(target.mask);
+  target.bounds = bounds_of(target.mask);
+  target.strength = scores.quality[best] * scores.visible;
+  const MaskMeasurement measurement{chosen_.box(),  scores.quality[best],       scores.visible,
+                                    chosen_.area(), is_taken(track.id, target), targets_.size() > 1};
+
+  const Verdict verdict = target.policy.see(measurement);
+  if (verdict.forget) target.memory->forget_recent();
+  if (verdict.remember) segmenter_->keep(picture, *target.memory, chosen_.logits(), best, verdict.push);
+  if (verdict.seen) {
+    track = target.arbiter.seen(track, measurement, target.policy.as_drawn(measurement.outline));
+    const Box visible = tracking::visible_part(track.box, frame_);
+    track.box = std::min(visible.width, visible.height) >= 1 ? visible : at_least_a_pixel(measurement.outline);
+  } else {
+    track = target.arbiter.unseen(track, measurement.crowded);
+    target.mask.runs.clear();
+  }
+}
+
+/// Whether another target has this one's mask, and the better right to it.
+bool Fovea::is_taken(TargetId id, const SegmentedTarget& target) const {
+  return std::ranges::any_of(targets_, [&](const auto& entry) {
+    const auto& [other_id, other] = entry;
+    if (other_id == id || shared_area(target.bounds, other.bounds) == 0 ||
+        (!target.policy.unseen() && other.strength <= target.strength))
+      return false;
+    return std::ranges::count(target.companions, other_id) + std::ranges::count(other.companions, id) == 0 &&
+           lies_in(target.mask, other.mask);
+  });
+}
+
+}  // namespace saccade::segmentation

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <map>
+
+#include "core/segmentation/arbiter.hpp"
+#include "core/segmentation/crop_policy.hpp"
+#include "core/segmentation/selector.hpp"
+
+namespace saccade::segmentation {
+
+/// What one target's last pass saw. The pictures lie on the host, and last until the fovea's next call.
+struct PassInspection {
+  Box crop;
+  std::span<const std::uint8_t> memory;  ///< As TargetMemory::pictures().
+};
+
+/// Runs a segmentation network on a crop round each target, steered by the fast tracker.
+class Fovea {
+ public:
+  explicit Fovea(std::unique_ptr<Segmenter> segmenter);
+  ~Fovea();
+  Fovea(const Fovea&) = delete;
+  Fovea& operator=(const Fovea&) = delete;
+
+  void on_progress(Progress progress) { progress_ = std::move(progress); }
+
+  /// The frame for the calls below, complete and in the device's memory.
+  void load(const tracking::Pyramid& frame);
+
+  /// The same for a frame of this size in the fovea's own memory, which it returns to be filled.
+  [[nodiscard]] Pixel* load_own(tracking::Pyramid frame);
+  [[nodiscard]] const tracking::Pyramid& frame() const { return frame_; }
+
+  [[nodiscard]] Selector& selector() { return selector_; }
+
+  /// Starts a target afresh, from its mask, or from its box if that is empty. Does nothing if it is full of others.
+  void start(TargetId id, const Box& box, const Mask& mask);
+  void remove(TargetId id);
+
+  /// Takes the fast tracker's tracks of the frame, and replaces those of its own targets by the arbiter's. Calls
+  /// redirect(id, box) for each that the fast tracker should go on from elsewhere.
+  void update(std::span<Track> tracks, const std::function<void(TargetId, const Box&)>& redirect,
+              const Progress& progress);
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+
+  [[nodiscard]] bool holds(TargetId id) const { return targets_.contains(id); }
+  [[nodiscard]] bool full() const { return std::ssize(targets_) == max_masks; }
+  /// Empty while the target is not seen.
+  [[nodiscard]] const Mask& mask(TargetId id) const { return targets_.at(id).mask; }
+  [[nodiscard]] PassInspection inspect(TargetId id) const;
+
+ private:
+  struct SegmentedTarget {
+    std::unique_ptr<TargetMemory> memory;
+    CropPolicy policy;
+    Mask mask;
+    Box crop;
+    Box bounds;  ///< Of the mask.
+    Arbiter arbiter{};
+    /// When two targets claim one mask, the stronger keeps it. A first mask, which a person gave, beats any other.
+    float strength = std::numeric_limits<float>::infinity();
+    /// Targets that were started on the same pixels in the same frame. The person meant that, so they may share a mask.
+    std::vector<TargetId> companions{};
+  };
+
+  void run_pass(std::span<Track* const> tracks, const Progress& progress);
+  int choose(const SegmentedTarget& target, const Prediction& prediction);
+  void conclude(SegmentedTarget& target, Track& track, int picture, const Prediction& prediction);
+  [[nodiscard]] bool is_taken(TargetId id, const SegmentedTarget& target) const;
+
+  std::unique_ptr<Segmenter> segmenter_;
+  Progress progress_;
+  tracking::Pyramid frame_;
+  std::shared_ptr<void> own_pixels_;
+  int own_capacity_ = 0;
+  Selector selector_{*segmenter_, progress_};
+  std::map<TargetId, SegmentedTarget> targets_;
+  Outline chosen_;
+  Outline rival_;
+  std::vector<Query> queries_;
+  std::vector<Track*> due_;  ///< The frame's tracks that get a pass.
+};
+
+}  // namespace saccade::segmentation

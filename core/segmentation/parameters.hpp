@@ -1,0 +1,89 @@
+#pragma once
+
+// Every number that decides where the fovea's crop goes and what it believes: one set for every clip.
+//
+// A "size" is the square root of a box's area, and an "overlap" is intersection over union. A mask's "quality" is the
+// overlap with the truth that the network predicts for it, and "visible" is its logit of the target being in view.
+namespace saccade::segmentation::parameters {
+
+// The crop.
+inline constexpr int crop_side =
+    512;  // Pixels of the network: at 256 it costs under a quarter, and loses 0.015 of AUC.
+inline constexpr int overview_side = 1024;    // The same for a click, which has no size and so needs the whole frame.
+inline constexpr float context = 6;           // Sizes: with less, a part creeps to the whole; with more, it blurs.
+inline constexpr float long_context = 1.4F;   // Of the longer side, so that a thin target fits.
+inline constexpr float least_crop = 64;       // Pixels: a tiny target enlarged further is only its pixels' shapes.
+inline constexpr float stretch = 1.8F;        // Factor: what a narrow frame may be stretched by, as in training.
+inline constexpr float zoom_rate = 0.3F;      // Rate: a crop that jumps in scale no longer fits the memory.
+inline constexpr float unseen_growth = 1.1F;  // Factor a frame while the target is not seen, as it may move,
+inline constexpr float widest = 4;            // up to this factor, beyond which it is too small to know.
+inline constexpr float together = 0.2F;       // Overlap above which the fast tracker is on the same thing, and steers.
+inline constexpr float leap = 0.3F;  // Of the crop: a fast box that swerves further may have jumped to a double.
+inline constexpr float velocity_rate = 0.5F;  // Rate of the masks' own velocity, which steers in its place,
+inline constexpr float coast_damping = 0.9F;  // and the share of it that is kept a frame.
+
+// Choosing a mask.
+inline constexpr float clicked_reach = 1;   // Its own sizes: a piece further from the clicked ones is often their twin.
+inline constexpr float nearness = 0.3F;     // Weight of the overlap with the expected box, beside the quality,
+inline constexpr float first_nearness = 1;  // and of that with a drawn box, which is surer.
+inline constexpr float whole_quality = 0.5F;  // Share of the best quality below which a large mask is the background.
+inline constexpr float same_mask = 0.9F;  // Overlap from which a mask's logits stand for a given one: they are finer.
+
+// Keeping it from spreading.
+inline constexpr float usual_rate = 0.1F;       // Rate of the usual quality, fast confidence, and overlap of the boxes,
+inline constexpr float usual_area_rate = 0.2F;  // and of the mask's area, which keeps up with a target that nears.
+inline constexpr float close_agreement = 0.55F;   // Overlap from which the fast box bears witness to the mask's extent.
+inline constexpr float clean_quality = 0.8F;      // Quality from which a mask is of one thing, wings and limbs too.
+inline constexpr float outgrown_area = 1.5F;      // Factor over a sure fast box, from which a poorer mask has crept,
+inline constexpr float outgrown_share = 0.7F;     // if it holds this share of that box,
+inline constexpr float confining_margin = 0.15F;  // and is cut back to so many sizes round it.
+inline constexpr float muddled_quality = 0.85F;   // Share of the usual quality, below which a double may be crossing.
+inline constexpr float swollen_area = 1.25F;      // Factor over the usual area, from which it may be of two things,
+inline constexpr int swelling_frames = 7;         // and the frames within which it then leaves with one.
+inline constexpr float piece_share = 0.3F;        // Of the usual area: a smaller piece is not the target by itself.
+inline constexpr float piece_gain = 0.1F;         // Overlap with the expected box that one must gain on the whole mask.
+
+// Remembering it.
+inline constexpr float keep_quality = 0.5F;  // Quality below which a mask would spoil the memory.
+inline constexpr int push_interval = 4;  // Masks between those that stay, so that three span a change of appearance.
+
+// Believing that the target is still there, or back.
+inline constexpr float faint_visible = -1;     // Logit down to which a fair mask is right, if the last frame had one.
+inline constexpr int back_after = 2;           // Frames unseen, after which a mask must prove itself:
+inline constexpr float back_visible = 1;       // by this logit
+inline constexpr float back_quality = 0.5F;    // and this quality,
+inline constexpr float back_agreement = 0.4F;  // or by this overlap with a sure fast box.
+inline constexpr float crowded_back_visible = 3;       // The logit among other targets, whose likes are about,
+inline constexpr float crowded_back_agreement = 0.6F;  // and the overlap there.
+inline constexpr float back_area = 5;                  // Factor over the usual box: more is the occluder,
+inline constexpr float box_area_rate = 0.05F;          // and the rate of that box, which a last sliver cannot shrink.
+
+// Several targets.
+inline constexpr float taken_share = 0.6F;  // Share of a mask in another target's, from which they are one thing,
+inline constexpr float taken_area = 3;      // unless that is larger by this factor, as a body is than its head.
+
+// Putting the fast tracker back on the target.
+inline constexpr int redirect_after = 3;         // Frames astray in a row, since either tracker may slip once,
+inline constexpr int unvouched_after = 10;       // or so many if it never agreed, since it may have shrunk to a sliver,
+inline constexpr float redirect_quality = 0.7F;  // on which the mask has this quality.
+inline constexpr float sure_fast = 0.85F;        // Confidence from which the fast tracker is not overruled.
+
+// The arbiter's box.
+inline constexpr float drawn_share = 0.35F;     // Share of the first box's fit: the rest of it was the hand's noise.
+inline constexpr float steady_rate = 0.3F;      // Rate of a steady size,
+inline constexpr float steady_share = 0.3F;     // and its share, since limbs and tails jerk a mask's box.
+inline constexpr float blend_agreement = 0.4F;  // Overlap from which the boxes err independently, so that a mean helps,
+inline constexpr float blend_span = 0.2F;       // and the further overlap that gives the fast box its full share.
+inline constexpr float fast_share = 0.62F;      // That share,
+inline constexpr float usual_quality = 0.85F;   // at this quality
+inline constexpr float usual_confidence = 0.9F;   // and this confidence;
+inline constexpr float quality_weight = 3.3F;     // what a unit more of quality takes from it,
+inline constexpr float confidence_weight = 0.9F;  // and what a unit more of confidence adds.
+
+// The arbiter's confidence.
+inline constexpr float seen_confidence = 0.33F;      // The least for a mask: `uncertain`, but not a weak frame.
+inline constexpr float doubtful_visible = 2;         // Logit from which a mask counts for more,
+inline constexpr float sure_visible = 8;             // and from which it counts for its whole quality.
+inline constexpr float stand_in_confidence = 0.45F;  // For a sure fast box that no mask bears out: `uncertain`.
+
+}  // namespace saccade::segmentation::parameters

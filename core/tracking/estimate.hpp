@@ -1,0 +1,12 @@
+#pragma once
+
+#include <saccade/track.hpp>
+
+namespace saccade::tracking {
+
+/// What the stages report of one target in one frame. It is plain data, since the GPU writes it.
+struct Estimate : Track {
+  float angle = 0;  ///< In radians clockwise, since the target was started or redirected.
+};
+
+}  // namespace saccade::tracking

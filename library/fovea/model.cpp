@@ -1,0 +1,66 @@
+#include "fovea/model.hpp"
+
+#include <array>
+#include <charconv>
+#include <saccade/errors.hpp>
+
+#include "core/cpu/nn/cpu_device.hpp"
+#include "core/segmentation/sam2/sam2.hpp"
+
+#if SACCADE_HAS_CUDA
+#include "cuda/nn/cuda_device.hpp"
+#endif
+
+namespace saccade {
+namespace {
+
+std::unique_ptr<nn::Device> make_device(const Settings& settings) {
+#if SACCADE_HAS_CUDA
+  if (settings.backend == Backend::cuda) return cuda::make_nn_device();
+#endif
+  return cpu::make_nn_device(settings.threads);
+}
+
+class Sam2Model final : public segmentation::Model {
+ public:
+  explicit Sam2Model(const std::filesystem::path& file)
+      : weights_(std::make_shared<nn::WeightCache>(file, sam2::published_file)) {}
+
+  [[nodiscard]] ModelId id() const override {
+    std::array<char, 16> digits{};
+    return {sam2::model_name, {digits.data(), std::to_chars(digits.begin(), digits.end(), weights_->digest(), 16).ptr}};
+  }
+
+  [[nodiscard]] std::unique_ptr<segmentation::Segmenter> make_segmenter(const Settings& settings,
+                                                                        int crop_side) const override {
+    return sam2::make_segmenter(make_device(settings), weights_, crop_side);
+  }
+
+ private:
+  std::shared_ptr<nn::WeightCache> weights_;
+};
+
+}  // namespace
+
+std::string model_name() { return sam2::model_name; }
+
+SharedModel open_model(const std::filesystem::path& folder) {
+  return std::make_shared<Sam2Model>(folder / model_file_name);
+}
+
+std::string obstacle_on([[maybe_unused]] Backend backend) try {
+#if SACCADE_HAS_CUDA
+  if (backend == Backend::cuda) cuda::require_cublas();
+#endif
+  return {};
+} catch (const DeviceError& error) {
+  return error.what();
+}
+
+void allow_graph_capture([[maybe_unused]] bool allowed) {
+#if SACCADE_HAS_CUDA
+  cuda::allow_capture(allowed);
+#endif
+}
+
+}  // namespace saccade

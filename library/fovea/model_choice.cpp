@@ -1,0 +1,68 @@
+#include "fovea/model_choice.hpp"
+
+#include "core/user_folder.hpp"
+
+namespace saccade {
+
+std::filesystem::path ModelLocation::folder() const {
+  return is_chosen() ? chosen_ : user_folder("XDG_CACHE_HOME", ".cache") / model_name();
+}
+
+bool ModelLocation::has_file() const {
+  std::error_code unreachable;
+  return std::filesystem::exists(folder() / model_file_name, unreachable);
+}
+
+bool ModelLocation::seems_usable() const { return has_file() && written() != shared_->refused.load(); }
+
+Message ModelLocation::how_to_fetch() const {
+  return {"the fovea's model is not in ", folder().string(), "; ", ModelFetch{chosen_}, " downloads it (156 MB)"};
+}
+
+SharedModel ModelLocation::open() const {
+  const std::scoped_lock lock(shared_->mutex);
+  if (shared_->model) return shared_->model;
+  if (std::error_code unreachable; std::filesystem::is_regular_file(folder(), unreachable)) {
+    throw OptionError(folder().string(), " is a file; ", Option{"--model"}, " takes the folder that holds ",
+                      model_file_name);
+  }
+  if (!has_file()) throw OptionError(how_to_fetch());
+  try {
+    return shared_->model = open_model(folder());
+  } catch (const InputError& fault) {
+    shared_->refused = written();
+    throw OptionError(fault.what(), "; ", ModelFetch{chosen_}, " replaces it");
+  }
+}
+
+std::filesystem::file_time_type ModelLocation::written() const {
+  std::error_code unreachable;
+  return std::filesystem::last_write_time(folder() / model_file_name, unreachable);
+}
+
+SharedModel choose_model(const FoveaOptions& options, Backend backend, const FoveaNeed& need, const Warn& inform) {
+  if (options.mode == FoveaMode::off) {
+    if (!need.by.empty()) throw OptionError(need.by, " needs the fovea, but ", Option{"--fovea"}, " is off");
+    return nullptr;
+  }
+  if (options.mode == FoveaMode::on || !need.by.empty()) {
+    SharedModel model = options.model.open();
+    if (const std::string obstacle = obstacle_on(backend); !obstacle.empty()) throw DeviceError(obstacle);
+    if (options.mode == FoveaMode::automatic && need.is_output && backend != Backend::cuda) {
+      inform({need.by, " needs the fovea, so the rows are those of ", Option{"--fovea", "on"}});
+    }
+    return model;
+  }
+  if (backend != Backend::cuda && !options.model.is_chosen()) return nullptr;
+  Message obstacle = options.model.how_to_fetch();
+  if (options.model.has_file()) {
+    SharedModel model = options.model.open();
+    obstacle = backend == Backend::cuda ? Message(obstacle_on(backend))
+                                        : Message("on the CPU the fovea runs only with ", Option{"--fovea", "on"});
+    if (obstacle.text().empty()) return model;
+  }
+  inform({"the fast tracker works alone: ", obstacle});
+  return nullptr;
+}
+
+}  // namespace saccade

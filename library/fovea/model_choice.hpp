@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "core/warn.hpp"
+#include "fovea/model.hpp"
+
+// Whether a pipeline gets the fovea. The program and Python both ask here.
+namespace saccade {
+
+enum class FoveaMode : std::uint8_t { automatic, on, off };
+
+/// Where the fovea's model is, or is to be. Copies share the model once it is open, on any thread.
+class ModelLocation {
+ public:
+  ModelLocation() = default;
+  explicit ModelLocation(std::filesystem::path folder) : chosen_(std::move(folder)) {}
+
+  /// Unless one was chosen, it is $XDG_CACHE_HOME/saccade/NAME.
+  [[nodiscard]] std::filesystem::path folder() const;
+  [[nodiscard]] bool is_chosen() const { return !chosen_.empty(); }
+  [[nodiscard]] bool has_file() const;
+  /// Whether it has a file that open() has not refused.
+  [[nodiscard]] bool seems_usable() const;
+  [[nodiscard]] Message how_to_fetch() const;
+
+  /// Throws InputError if the file is missing or unusable.
+  [[nodiscard]] SharedModel open() const;
+
+ private:
+  struct Shared {
+    std::mutex mutex;
+    SharedModel model;
+    std::atomic<std::filesystem::file_time_type> refused{};  ///< When the file that open() refused was written.
+  };
+
+  [[nodiscard]] std::filesystem::file_time_type written() const;
+
+  std::filesystem::path chosen_;
+  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+};
+
+struct FoveaOptions {
+  FoveaMode mode = FoveaMode::off;
+  ModelLocation model{};
+};
+
+/// What cannot do without the fovea.
+struct FoveaNeed {
+  Message by{};            ///< Empty if nothing needs it.
+  bool is_output = false;  ///< It only asks for something to be written, so a person would expect the same rows.
+};
+
+/// The model, if a pipeline on `backend`, which is `cuda` or `cpu`, is to have the fovea. Throws InputError or
+/// DeviceError if it is demanded and unavailable. It tells `inform` if the fovea is only missed, and if an output turns
+/// it on.
+[[nodiscard]] SharedModel choose_model(const FoveaOptions& options, Backend backend, const FoveaNeed& need,
+                                       const Warn& inform);
+
+}  // namespace saccade

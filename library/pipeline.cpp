@@ -1,0 +1,141 @@
+#include "library/pipeline.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/checks.hpp"
+#include "core/image_layout.hpp"
+#include "core/regions.hpp"
+#include "core/segmentation/parameters.hpp"
+
+namespace saccade {
+
+Pipeline::Pipeline(PipelineConfig config) : fast_(config.settings), warn_(std::move(config.warn)) {
+  if (!(config.live_fps >= 0)) throw InputError("the rate of a live source must be 0 or more");
+  fast_.configure(config.settings.tuning, config.ablation);
+  if (config.model) {
+    scheduler_ = make_scheduler(config.model->make_segmenter(fast_.settings(), segmentation::parameters::crop_side),
+                                fast_, config.live_fps, std::move(config.progress));
+  }
+  observations_.reserve(max_targets);
+  first_angles_.reserve(max_targets);
+  tracks_.reserve(max_targets);
+}
+
+Selection Pipeline::select(const Frame& frame, const Box& box) {
+  check_image(frame.image);
+  check_box(box, frame.image.width, frame.image.height);
+  if (!scheduler_ || !scheduler_->waits_for_passes()) return {box};
+  load(frame);
+  return {box, scheduler_->selector().outline(box)};
+}
+
+Selection Pipeline::select(const Frame& frame, const Prompt& prompt) {
+  Mask mask = preview(frame, prompt);
+  if (mask.runs.empty())
+    throw InputError("there is nothing to outline at " + click_text(prompt.clicks.front()) + "; draw a box");
+  return {bounds_of(mask), std::move(mask)};
+}
+
+Mask Pipeline::preview(const Frame& frame, const Prompt& prompt) {
+  check_image(frame.image);
+  check_clicks(prompt.clicks, frame.image.width, frame.image.height);
+  check_extent(prompt.extent);
+  if (!scheduler_) throw OptionError("a point needs the fovea, which ", Option{"--fovea", "on"}, " turns on");
+  load(frame);
+  return scheduler_->selector().outline(prompt.clicks).at(static_cast<std::size_t>(prompt.extent));
+}
+
+void Pipeline::start(const Frame& frame, std::span<const TargetStart> targets) {
+  if (targets.empty()) return;
+  std::vector<TargetBox> boxes;
+  for (const TargetStart& target : targets) boxes.push_back({target.id, target.selection.box});
+  check_image(frame.image);
+  fast_.check_start(boxes, frame.image.width, frame.image.height);
+  load(frame);
+  if (scheduler_) scheduler_->settle();
+  fast_.start(boxes);
+  for (const auto& [id, selection, angle] : targets) {
+    const std::size_t place = place_of(id);
+    if (!holds(id)) {
+      observations_.emplace(observations_.begin() + place);
+      first_angles_.emplace(first_angles_.begin() + place);
+    }
+    observations_[place] = {
+        .id = id, .geometry = {selection.box, angle}, .time_s = frame.time_s, .origin = Origin::drawn};
+    first_angles_[place] = angle;
+  }
+  if (!scheduler_) return;
+  scheduler_->start(targets);
+  for (const TargetStart& target : targets) {
+    observations_[place_of(target.id)].mask = PackedMask(mask(target.id));
+    if (is_outlined(target.id) || std::exchange(warned_of_crowd_, true)) continue;
+    warn_("the fovea outlines up to " + std::to_string(max_masks) +
+          " targets; the fast tracker follows the others alone");
+  }
+}
+
+void Pipeline::end(TargetId id) {
+  if (scheduler_) scheduler_->settle();
+  fast_.remove(id);
+  const std::size_t place = place_of(id);
+  observations_.erase(observations_.begin() + place);
+  first_angles_.erase(first_angles_.begin() + place);
+  if (scheduler_) scheduler_->remove(id);
+}
+
+void Pipeline::end_if(const std::function<bool(TargetId)>& leaves) {
+  std::vector<TargetId> leaving;
+  std::ranges::copy_if(fast_.ids(), std::back_inserter(leaving), leaves);
+  for (const TargetId id : leaving) end(id);
+}
+
+std::span<const Observation> Pipeline::step(const Frame& frame, const std::optional<Frame>& upcoming) {
+  check_image(frame.image);
+  if (observations_.empty()) return {};
+  load(frame);
+  if (upcoming) {
+    const Image copy = fast_.engine().fetch_ahead(upcoming->image);
+    fetched_ = *upcoming;
+    fetched_.image = copy;
+  }
+  const std::span<const tracking::Estimate> estimates = fast_.update();
+  tracks_.assign(estimates.begin(), estimates.end());
+  if (scheduler_) scheduler_->update(tracks_);
+  for (std::size_t place = 0; place < tracks_.size(); ++place) {
+    const auto& [id, box, confidence, state] = tracks_[place];
+    const float angle = first_angles_[place] + estimates[place].angle * (180 / std::numbers::pi_v<float>);
+    observations_[place] = {id, {box, angle}, confidence, state, PackedMask(mask(id)), frame.time_s};
+  }
+  return observations_;
+}
+
+const Observation& Pipeline::observation(TargetId id) const {
+  if (!holds(id)) throw InputError("there is no target " + std::to_string(id));
+  return observations_[place_of(id)];
+}
+
+const Mask& Pipeline::mask(TargetId id) const { return is_outlined(id) ? scheduler_->mask(id) : no_mask_; }
+
+bool Pipeline::holds(TargetId id) const { return std::ranges::binary_search(observations_, id, {}, &Observation::id); }
+
+std::optional<PassView> Pipeline::last_pass(TargetId id) const {
+  return is_outlined(id) ? scheduler_->last_pass(id) : std::nullopt;
+}
+
+void Pipeline::load(const Frame& frame) {
+  const auto is_same = [&](const Frame& other) {
+    return frame.pixels && frame.pixels == other.pixels && frame.index == other.index;
+  };
+  if (is_same(loaded_)) return;
+  loaded_ = {};
+  fast_.load(is_same(fetched_) ? fetched_.image : frame.image, frame.stream.value_or(fast_.engine().own_stream()));
+  if (scheduler_) scheduler_->forget_frame();
+  loaded_ = frame;
+}
+
+std::size_t Pipeline::place_of(TargetId id) const {
+  return std::ranges::lower_bound(observations_, id, {}, &Observation::id) - observations_.begin();
+}
+
+}  // namespace saccade

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <functional>
+
+#include "core/frame.hpp"
+#include "core/observation.hpp"
+#include "core/prompt.hpp"
+#include "core/warn.hpp"
+#include "library/diagnostics.hpp"
+#include "library/scheduler.hpp"
+
+namespace saccade {
+
+struct PipelineConfig {
+  Settings settings;
+  std::shared_ptr<const segmentation::Model> model{};  ///< With one, the fovea runs. choose_model() gives it.
+  /// Above 0 for a live source of this rate, which gets as many of the fovea's passes as there is time for.
+  double live_fps = 0;
+  Ablation ablation{};
+  Warn warn = ignore_warning;
+  /// Is told what share of a slow pass is done. It may throw to give up a selection, but not a step.
+  segmentation::Progress progress{};
+};
+
+/// The one way from a frame to observations: the fast tracker and, with a model, the fovea. Targets have the caller's
+/// ids, and may start and end on any frame. A frame is uploaded once, however many calls in a row are given it.
+///
+/// It checks every argument before it reads a frame, and throws InputError with nothing changed.
+class Pipeline {
+ public:
+  /// Throws DeviceError if CUDA is demanded and unavailable, or cannot run the model.
+  explicit Pipeline(PipelineConfig config);
+
+  /// A box, with the outline of the thing in it if the fovea runs. A live source does not wait for that outline: the
+  /// target gets its first mask from a later step.
+  [[nodiscard]] Selection select(const Frame& frame, const Box& box);
+  /// What clicks mean, and the box round it. It needs the fovea, and throws InputError if they mean nothing.
+  [[nodiscard]] Selection select(const Frame& frame, const Prompt& prompt);
+  /// The same mask, which is empty if they mean nothing.
+  [[nodiscard]] Mask preview(const Frame& frame, const Prompt& prompt);
+
+  /// Adds the targets, or starts those that it has afresh. No id may stand twice.
+  void start(const Frame& frame, std::span<const TargetStart> targets);
+  void end(TargetId id);
+  void end_if(const std::function<bool(TargetId)>& leaves);
+
+  /// Finds every target in the next frame, and returns observations(). `upcoming` is uploaded meanwhile, in case it is
+  /// the frame after.
+  std::span<const Observation> step(const Frame& frame, const std::optional<Frame>& upcoming = {});
+
+  /// Each target's latest, in order of id. They last until the next call that changes the pipeline.
+  [[nodiscard]] std::span<const Observation> observations() const { return observations_; }
+  [[nodiscard]] const Observation& observation(TargetId id) const;
+  /// That observation's mask, unpacked.
+  [[nodiscard]] const Mask& mask(TargetId id) const;
+  [[nodiscard]] bool holds(TargetId id) const;
+
+  void tune(const Tuning& tuning) { fast_.configure(tuning, fast_.ablation()); }
+
+  /// `cuda` or `cpu`.
+  [[nodiscard]] Backend backend() const { return fast_.settings().backend; }
+  [[nodiscard]] bool has_fovea() const { return scheduler_ != nullptr; }
+  /// Above 1 while a live source outruns the fovea.
+  [[nodiscard]] int frames_per_pass() const { return scheduler_ ? scheduler_->frames_per_pass() : 1; }
+
+  /// Whether a target that has just started has no fovea, and too flat a box to be told from other flat places. With
+  /// CUDA it waits for the device.
+  [[nodiscard]] bool lacks_texture(TargetId id) { return !is_outlined(id) && diagnostics().lacks_texture(id); }
+  [[nodiscard]] Diagnostics diagnostics() { return Diagnostics(fast_); }
+  [[nodiscard]] std::optional<PassView> last_pass(TargetId id) const;
+
+ private:
+  void load(const Frame& frame);
+  [[nodiscard]] bool is_outlined(TargetId id) const { return scheduler_ && scheduler_->holds(id); }
+  /// Where the target stands among the observations, or would.
+  [[nodiscard]] std::size_t place_of(TargetId id) const;
+
+  // These keep their pixels, so that no other frame can be mistaken for them.
+  Frame loaded_;
+  Frame fetched_;  ///< Its image is the backend's copy.
+  FastTracker fast_;
+  std::unique_ptr<Scheduler> scheduler_;  ///< Null without the fovea.
+  Warn warn_;
+  bool warned_of_crowd_ = false;
+  std::vector<Observation> observations_;
+  std::vector<float> first_angles_;  ///< In the same order.
+  std::vector<Track> tracks_;
+  Mask no_mask_;
+};
+
+}  // namespace saccade

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+
+#include "core/segmentation/fovea.hpp"
+#include "library/fast_tracker.hpp"
+
+namespace saccade {
+
+/// What a box or clicks have picked in a frame.
+struct Selection {
+  Box box;
+  Mask mask{};  ///< Empty if only the box is known.
+};
+
+struct TargetStart {
+  TargetId id = 0;
+  Selection selection;
+  float angle = 0;  ///< In degrees. The target's angles go on from this one.
+};
+
+/// What the fovea's last pass over a target saw.
+struct PassView {
+  Box crop;
+  MapView<std::uint8_t> memory;  ///< On the host: the remembered masks as grey squares, one below the other.
+};
+
+/// Decides when the fovea's passes run, on the frame that the fast tracker has loaded. This one gives every target a
+/// pass on every frame, so its results depend on the frames alone. Another schedule overrides what differs.
+class Scheduler {
+ public:
+  Scheduler(std::unique_ptr<segmentation::Segmenter> segmenter, FastTracker& fast, segmentation::Progress progress);
+  virtual ~Scheduler() = default;
+
+  /// The fast tracker has loaded another frame.
+  void forget_frame() { has_frame_ = false; }
+  /// For the fast tracker's frame.
+  [[nodiscard]] segmentation::Selector& selector() { return fovea_on_frame().selector(); }
+
+  /// Whether the source can wait for as long as a pass takes.
+  [[nodiscard]] virtual bool waits_for_passes() const { return true; }
+  /// Completes any pass that is under way. Call it before the fast tracker's targets change, and so before start() and
+  /// remove().
+  virtual void settle() {}
+
+  /// Takes as many of the targets as the fovea has room for.
+  virtual void start(std::span<const TargetStart> targets);
+  virtual void remove(TargetId id) { fovea_.remove(id); }
+  /// Takes the fast tracker's tracks of the frame, and corrects them.
+  virtual void update(std::span<Track> tracks);
+
+  [[nodiscard]] virtual bool holds(TargetId id) const { return fovea_.holds(id); }
+  // These two are for a target that it holds.
+  [[nodiscard]] virtual const Mask& mask(TargetId id) const { return fovea_.mask(id); }
+  [[nodiscard]] virtual std::optional<PassView> last_pass(TargetId id) const;
+  /// The frames from the start of the last whole pass to that of the next.
+  [[nodiscard]] virtual int frames_per_pass() const { return 1; }
+
+ protected:
+  segmentation::Fovea fovea_;
+  FastTracker& fast_;
+
+ private:
+  segmentation::Fovea& fovea_on_frame();
+
+  bool has_frame_ = false;  ///< Whether the fovea reads the fast tracker's present frame.
+};
+
+/// With a `live_fps` above 0, it is one that keeps pace with a source of that rate.
+[[nodiscard]] std::unique_ptr<Scheduler> make_scheduler(std::unique_ptr<segmentation::Segmenter> segmenter,
+                                                        FastTracker& fast, double live_fps,
+                                                        segmentation::Progress progress);
+
+}  // namespace saccade

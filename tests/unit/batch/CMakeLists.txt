@@ -1,1 +1,0 @@
-saccade_tests(batch saccade_engine)

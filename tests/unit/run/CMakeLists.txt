@@ -1,0 +1,1 @@
+saccade_tests(run saccade_run)

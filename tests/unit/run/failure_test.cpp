@@ -1,0 +1,75 @@
+#include <gmock/gmock.h>
+
+#include "run/plan.hpp"
+#include "run/run.hpp"
+#include "run/source_options.hpp"
+#include "support/backends.hpp"
+#include "support/scratch_folder.hpp"
+
+#if SACCADE_HAS_CUDA
+#include "cuda/resources.hpp"
+#endif
+
+namespace saccade::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Tracks and records the demo, and calls `sabotage` after frame 9.
+class FailingRun : public testing::Test {
+ protected:
+  std::string failure_of(Backend backend, const std::function<void()>& sabotage) {
+    Driver driver({.backend = backend, .tuning = {}});
+    const auto source = open_source("demo", suited_to(backend, 0, {}));
+    Clip clip(*source, {}, Position{.frame = 30});
+    Batch batch(clip, demo_targets(0), ignore_warning);
+    Results results({.path = folder / "a.xml"}, {.path = folder / "a.mp4"}, {}, source->info());
+    const RowSink sink = [&](const Frame& frame, std::span<const Observation> tracks) {
+      results.add(frame, tracks);
+      if (frame.index == 9) sabotage();
+    };
+    try {
+      results.fill([&] {
+        batch.run(driver, sink, [] { return true; });
+        return true;
+      });
+    } catch (const DeviceError& error) {
+      return error.what();
+    }
+    return "nothing failed";
+  }
+
+  void expect_ten_frames_kept(const std::string& message) {
+    EXPECT_THAT(message, HasSubstr("the tracks and the recording up to frame 9 are kept"));
+    EXPECT_THAT(read_bytes(folder / "a.xml"), HasSubstr("frame=\"9\""));
+    const auto recording = open_source(folder / "a.mp4");
+    recording->seek(9);
+    EXPECT_TRUE(recording->read());
+    EXPECT_FALSE(recording->read());
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(FailingRun, KeepsWhatWasDone) {
+  const std::string message = failure_of(Backend::cpu, [] { throw DeviceError("it broke"); });
+  EXPECT_THAT(message, testing::StartsWith("it broke"));
+  expect_ten_frames_kept(message);
+}
+
+#if SACCADE_HAS_CUDA
+class FailingGpuRun : public FailingRun {
+ protected:
+  void SetUp() override { require_gpu(); }
+};
+
+TEST_F(FailingGpuRun, KeepsWhatWasDoneWhenMemoryRunsOut) {
+  const std::string message =
+      failure_of(Backend::cuda, [] { std::ignore = cuda::make_device_array<char>(std::size_t{1} << 50); });
+  EXPECT_THAT(message, testing::StartsWith("the GPU is out of memory"));
+  expect_ten_frames_kept(message);
+}
+#endif
+
+}  // namespace
+}  // namespace saccade::test

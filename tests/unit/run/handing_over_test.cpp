@@ -1,0 +1,125 @@
+#include <gmock/gmock.h>
+
+#include <saccade/errors.hpp>
+
+#include "formats/readers/imported_tracks.hpp"
+#include "formats/track_formats.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace saccade::test {
+namespace {
+
+using project::Keyframe;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::Pair;
+
+class HandingOver : public testing::Test {
+ protected:
+  /// In a picture of 200x100, the target doubles its size and turns, is lost, and then crosses the left edge.
+  std::string written(const std::string& file, TrackFileOptions options = {}) {
+    options.path = folder / file;
+    options.targets = {0};
+    options.frame_width = 200;
+    options.frame_height = 100;
+    options.source = "my clip.mp4";
+    options.jpeg = [](std::int64_t frame) { return "picture " + std::to_string(frame); };
+    const auto writer = open_track_writer(options);
+    const PackedMask mask(Mask{{{20, 30, 32}, {21, 31, 32}}});
+    writer->write(4, 0.4, std::array{Observation{{0, {30, 20, 20, 10}, 1}, name, mask}});
+    writer->write(5, 0.5, std::array{Observation{{0, {40, 20, 40, 20}, 1}, name, {}, 30}});
+    writer->write(6, 0.6, std::array{Observation{{0, {0, 0, 9, 9}, 0, TrackState::lost}, name}});
+    writer->write(7, 0.7, std::array{Observation{{0, {-10, 20, 20, 10}, 0.5F, TrackState::uncertain}, name}});
+    writer->finish(true);
+    return options.path.extension() == ".yolo" ? "" : read_bytes(options.path);
+  }
+
+  ScratchFolder folder;
+  std::string name = "=a\"]; [exec x],\n\\";
+};
+
+TEST_F(HandingOver, MoreColumnsComeLast) {
+  name = "ball";
+  EXPECT_THAT(written("a.csv", {.path = {}, .columns = {CsvColumn::mask_area, CsvColumn::angle, CsvColumn::centre_x}}),
+              AllOf(HasSubstr("name,mask_area,angle,centre_x\n"), HasSubstr("ball,3,0.00,40.00\n"),
+                    HasSubstr("ball,,30.00,60.00\n")));
+}
+
+TEST_F(HandingOver, YoloIsThinnedAndKeptWithinThePicture) {
+  written("a.yolo", {.path = {}, .every = 3});
+  EXPECT_THAT(read_bytes(folder / "a.yolo/data.yaml"), HasSubstr(R"(  0: "=a\"]; [exec x],\n\\")"));
+  EXPECT_EQ(read_bytes(folder / "a.yolo/labels/my_clip_000004.txt"), "0 0.200000 0.250000 0.100000 0.100000\n");
+  EXPECT_EQ(read_bytes(folder / "a.yolo/labels/my_clip_000007.txt"), "0 0.025000 0.250000 0.050000 0.100000\n");
+  EXPECT_EQ(read_bytes(folder / "a.yolo/images/my_clip_000007.jpg"), "picture 7");
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.yolo/images/my_clip_000005.jpg"));
+  EXPECT_THROW(written("a.yolo"), InputError) << "it would mix with the first";
+}
+
+TEST_F(HandingOver, CocoHasMasksInRunsDownTheColumns) {
+  EXPECT_THAT(written("a.json"),
+              AllOf(HasSubstr(R"("area": 3.00, "bbox": [30.00, 20.00, 20.00, 10.00], "segmentation": )"
+                              R"({"size": [100, 200], "counts": [3020,1,99,2,16878]})"),
+                    HasSubstr("my_clip_000005.jpg"), Not(HasSubstr("my_clip_000006.jpg"))));
+}
+
+TEST_F(HandingOver, EditorsGetTheirOwnAxesAndFirstFrame) {
+  EXPECT_THAT(written("a.py"), AllOf(HasSubstr(R"(("=a\"]; [exec x],\n\\", [)"),
+                                     HasSubstr("(6, 60.00, 30.00, 40.00, 20.00, 30.00),\n        (8, ")));
+  EXPECT_THAT(written("a.keyframes"), AllOf(HasSubstr("\t5\t60.00\t30.00\t0\t\r\n\t7\t"),
+                                            HasSubstr("\t5\t200.00\t200.00\t100\t"), HasSubstr("\t5\t30.00\t\r\n")));
+  EXPECT_THAT(written("a.setting"), AllOf(HasSubstr("[5] = { 0.300000,"), HasSubstr("[5] = { 0.700000,"),
+                                          HasSubstr("[5] = { -30.000000,"), Not(HasSubstr("[exec"))));
+  EXPECT_THAT(written("a.nk"), AllOf(HasSubstr("{{curve x5 -60.0000 x6 -40.0000 x8 -100.0000} {curve x5 25.0000 "),
+                                     HasSubstr("x6 -30.0000"), HasSubstr(" name Saccade0__a_____exec_x____\n")));
+}
+
+TEST_F(HandingOver, WhatWasWrittenReadsBack) {
+  for (const char* file : {"a.csv", "a.txt", "a.xml"}) {
+    SCOPED_TRACE(file);
+    const ImportedTrack track = parse_tracks(written(file)).at(0);
+    EXPECT_EQ(track.name, file == std::string("a.txt") ? "" : name);
+    EXPECT_EQ(track.rows.at(5).box, (Box{40, 20, 40, 20}));
+    EXPECT_EQ(track.rows.at(7).box, (Box{-10, 20, 20, 10}));
+    EXPECT_EQ(track.rows.contains(6), file == std::string("a.csv"));
+    EXPECT_EQ(track.keyframes.begin()->first, 4);
+  }
+}
+
+TEST(Importing, ReadsASpreadsheetsCsv) {
+  const ImportedTracks tracks = parse_tracks(
+      "My boxes\n\nName;ID;Frame;X;Y;Width;Height;\n\"a;b\";3;1;1,5;2;3;4\n;;;\n;3;0;1;2;3;4\nc;5;9;1;2;3;4\n");
+  EXPECT_EQ(tracks.at(3).name, "a;b");
+  EXPECT_EQ(tracks.at(3).rows.at(1).box, (Box{1.5F, 2, 3, 4}));
+  EXPECT_THAT(tracks.at(3).keyframes, ElementsAre(Pair(0, Keyframe::box), Pair(2, Keyframe::absent)));
+}
+
+TEST(Importing, FillsInBetweenCvatsKeyframes) {
+  const ImportedTrack track = parse_tracks(R"(<annotations><track id="2" label="car">
+    <box frame="0" xtl="0" ytl="0" xbr="10" ybr="10" outside="0" keyframe="1"/>
+    <box frame="4" xtl="8" ytl="0" xbr="22" ybr="10" outside="0" keyframe="1"/>
+    <box frame="5" xtl="8" ytl="0" xbr="22" ybr="10" outside="1" keyframe="1"/></track></annotations>)")
+                                  .at(2);
+  EXPECT_EQ(track.rows.at(1).box, (Box{2, 0, 11, 10}));
+  EXPECT_THAT(track.keyframes, ElementsAre(Pair(0, Keyframe::box), Pair(4, Keyframe::box), Pair(5, Keyframe::absent)));
+}
+
+TEST(Importing, NamesTheFaultAndItsLine) {
+  for (const auto& [text, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"", "no tracks"},
+           {"1,-1,5,5,9,9,0.9,-1,-1,-1", "detections"},
+           {"1,1,5,5,9,9\n1,1,6,6,9,9", "line 2: its target has a box"},
+           {"0,1,5,5,9,9", "MOT's frame is '0'"},
+           {"frame,id,x1,y1,x2,y2\n", "lacks x"},
+           {"frame,id,x,y,w,h\n0,0,nan,1,1,1", "line 2: x is 'nan'"},
+           {"frame;id;x;y;w;h\n2.000;0;1;1;1;1", "digits alone"},
+           {"<annotations><image/></annotations>", "CVAT for video"},
+           {"<!DOCTYPE a [<!ENTITY b \"c\">]><a/>", "document type"},
+           {"<a>\n<b></a>", "line 2"}}) {
+    EXPECT_THAT([given = text] { return parse_tracks(given); }, testing::ThrowsMessage<InputError>(HasSubstr(cause)));
+  }
+}
+
+}  // namespace
+}  // namespace saccade::test
