@@ -15,7 +15,7 @@ struct Frame {
   Image image;
   std::int64_t index = 0;  ///< From 0, in presentation order.
   double time_s = 0;       ///< Since frame 0.
-  std::shared_ptr<const void> pixels;
+  std::shared_ptr<const void> pixels{};
   double sound_time_s = 0;  ///< Its place in the sound of a pipe or a stream, however `time_s` is reset.
   std::shared_ptr<const YuvPicture> hdr{};  ///< The 10-bit original, if `image` is tone-mapped. Conversions drop it.
   std::optional<Stream> stream{};  ///< If set, the pixels are complete only after the work that is queued there.

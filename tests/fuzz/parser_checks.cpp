@@ -112,8 +112,8 @@ void check_tracks(std::string_view text) {
     promise(!track.rows.empty() && track.keyframes.begin()->first == track.rows.begin()->first,
             "a track does not start on a keyframe");
     for (const auto& [frame, row] : track.rows) {
-      promise(frame >= 0 && std::isfinite(row.box.x + row.box.y + row.angle) && row.box.width > 0 &&
-                  row.box.height > 0 && row.confidence >= 0 && row.confidence <= 1,
+      promise(frame >= 0 && std::isfinite(row.box().x + row.box().y + row.angle()) && row.box().width > 0 &&
+                  row.box().height > 0 && row.confidence >= 0 && row.confidence <= 1,
               "a row is out of range");
     }
   }
@@ -146,7 +146,8 @@ void check_jobs(std::string_view text) {
   for (const auto& [line, source, target] : parse_job_table(normalised_text(text)).rows) {
     check_in_range(target.start);
     promise(line > 0 && !source.empty() && source.find('\0') == std::string::npos, "a job has no source");
-    promise(std::isfinite(target.box.x + target.box.y) && target.box.width > 0 && target.box.height > 0,
+    promise(std::isfinite(target.box.x + target.box.y) &&
+                (target.prompt || (target.box.width > 0 && target.box.height > 0)),
             "a job's box is out of range");
   }
 }
@@ -156,9 +157,9 @@ std::string sample_project() {
   const Box box{20, 96.5F, 48, 48};
   Project sample;
   sample.source = {SourceKind::file, "clip.mp4", "1f", 320, 240, 1, 30, 120};
-  sample.commands = {
-      Place{0, 0, box, "car"},  Follow{0, 2},       MarkAbsent{0, 3}, Rename{0, "van"},           Undo{}, Tune{},
-      Calibrate{Calibration{}}, SetRange{{0, 100}}, UseFovea{},       Select{0, 0, {{{30, 100}}}}};
+  sample.commands = {Place{0, 0, box, "car"}, Follow{0, 2}, MarkAbsent{0, 3},
+                     Rename{0, "van"},        Undo{},       Tune{},
+                     SetRange{{0, 100}},      UseFovea{},   Select{0, 0, {{{30, 100}}}}};
   sample.commands.emplace_back(Import{1, "bus", {{0, Keyframe::box}}, {{0, {0, box}}}});
   sample.commands.emplace_back(SetStyling{{.own = {{0, {}}}}});
   sample.commands.emplace_back(
@@ -170,7 +171,7 @@ std::string sample_project() {
   target.keyframes = {{0, Keyframe::box}, {3, Keyframe::absent}};
   for (int frame = 0; frame < 3; ++frame)
     target.rows.set(frame,
-                    {frame / 30.0, box, 1, TrackState::tracking, PackedMask(Mask{{{96, 20, 60}, {97, 21, 66}}})});
+                    {0, box, 1, TrackState::tracking, PackedMask(Mask{{{96, 20, 60}, {97, 21, 66}}}), frame / 30.0});
   target.prompts[0] = {{{30, 100}, {9, 9, false}}};
   return to_text(sample);
 }

@@ -35,7 +35,7 @@ class InterfaceTest : public testing::Test {
 
   void add_target(const Box& box) {
     project::Target& target = now.document.targets[now.next_id++];
-    for (int index = 0; index < 50; ++index) target.rows.set(index, {index / 30.0, box});
+    for (int index = 0; index < 50; ++index) target.rows.set(index, {.geometry = box, .time_s = index / 30.0});
     target.keyframes[0] = project::Keyframe::box;
     frame();
     requests.clear();
@@ -223,7 +223,7 @@ TEST_F(InterfaceTest, OneKeyGoesRoundTheDoubtfulStretches) {
   add_target({10, 10, 20, 20});
   add_target({50, 10, 20, 20});
   for (const int index : {5, 30, 31})
-    now.document.targets[1].rows.set(index, {0, {50, 10, 20, 20}, 0, TrackState::lost});
+    now.document.targets[1].rows.set(index, {1, Box{50, 10, 20, 20}, 0, TrackState::lost});
   press({'N'});
   EXPECT_EQ(sent<Seek>().back().frame, 30);
   EXPECT_EQ(panels->state().source.selected, 1);
@@ -260,7 +260,7 @@ TEST_F(InterfaceTest, QuittingGoesAheadOnlyIfTheSaveWorks) {
 TEST_F(InterfaceTest, OpensADroppedFileFromTheStartScreen) {
   now = {};
   frame({}, {"/videos/a.mp4"});
-  EXPECT_EQ(sent<Open>().at(0).name, "/videos/a.mp4");
+  EXPECT_EQ(sent<Open>().at(0).spec.source, "/videos/a.mp4");
 }
 
 TEST_F(InterfaceTest, OpensAFolderOfFramesAndLooksIntoAnyOther) {
@@ -272,7 +272,7 @@ TEST_F(InterfaceTest, OpensAFolderOfFramesAndLooksIntoAnyOther) {
   ImGui::GetIO().AddInputCharactersUTF8("frames");
   frame();
   press({key::enter});
-  EXPECT_EQ(sent<Open>().at(0).name, std::filesystem::canonical(folder / "work/frames"));
+  EXPECT_EQ(sent<Open>().at(0).spec.source, std::filesystem::canonical(folder / "work/frames"));
 }
 
 TEST_F(InterfaceTest, TheRecordKeyStartsPlayingIntoANewFileAndStops) {
@@ -356,7 +356,8 @@ TEST_F(InterfaceTest, OnlyAnExportThatGoesAheadChangesTheStyleOfRecord) {
 }
 
 TEST_F(InterfaceTest, TheNoticeOfAMissingModelGoesWhenItComes) {
-  panels->state().notify({Notice::Kind::warning, "the fast tracker works alone: " + ModelLocation().how_to_fetch()});
+  panels->state().notify(
+      {Notice::Kind::warning, "the fast tracker works alone: " + ModelLocation().how_to_fetch().text()});
   panels->state().notify({Notice::Kind::warning, "another"});
   frame();
   EXPECT_EQ(panels->state().toasts.size(), 2);
@@ -408,7 +409,7 @@ TEST_F(InterfaceTest, AClickInThePlotGoesToItsFrame) {
 }
 
 TEST_F(InterfaceTest, EveryTabLeavesRoomForThePictureWithTheMostTargets) {
-  for (int i = 0; i < max_targets; ++i) now.document.targets[i].rows.set(10, {0, {10, 10, 20, 20}});
+  for (int i = 0; i < max_targets; ++i) now.document.targets[i].rows.set(10, {i, Box{10, 10, 20, 20}});
   for (const Tab tab : {Tab::correct, Tab::inspect, Tab::tune, Tab::measure}) {
     panels->state().tab = tab;
     frame();

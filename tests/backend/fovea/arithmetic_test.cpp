@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "device_fixture.hpp"
+#include "support/device_fixture.hpp"
 
 // The operations that each backend has its own way for, against the plain formula in double precision.
 namespace saccade::test {

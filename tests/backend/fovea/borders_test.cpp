@@ -2,7 +2,8 @@
 
 #include "core/segmentation/sam2/borders.hpp"
 #include "core/segmentation/selector.hpp"
-#include "device_fixture.hpp"
+#include "crop_shape.hpp"
+#include "support/device_fixture.hpp"
 
 // The operations at the network's borders, against the plain formula on each backend.
 namespace saccade::test {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "device_fixture.hpp"
+#include "support/device_fixture.hpp"
 
 // The operations that are written once, against the plain formula on each backend.
 namespace saccade::test {

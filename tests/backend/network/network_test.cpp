@@ -6,7 +6,8 @@
 #include <thread>
 
 #include "core/regions.hpp"
-#include "fovea/model_choice.hpp"
+#include "fovea/model.hpp"
+#include "library/pipeline.hpp"
 #include "support/backends.hpp"
 #include "support/model.hpp"
 
@@ -116,34 +117,29 @@ TEST_P(Network, OutlinesATargetLosesItAndFindsItAgain) {
 }
 
 TEST_P(Network, ASourceThatOutrunsItStillHasEveryFrameTrackedAndOutlined) {
-  fovea::TrackerPair pair({.backend = GetParam(), .tuning = {}}, fovea::Model(model_folder()));
-  pair.keep_pace(1e9);
-  pair.load(scene.draw({flying(0)}), {});
-  pair.start(std::array{fovea::TargetStart{0, pair.select(bounds_of(Stars::mask_of(flying(0))))}});
-  EXPECT_FALSE(pair.last_look(0)) << "the start must not be waited for";
+  Pipeline pipeline({{.backend = GetParam(), .tuning = {}}, open_model(model_folder()), 1e9});
+  const Frame first{scene.draw({flying(0)})};
+  pipeline.start(first, std::array{TargetStart{0, pipeline.select(first, bounds_of(Stars::mask_of(flying(0))))}});
+  EXPECT_FALSE(pipeline.last_pass(0)) << "the start must not be waited for";
   for (int frame = 1; frame <= 6; ++frame) {
-    pair.load(scene.draw({flying(frame)}), {});
-    const Track track = pair.update()[0];
-    EXPECT_EQ(track.state, TrackState::tracking);
-    EXPECT_GT(overlap_of(pair.mask(0), Stars::mask_of(flying(frame))), 0.85) << frame;
-    EXPECT_FALSE(pair.last_look(0)) << "a look must be under way";
+    EXPECT_EQ(pipeline.step({scene.draw({flying(frame)})})[0].state, TrackState::tracking);
+    EXPECT_GT(overlap_of(pipeline.mask(0), Stars::mask_of(flying(frame))), 0.85) << frame;
+    EXPECT_FALSE(pipeline.last_pass(0)) << "a pass must be under way";
   }
-  pair.remove(0);
+  pipeline.end(0);
 }
 
 TEST_P(Network, ALiveSourceThatLeavesItTimeGetsWhatAFileDoes) {
-  std::array<std::pair<Track, Mask>, 2> results;
+  std::array<Observation, 2> results;
   for (const bool live : {false, true}) {
-    fovea::TrackerPair pair({.backend = GetParam(), .tuning = {}}, fovea::Model(model_folder()));
-    if (live) pair.keep_pace(1e-3);
-    pair.load(scene.draw({flying(0)}), {});
-    pair.start(std::array{fovea::TargetStart{0, {{160, 160, 80, 80}, Stars::mask_of(flying(0))}}});
-    static_cast<void>(pair.select({160, 160, 80, 80}));  // It waits for the start.
-    pair.load(scene.draw({flying(1)}), {});
-    const Track track = pair.update()[0];
-    results[live ? 1 : 0] = {track, pair.mask(0)};
-    EXPECT_EQ(pair.frames_a_look(), 1);
+    Pipeline pipeline({{.backend = GetParam(), .tuning = {}}, open_model(model_folder()), live ? 1e-3 : 0});
+    const Frame first{scene.draw({flying(0)})};
+    pipeline.start(first, std::array{TargetStart{0, {{160, 160, 80, 80}, Stars::mask_of(flying(0))}}});
+    static_cast<void>(pipeline.preview(first, {{{200, 200}}}));  // It waits for the start.
+    results[live ? 1 : 0] = pipeline.step({scene.draw({flying(1)})})[0];
+    EXPECT_EQ(pipeline.frames_per_pass(), 1);
   }
+  EXPECT_FALSE(results[0].mask.empty());
   EXPECT_TRUE(results[0] == results[1]);
 }
 

@@ -146,10 +146,6 @@ TEST_F(CudaArithm, TheVarianceFilterTakesItsIntegrals) {
   EXPECT_NEAR(cv::countNonZero(kept), 0.5 * count, 0.2 * count);
 }
 
-#else
-
-TEST(CudaArithm, IsComparedWithOurs) { GTEST_SKIP() << "this OpenCV was built without its CUDA modules"; }
-
 #endif
 
 }  // namespace

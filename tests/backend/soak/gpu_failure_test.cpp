@@ -43,9 +43,9 @@ class GpuFailure : public testing::Test {
 
   /// Tracks and records ten frames, lets `sabotage` strike, and expects the error and no loss of work.
   void survive(const std::function<void(WorkbenchDriver&)>& sabotage, const std::string& cause) {
-    Open open{write_sliding_clip(folder_, "clip.mp4")};
-    open.settings.backend = Backend::cuda;
-    open.record.path = folder_ / "take.mp4";
+    Open open{{write_sliding_clip(folder_, "clip.mp4")}};
+    open.spec.settings.backend = Backend::cuda;
+    open.spec.record.path = folder_ / "take.mp4";
     WorkbenchDriver driver(open);
     driver.ask(project::Place{0, 0, SlidingClip::box(0)});
     for (int frame = 0; frame < 10; ++frame) driver.ask(Step{});
@@ -60,7 +60,7 @@ class GpuFailure : public testing::Test {
     for (int frame = 0; frame < 20; ++frame) {
       const Observation* row = kept.document.row(0, frame);
       ASSERT_NE(row, nullptr) << frame;
-      EXPECT_NEAR(row->box.x, SlidingClip::box(frame).x, 2) << frame;
+      EXPECT_NEAR(row->box().x, SlidingClip::box(frame).x, 2) << frame;
     }
     const auto recording = open_source(folder_ / "take.mp4");
     recording->seek(9);

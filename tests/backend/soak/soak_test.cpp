@@ -74,8 +74,8 @@ TEST_P(Soak, MemoryStaysFlat) {
   constexpr int report_interval = 10'000;
   const char* wanted = std::getenv("SACCADE_SOAK_FRAMES");
   const int frames = wanted != nullptr ? number<int>(wanted).value() : 800;
-  WorkbenchDriver driver({.name = write_sliding_clip(folder_, "clip.mp4"),
-                          .settings = {.backend = GetParam(), .tuning = {.particles = 256}}});
+  WorkbenchDriver driver({{.source = write_sliding_clip(folder_, "clip.mp4"),
+                           .settings = {.backend = GetParam(), .tuning = {.particles = 256}}}});
   driver.ask(SetPlayback{.speed = 0});
 
   // Caches and pools fill in the first half, and the second must not need more.

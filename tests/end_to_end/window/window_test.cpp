@@ -93,7 +93,8 @@ TEST_F(WindowTest, DragSpaceAndQuitWriteTheTracksTheVideoAndTheProject) {
   const project::Document document = saved_once(is_tracked_to_the_end);
   quit();
   document.targets.at(0).rows.for_each(0, project::last_frame, [](int frame, const Observation& row) {
-    EXPECT_LT(length(Rect::of(row.box).centre() - Rect::of(SlidingClip::box(frame)).centre()), 4) << "frame " << frame;
+    EXPECT_LT(length(Rect::of(row.box()).centre() - Rect::of(SlidingClip::box(frame)).centre()), 4)
+        << "frame " << frame;
   });
   EXPECT_EQ(frames_in("video.mp4"), SlidingClip::frames);
   EXPECT_THAT(read_bytes(folder / "tracks.csv"), HasSubstr("\n119,"));
@@ -115,12 +116,12 @@ TEST_F(WindowTest, DoesAWholeJob) {
   EXPECT_EQ(tracked.targets.at(0).name, "the square");
 
   screen.keys("shift+Right shift+Right");
-  const Point centre = Rect::of(tracked.row(0, 20)->box).centre();
+  const Point centre = Rect::of(tracked.row(0, 20)->box()).centre();
   screen.drag(on_screen(centre), on_screen(centre + Point(0, 12)));
   const project::Document corrected = saved_once([](const project::Document& document) {
     return document.targets.at(0).keyframes.contains(20) && is_tracked_to_the_end(document);
   });
-  EXPECT_NEAR(corrected.row(0, 60)->box.y, tracked.row(0, 60)->box.y + 12, 4);
+  EXPECT_NEAR(corrected.row(0, 60)->box().y, tracked.row(0, 60)->box().y + 12, 4);
   screen.keys("ctrl+z");
   EXPECT_EQ(*saved_once([](const auto& document) { return document.targets.at(0).keyframes.size() == 1; }).row(0, 60),
             *tracked.row(0, 60));
@@ -153,7 +154,7 @@ TEST_F(WindowTest, ABoxLandsWithinAPixelAtAnyScaleAndZoom) {
     }));
     draw(mark);
     quit();
-    const Rect drawn = Rect::of(project::load(folder / "run.saccade").document.row(0, 0)->box);
+    const Rect drawn = Rect::of(project::load(folder / "run.saccade").document.row(0, 0)->box());
     for (const Point error : {drawn.min - Rect::of(mark).min, drawn.max - Rect::of(mark).max}) {
       EXPECT_LE(std::max(std::abs(error.x), std::abs(error.y)), 1) << "scale " << scale;
     }

@@ -18,7 +18,7 @@ constexpr Box elsewhere{60, 300, 40, 40};
 
 TEST(Cover, StopsWanderingOnceItsTargetHasGone) {
   const auto places = [](const Box& last_seen, double time_s, TrackState state = lost) {
-    return places_to_cover({{0, elsewhere, 0, state}, ""}, time_s, {last_seen, 0, 10}, 0.25F, picture);
+    return places_to_cover({0, elsewhere, 0, state}, time_s, {last_seen, 0, 10}, 0.25F, picture);
   };
   const Box at_edge{370, 100, 40, 40};
   EXPECT_THAT(places(at_edge, 10.2), SizeIs(2));
@@ -30,7 +30,9 @@ TEST(Cover, StopsWanderingOnceItsTargetHasGone) {
 
 TEST(Cover, WidensAsTheBoxShrinks) {
   const auto width = [](float keyframe_side) {
-    return places_to_cover({{0, middle, 1}, "", {}, 0, {}, keyframe_side}, 0, {middle}, 0.25F, picture).at(0).width;
+    return places_to_cover({.geometry = middle, .keyframe_side = keyframe_side}, 0, {middle}, 0.25F, picture)
+        .at(0)
+        .width;
   };
   EXPECT_EQ(width(20), 60);
   EXPECT_EQ(width(60), 80);
@@ -38,15 +40,15 @@ TEST(Cover, WidensAsTheBoxShrinks) {
 }
 
 TEST(Cover, LiesOnBothOpinionsWhereTheyDiffer) {
-  const Observation track{{0, middle, 1}, "", {}, 0, SecondOpinion{elsewhere}};
+  const Observation track{.geometry = middle, .second = SecondOpinion{elsewhere}};
   EXPECT_THAT(places_to_cover(track, 0, {middle}, 0, picture), ElementsAre(middle, elsewhere));
 }
 
 TEST(SecondOpinions, FillOnlyWhatIsDoubtful) {
   const Observation sure{0, middle}, other{0, elsewhere}, guess{0, elsewhere, 0, lost};
-  EXPECT_EQ(project::checked(guess, sure).box, middle);
+  EXPECT_EQ(project::checked(guess, sure).box(), middle);
   EXPECT_EQ(project::checked(guess, sure).second, (SecondOpinion{elsewhere, lost}));
-  EXPECT_EQ(project::checked(sure, other).box, middle);
+  EXPECT_EQ(project::checked(sure, other).box(), middle);
 }
 
 TEST(Review, ListsATargetThatWasLongLostUntilItMoves) {
@@ -54,7 +56,7 @@ TEST(Review, ListsATargetThatWasLongLostUntilItMoves) {
     ReviewLog log;
     for (int frame = 0; frame < 80; ++frame) {
       const TrackState state = frame >= first && frame < 40 ? lost : tracking;
-      log.add(std::array{Observation{{0, frame < 60 ? middle : elsewhere, 1, state}, ""}});
+      log.add(std::array{Observation{0, frame < 60 ? middle : elsewhere, 1, state}});
     }
     return log.spans();
   };
@@ -66,7 +68,7 @@ TEST(Hiding, CountsOnlyTheMissesThatAreNotListed) {
   project::Document document;
   GroundTruth truth(200, Region{180, 180, 40, 40});
   for (int frame = 0; frame < 200; ++frame) {
-    document.targets[0].rows.set(frame, {frame / 30.0, middle, 1, frame == 100 ? lost : tracking});
+    document.targets[0].rows.set(frame, {0, middle, 1, frame == 100 ? lost : tracking, {}, frame / 30.0});
   }
   // The cover reaches 10 pixels past the box.
   truth[10]->x += 15;

@@ -144,7 +144,7 @@ NamedFigures figures_by(const ScoringRule& rule, const std::vector<GroundTruth>&
   for (ClipResult& result : results) {
     result.clip.truth = truths[pointers.size()];
     Replay& replay = result.outcomes.emplace_back().replay;
-    replay.trajectory.assign(result.clip.truth.size(), Track{0, {0, 0, 10, 10}});
+    replay.trajectory.assign(result.clip.truth.size(), Observation{0, Box{0, 0, 10, 10}});
     replay.width = 20;
     replay.height = 10;
     pointers.push_back(&result);

@@ -13,7 +13,7 @@ Observation square_target(TargetId id, int left, int side) {
     mask.runs.push_back(
         {static_cast<std::int16_t>(y), static_cast<std::int16_t>(left), static_cast<std::int16_t>(left + side)});
   }
-  return {{id, {}}, {}, PackedMask(mask)};
+  return {.id = id, .mask = PackedMask(mask)};
 }
 
 /// Boundaries match within 4 pixels in a picture of this size.

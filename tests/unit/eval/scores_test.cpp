@@ -7,7 +7,7 @@ namespace {
 
 constexpr Region square{0, 0, 30, 30};
 
-Track shifted(float x, TrackState state = TrackState::tracking) { return {0, {x, 0, 30, 30}, 1, state}; }
+Observation shifted(float x, TrackState state = TrackState::tracking) { return {0, Box{x, 0, 30, 30}, 1, state}; }
 
 TEST(Scores, APerfectTrackPassesEveryThresholdButTheLast) {
   const Scores scores = score(Trajectory(4, shifted(0)), GroundTruth(4, square));

@@ -166,7 +166,7 @@ TEST(Measuring, KeepsUnevenTimesAndTurnsAnticlockwise) {
   for (int frame = 0; frame < 30; ++frame) {
     const double time_s = frame < 15 ? frame / 30.0 : frame / 10.0 - 1;
     scene.document.targets[0].rows.set(
-        frame, {time_s, {static_cast<float>(100 * time_s), 0, 9, 9}, 1, TrackState::tracking, {}, 20.0F * frame});
+        frame, {.geometry = {{static_cast<float>(100 * time_s), 0, 9, 9}, 20.0F * frame}, .time_s = time_s});
   }
   const Sample last = scene.measured().series[0].samples.back();
   EXPECT_NEAR(last[Quantity::time], 1.9, 1e-9);

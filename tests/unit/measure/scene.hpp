@@ -16,7 +16,8 @@ struct MeasuredScene {
     target.name = name;
     for (int frame = 0; frame < frames; ++frame) {
       const auto [x, y] = centre_at(frame);
-      target.rows.set(frame, {frame / 30.0, {static_cast<float>(x - 8), static_cast<float>(y - 8), 16, 16}});
+      target.rows.set(frame, {.geometry = Box{static_cast<float>(x - 8), static_cast<float>(y - 8), 16, 16},
+                              .time_s = frame / 30.0});
     }
   }
 

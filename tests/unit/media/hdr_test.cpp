@@ -32,8 +32,7 @@ class Hdr : public MediaTest {
     if (options.path.empty()) options.path = folder / "out.mp4";
     options.warn = collector();
     Recorder recorder(options, source->info());
-    recorder.write(source->read().value(),
-                   std::array{Observation{{0, {100, 40, 32, 32}, 1, TrackState::tracking}, "a"}});
+    recorder.write(source->read().value(), std::array{Observation{.geometry = Box{100, 40, 32, 32}, .name = "a"}});
     recorder.finish();
   }
 

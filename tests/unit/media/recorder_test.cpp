@@ -16,11 +16,13 @@ using testing::Pointwise;
 
 using Script = std::function<Observation(std::int64_t frame)>;
 
-Observation on_track(std::int64_t frame) { return {{0, SlidingClip::box(frame), 1, TrackState::tracking}, "né"}; }
+Observation on_track(std::int64_t frame) { return {.geometry = SlidingClip::box(frame), .name = "né"}; }
 
 /// Lost in frames 30 to 39, with a guess far from the last sure place.
 Observation strays(std::int64_t frame) {
-  return frame / 10 == 3 ? Observation{{0, {240, 170, 48, 48}, 0, TrackState::lost}, "né"} : on_track(frame);
+  return frame / 10 == 3
+             ? Observation{.geometry = Box{240, 170, 48, 48}, .confidence = 0, .state = TrackState::lost, .name = "né"}
+             : on_track(frame);
 }
 
 class Recording : public MediaTest {
@@ -198,11 +200,11 @@ TEST_F(Recording, DrawsSmoothBoxesAndLeavesTheRestAlone) {
       gaps += difference(frame, plain, {box.x + static_cast<float>(along), box.y + box.height, 1, 1}) < 8;
     return gaps;
   };
-  EXPECT_EQ(gaps_along(drawn[20], strays(20).box), 0);
-  EXPECT_GT(gaps_along(drawn[35], strays(35).box), 25) << "a lost target has only its corners";
+  EXPECT_EQ(gaps_along(drawn[20], strays(20).box()), 0);
+  EXPECT_GT(gaps_along(drawn[35], strays(35).box()), 25) << "a lost target has only its corners";
   record("in.mkv", "out.mp4", lossless(RecordStyle::boxes),
-         [](std::int64_t frame) { return Observation{{0, SlidingClip::box(frame), 0.5F, TrackState::uncertain}, ""}; });
-  EXPECT_THAT(gaps_along(frames_of("out.mp4")[20], strays(20).box), testing::AllOf(testing::Gt(8), testing::Lt(26)))
+         [](std::int64_t frame) { return Observation{0, SlidingClip::box(frame), 0.5F, TrackState::uncertain}; });
+  EXPECT_THAT(gaps_along(frames_of("out.mp4")[20], strays(20).box()), testing::AllOf(testing::Gt(8), testing::Lt(26)))
       << "an uncertain one is dashed";
 }
 
@@ -221,8 +223,8 @@ TEST_F(Recording, CoversTargetsAndFailsSafe) {
     EXPECT_GT(detail(20, {200, 20, 48, 48}, 0), 150);
     EXPECT_LT(detail(20, SlidingClip::box(20), 10), 5);
     EXPECT_LT(detail(39, SlidingClip::box(29), 20), 5) << "the last sure place";
-    EXPECT_LT(detail(39, strays(39).box, 20), 5) << "the best guess";
-    EXPECT_GT(detail(40, strays(39).box, 0), 150);
+    EXPECT_LT(detail(39, strays(39).box(), 20), 5) << "the best guess";
+    EXPECT_GT(detail(40, strays(39).box(), 0), 150);
   }
 }
 
@@ -232,7 +234,7 @@ TEST_F(Recording, TakesBoxesAtAndBeyondTheEdge) {
       {{-30, -30, 48, 48}, {319, 239, 48, 48}, {-900, 500, 9, 9}, {-4000, -4000, 8192, 8192}, {5, 5, 1, 1}}};
   for (const RecordStyle style : {RecordStyle::boxes, RecordStyle::blur, RecordStyle::pixelate, RecordStyle::follow}) {
     record("in.mp4", "out.mp4", lossless(style),
-           [&](std::int64_t frame) { return Observation{{0, boxes.at(frame)}, "\xFF\n"}; });
+           [&](std::int64_t frame) { return Observation{.geometry = boxes.at(frame), .name = "\xFF\n"}; });
     EXPECT_EQ(frames_of("out.mp4").size(), 5);
   }
 }
@@ -243,7 +245,9 @@ TEST_F(Recording, FollowsATargetSmoothlyAtTheChosenShape) {
          "-f lavfi -i nullsrc=s=320x240:r=30,geq=lum=16+X/2:cb=128:cr=128,loop=119:1 -frames:v 120 -c:v ffv1 in.mkv");
   record("in.mkv", "out.mp4", lossless(RecordStyle::follow), [](std::int64_t frame) {
     Observation track = strays(frame);
-    track.box.x += frame % 2 == 0 ? 6 : -6;
+    Box shaken = track.box();
+    shaken.x += frame % 2 == 0 ? 6 : -6;
+    track.geometry = shaken;
     return track;
   });
   double previous = 0;

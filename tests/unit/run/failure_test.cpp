@@ -1,8 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "run/plan.hpp"
 #include "run/run.hpp"
-#include "run/source_options.hpp"
 #include "support/backends.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -15,24 +13,28 @@ namespace {
 
 using testing::HasSubstr;
 
+struct Saboteur final : Sink {
+  std::function<void()> sabotage;
+
+  explicit Saboteur(std::function<void()> action) : sabotage(std::move(action)) {}
+  void add(const Frame& frame, std::span<const Observation> /*rows*/) override {
+    if (frame.index == 9) sabotage();
+  }
+};
+
 /// Tracks and records the demo, and calls `sabotage` after frame 9.
 class FailingRun : public testing::Test {
  protected:
   std::string failure_of(Backend backend, const std::function<void()>& sabotage) {
-    Driver driver({.backend = backend, .tuning = {}});
-    const auto source = open_source("demo", suited_to(backend, 0, {}));
-    Clip clip(*source, {}, Position{.frame = 30});
-    Batch batch(clip, demo_targets(0), ignore_warning);
-    Results results({.path = folder / "a.xml"}, {.path = folder / "a.mp4"}, {}, source->info());
-    const RowSink sink = [&](const Frame& frame, std::span<const Observation> tracks) {
-      results.add(frame, tracks);
-      if (frame.index == 9) sabotage();
-    };
+    Saboteur saboteur(sabotage);
+    saccade::Run run({.source = "demo",
+                      .end = Position{.frame = 30},
+                      .settings = {.backend = backend, .tuning = {}},
+                      .out = {.path = folder / "a.xml"},
+                      .record = {.path = folder / "a.mp4"}});
+    run.add_sink(saboteur);
     try {
-      results.fill([&] {
-        batch.run(driver, sink, [] { return true; });
-        return true;
-      });
+      run.execute();
     } catch (const DeviceError& error) {
       return error.what();
     }

@@ -21,17 +21,21 @@ class HandingOver : public testing::Test {
   /// In a picture of 200x100, the target doubles its size and turns, is lost, and then crosses the left edge.
   std::string written(const std::string& file, TrackFileOptions options = {}) {
     options.path = folder / file;
-    options.targets = {0};
     options.frame_width = 200;
     options.frame_height = 100;
     options.source = "my clip.mp4";
     options.jpeg = [](std::int64_t frame) { return "picture " + std::to_string(frame); };
     const auto writer = open_track_writer(options);
     const PackedMask mask(Mask{{{20, 30, 32}, {21, 31, 32}}});
-    writer->write(4, 0.4, std::array{Observation{{0, {30, 20, 20, 10}, 1}, name, mask}});
-    writer->write(5, 0.5, std::array{Observation{{0, {40, 20, 40, 20}, 1}, name, {}, 30}});
-    writer->write(6, 0.6, std::array{Observation{{0, {0, 0, 9, 9}, 0, TrackState::lost}, name}});
-    writer->write(7, 0.7, std::array{Observation{{0, {-10, 20, 20, 10}, 0.5F, TrackState::uncertain}, name}});
+    writer->write(4, 0.4, std::array{Observation{.geometry = Box{30, 20, 20, 10}, .mask = mask, .name = name}});
+    writer->write(5, 0.5, std::array{Observation{.geometry = {{40, 20, 40, 20}, 30}, .name = name}});
+    writer->write(
+        6, 0.6,
+        std::array{Observation{.geometry = Box{0, 0, 9, 9}, .confidence = 0, .state = TrackState::lost, .name = name}});
+    writer->write(
+        7, 0.7,
+        std::array{Observation{
+            .geometry = Box{-10, 20, 20, 10}, .confidence = 0.5F, .state = TrackState::uncertain, .name = name}});
     writer->finish(true);
     return options.path.extension() == ".yolo" ? "" : read_bytes(options.path);
   }
@@ -80,8 +84,8 @@ TEST_F(HandingOver, WhatWasWrittenReadsBack) {
     SCOPED_TRACE(file);
     const ImportedTrack track = parse_tracks(written(file)).at(0);
     EXPECT_EQ(track.name, file == std::string("a.txt") ? "" : name);
-    EXPECT_EQ(track.rows.at(5).box, (Box{40, 20, 40, 20}));
-    EXPECT_EQ(track.rows.at(7).box, (Box{-10, 20, 20, 10}));
+    EXPECT_EQ(track.rows.at(5).box(), (Box{40, 20, 40, 20}));
+    EXPECT_EQ(track.rows.at(7).box(), (Box{-10, 20, 20, 10}));
     EXPECT_EQ(track.rows.contains(6), file == std::string("a.csv"));
     EXPECT_EQ(track.keyframes.begin()->first, 4);
   }
@@ -91,7 +95,7 @@ TEST(Importing, ReadsASpreadsheetsCsv) {
   const ImportedTracks tracks = parse_tracks(
       "My boxes\n\nName;ID;Frame;X;Y;Width;Height;\n\"a;b\";3;1;1,5;2;3;4\n;;;\n;3;0;1;2;3;4\nc;5;9;1;2;3;4\n");
   EXPECT_EQ(tracks.at(3).name, "a;b");
-  EXPECT_EQ(tracks.at(3).rows.at(1).box, (Box{1.5F, 2, 3, 4}));
+  EXPECT_EQ(tracks.at(3).rows.at(1).box(), (Box{1.5F, 2, 3, 4}));
   EXPECT_THAT(tracks.at(3).keyframes, ElementsAre(Pair(0, Keyframe::box), Pair(2, Keyframe::absent)));
 }
 
@@ -101,7 +105,7 @@ TEST(Importing, FillsInBetweenCvatsKeyframes) {
     <box frame="4" xtl="8" ytl="0" xbr="22" ybr="10" outside="0" keyframe="1"/>
     <box frame="5" xtl="8" ytl="0" xbr="22" ybr="10" outside="1" keyframe="1"/></track></annotations>)")
                                   .at(2);
-  EXPECT_EQ(track.rows.at(1).box, (Box{2, 0, 11, 10}));
+  EXPECT_EQ(track.rows.at(1).box(), (Box{2, 0, 11, 10}));
   EXPECT_THAT(track.keyframes, ElementsAre(Pair(0, Keyframe::box), Pair(4, Keyframe::box), Pair(5, Keyframe::absent)));
 }
 

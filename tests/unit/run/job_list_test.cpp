@@ -15,10 +15,11 @@ class JobList : public testing::Test {
     test::write_bytes(folder_ / "lists/jobs.csv", bytes);
     std::string text;
     for (const Job& job : read_jobs(folder_ / "lists/jobs.csv", [&](const std::string& line) { warning_ = line; })) {
-      for (const auto& [name, box, has_start, start, prompt] : job.targets) {
-        text += fmt::format("{} {}={},{},{},{}@{}\n", std::filesystem::relative(job.source, folder_.path()).string(),
-                            name, box.x, box.y, box.width, box.height,
-                            start.is_time ? fmt::format("{}s", start.time_s) : std::to_string(start.frame));
+      for (const auto& [name, box, has_start, start, prompt, mask] : job.targets) {
+        const std::string place = prompt ? fmt::format("{},{}", prompt->clicks.at(0).x, prompt->clicks.at(0).y)
+                                         : fmt::format("{},{},{},{}", box.x, box.y, box.width, box.height);
+        text += fmt::format("{} {}={}@{}\n", std::filesystem::relative(job.source, folder_.path()).string(), name,
+                            place, start.is_time ? fmt::format("{}s", start.time_s) : std::to_string(start.frame));
       }
     }
     return text;

@@ -18,7 +18,7 @@ class TrackFiles : public testing::Test {
   /// Target 0 is lost on frame 6 and absent on 7; target 1 exists only on frame 6.
   std::string written(const std::string& name, TrackFileOptions options = {}, bool video_goes_on = false) {
     options.path = folder / name;
-    options.targets = {0, 1};
+    options.several_targets = true;
     const auto writer = open_track_writer(options);
     writer->write(5, 0.5, std::array{row(0, 10.5F, tracking)});
     writer->write(6, 0.6, std::array{row(0, 11, lost), row(1, 100, uncertain)});
@@ -31,13 +31,14 @@ class TrackFiles : public testing::Test {
 
   std::string with_name(const std::string& file, const std::string& name) {
     const auto writer = open_track_writer({.path = folder / file});
-    writer->write(0, 0, std::array{Observation{{}, name}});
+    writer->write(0, 0, std::array{Observation{.name = name}});
     writer->finish();
     return read_bytes(folder / file);
   }
 
   static Observation row(TargetId id, float x, TrackState state) {
-    return {{id, {x, 20, 30, 40}, 0.75F, state}, id == 0 ? "ball" : ""};
+    return {
+        .id = id, .geometry = Box{x, 20, 30, 40}, .confidence = 0.75F, .state = state, .name = id == 0 ? "ball" : ""};
   }
 
   ScratchFolder folder;
@@ -74,7 +75,7 @@ TEST_F(TrackFiles, OtbHasALineAFrameAndAFileATarget) {
             "11.50,21.00,30.00,40.00\n12.00,21.00,30.00,40.00\nNaN,NaN,NaN,NaN\n"
             "14.00,21.00,30.00,40.00\n18.00,21.00,30.00,40.00\n");
   EXPECT_EQ(read_bytes(folder / "a.1.txt"), "101.00,21.00,30.00,40.00\n");
-  EXPECT_THROW(std::ignore = open_track_writer({.path = "-", .format = TrackFormat::otb, .targets = {0, 1}}),
+  EXPECT_THROW(std::ignore = open_track_writer({.path = "-", .format = TrackFormat::otb, .several_targets = true}),
                InputError);
 }
 
@@ -102,7 +103,7 @@ TEST_F(TrackFiles, CvatEndsEachVisibleRunInsideTheVideo) {
 
 TEST_F(TrackFiles, HoldTheirRowsBeforeTheyAreFinished) {
   for (const char* name : {"a.csv", "a.txt", "a.otb", "a.mlt", "a.xml"}) {
-    const auto writer = open_track_writer({.path = folder / name, .targets = {0}});
+    const auto writer = open_track_writer({.path = folder / name});
     writer->write(0, 0, std::array{row(0, 1, tracking)});
     EXPECT_THAT(read_bytes(folder / name), testing::ContainsRegex("[46]0\\.00")) << name;
   }
@@ -130,7 +131,7 @@ TEST_F(TrackFiles, ReportAFailedWrite) {
   for (const TrackFormat format :
        {TrackFormat::csv, TrackFormat::mot, TrackFormat::otb, TrackFormat::cvat, TrackFormat::mlt}) {
     const auto write = [&] {
-      const auto writer = open_track_writer({.path = "/dev/full", .format = format, .targets = {0}});
+      const auto writer = open_track_writer({.path = "/dev/full", .format = format});
       writer->write(0, 0, std::array{row(0, 1, tracking)});
       writer->finish();
     };

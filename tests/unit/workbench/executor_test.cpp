@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "run/replay.hpp"
+#include "replayed.hpp"
 #include "square_source.hpp"
 #include "support/backends.hpp"
 #include "workbench/measurer.hpp"
@@ -32,7 +32,7 @@ class ExecutorTest : public test::BackendTest {
   }
 
   void open(const Project& project) {
-    executor.emplace(project, GetParam(), 1, [this](const std::string& text) { warnings += text; });
+    executor.emplace(project, ExecutorOptions{GetParam(), 1, [this](const std::string& text) { warnings += text; }});
   }
   void apply(const Command& command) { executor->apply(command, frames); }
   void place(TargetId id, int frame) { apply(Place{id, frame, SquareSource::box(id, frame)}); }
@@ -56,8 +56,8 @@ class ExecutorTest : public test::BackendTest {
       const Observation* row = executor->document().row(id, frame);
       ASSERT_TRUE(row) << "frame " << frame;
       const Box truth = SquareSource::box(square, frame);
-      EXPECT_NEAR(row->box.x + row->box.width / 2, truth.x + truth.width / 2, 3) << "frame " << frame;
-      EXPECT_NEAR(row->box.y + row->box.height / 2, truth.y + truth.height / 2, 3) << "frame " << frame;
+      EXPECT_NEAR(row->box().x + row->box().width / 2, truth.x + truth.width / 2, 3) << "frame " << frame;
+      EXPECT_NEAR(row->box().y + row->box().height / 2, truth.y + truth.height / 2, 3) << "frame " << frame;
     }
   }
 
@@ -108,7 +108,10 @@ TEST_P(ExecutorTest, ACorrectionThatLeadsBackReplacesSureRows) {
     Target& target = project.document.targets.at(1);
     target.keyframes.erase(20);
     for (const auto& [frame, row] : good) {
-      target.rows.set(frame, frame < astray ? row : Observation{row.time_s, SquareSource::box(0, frame)});
+      target.rows.set(frame,
+                      frame < astray
+                          ? row
+                          : Observation{.id = row.id, .geometry = SquareSource::box(0, frame), .time_s = row.time_s});
     }
     open(project);
     correct(1, 20, SquareSource::box(1, 20));
@@ -140,9 +143,7 @@ TEST_P(ExecutorTest, RemovingAKeyframeTracksItsWholeSpanAgainEvenAfterReopening)
   correct(0, 10, SquareSource::box(1, 10));
   edit_keyframe(0, 10, RemoveKeyframe{0, 10});
   expect_on_square(0, 0, 5, 39);
-  const Project again =
-      project::replay(executor->project(), frames, GetParam(), 1, {}, ignore_warning, [](auto, auto) { return true; });
-  EXPECT_EQ(rows_of(again.document, 0), rows(0));
+  EXPECT_EQ(rows_of(test::replayed(executor->project(), frames, GetParam(), 1), 0), rows(0));
 }
 
 TEST_P(ExecutorTest, ACorrectionKeepsTheEarlierRowsThatItAgreesWithAndGoesNoFurtherThanBefore) {
@@ -277,10 +278,9 @@ TEST_P(ExecutorTest, AnyHistoryReplaysToTheSameRows) {
     if (round % 40 == 39) open(parse(to_text(executor->project())));
   }
   const Project saved = parse(to_text(executor->project()));
-  const Project again =
-      project::replay(saved, frames, GetParam(), 2, {}, ignore_warning, [](auto, auto) { return true; });
+  const Document again = test::replayed(saved, frames, GetParam(), 2);
   EXPECT_GT(rows(0).size() + rows(1).size(), 20);
-  EXPECT_EQ(to_text({{}, {}, {}, again.document}), to_text({{}, {}, {}, saved.document}));
+  EXPECT_EQ(to_text({{}, {}, {}, again}), to_text({{}, {}, {}, saved.document}));
 }
 
 SACCADE_TEST_ON_BOTH_BACKENDS(ExecutorTest);

@@ -11,10 +11,10 @@ using namespace workbench;
 class WorkbenchMeasuring : public testing::Test {
  protected:
   WorkbenchMeasuring() {
-    bench.emplace(Open{.name = write_sliding_clip(folder, "in.mp4", "-frames:v 20"),
-                       .settings = {.backend = Backend::cpu, .tuning = {}},
-                       .targets = {{"square", SlidingClip::box(0), false, {}}},
-                       .measures = {.summary = folder / "summary.csv"}});
+    bench.emplace(Open{{.source = write_sliding_clip(folder, "in.mp4", "-frames:v 20"),
+                        .settings = {.backend = Backend::cpu, .tuning = {}},
+                        .targets = {{"square", SlidingClip::box(0), false, {}}},
+                        .measures = {.summary = folder / "summary.csv"}}});
     bench->ask(Inspect{.target = {}, .measures = true});
     bench->ask(TrackClip{});
   }

@@ -21,9 +21,9 @@ class OutlinesInTheWorkbench : public test::BackendTest {
 SACCADE_TEST_ON_BOTH_BACKENDS(OutlinesInTheWorkbench);
 
 TEST_P(OutlinesInTheWorkbench, APickIsWhatItsPreviewShowedAndCanBeTrackedInspectedAndUndone) {
-  test::WorkbenchDriver bench({.name = "demo",
-                               .settings = {.backend = GetParam(), .tuning = {}},
-                               .fovea = {FoveaMode::on, ModelLocation(test::model_folder())}});
+  test::WorkbenchDriver bench({{.source = "demo",
+                                .settings = {.backend = GetParam(), .tuning = {}},
+                                .fovea = {FoveaMode::on, ModelLocation(test::model_folder())}}});
   const Prompt balloon{{{995, 200}}};
   bench.ask(Preview{balloon});
   ASSERT_TRUE(bench.state()->masks);
@@ -33,14 +33,14 @@ TEST_P(OutlinesInTheWorkbench, APickIsWhatItsPreviewShowedAndCanBeTrackedInspect
   bench.ask(Pick{0, bench.state()->picture->frame, balloon});
   const Observation picked = *bench.state()->document.row(0, 0);
   EXPECT_EQ(bench.state()->masks->labels.area, previewed);
-  EXPECT_GT(overlap_of(picked.box, Box{915, 112, 160, 220}), 0.7);
+  EXPECT_GT(overlap_of(picked.box(), Box{915, 112, 160, 220}), 0.7);
 
-  bench.ask(Inspect{.target = 0, .styling = true});
+  bench.ask(Inspect{.target = 0, .fovea = true});
   bench.ask(Step{1});
   const auto tracked = bench.state();
   EXPECT_GT(overlap_of(tracked->document.row(0, 1)->mask.unpacked(), picked.mask.unpacked()), 0.85);
   ASSERT_TRUE(tracked->insight->crop);
-  EXPECT_EQ(shared_area(*tracked->insight->crop, picked.box), area_of(picked.box));
+  EXPECT_EQ(shared_area(*tracked->insight->crop, picked.box()), area_of(picked.box()));
   EXPECT_GT(tracked->insight->memory.width, 0);
 
   bench.ask(project::Undo{});
@@ -53,7 +53,7 @@ TEST_P(OutlinesInTheWorkbench, APickIsWhatItsPreviewShowedAndCanBeTrackedInspect
 
 TEST(OutlinesWithoutTheModel, ExportedMasksSayWhichTargetsTheyLack) {
   const test::ScratchFolder folder;
-  test::WorkbenchDriver bench({.name = "demo"});
+  test::WorkbenchDriver bench({{.source = "demo"}});
   bench.ask(project::Place{0, 0, {915, 112, 160, 220}, "red"});
   bench.ask(ExportMasks{folder / "masks"});
   EXPECT_TRUE(std::filesystem::exists(folder / "masks/00000.png"));
@@ -62,7 +62,7 @@ TEST(OutlinesWithoutTheModel, ExportedMasksSayWhichTargetsTheyLack) {
 
 TEST(OutlinesWithoutTheModel, TurningThemOnSaysHowToGetItAndChangesNothing) {
   const test::ScratchFolder empty;
-  test::WorkbenchDriver bench({.name = "demo", .fovea = {FoveaMode::off, ModelLocation(empty.path())}});
+  test::WorkbenchDriver bench({{.source = "demo", .fovea = {FoveaMode::off, ModelLocation(empty.path())}}});
   EXPECT_FALSE(bench.state()->has_model);
   bench.ask(project::UseFovea{});
   EXPECT_THAT(bench.errors(), testing::HasSubstr("saccade model fetch"));
@@ -74,7 +74,7 @@ TEST(OutlinesWithoutTheModel, AFileThatIsRefusedCountsAsMissingUntilItIsReplaced
   const std::filesystem::path file = folder / "model.safetensors";
   std::ofstream(file) << "cut";
   const ModelLocation model(folder.path());
-  test::WorkbenchDriver bench({.name = "demo", .fovea = {FoveaMode::off, model}});
+  test::WorkbenchDriver bench({{.source = "demo", .fovea = {FoveaMode::off, model}}});
   EXPECT_TRUE(bench.state()->has_model);
   bench.ask(project::UseFovea{});
   EXPECT_THAT(bench.errors(), testing::HasSubstr("cut short"));

@@ -59,7 +59,8 @@ TEST(ProjectFile, ReadsVersionOne) {
   EXPECT_EQ(document.range, (Range{1, 4}));
   EXPECT_EQ(document.measuring.scale, (Calibration{0.25, "cm"}));
   EXPECT_EQ(document.targets.at(0).name, "the \"ball\" é");
-  EXPECT_EQ(*document.row(0, 2), (Observation{0.08, {23.1F, 95.9F, 47.5F, 48.25F}, 0.4F, TrackState::uncertain}));
+  EXPECT_EQ(*document.row(0, 2),
+            (Observation{0, Box{23.1F, 95.9F, 47.5F, 48.25F}, 0.4F, TrackState::uncertain, {}, 0.08}));
   EXPECT_TRUE(document.targets.at(0).absent_at(5));
 }
 
@@ -82,8 +83,8 @@ TEST(ProjectFile, ReadsAndWritesVersionTwo) {
 TEST(ProjectFile, ReadsAndWritesVersionThree) {
   const std::string text = test::read_bytes(SACCADE_FIXTURES "/version-3.saccade");
   const Project project = parse(text);
-  EXPECT_EQ(std::get<Import>(project.commands.at(0)).rows.at(1).second.angle, -2.5F);
-  EXPECT_EQ(project.document.row(0, 2)->angle, -2.5F);
+  EXPECT_EQ(std::get<Import>(project.commands.at(0)).rows.at(1).second.angle(), -2.5F);
+  EXPECT_EQ(project.document.row(0, 2)->angle(), -2.5F);
   EXPECT_EQ(project.document.row(0, 2)->second, (SecondOpinion{{21, 10.5F, 8, 2}, TrackState::lost}));
   EXPECT_TRUE(project.document.ticked.contains({0, {1, 3}}));
   EXPECT_EQ(project.document.styling.framing, (Framing{.width = 720, .height = 1280, .zoom = 1.5F}));

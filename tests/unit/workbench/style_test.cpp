@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "formats/mask_files.hpp"
-#include "run/replay.hpp"
+#include "replayed.hpp"
 #include "support/clips.hpp"
 #include "support/workbench_driver.hpp"
 
@@ -28,15 +28,15 @@ std::string samples_of(const Image& image) {
 class Styles : public testing::Test {
  protected:
   Styles() {
-    bench.emplace(Open{.name = write_sliding_clip(folder, "in.mp4", "-frames:v 30"),
-                       .settings = {.backend = Backend::cpu, .tuning = {}}});
+    bench.emplace(Open{{.source = write_sliding_clip(folder, "in.mp4", "-frames:v 30"),
+                        .settings = {.backend = Backend::cpu, .tuning = {}}}});
     for (const TargetId id : {0, 1}) {
       project::Import rows{id, "", {{0, project::Keyframe::box}}};
       for (int frame = 0; frame < frames; ++frame) {
         const bool lost = id == 0 && frame / 10 == 1;
         const Box box = id == 0 && !lost ? SlidingClip::box(frame) : Box{240, 20.0F + 150.0F * lost, 40, 40};
         rows.rows.push_back(
-            {frame, {frame / 30.0, box, 1, lost ? TrackState::lost : TrackState::tracking, {}, 2.0F * frame}});
+            {frame, {id, {box, 2.0F * frame}, 1, lost ? TrackState::lost : TrackState::tracking, {}, frame / 30.0}});
       }
       bench->ask(rows);
     }
@@ -116,8 +116,7 @@ TEST_F(Styles, AreUndoneByStyleAndAdjustmentAndSavedSo) {
   const project::Project stored = project::load(folder / "p.saccade");
   EXPECT_EQ(stored.document.styling, chosen);
   project::FrameStore source(open_source(folder / "in.mp4", {}));
-  const project::Document again =
-      project::replay(stored, source, Backend::cpu, 1, {}, ignore_warning, [](auto...) { return true; }).document;
+  const project::Document again = test::replayed(stored, source, Backend::cpu, 1);
   EXPECT_EQ(again.styling, chosen);
   EXPECT_EQ(again.targets.size(), 2);
 }

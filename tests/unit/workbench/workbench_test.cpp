@@ -23,8 +23,8 @@ constexpr Settings quick{Backend::cpu, 1, 0, {.particles = 256}};
 /// A function, since GCC 12 takes a braced temporary of this type for uninitialised.
 Open opening(std::string name, const Settings& settings = {}) {
   Open request;
-  request.name = std::move(name);
-  request.settings = settings;
+  request.spec.source = std::move(name);
+  request.spec.settings = settings;
   return request;
 }
 
@@ -33,12 +33,12 @@ class WorkbenchTest : public testing::Test {
   WorkbenchTest() { setenv("XDG_STATE_HOME", (folder / "state").c_str(), 1); }
 
   void open_squares(const Open& request = opening("squares", quick)) {
-    bench.emplace(request, [this](const Open& open) {
+    bench.emplace(request, [this](const RunSpec& spec) {
       project::LoadedProject opened;
       opened.source = std::make_unique<SquareSource>(controls);
-      opened.project.source = {project::SourceKind::live, open.name, {}, SquareSource::width, SquareSource::height};
-      opened.project.document.tuning = open.settings.tuning;
-      opened.backend = open.settings.backend;
+      opened.project.source = {project::SourceKind::live, spec.source, {}, SquareSource::width, SquareSource::height};
+      opened.project.document.tuning = spec.settings.tuning;
+      opened.backend = spec.settings.backend;
       return opened;
     });
     send(SetPlayback{.speed = 0});
@@ -46,9 +46,9 @@ class WorkbenchTest : public testing::Test {
 
   /// With a target on the first frame.
   Open sliding_clip() {
-    return {.name = test::write_sliding_clip(folder, "clip.mp4"),
-            .settings = quick,
-            .targets = {{"square", SlidingClip::box(0), false, {}}}};
+    return {{.source = test::write_sliding_clip(folder, "clip.mp4"),
+             .settings = quick,
+             .targets = {{"square", SlidingClip::box(0), false, {}}}}};
   }
 
   const Snapshot& until(const std::function<bool(const Snapshot&)>& condition) {
@@ -110,7 +110,7 @@ TEST_F(WorkbenchTest, PlayingCatchesUpWithThePlayheadAndStopsAtTheOutPoint) {
   send(Seek{30});
   EXPECT_EQ(complete(Play{}).frame(), 50);
   for (int frame = 0; frame <= 50; ++frame)
-    EXPECT_NEAR(now->document.row(0, frame)->box.x, SlidingClip::box(frame).x, 2);
+    EXPECT_NEAR(now->document.row(0, frame)->box().x, SlidingClip::box(frame).x, 2);
   EXPECT_FALSE(now->document.row(0, 51));
 }
 
@@ -135,7 +135,7 @@ TEST_F(WorkbenchTest, ALiveSelectionAppliesToTheFrameThatWasSeen) {
   until([](const Snapshot& snapshot) { return snapshot.frame() == 34; });
   send(Draw{0, seen, SquareSource::box(0, 2)});
   for (int frame = 2; frame <= 34; ++frame)
-    EXPECT_NEAR(now->document.row(0, frame)->box.x, SquareSource::box(0, frame).x, 3);
+    EXPECT_NEAR(now->document.row(0, frame)->box().x, SquareSource::box(0, frame).x, 3);
 }
 
 TEST_F(WorkbenchTest, UndoDuringACorrectionBringsBackEveryRow) {
@@ -185,9 +185,9 @@ TEST_F(WorkbenchTest, ACvatExportStatesThePicturesSize) {
 TEST_F(WorkbenchTest, AFailureOfCudaKeepsTheTracksTheRecordingAndTheProject) {
   controls->failing = 20;
   Open request = opening("squares", quick);
-  request.targets = {{{}, SquareSource::box(1, 0), false, {}}};
-  request.out.path = folder / "tracks.csv";
-  request.record.path = folder / "video.mp4";
+  request.spec.targets = {{{}, SquareSource::box(1, 0), false, {}}};
+  request.spec.out.path = folder / "tracks.csv";
+  request.spec.record.path = folder / "video.mp4";
   open_squares(request);
   EXPECT_EQ(complete(Play{}).frame(), 19);
   EXPECT_THAT(notices(), HasSubstr("the GPU fell over. The work so far is kept"));
@@ -203,7 +203,7 @@ TEST_F(WorkbenchTest, AFailureOfCudaKeepsTheTracksTheRecordingAndTheProject) {
 TEST_F(WorkbenchTest, ErrorsBecomeNotices) {
   const Open request = sliding_clip();
   bench.emplace(request);
-  send(Save{request.name});
+  send(Save{request.spec.source});
   send(ExportTracks{folder / "no/such.csv"});
   send(Record{{folder / "video.txt"}});
   EXPECT_THAT(notices(), AllOf(HasSubstr("it is the source"), HasSubstr("does not exist"), HasSubstr("video.txt")));
@@ -218,7 +218,7 @@ TEST_F(WorkbenchTest, ChangesSourceAndSurvivesOneThatFails) {
   bench->send(request);
   EXPECT_EQ(until([](const Snapshot& snapshot) { return snapshot.picture.has_value(); }).source.width,
             SlidingClip::width);
-  EXPECT_THAT(recent_files(), testing::ElementsAre(fs::canonical(request.name)));
+  EXPECT_THAT(recent_files(), testing::ElementsAre(fs::canonical(request.spec.source)));
 }
 
 TEST_F(WorkbenchTest, ASourceThatFailsLeavesTheOpenOneAndItsWork) {
@@ -255,19 +255,19 @@ TEST_F(WorkbenchTest, SaysWhichFramesOfWhichTargetAnExportLacks) {
 
 TEST_F(WorkbenchTest, ClosingWithNoTargetsReplacesNoFile) {
   Open request = sliding_clip();
-  request.out.path = folder / "keep.csv";
-  request.save = folder / "keep.saccade";
+  request.spec.out.path = folder / "keep.csv";
+  request.spec.save = folder / "keep.saccade";
   bench.emplace(request).finish();
   EXPECT_EQ(notices(), "");
-  const std::string tracks = test::read_bytes(request.out.path), saved = test::read_bytes(request.save);
-  request.targets.clear();
+  const std::string tracks = test::read_bytes(request.spec.out.path), saved = test::read_bytes(request.spec.save);
+  request.spec.targets.clear();
   bench.emplace(request);
   EXPECT_THAT(notices(), HasSubstr("keep.saccade itself"));
   EXPECT_EQ(bench->snapshot()->project_file, "");
   bench->finish();
   EXPECT_THAT(notices(), AllOf(HasSubstr("keep.csv is left as it was"), HasSubstr("keep.saccade is left as it was")));
-  EXPECT_EQ(test::read_bytes(request.out.path), tracks);
-  EXPECT_EQ(test::read_bytes(request.save), saved);
+  EXPECT_EQ(test::read_bytes(request.spec.out.path), tracks);
+  EXPECT_EQ(test::read_bytes(request.spec.save), saved);
 }
 
 TEST_F(WorkbenchTest, RestoredWorkKeepsItsProjectUnlessThatIsNewer) {
@@ -352,7 +352,7 @@ TEST_F(WorkbenchTest, OffersUnsavedWorkBackOnlyOnceItIsAbandoned) {
 
 TEST_F(WorkbenchTest, AnOutputThatFailsOnClosingIsReportedAndTheWorkIsKept) {
   Open request = sliding_clip();
-  request.out.path = "/dev/full";
+  request.spec.out.path = "/dev/full";
   bench.emplace(request);
   send(Step{1});
   bench->finish();

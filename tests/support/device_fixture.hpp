@@ -5,7 +5,6 @@
 #include <random>
 
 #include "core/cpu/nn/cpu_device.hpp"
-#include "crop_shape.hpp"
 #include "support/backends.hpp"
 
 #if SACCADE_HAS_CUDA
