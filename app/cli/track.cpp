@@ -44,12 +44,15 @@ RunSpec spec_of(TrackOptions options) {
   return spec;
 }
 
-/// Adds the boxes that the person draws.
-void select_targets(RunSpec& spec, Clip& clip, Preview& window, const KeepGoing& keep_going) {
-  // What would refuse the run afterwards does so before the person has taken the trouble.
+/// Throws what would refuse the run after a person has taken the trouble to draw its boxes.
+void refuse_early(const RunSpec& spec, const Clip& clip) {
   static_cast<void>(
       choose_model(spec.fovea, resolve_backend(spec.settings.backend), spec.fovea_need(), ignore_warning));
-  const std::vector<OutputClaim> claims = claim_outputs(spec, clip.source().info().name, {});
+  static_cast<void>(claim_outputs(spec, clip.source().info().name, {}));
+}
+
+/// Adds the boxes that the person draws.
+void select_targets(RunSpec& spec, Clip& clip, Preview& window, const KeepGoing& keep_going) {
   const std::vector<Box> drawn = window.select(clip, keep_going);
   if (drawn.empty()) throw InputError("no box was selected");
   for (const Box& box : drawn) {
@@ -63,6 +66,7 @@ int run_track(const TrackOptions& options) try {
   std::optional<Preview> window;
   std::optional<StopSignals> stop;  // Until the source is open, a signal ends the program.
   Run run(given, [&](RunSpec& spec, Clip& clip) {
+    if (options.select) refuse_early(spec, clip);
     if (options.select || options.preview) window.emplace(clip.source().info());
     stop.emplace();
     if (options.select) select_targets(spec, clip, *window, [&] { return !stop->requested(); });

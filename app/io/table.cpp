@@ -28,7 +28,13 @@ char TableReader::likely_separator() const {
     if (line.find(separator) == std::string_view::npos) continue;
     try {
       const Record cells = TableReader(*this).take(separator);
-      const std::ptrdiff_t numbers = cells.size() >= 3 ? count_numbers(cells) : -1;
+      std::ptrdiff_t numbers = cells.size() >= 3 ? count_numbers(cells) : -1;
+      // Between blanks, "1,5" may as well be a point's two coordinates.
+      if (separator == ' ' && numbers > 0 && line.find(',') != std::string_view::npos &&
+          line.find('"') == std::string_view::npos) {
+        numbers =
+            std::ranges::count_if(cells, [](const std::string& cell) { return number<double>(cell).has_value(); });
+      }
       // Blanks part the words of a title too, which a date gives numbers and a spreadsheet pads with separators.
       const bool may_be_prose =
           separator == ' ' && most_numbers >= 0 && (2 * numbers <= std::ssize(cells) || line.ends_with(best));

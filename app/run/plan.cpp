@@ -33,6 +33,9 @@ class Planner {
 
  private:
   void add(project::Command command) { plan_.commands.push_back(std::move(command)); }
+  [[nodiscard]] Warn keep_notice() {
+    return [this](const Message& notice) { plan_.notices.push_back(notice); };
+  }
   void add_imports() { std::ranges::move(imports_, std::back_inserter(plan_.commands)); }
 
   [[nodiscard]] int frame_of(const Position& position) const {
@@ -47,7 +50,7 @@ class Planner {
     if (replays_ && !spec_.is_interactive) return check_fovea_of_replay(backend);
     // In the window a project keeps its own choice, unless the person has made another.
     if (replays_ && spec_.fovea.mode == FoveaMode::automatic && need.is_output) return;
-    const bool on = !spec_.only_converts() && choose_model(spec_.fovea, backend, need, spec_.inform) != nullptr;
+    const bool on = !spec_.only_converts() && choose_model(spec_.fovea, backend, need, keep_notice()) != nullptr;
     if (on != project_.document.fovea) add(project::UseFovea{on});
   }
 
@@ -62,7 +65,7 @@ class Planner {
           " does not go with ", spec_.source, ", which was tracked ", has_fovea ? "with" : "without",
           " the fovea; track its source anew, or change that in the window");
     }
-    if (has_fovea) static_cast<void>(choose_model({FoveaMode::on, spec_.fovea.model}, backend, {}, spec_.inform));
+    if (has_fovea) static_cast<void>(choose_model({FoveaMode::on, spec_.fovea.model}, backend, {}, ignore_warning));
   }
 
   void plan_range() {
@@ -124,13 +127,15 @@ class Planner {
     Measuring& measuring = plan_.measuring = stored;
     if (!spec_.measuring) return;
     const int first = std::max(first_keyframe_ == project::last_frame ? 0 : first_keyframe_, plan_.range.first);
-    spec_.measuring(measuring,
-                    {{source_.width, source_.height}, plan_.targets, first, [this](const Position& position) {
-                       return frame_of(position);
-                     }});
-    const bool adds_strobe = measuring.drawing.strobe && !stored.drawing.strobe;
-    if (adds_strobe && !spec_.is_interactive && plan_.styling.any_effect(is_cover)) {
-      throw OptionError(Option{"--draw", "strobe"}, " would show what the style hides");
+    const auto frame_at = [this](const Position& position) { return frame_of(position); };
+    const MeasureScope scope{{source_.width, source_.height}, plan_.targets, first, frame_at};
+    spec_.measuring(measuring, scope);
+    if (measuring.drawing.strobe && !spec_.is_interactive && plan_.styling.any_effect(is_cover)) {
+      // A strobe that the project has is left out under a cover. One that is asked for now is refused.
+      Measuring asked = measuring;
+      asked.drawing = {};
+      spec_.measuring(asked, scope);
+      if (asked.drawing.strobe) throw OptionError(Option{"--draw", "strobe"}, " would show what the style hides");
     }
     if (measuring != stored) add(project::SetMeasuring{measuring});
   }

@@ -19,6 +19,8 @@ struct Plan {
   /// then only set the project up, and the pass starts each of `waiting` when it reaches that target's frame.
   bool is_single_pass = false;
   std::vector<PlannedTarget> waiting;
+  /// For RunSpec::inform, once nothing can refuse the run any more.
+  std::vector<Message> notices;
 
   // What the document will have once all that has run.
   TargetNames targets;

@@ -74,6 +74,7 @@ Run::Run(RunSpec spec, project::LoadedProject loaded, const OnOpen& on_open)
     executor_.warm_up();
   }
   open_sinks();
+  std::ranges::for_each(plan_.notices, spec_.inform);
 }
 
 /// A target that is tracked both ways, or beside imported ones, may start outside the part that is written.

@@ -40,6 +40,7 @@ void OpenProject::set_up(const RunSpec& spec) {
   work_.measurer.review(false);
   playback_.watch_passing_frame();
   outputs_.start();
+  std::ranges::for_each(plan.notices, spec.inform);
 }
 
 void OpenProject::handle(const Cancel&) {

@@ -34,6 +34,18 @@ def picture(number, visible=True):
     return frame
 
 
+def crossing_boxes(number):
+    return [(20 + 4 * number, 50, SIDE, SIDE), (180 - 4 * number, 58, SIDE, SIDE)]
+
+
+def crossing(number):
+    """Two equal squares, of which one passes in front of the other."""
+    frame = GROUND.copy()
+    for x, y, _, _ in crossing_boxes(number):
+        frame[y : y + SIDE, x : x + SIDE] = SQUARE
+    return frame
+
+
 def followed(dress=lambda frame: frame, frames=6, **options):
     """The square's tracks, when the tracker is given each picture as `dress` makes it."""
     tracker = saccade.Tracker(**{"backend": "cpu", "fovea": False} | options)

@@ -26,11 +26,45 @@ def test_a_first_point_turns_the_fovea_on_and_masks_follow(model, tmp_path, monk
         _ = track.device_mask
 
 
+def test_clicks_add_to_a_thing_and_take_from_it(model):
+    frame = picture(0)
+    frame[100:140, 160:200] = (255, 60, 0)
+    red, blue = (40, 50), (180, 120)
+
+    def holds(**clicks):
+        tracker = saccade.Tracker(backend="cpu", fovea=True, model=model)
+        tracker.add(frame, **clicks)
+        return [bool(tracker.tracks[0].mask[y, x]) for x, y in (red, blue)]
+
+    assert holds(point=blue, extent="part") == [False, True]
+    assert holds(point=red, inside=[blue]) == [True, True]
+    assert holds(point=red, outside=[blue]) == [True, False]
+    with pytest.raises(TypeError, match="go with a point"):
+        saccade.Tracker(fovea=False).add(frame, true_box(0), outside=[blue])
+
+
+def test_a_live_tracker_keeps_up_with_frames_that_outrun_the_fovea(model):
+    tracker = saccade.Tracker(backend="cpu", fovea=True, model=model, live_fps=1e6)
+    tracker.add(picture(0), true_box(0))
+    assert not tracker.tracks[0].mask.any()
+    for number in range(1, 8):
+        assert tracker.update(picture(number))[0].box == pytest.approx(true_box(number), abs=3)
+
+
+def test_masks_turn_the_fovea_on_and_say_so(clip, model, tmp_path):
+    with pytest.warns(RuntimeWarning, match="^masks needs the fovea, so the rows are those of fovea='on'"):
+        rows = saccade.track(
+            clip, [true_box(0)], end=1, backend="cpu", model=model, masks=tmp_path / "masks", columns="mask_area"
+        )
+    assert sorted(path.name for path in (tmp_path / "masks").glob("*.png")) == ["00000.png", "00001.png"]
+    assert rows["mask_area"] == pytest.approx([SIDE**2] * 2, rel=0.15)
+
+
 def test_a_point_without_the_fovea_says_what_to_do():
     late = saccade.Tracker(backend="cpu")
     late.add(picture(0), true_box(0))
     for tracker in (late, saccade.Tracker(fovea=False)):
-        with pytest.raises(ValueError, match="a point needs the fovea: make the Tracker with fovea=True"):
+        with pytest.raises(ValueError, match="a point needs the fovea, which fovea='on' turns on"):
             tracker.add(picture(0), point=(40, 50))
     with pytest.raises(ValueError, match="a point needs the fovea, but fovea is off"):
         saccade.track("demo", [(40, 50)], fovea=False)
@@ -41,7 +75,7 @@ def test_a_missing_model_says_how_to_get_it(tmp_path):
         saccade.Tracker(fovea=True, model=tmp_path)
     with pytest.raises(ValueError, match=r"is not in .*; saccade\.fetch_model\("):
         saccade.track("demo", [(1, 1, 9, 9)], fovea=True, model=tmp_path)
-    with pytest.warns(RuntimeWarning, match="on the CPU the fovea runs only with fovea=True"):
+    with pytest.warns(RuntimeWarning, match=r"works alone: .*saccade\.fetch_model\("):
         saccade.Tracker(backend="cpu", model=tmp_path)
 
 

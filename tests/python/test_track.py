@@ -1,12 +1,13 @@
 import csv
 import itertools
+import math
 import os
 import signal
 import threading
 from contextlib import suppress
 
 import pytest
-from scenes import HEIGHT, WIDTH, picture, true_box
+from scenes import HEIGHT, WIDTH, crossing, crossing_boxes, picture, true_box
 
 import saccade
 
@@ -18,7 +19,7 @@ COLUMNS = dict(
 def table_of(run):
     assert run.returncode == 0, run.stderr
     rows = list(csv.DictReader(run.stdout.splitlines()))
-    return [(column, [COLUMNS[column](row[column]) for row in rows]) for column in rows[0]]
+    return [(column, [COLUMNS.get(column, float)(row[column]) for row in rows]) for column in rows[0]]
 
 
 def as_lists(rows):
@@ -40,6 +41,35 @@ def test_options_mean_what_the_flags_do(clip, program):
     assert rows["frame"].tolist() == list(range(4, 15))
 
 
+def test_tracks_both_ways_records_and_measures(clip, program, tmp_path):
+    options = {"ruler": "0,0,100,0=2m", "record": tmp_path / "a.mp4", "measures": tmp_path / "m.csv"}
+    rows = saccade.track(clip, ["50,40,40,40@10"], both_ways=True, columns="angle", fovea=False, **options)
+    plain = table_of(program("track", clip, "--box=50,40,40,40@10", "--both-ways", "--columns=angle", "--fovea=off"))
+    assert [column for column in as_lists(rows) if column[0] in dict(plain)] == plain
+    assert rows["frame"][0] == 0
+    assert rows["w_m"][10] == pytest.approx(0.8)
+    assert math.isnan(rows["speed_m_per_s"][0])
+    assert (tmp_path / "m.csv").read_text().count("\n") > 20
+    assert len(saccade.track(tmp_path / "a.mp4", [true_box(0)], fovea=False)["frame"]) == 40
+
+
+def test_crossing_look_alikes_get_the_programs_rows_from_both_trackers(program, tmp_path):
+    frames = [crossing(number) for number in range(40)]
+    for number, frame in enumerate(frames):
+        (tmp_path / f"{number:02}.ppm").write_bytes(b"P6 %d %d 255\n" % (WIDTH, HEIGHT) + frame[..., ::-1].tobytes())
+    flags = ["--box={},{},{},{}".format(*box) for box in crossing_boxes(0)]
+    rows = saccade.track(tmp_path, crossing_boxes(0), fovea=False, columns="angle")
+    assert as_lists(rows) == table_of(program("track", tmp_path, *flags, "--fovea=off", "--columns=angle"))
+    tracker = saccade.Tracker(fovea=False)
+    for box in crossing_boxes(0):
+        tracker.add(frames[0], box)
+    tracks = tracker.tracks + [track for frame in frames[1:] for track in tracker.update(frame)]
+    for place, column in enumerate("xywh"):
+        assert [round(track.box[place], 2) for track in tracks] == rows[column].tolist()
+    assert [round(track.angle, 2) for track in tracks] == rows["angle"].tolist()
+    assert [track.state for track in tracks] == rows["state"].tolist()
+
+
 @pytest.mark.parametrize(
     ("targets", "options", "error", "cause"),
     [
@@ -50,6 +80,8 @@ def test_options_mean_what_the_flags_do(clip, program):
         ([(900, 30, 40, 40)], {}, ValueError, "outside the picture"),
         ([(20, 30, 40, 40)] * 257, {}, ValueError, "the limit is 256"),
         ([(20, 30, 40, 40)], {"start": 99}, ValueError, "^start is at frame 99"),
+        ([(20, 30, 40, 40)], {"masks": True, "every": 1}, ValueError, "^masks: .*FOLDER"),
+        ([(20, 30, 40, 40)], {"style": "blur"}, ValueError, "^style and its options need record"),
         ([(20, 30, 40, 40)], {"end": 1.5}, TypeError, "end must be a frame .* or a time"),
     ],
 )

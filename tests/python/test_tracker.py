@@ -201,3 +201,19 @@ def test_the_detector_example_starts_one_target_and_follows_it():
     results = list(example["follow"](picture(number, visible=number >= 5) for number in range(25)))
     assert [len(tracks) for tracks in results] == [0] * 10 + [1] * 15
     assert results[24][0].box == pytest.approx(true_box(24), abs=3)
+
+
+def test_tuning_changes_the_tracks_whenever_it_is_given():
+    tracker = saccade.Tracker(backend="cpu", fovea=False, particles=256)
+    tracker.tune(motion=2)
+    with pytest.raises(ValueError, match="motion must be from"):
+        tracker.tune(particles=512, motion=9)
+    tracker.add(picture(0), true_box(0))
+    assert [tracker.update(picture(number))[0] for number in range(1, 6)] == followed(particles=256, motion=2)
+    assert followed(particles=256, motion=2) != followed()
+
+
+def test_a_pickle_from_before_tracks_had_an_angle_opens():
+    track = saccade.Track.__new__(saccade.Track)
+    track.__setstate__((3, (1.0, 2.0, 30.0, 40.0), 0.5, 1, None))
+    assert (track.id, track.box, track.state, track.angle) == (3, (1, 2, 30, 40), "uncertain", 0)

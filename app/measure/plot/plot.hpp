@@ -80,8 +80,8 @@ struct Plot {
 [[nodiscard]] std::optional<int> frame_near(Spot point, const Plot& plot, const Measurements& measurements,
                                             const PlotChoice& choice);
 
-/// With no `paper`, it is an element for a page, which shows through it.
-[[nodiscard]] std::string svg_of(const Plot& plot, bool paper = true);
+/// Unless it `is_file`, it is an element for a page, which shows through it.
+[[nodiscard]] std::string svg_of(const Plot& plot, bool is_file = true);
 
 /// With two pixels a point.
 [[nodiscard]] std::string png_of(const Plot& plot);

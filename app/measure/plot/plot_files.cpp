@@ -47,7 +47,7 @@ void draw_plot(cairo_t* pen, const Plot& plot) {
 
 }  // namespace
 
-std::string svg_of(const Plot& plot, bool paper) {
+std::string svg_of(const Plot& plot, bool is_file) {
   XmlWriter svg;
   const auto describe = [&](std::initializer_list<std::pair<const char*, std::string>> attributes) {
     for (const auto& [name, value] : attributes) svg.attribute(name, value);
@@ -56,15 +56,15 @@ std::string svg_of(const Plot& plot, bool paper) {
   const auto paint = [](Rgb colour) { return "#" + colour_text(colour); };
   svg.element("svg", [&] {
     const std::string width = amount(plot.view.size.x), height = amount(plot.view.size.y);
-    describe({{"xmlns", "http://www.w3.org/2000/svg"},
-              {"width", width},
+    if (is_file) svg.attribute("xmlns", "http://www.w3.org/2000/svg");
+    describe({{"width", width},
               {"height", height},
               {"viewBox", fmt::format("0 0 {} {}", width, height)},
               {"font-family", "Inter, sans-serif"},
               {"font-size", amount(Plot::text_size)},
               {"fill", paint(plot.view.ink)},
               {"stroke-linejoin", "round"}});
-    if (paper) svg.element("rect", [&] { describe({{"width", width}, {"height", height}, {"fill", "white"}}); });
+    if (is_file) svg.element("rect", [&] { describe({{"width", width}, {"height", height}, {"fill", "white"}}); });
     for (const Plot::Line& line : plot.lines) {
       std::string points;
       for (const auto& [x, y] : line.points) points += fmt::format("{:.2f},{:.2f} ", x, y);
@@ -94,7 +94,7 @@ std::string svg_of(const Plot& plot, bool paper) {
     }
   });
   const std::string document = svg.finish();
-  return paper ? document : document.substr(document.find("<svg"));
+  return is_file ? document : document.substr(document.find("<svg"));
 }
 
 std::string png_of(const Plot& plot) {

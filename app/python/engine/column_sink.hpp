@@ -8,7 +8,7 @@ namespace saccade::python {
 /// Keeps the cells of the CSV as numbers. They come from its text, so they are rounded just as the file's are.
 class ColumnSink final : public Sink {
  public:
-  explicit ColumnSink(const TrackFileOptions& options) : rows_(options) {}
+  explicit ColumnSink(const TrackFileOptions& options);
 
   void add(const Frame& frame, std::span<const Observation> rows) override;
 
@@ -19,6 +19,7 @@ class ColumnSink final : public Sink {
 
  private:
   CsvRows rows_;
+  std::size_t name_column_ = 0;
   std::vector<double> cells_;
   std::vector<std::string> names_;
   std::map<TargetId, std::size_t> name_places_;

@@ -21,7 +21,7 @@ Backend: TypeAlias = Literal["auto", "cuda", "cpu"]
 Channels: TypeAlias = Literal["bgr", "rgb"]
 FoveaMode: TypeAlias = Literal["auto", "on", "off"]
 Extent: TypeAlias = Literal["detail", "part", "whole"]
-OptionValue: TypeAlias = PathLike | float | tuple[str | float, ...] | list[str] | None
+OptionValue: TypeAlias = PathLike | float | list[str] | None
 
 INT_LIMIT = 2**31
 
@@ -107,12 +107,12 @@ def _flags_of(name: str, value: OptionValue) -> list[str]:
         return [flag]
     if isinstance(value, list):
         return [text for item in value for text in _flags_of(name, item)]
-    if not isinstance(cast(object, value), str | os.PathLike | Real | tuple):
-        raise TypeError(f"{name} must be a text, a number, a bool, a tuple or a list, not {type(value).__name__}")
-    text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    if not isinstance(cast(object, value), str | os.PathLike | Real):
+        raise TypeError(f"{name} must be a text, a number, a bool or a list, not {type(value).__name__}")
+    text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     if "\0" in text:
         raise ValueError(f"{name} must hold no null character")
-    return [f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else text}"]
+    return [f"{flag}={text}"]
 
 
 def flags(options: Mapping[str, OptionValue]) -> list[bytes]:

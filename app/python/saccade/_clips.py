@@ -16,7 +16,7 @@ def _target_flags(target: Numbers | str) -> list[bytes]:
     if isinstance(target, str):
         return _arguments.flags({"box": target})
     values = _arguments.numbers(target, "each target in the list must be a box (x, y, w, h) or a point (x, y)", 4, 2)
-    return _arguments.flags({"point" if len(values) == 2 else "box": values})
+    return _arguments.flags({"point" if len(values) == 2 else "box": ",".join(map(repr, values))})
 
 
 def track(
@@ -45,7 +45,7 @@ def track(
         start: A frame such as 120, or a time such as "4.5s" or "1:30".
         end: The last frame that is taken, or the first time that is left out. A live source needs one.
         options: The other flags of `saccade track`, as in `both_ways=True, masks="outlines", record="tracked.mp4"`. A
-            tuple is joined by commas, a list repeats a flag, and `--import` is `import_`.
+            list repeats a flag, and `--import` is `import_`.
     """
     from . import _engine  # Here, so that a Tracker needs none of the engine's libraries.
 

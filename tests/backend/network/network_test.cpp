@@ -119,7 +119,7 @@ TEST_P(Network, OutlinesATargetLosesItAndFindsItAgain) {
 TEST_P(Network, ASourceThatOutrunsItStillHasEveryFrameTrackedAndOutlined) {
   Pipeline pipeline({{.backend = GetParam(), .tuning = {}}, open_model(model_folder()), 1e9});
   const Frame first{scene.draw({flying(0)})};
-  pipeline.start(first, std::array{TargetStart{0, pipeline.select(first, bounds_of(Stars::mask_of(flying(0))))}});
+  pipeline.start(first, std::array{TargetStart{0, {bounds_of(Stars::mask_of(flying(0))), Stars::mask_of(flying(0))}}});
   EXPECT_FALSE(pipeline.last_pass(0)) << "the start must not be waited for";
   for (int frame = 1; frame <= 6; ++frame) {
     EXPECT_EQ(pipeline.step({scene.draw({flying(frame)})})[0].state, TrackState::tracking);

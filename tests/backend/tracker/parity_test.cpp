@@ -158,7 +158,7 @@ TEST_P(Parity, EachStepGivesWhatTheCpuGivesFromTheSameState) {
     }
   }
   EXPECT_EQ(states.size(), 3) << "the scene must lead through every state";
-  EXPECT_TRUE(stages.contains("predict") && stages.contains("note look-alikes"));
+  EXPECT_TRUE(stages.contains("predict") && stages.contains("note distractors"));
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TEST_F(WithoutTheModel, WhatNeedsItSaysHowToGetItAndTheRestWorks) {
     expect_refusal(track(std::string("demo --end 2 --out a.csv ") + options), {"saccade model fetch"});
   }
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
-  expect_refusal(track("demo --point 900,200 --fovea off"), {"--point needs the fovea"});
+  expect_refusal(track("demo --point 900,200 --fovea off"), {"a point needs the fovea"});
   const Outcome alone = track("demo --end 2 --model nowhere");
   EXPECT_EQ(alone.status, 0);
   EXPECT_THAT(alone.err, HasSubstr("saccade model fetch"));

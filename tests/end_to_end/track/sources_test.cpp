@@ -111,7 +111,7 @@ TEST_F(Sources, AWhite4kClipWarnsOfNoTextureAndStaysFinite) {
   const Outcome outcome = track("a.mp4 --box 3900,2000,100,100");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(rows_of(outcome.out).size(), 3);
-  EXPECT_THAT(outcome.err, HasSubstr("box 3900,2000,100,100 has no texture"));
+  EXPECT_THAT(outcome.err, HasSubstr("the box of target 0 has no texture"));
 }
 
 TEST_F(Sources, ThatAreNoVideoAreRefusedWithTheCause) {

@@ -52,6 +52,13 @@ TEST_F(JobList, ReadsTheSameHoweverItWasSaved) {
   EXPECT_EQ(warning_, "");
 }
 
+TEST_F(JobList, TakesARowWithoutASizeForAPoint) {
+  EXPECT_EQ(read("a.mp4,1,2,3,4\na.mp4,5,6,,,7,dog\na.mp4,8,9"),
+            "lists/a.mp4 =1,2,3,4@0\nlists/a.mp4 dog=5,6@7\nlists/a.mp4 =8,9@0\n");
+  EXPECT_EQ(read("source,x,y,name\na.mp4,5,6,dog"), "lists/a.mp4 dog=5,6@0\n");
+  EXPECT_THAT([&] { return read("a.mp4,5,6,7"); }, testing::ThrowsMessage<InputError>(testing::HasSubstr("line 1: ")));
+}
+
 TEST_F(JobList, DropsNothingSilently) {
   test::write_bytes(folder_ / "lists/#1.mp4", "");
   EXPECT_EQ(read("source,file,x,y,w,h,begin\n#1.mp4,f,1,2,3,4,5"), "lists/#1.mp4 =1,2,3,4@0\n");

@@ -53,5 +53,30 @@ TEST_P(Pipelines, GiveTheSameRowsWhicheverFrameIsSaidToBeUpcoming) {
             expected);
 }
 
+TEST_P(Pipelines, ATargetThatStartsAndEndsLateLeavesAnotherItsRows) {
+  const auto source = open_source("demo");
+  Pipeline alone({{.backend = GetParam(), .tuning = {}}}), joined({{.backend = GetParam(), .tuning = {}}});
+  const Frame first = source->read().value();
+  for (Pipeline* pipeline : {&alone, &joined})
+    pipeline->start(first, std::array{TargetStart{7, {demo_targets(0)[0].box}}});
+  for (int index = 1; index < 10; ++index) {
+    const Frame frame = source->read().value();
+    EXPECT_EQ(joined.step(frame).size(), index > 3 && index <= 6 ? 2 : 1);
+    EXPECT_EQ(joined.observation(7), alone.step(frame).front());
+    if (index == 3) joined.start(frame, std::array{TargetStart{2, {demo_targets(3)[1].box}}});
+    if (index == 6) joined.end(2);
+  }
+}
+
+TEST_P(Pipelines, TheirErrorsKeepAnOptionApartFromTheWords) {
+  Pipeline pipeline({{.backend = GetParam(), .tuning = {}}});
+  try {
+    static_cast<void>(pipeline.select(open_source("demo")->read().value(), Prompt{{{50, 50}}}));
+    FAIL() << "a point must need the fovea";
+  } catch (const OptionError& error) {
+    EXPECT_EQ(std::get<Option>(error.message.parts().at(1)).flag, "--fovea");
+  }
+}
+
 }  // namespace
 }  // namespace saccade::test

@@ -75,8 +75,9 @@ TEST_F(TrackFiles, OtbHasALineAFrameAndAFileATarget) {
             "11.50,21.00,30.00,40.00\n12.00,21.00,30.00,40.00\nNaN,NaN,NaN,NaN\n"
             "14.00,21.00,30.00,40.00\n18.00,21.00,30.00,40.00\n");
   EXPECT_EQ(read_bytes(folder / "a.1.txt"), "101.00,21.00,30.00,40.00\n");
-  EXPECT_THROW(std::ignore = open_track_writer({.path = "-", .format = TrackFormat::otb, .several_targets = true}),
-               InputError);
+  EXPECT_THROW(
+      std::ignore = track_files({.path = "-", .format = TrackFormat::otb, .several_targets = true}, std::array{0, 1}),
+      InputError);
 }
 
 TEST_F(TrackFiles, Mlt) {

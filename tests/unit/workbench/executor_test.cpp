@@ -283,6 +283,19 @@ TEST_P(ExecutorTest, AnyHistoryReplaysToTheSameRows) {
   EXPECT_EQ(to_text({{}, {}, {}, again}), to_text({{}, {}, {}, saved.document}));
 }
 
+TEST_P(ExecutorTest, TheScaleOfAnOldProjectOutlastsUndoAndReplay) {
+  place(0, 0);
+  place(1, 0);
+  apply(Undo{});
+  std::string text = to_text(executor->project());
+  text.insert(text.find(R"({"do": "undo")"), R"({"do": "calibrate", "unit": "cm", "units_per_pixel": 0.25},)");
+  const Project converted = parse(text);
+  for (const Document& document : {converted.document, test::replayed(converted, frames, GetParam(), 1)}) {
+    EXPECT_EQ(document.measuring.scale, (Calibration{0.25, "cm"}));
+    EXPECT_EQ(document.targets.size(), 1);
+  }
+}
+
 SACCADE_TEST_ON_BOTH_BACKENDS(ExecutorTest);
 
 TEST(FrameStore, GoesBackwardsWithFewSeeksAndKeepsFewFrames) {

@@ -48,6 +48,11 @@ TEST_P(OutlinesInTheWorkbench, APickIsWhatItsPreviewShowedAndCanBeTrackedInspect
   bench.ask(project::Redo{});
   EXPECT_EQ(*bench.state()->document.row(0, 0), picked);
   EXPECT_EQ(bench.state()->document.targets.at(0).prompts.at(0), balloon);
+
+  const test::ScratchFolder folder;
+  bench.ask(Save{folder / "a.saccade"});
+  EXPECT_THAT(test::read_bytes(folder / "a.saccade"),
+              testing::HasSubstr(R"("model": "sam2.1-hiera-tiny", "weights": "e0da626e875a461c")"));
   EXPECT_EQ(bench.errors(), "");
 }
 

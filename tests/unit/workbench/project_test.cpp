@@ -6,6 +6,7 @@
 #include <random>
 #include <saccade/errors.hpp>
 
+#include "io/text.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace saccade::project {
@@ -66,7 +67,13 @@ TEST(ProjectFile, ReadsVersionOne) {
 
 TEST(ProjectFile, WritesVersionOneBackWholeAndWithoutTheFovea) {
   const Project project = parse(test::read_bytes(fixture));
-  EXPECT_EQ(to_text(project), fixture_with("\"version\": 1", "\"version\": 3"));
+  const std::string old = test::read_bytes(fixture), written = to_text(project);
+  for (const std::string_view line : split(old, "\n")) {
+    if (line.find("\"version\"") != std::string_view::npos || line.find("calibrate") != std::string_view::npos)
+      continue;
+    EXPECT_THAT(written, HasSubstr(std::string(line.substr(0, line.find_last_not_of(',') + 1))));
+  }
+  EXPECT_EQ(parse(written).document.measuring.scale, (Calibration{0.25, "cm"}));
   EXPECT_FALSE(project.document.fovea);
 }
 

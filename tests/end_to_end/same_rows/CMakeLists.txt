@@ -1,0 +1,1 @@
+saccade_program_tests(same_rows saccade_workbench)
