@@ -30,10 +30,10 @@ std::string first_few(std::vector<std::string> items, std::string_view separator
 
 }  // namespace
 
-std::string untracked_text(const Document& document, int last_frame, Gaps gaps) {
+std::string untracked_text(const Document& document, int source_last, Gaps gaps) {
   std::vector<std::string> targets;
   for (const auto& [id, target] : document.targets) {
-    Range range{document.range.first, std::min(document.range.last, last_frame)};
+    Range range{document.range.first, std::min(document.range.last, source_last)};
     if (gaps == Gaps::before_start) range.last = std::min(range.last, target.rows.first_from(0).value_or(0) - 1);
     std::vector<std::string> runs;
     for (const auto& [first, last] : gaps_of(target, range)) {
@@ -54,12 +54,12 @@ void for_each_tracked_frame(const Document& document,
   }
 }
 
-std::vector<ReviewSpan> review_of(const Document& document, int last_frame) {
+std::vector<ReviewSpan> review_of(const Document& document, int source_last) {
   std::vector<TargetId> ids = document.ids();
   const auto is_hidden = [&](TargetId id) { return document.styling.hides(id); };
   if (std::ranges::any_of(ids, is_hidden)) std::erase_if(ids, std::not_fn(is_hidden));
   ReviewLog log;
-  for (int frame = document.range.first; frame <= std::min(document.range.last, last_frame); ++frame) {
+  for (int frame = document.range.first; frame <= std::min(document.range.last, source_last); ++frame) {
     std::vector<Observation> tracks = document.observations_at(frame);
     std::erase_if(tracks, [&](const Observation& track) { return !std::ranges::binary_search(ids, track.id); });
     log.add(tracks);

@@ -19,10 +19,10 @@ enum class Gaps : std::uint8_t {
 
 /// The frames between the in and out points on which targets have no row and are not marked absent, such as
 /// "ball on frames 0-170, 200-306; bat on frame 0". Empty if there are none.
-[[nodiscard]] std::string untracked_text(const Document& document, int last_frame, Gaps gaps);
+[[nodiscard]] std::string untracked_text(const Document& document, int source_last, Gaps gaps);
 
 /// The spans to check between the in and out points, by the source's frames: of the hidden targets, or else of all.
-[[nodiscard]] std::vector<ReviewSpan> review_of(const Document& document, int last_frame);
+[[nodiscard]] std::vector<ReviewSpan> review_of(const Document& document, int source_last);
 
 /// A warning that sure rows between the in and out points have no mask. Empty if all have one.
 [[nodiscard]] std::string unoutlined_text(const Document& document);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/regions.hpp"
+#include "document/colours.hpp"
 #include "io/output_file.hpp"
 #include "io/outputs.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "formats/lengths.hpp"
 #include "io/file_names.hpp"
+#include "io/table.hpp"
 #include "io/text.hpp"
 
 namespace saccade {

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "core/observation.hpp"
+#include "document/colours.hpp"
 
 namespace saccade::gui {
 

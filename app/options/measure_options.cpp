@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
+#include "core/message.hpp"
 #include "io/file_stamp.hpp"
 #include "io/text.hpp"
 #include "measure/lens_file.hpp"

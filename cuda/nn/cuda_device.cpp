@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <span>
 
 #include "cuda/context.hpp"
 #include "cuda/nn/capture.hpp"

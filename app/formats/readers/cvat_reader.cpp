@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <saccade/errors.hpp>
 
 #include "formats/readers/track_builder.hpp"
 #include "io/markup.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <saccade/errors.hpp>
 
 #include "formats/readers/track_builder.hpp"
 #include "io/text.hpp"

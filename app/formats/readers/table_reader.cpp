@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <saccade/errors.hpp>
 
 #include "formats/readers/track_builder.hpp"
 #include "io/table.hpp"

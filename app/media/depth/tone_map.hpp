@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/observation.hpp"
+#include "document/colours.hpp"
 #include "media/source.hpp"
 #include "media/yuv_picture.hpp"
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/observation.hpp"
+#include "document/colours.hpp"
 #include "media/source.hpp"
 #include "media/yuv_picture.hpp"
 

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "core/regions.hpp"
 #include "core/segmentation/crop_policy.hpp"
 #include "crop_shape.hpp"

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "support/scratch_folder.hpp"
 
 namespace saccade::eval {
