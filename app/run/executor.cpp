@@ -338,7 +338,7 @@ void Executor::log(const Command& command) {
 }
 
 std::string pacing_text(int frames_per_pass) {
-  return frames_per_pass > 1 ? fmt::format("the fovea looks at 1 frame in {}", frames_per_pass) : "";
+  return frames_per_pass > 1 ? fmt::format("the fovea runs on 1 frame in {}", frames_per_pass) : "";
 }
 
 }  // namespace saccade::project

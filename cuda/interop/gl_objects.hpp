@@ -8,7 +8,8 @@
 
 #include "cuda/resources.hpp"
 
-// CUDA-OpenGL interop. It is built into the window only, so that the library needs no OpenGL.
+// CUDA-OpenGL interop. It is built into the window only, so that the library needs no OpenGL. Buffers are mapped:
+// sharing one as external memory is slower, since the GPU must still switch between the two contexts.
 namespace saccade::cuda {
 
 /// Why the current OpenGL context cannot share memory with the current CUDA device, if it cannot.
