@@ -72,7 +72,7 @@ struct WithMessage : HasMessage, Base {
 /// An InputError that names an option.
 using OptionError = WithMessage<InputError>;
 
-/// Of any exception.
+/// The message of any exception. One without structure gives its what().
 [[nodiscard]] Message message_of(const std::exception& error);
 
 }  // namespace saccade

@@ -45,11 +45,11 @@ struct SecondOpinion {
 /// it a row.
 struct Observation {
   TargetId id = 0;
-  Geometry geometry{};  ///< That of a lost target is the best guess.
+  Geometry geometry{};  ///< For a lost target it is the best guess.
   float confidence = 1;
   TrackState state = TrackState::tracking;
   PackedMask mask{};  ///< Empty unless the fovea saw the target.
-  double time_s = 0;  ///< Of the frame.
+  double time_s = 0;  ///< The frame's time in the source.
   Origin origin = Origin::tracked;
   std::optional<SecondOpinion> second{};
 

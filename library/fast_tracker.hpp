@@ -43,9 +43,9 @@ class FastTracker {
   /// Throws InputError if there is no such target.
   [[nodiscard]] int slot_of(TargetId id) const;
   [[nodiscard]] bool holds(TargetId id) const;
-  /// By slot.
+  /// The targets' ids, in the order of their slots.
   [[nodiscard]] const std::vector<TargetId>& ids() const { return ids_; }
-  /// With the backend that is in use.
+  /// The settings, whose backend is the one in use.
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Ablation& ablation() const { return ablation_; }
   [[nodiscard]] tracking::Engine& engine() const { return *engine_; }
@@ -56,7 +56,7 @@ class FastTracker {
   std::unique_ptr<tracking::Engine> engine_;
   std::vector<TargetId> ids_;
   std::vector<tracking::Estimate> estimates_;
-  int width_ = 0;  ///< Of the loaded frame.
+  int width_ = 0;  ///< The size of the loaded frame.
   int height_ = 0;
 };
 

@@ -50,7 +50,7 @@ class LiveScheduler final : public Scheduler {
   int frames_since_begun_ = 0;
   int frames_per_pass_ = 1;
   std::map<TargetId, LastMask> last_masks_;
-  std::vector<Track> fast_tracks_;       ///< Of the frame that the pass is about.
+  std::vector<Track> fast_tracks_;       ///< The fast tracks of the frame that the pass works on.
   std::vector<Track> corrected_tracks_;  ///< The same, as the arbiter leaves them.
   std::vector<TargetBox> redirections_;
   std::future<Seconds> pass_;  ///< Last, so that its thread ends before the rest goes.

@@ -51,7 +51,7 @@ class Pipeline {
   /// Each target's latest, in order of id. They last until the next call that changes the pipeline.
   [[nodiscard]] std::span<const Observation> observations() const { return observations_; }
   [[nodiscard]] const Observation& observation(TargetId id) const;
-  /// That observation's mask, unpacked.
+  /// The mask of the target's latest observation, unpacked.
   [[nodiscard]] const Mask& mask(TargetId id) const;
   [[nodiscard]] bool holds(TargetId id) const;
 
@@ -77,13 +77,13 @@ class Pipeline {
 
   // These keep their pixels, so that no other frame can be mistaken for them.
   Frame loaded_;
-  Frame fetched_;  ///< Its image is the backend's copy.
+  Frame fetched_;  ///< The upcoming frame, with the backend's copy as its image.
   FastTracker fast_;
   std::unique_ptr<Scheduler> scheduler_;  ///< Null without the fovea.
   Warn warn_;
   bool warned_of_crowd_ = false;
   std::vector<Observation> observations_;
-  std::vector<float> first_angles_;  ///< In the same order.
+  std::vector<float> first_angles_;  ///< The angle that each observation's target started with.
   std::vector<Track> tracks_;
   Mask no_mask_;
 };

@@ -50,7 +50,7 @@ class Scheduler {
   virtual void update(std::span<Track> tracks);
 
   [[nodiscard]] virtual bool holds(TargetId id) const { return fovea_.holds(id); }
-  // These two are for a target that it holds.
+  // The two below take only a target that the scheduler holds.
   [[nodiscard]] virtual const Mask& mask(TargetId id) const { return fovea_.mask(id); }
   [[nodiscard]] virtual std::optional<PassView> last_pass(TargetId id) const;
   /// The frames from the start of the last whole pass to that of the next.

@@ -13,7 +13,7 @@ struct Place {
   TargetId target = 0;
   int frame = 0;
   Box box;
-  std::string name{};  ///< Of a new target.
+  std::string name{};  ///< The name that the target gets if this command makes it.
   PackedMask mask{};   ///< In place of the outline that the fovea would find. A project does not store it.
 };
 
@@ -55,7 +55,7 @@ struct SetMeasuring {
   Measuring measuring;
 };
 
-/// These two cover the commands above.
+/// Undo and Redo act on the edits that are declared above them.
 struct Undo {};
 struct Redo {};
 

@@ -25,7 +25,7 @@ struct Target {
   std::string name;
   std::map<int, Keyframe> keyframes;
   FrameMap<Observation> rows;
-  std::map<int, Prompt> prompts{};  ///< Of the keyframes that were pointed at, not drawn.
+  std::map<int, Prompt> prompts{};  ///< The clicks of each keyframe that was pointed at, not drawn.
 
   /// An absence lasts until the next keyframe, or the first row that has been tracked backwards from that.
   [[nodiscard]] bool absent_at(int frame) const;

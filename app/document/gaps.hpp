@@ -14,7 +14,7 @@ void for_each_tracked_frame(const Document& document,
 
 enum class Gaps : std::uint8_t {
   all,
-  before_start,  ///< Those that tracking forwards leaves.
+  before_start,  ///< Only the gaps that tracking forwards leaves.
 };
 
 /// The frames between the in and out points on which targets have no row and are not marked absent, such as

@@ -43,7 +43,8 @@ class ReviewLog {
   };
 
   std::map<TargetId, Return> returns_;
-  std::map<TargetId, std::vector<ReviewSpan>> runs_;  ///< Of frames with one reason, which may be none.
+  std::map<TargetId, std::vector<ReviewSpan>>
+      runs_;  ///< Each target's runs of frames that share one reason, or have none.
   std::int64_t frames_ = 0;
 };
 

@@ -26,7 +26,7 @@ struct Effect {
   float strength = 0.5F;  ///< From 0 to 1.
   Rgb colour{0, 0, 0};
   std::string image{};      ///< The PNG file of `pin`.
-  bool with_angle = false;  ///< Of `pin` and `stabilise`.
+  bool with_angle = false;  ///< Whether `pin` and `stabilise` turn with the target.
 
   friend bool operator==(const Effect&, const Effect&) = default;
 };

@@ -6,13 +6,13 @@
 
 namespace saccade {
 
-/// With its dot, in lower case.
+/// The extension, with its dot and in lower case.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
 /// Whether a folder of frames counts a file of this name as one. Hidden files never count.
 [[nodiscard]] bool is_image_name(const std::string& name);
 
-/// By the usual extensions alone.
+/// Judges a name by its extension alone.
 [[nodiscard]] bool is_video_name(const std::filesystem::path& path);
 
 /// Orders runs of digits by their value, and letters without regard to case: frame2 comes before Frame10.

@@ -44,7 +44,7 @@ class TableReader {
 [[nodiscard]] std::string in_lower_case(std::string text);
 [[nodiscard]] std::string with_decimal_point(std::string cell);
 
-/// With a decimal point or comma.
+/// A cell's number, which may have a decimal point or a decimal comma.
 [[nodiscard]] std::optional<double> cell_value(const std::string& cell);
 [[nodiscard]] std::ptrdiff_t count_numbers(const Record& cells);
 

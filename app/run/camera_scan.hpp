@@ -20,7 +20,7 @@ class CameraScan {
   /// needlessly left out.
   void drop_if_rows_changed();
 
-  /// Of a file: the frame that step() would read.
+  /// The frame of a file that step() would read next.
   [[nodiscard]] std::optional<int> due() const;
   void step(FrameStore& frames);
   [[nodiscard]] float share_done() const;

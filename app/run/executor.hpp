@@ -13,7 +13,7 @@ struct ExecutorOptions {
   int threads = 0;
   Warn warn = ignore_warning;
   ModelLocation model{};
-  // These three are PipelineConfig's.
+  // The pipelines get the three below, which PipelineConfig explains.
   double live_fps = 0;
   Ablation ablation{};
   segmentation::Progress progress{};

@@ -9,7 +9,7 @@ namespace saccade::project {
 struct LoadedProject {
   Project project;
   std::unique_ptr<Source> source;
-  SourceOptions source_options;  ///< With which to open the source again.
+  SourceOptions source_options;  ///< They open the source again in the same way.
   Backend backend = Backend::cpu;
   std::string backend_detail;  ///< The GPU's name, or why there is none in use.
   std::string offline;         ///< Why a project's source is out of reach, in which case `source` is blank.

@@ -157,6 +157,7 @@ void Run::track_and_feed(const RunProgress& progress) {
   const SourceInfo info = source().info();
   if (!sinks_.needs_every_frame() && !plan_.measuring.moving_camera) {
     std::vector<Position> starts;
+    starts.reserve(plan_.waiting.size());
     for (const PlannedTarget& target : plan_.waiting) starts.push_back(target.request.start);
     clip_.skip_to_first_of(starts);
   }

@@ -34,7 +34,7 @@ struct RunSpec {
   Message styling_needs_masks{};  ///< The option of the styling that does, if any.
   MeasureChange measuring{};
   TrackFileOptions out{};
-  RecordOptions record{};  ///< Its styling is not used.
+  RecordOptions record{};  ///< The recording takes the plan's styling, not the one in here.
   std::filesystem::path masks{};
   std::filesystem::path save{};
   measure::MeasureFiles measures{};

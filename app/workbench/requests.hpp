@@ -12,7 +12,7 @@ struct Open {
   /// Its recording starts at once, and its other outputs are written on closing.
   RunSpec spec{};
   bool play = false;
-  bool discard = false;  ///< As for Close.
+  bool discard = false;  ///< Unsaved work on the open project is thrown away.
 };
 
 /// Waits for the tracking under way if there are outputs to write, writes them, and goes back to having no source.
@@ -122,13 +122,13 @@ struct ExportMasks {
 struct ExportMeasures {
   std::filesystem::path path;
   std::filesystem::path measure::MeasureFiles::* kind = &measure::MeasureFiles::measures;
-  std::optional<measure::Interval> zoom{};  ///< Of a plot.
+  std::optional<measure::Interval> zoom{};  ///< The part of the plot that is written.
 };
 
 struct Record {
   RecordOptions options;
   bool whole_range = false;  ///< From the in point to the out point, in the background, instead of what is played.
-  bool both_ways = false;    ///< With that, it tracks both ways first.
+  bool both_ways = false;    ///< Whether missing rows are tracked both ways first.
 };
 
 struct StopRecording {};

@@ -69,7 +69,7 @@ struct Snapshot {
   std::uint64_t requests_handled = 0;
   std::string opening;  ///< The source that is being opened, if one is.
   bool has_model = false;
-  std::optional<Progress> model_work;  ///< Its download, or a look that is slow enough to wait for.
+  std::optional<Progress> model_work;  ///< The model's download, or a pass that is slow enough to wait for.
   std::uint64_t opened = 0;            ///< How many sources have been opened.
 
   std::optional<Picture> picture;  ///< Empty if no source is open; the rest then means nothing.
@@ -91,7 +91,7 @@ struct Snapshot {
   std::filesystem::path project_file;
   std::uint64_t saves = 0;  ///< How often this project has been saved.
   bool unsaved = false;
-  bool kept_on_close = false;  ///< By --out or --save.
+  bool kept_on_close = false;  ///< Closing writes the work to --out or --save.
 
   bool playing = false;
   std::optional<Progress> job;

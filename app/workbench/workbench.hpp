@@ -67,12 +67,12 @@ class Workbench {
   /// The number of the last request that should not wait for a preview.
   std::atomic<std::uint64_t> last_urgent_ = 0;
 
-  // These belong to the thread.
+  // Only the workbench's thread touches the members below.
   Opener opener_;
   std::unique_ptr<OpenProject> project_;
   std::optional<Close> closing_;
   std::optional<Open> next_open_;
-  std::optional<project::LoadedProject> next_loaded_;  ///< Of `next_open_`, if it could be opened ahead.
+  std::optional<project::LoadedProject> next_loaded_;  ///< The project of `next_open_`, if it could be opened ahead.
   ModelLocation model_;
   std::unique_ptr<ModelDownload> download_;
   bool previewing_ = false;

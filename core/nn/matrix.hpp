@@ -12,7 +12,7 @@ struct Matrix {
   std::vector<float> values;
 
   Matrix() = default;
-  /// Of zeros.
+  /// Makes a matrix of zeros.
   Matrix(int height, int width) : rows(height), columns(width), values(static_cast<std::size_t>(height) * width) {}
 
   /// With value_at(row, column) in each place.

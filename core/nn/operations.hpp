@@ -52,7 +52,7 @@ struct Attention {
   int batch = 1;
   int heads = 1;
   int window = 0;      ///< Its side among the keys; 0 for none. The rest of this paragraph is for windows alone.
-  int key_side = 0;    ///< Of a picture.
+  int key_side = 0;    ///< The side of a picture of keys.
   int query_side = 0;  ///< The same, or half.
 
   Tensor query_turns{};  ///< Optional: as for Rope, with a row for each query of a group.

@@ -81,7 +81,7 @@ class Plan {
   [[nodiscard]] Value im2col(const Value& in, int kernel, int step);
   [[nodiscard]] Value enlarge(const Value& in, const Value& detail);
 
-  /// Of the square pictures in a value.
+  /// The side of the square pictures that a value holds.
   [[nodiscard]] int side_of(const Value& value) const;
 
   /// The operations since the last call.

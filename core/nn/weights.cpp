@@ -20,7 +20,7 @@ struct Digest {
   void add(std::uint64_t word) { value = (value ^ word) * 0x100000001B3; }
 };
 
-/// Of the tensors' names and shapes.
+/// A checksum of the tensors' names and shapes.
 std::uint64_t layout_digest(const TensorIndex& index) {
   Digest digest;
   for (const auto& [name, tensor] : index) {

@@ -27,7 +27,7 @@ using TensorIndex = std::map<std::string, StoredTensor>;
 
 /// What tells a network's published safetensors file from any other.
 struct PublishedFile {
-  const char* title;      ///< Of the network, for messages.
+  const char* title;      ///< The network's name in messages.
   std::uint64_t layout;   ///< The digest of the tensors' names and shapes, which a file in half precision has too.
   std::uint64_t bytes;    ///< A file of this size is taken for the published one,
   std::uint64_t content;  ///< and so must have this digest.
@@ -39,7 +39,7 @@ class Weights {
   /// Throws InputError, naming the file, if it is unreadable, cut short, malformed or of another model.
   Weights(const std::filesystem::path& file, const PublishedFile& published);
 
-  /// Of the whole file.
+  /// A checksum of the whole file.
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
 
   /// The tensor's first dimension gives the rows. Throws InputError if a number is not finite.

@@ -57,7 +57,7 @@ class Fovea {
     CropPolicy policy;
     Mask mask;
     Box crop;
-    Box bounds;  ///< Of the mask.
+    Box bounds;  ///< The box round the mask.
     Arbiter arbiter{};
     /// When two targets claim one mask, the stronger keeps it. A first mask, which a person gave, beats any other.
     float strength = std::numeric_limits<float>::infinity();

@@ -9,7 +9,7 @@ namespace saccade::segmentation {
 /// The mask that a pass has chosen.
 struct MaskMeasurement {
   Box outline;           ///< The box round it, which has no size if it is empty.
-  float quality = 0;     ///< Its predicted overlap with the truth.
+  float quality = 0;     ///< The mask's predicted overlap with the truth.
   float visible = 0;     ///< The logit of the target being in view.
   float area = 0;        ///< In pixels.
   bool taken = false;    ///< It is another target's.

@@ -29,7 +29,7 @@ struct alignas(16) Scores {
 struct Prediction {
   Scores scores;
   const std::int8_t* logits;  ///< By candidate, row and column.
-  int side;                   ///< Of a candidate's square of logits.
+  int side;                   ///< The side of a candidate's square of logits.
 
   [[nodiscard]] const std::int8_t* candidate(int index) const { return logits + index * side * side; }
 };

@@ -14,7 +14,7 @@ PromptPoint point_in(const Box& crop, float x, float y, PromptPoint::Kind kind) 
   return {{(x - crop.x) / crop.width, (y - crop.y) / crop.height}, kind};
 }
 
-/// For a box in which the network finds nothing.
+/// The mask that stands in when the network finds nothing in a box.
 Mask ellipse_in(const Box& box, FrameSize frame) {
   Mask mask;
   const auto pixel = [](float place, int limit) {

@@ -9,7 +9,7 @@ namespace saccade::tracking {
 
 /// What one frame says of a target.
 struct Sign {
-  float quality;            ///< Of the chosen candidate.
+  float quality;            ///< The quality of the chosen candidate.
   float bar = 0;            ///< The quality above which that is evidence for a lost target.
   bool same_guess = false;  ///< Whether it lies where the last guess at a lost target did.
 };

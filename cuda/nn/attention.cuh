@@ -43,7 +43,7 @@ struct BlockShare {
   RowSet keys;
   int first_tile;
   int end_tile;
-  int first_query;  ///< Of the thread's warp.
+  int first_query;  ///< The first query of the thread's warp.
 
   __device__ BlockShare(const Attention& attention, const Splits& splits)
       : head(block_from_end() % attention.heads),

@@ -9,7 +9,7 @@ namespace {
 
 using namespace nn;
 
-constexpr int lane_packs = 2;  ///< Of each row.
+constexpr int lane_packs = 2;  ///< Packs that a lane takes from each row.
 constexpr int warp_packs = 4 * lane_packs;
 constexpr int block_warps = 4;
 constexpr int block_packs = block_warps * warp_packs;

@@ -29,7 +29,7 @@ struct Options {
   bool summary = false;
   std::string plot{};                                                    ///< ".svg" or ".png". Empty for none.
   std::string measuring_text{};                                          ///< It differs whenever the measuring does.
-  std::function<std::string(const Message&)> spelling = &Message::text;  ///< Of the options that notes name.
+  std::function<std::string(const Message&)> spelling = &Message::text;  ///< Words a job's notes for the caller.
 };
 
 struct Outcome {

@@ -14,7 +14,7 @@ namespace saccade::batch {
 /// Call it once every output is complete.
 void mark_done(const Job& job, const Options& options, const std::string& inputs, const Outcome& outcome);
 
-/// Where mark_done writes.
+/// The file in which mark_done records a finished job.
 [[nodiscard]] std::filesystem::path record_file(const Job& job, const Options& options);
 
 }  // namespace saccade::batch

@@ -50,7 +50,7 @@ class Sequence final : public Sink {
 
  private:
   struct Object {
-    std::size_t number;  ///< In the client's order.
+    std::size_t number;  ///< The object's place in the client's order.
     bool came_as_mask;
   };
 

@@ -13,7 +13,7 @@ struct Crop {
   static constexpr int channels = 4 * 4 * 3;
   const CropRequest* requests;
   Tensor out;
-  int side;  ///< Of `out`.
+  int side;  ///< The side of a picture in `out`.
 
   [[nodiscard]] SACCADE_HD int items() const { return 2 * out.rows; }
   template <class Number>
@@ -162,7 +162,7 @@ struct Remember {
   static constexpr int packs = memory_channels / pack_size;
   const MemoryRequest* requests;
   Tensor entries;
-  Tensor pointers;  ///< Of all the decoder's tokens.
+  Tensor pointers;  ///< A pointer for each of the decoder's tokens.
   int batch;
 
   [[nodiscard]] SACCADE_HD int items() const { return (entries.rows + batch * pointer_rows) * packs; }

@@ -24,7 +24,7 @@ class Decoding {
 
  private:
   int batch_;
-  int side_;  ///< Of a mask's logits.
+  int side_;  ///< The side of a mask's square of logits.
   const Scores* scores_ = nullptr;
   const std::int8_t* logits_ = nullptr;
   MemoryRequest* memory_requests_ = nullptr;

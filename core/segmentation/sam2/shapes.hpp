@@ -38,7 +38,7 @@ struct alignas(16) CropRequest {
   tracking::Sampler crop;
   const void* entries[memory_entries];
   const void* pointers[memory_pointers];
-  int age;  ///< Of the first pointer, in frames.
+  int age;  ///< Frames since the first pointer was made.
 };
 
 /// Where the memory encoder puts what it makes of one picture. With no `entry`, nothing is kept.

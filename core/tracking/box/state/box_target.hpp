@@ -7,7 +7,7 @@ namespace saccade::tracking {
 
 /// Everything that is kept for one target but its particles, as plain data without pointers.
 struct BoxTarget {
-  // These last.
+  // The members below last from frame to frame.
   TargetState state;
   CorrelationFilter filter;
   ColourModel colours;
@@ -16,9 +16,9 @@ struct BoxTarget {
   ViewBank bank;
   BackgroundModel background;
   Distractor distractors[Distractor::capacity];
-  Template<overview_side> overview;  ///< Of the last frame.
+  Template<overview_side> overview;  ///< A small picture of the whole of the last frame.
 
-  // These belong to one frame.
+  // The members below belong to one frame.
   FrameResults found;
   Window windows[window_count];
   SearchResults search;

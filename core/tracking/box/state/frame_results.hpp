@@ -7,7 +7,7 @@ namespace saccade::tracking {
 /// A peak of a window's likelihood.
 struct Candidate {
   Pose pose;
-  float response;    ///< Of the correlation filter.
+  float response;    ///< The correlation filter's response.
   float contrast;    ///< Of the colour posterior, between the box and a ring round it.
   float background;  ///< The share of the box that shows the background.
   float match;       ///< The correlation with a stored view; 0 if not measured.
@@ -34,7 +34,7 @@ struct SearchPlan {
   bool active;
   Pose target;  ///< The size and angle sought.
   Vec2 corner;
-  int columns;  ///< Of windows.
+  int columns;  ///< How many windows lie across the searched area.
   int rows;
 };
 
@@ -59,7 +59,7 @@ struct SearchResults {
 
 /// What WeighParticles makes of the predicted window.
 struct Weighing {
-  Vec2 velocity;  ///< Of the particles' heaviest mode.
+  Vec2 velocity;  ///< The velocity of the particles' heaviest mode.
   SearchPlan search;
 };
 
@@ -75,7 +75,7 @@ struct Choice {
 struct Refinement {
   Pose pose;
   float trust;  ///< From 0 to 1.
-  float match;  ///< With the best view, before the alignment.
+  float match;  ///< How well the best view matched before the alignment.
   int view;
 };
 

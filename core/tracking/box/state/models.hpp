@@ -106,9 +106,9 @@ struct BackgroundModel {
   int plate;
   View view;   ///< Of the key frame, by which the plate is placed.
   Pose area;   ///< Where the plate lies now.
-  Vec2 drift;  ///< Its usual step, which is the camera's motion.
+  Vec2 drift;  ///< The plate's usual step, which is the camera's motion.
   float gain;  ///< The brightness now, over the key frame's.
-  bool found;  ///< In this frame.
+  bool found;  ///< Whether the plate was aligned with this frame.
   int age;     ///< Frames since the key frame.
 };
 

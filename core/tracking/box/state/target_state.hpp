@@ -30,19 +30,19 @@ struct Typical {
 /// The best guess at a target that is not being followed.
 struct Guess {
   Pose pose;
-  float match;  ///< With the best view.
+  float match;  ///< How well the best view matches.
 };
 
 /// What lasts from frame to frame, beside the models and the particles. Predict moves `age` and `course` on; all else
 /// in a frame is written by Conclude alone.
 struct TargetState {
   // Given with the box.
-  std::uint64_t key;  ///< Of its random numbers.
+  std::uint64_t key;  ///< The key of the target's random numbers.
   Pose first;
   Vec2 cells;  ///< The target's extent in a window.
 
   int age;      ///< Frames since its box was given.
-  int updates;  ///< Those of them in which it was followed.
+  int updates;  ///< The frames in which the target was followed.
 
   Pose pose;
   Vec2 velocity;
@@ -52,7 +52,7 @@ struct TargetState {
   bool scattered;  ///< Whether the particles are stale, and start again from `pose`.
 
   TrackStatus status;
-  float quality;  ///< Of the last candidate.
+  float quality;  ///< The quality of the last chosen candidate.
   float doubt;    ///< A running mean of the signs that the track has slid onto something else.
   Typical typical;
   Guess guess;
