@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "measure/plot/plot.hpp"
 
 namespace saccade::eval {

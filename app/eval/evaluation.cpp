@@ -14,22 +14,12 @@
 namespace saccade::eval {
 namespace {
 
-/// Calls body(result) in parallel, on the longest clips first so that the cores finish together. After an exception
-/// no further call starts, and the first is thrown on.
+/// The longest clips come first, so that the cores finish together.
 void for_each_clip(std::vector<ClipResult>& results, int jobs, const std::function<void(ClipResult&)>& body) {
   std::vector<ClipResult*> order(results.size());
   std::iota(order.begin(), order.end(), results.data());
   std::ranges::stable_sort(order, std::greater(), [](const ClipResult* result) { return result->clip.truth.size(); });
-  std::atomic<bool> failed = false;
-  std::exception_ptr failure;
-  cpu::ThreadPool(jobs).for_each(static_cast<int>(order.size()), [&](int index, int /*worker*/) {
-    try {
-      if (!failed) body(*order[index]);
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
-    }
-  });
-  if (failure) std::rethrow_exception(failure);
+  in_parallel(order.size(), jobs, [&](int index) { body(*order[index]); });
 }
 
 /// Counts frames from many threads. Work that turns out to be done already leaves the total, so the rate stays true.
@@ -50,6 +40,19 @@ class Tally {
 };
 
 }  // namespace
+
+void in_parallel(std::size_t count, int jobs, const std::function<void(int)>& body) {
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  cpu::ThreadPool(jobs).for_each(static_cast<int>(count), [&](int index, int /*worker*/) {
+    try {
+      if (!failed) body(index);
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
 
 Evaluation evaluate(std::vector<AnnotatedClip> clips, const Plan& plan) {
   Evaluation evaluation{plan.contenders, {}, {}};

@@ -52,7 +52,10 @@ struct Evaluation {
 /// running clips have ended.
 [[nodiscard]] Evaluation evaluate(std::vector<AnnotatedClip> clips, const Plan& plan);
 
-/// Fills in the stills, which takes another look at each source.
+/// Calls body(index) on `jobs` threads. After an exception no further call starts, and the first is thrown on.
+void in_parallel(std::size_t count, int jobs, const std::function<void(int)>& body);
+
+/// Fills in the stills, for which it reads each source again.
 void take_stills(Evaluation& evaluation, const Plan& plan);
 
 [[nodiscard]] Figures figures_of(std::span<const ClipResult> results, std::size_t contender);

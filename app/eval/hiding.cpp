@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <mutex>
 
-#include "core/cpu/thread_pool.hpp"
 #include "core/regions.hpp"
 #include "document/gaps.hpp"
 #include "run/run.hpp"
@@ -104,23 +102,16 @@ HidingScores score_hiding(const project::Document& document, const GroundTruth& 
 std::string evaluate_hiding(std::span<const AnnotatedClip> clips, const Plan& plan, bool both_ways) {
   std::vector<HidingScores> scores(clips.size());
   std::mutex mutex;
-  std::exception_ptr failure;
-  std::atomic<bool> failed = false;
   std::int64_t done = 0;
-  cpu::ThreadPool(plan.jobs).for_each(static_cast<int>(clips.size()), [&](int index, int /*worker*/) {
+  in_parallel(clips.size(), plan.jobs, [&](int index) {
     try {
-      if (failed) return;
       scores[index] = hide_in(clips[index], plan, both_ways);
-      const std::scoped_lock lock(mutex);
-      plan.progress(++done, std::ssize(clips));
     } catch (const InputError& error) {
-      if (!failed.exchange(true))
-        failure = std::make_exception_ptr(InputError(fmt::format("{}: {}", clips[index].name, error.what())));
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
+      throw InputError(fmt::format("{}: {}", clips[index].name, error.what()));
     }
+    const std::scoped_lock lock(mutex);
+    plan.progress(++done, std::ssize(clips));
   });
-  if (failure) std::rethrow_exception(failure);
   std::string table =
       fmt::format("{:<24}{:>8}{:>9}{:>7}{:>9}{:>9}\n", "clip", "frames", "quarter", "half", "listed", "covered");
   HidingScores all;

@@ -25,12 +25,13 @@ class NumberedSource : public Source {
   }
 
  protected:
-  void describe(std::string name, std::string format, const Image& shape, double fps, std::int64_t count) {
+  SourceInfo& describe(std::string name, std::string format, const Image& shape, double fps, std::int64_t count) {
     info_ = {.name = std::move(name), .format = std::move(format), .width = shape.width, .height = shape.height};
     info_.fps = fps;
     info_.frame_count = count;
     info_.duration_s = static_cast<double>(count) / fps;
     info_.count_is_exact = info_.seekable = true;
+    return info_;
   }
 
  private:

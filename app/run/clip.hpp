@@ -47,9 +47,8 @@ class Clip {
   [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] bool source_ended() const { return source_ended_; }
 
-  /// The ends, both included. Empty for an open end, and for a time that only reading can place.
+  /// Empty for a time that only reading can place.
   [[nodiscard]] std::optional<std::int64_t> first_frame() const { return first_frame_; }
-  [[nodiscard]] std::optional<std::int64_t> last_frame() const { return last_frame_; }
 
   /// How many frames the clip has, as far as is known, or 0.
   [[nodiscard]] std::int64_t expected_frames() const;

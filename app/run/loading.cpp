@@ -4,6 +4,7 @@
 #include <saccade/errors.hpp>
 
 #include "core/checks.hpp"
+#include "library/fast_tracker.hpp"
 #include "run/source_link.hpp"
 #include "run/source_options.hpp"
 
@@ -15,10 +16,8 @@ void choose_backend(Backend asked, Backend stored, LoadedProject& loaded) {
     loaded.backend_detail = asked == Backend::cpu ? "as asked" : "the project was tracked there";
     return;
   }
-  const CudaStatus cuda = cuda_status();
-  if (!cuda.available && asked == Backend::cuda) throw DeviceError("CUDA is not available: " + cuda.detail);
-  loaded.backend = cuda.available ? Backend::cuda : Backend::cpu;
-  loaded.backend_detail = cuda.detail;
+  loaded.backend = resolve_backend(asked);
+  loaded.backend_detail = cuda_status().detail;
 }
 
 void start_project(std::unique_ptr<Source> source, const RunSpec& spec, LoadedProject& loaded) {

@@ -10,6 +10,7 @@
 #include "io/file_names.hpp"
 #include "io/text.hpp"
 #include "media/demo_source.hpp"
+#include "media/numbered_source.hpp"
 
 namespace saccade::project {
 namespace {
@@ -74,40 +75,20 @@ std::vector<fs::path> spellings_of(const fs::path& path) {
   return found;
 }
 
-class BlankSource : public Source {
+class BlankSource final : public NumberedSource {
  public:
   explicit BlankSource(const SourceLink& link)
-      : link_(link), pixels_(std::make_shared<std::vector<std::uint8_t>>(link.width * link.height, 40)) {
-    if (link_.fps <= 0) link_.fps = 30;
-    link_.frames = std::max(link_.frames, 1);
+      : pixels_(std::make_shared<std::vector<std::uint8_t>>(link.width * link.height, 40)),
+        image_{link.width, link.height, PixelFormat::grey, {{{pixels_->data(), link.width}}}} {
+    describe(link.name, "offline", image_, link.fps > 0 ? link.fps : 30, std::max(link.frames, 1)).pixel_aspect =
+        link.pixel_aspect;
   }
-
-  [[nodiscard]] SourceInfo info() const override {
-    return {.name = link_.name,
-            .format = "offline",
-            .width = link_.width,
-            .height = link_.height,
-            .pixel_aspect = link_.pixel_aspect,
-            .fps = link_.fps,
-            .frame_count = link_.frames,
-            .count_is_exact = true,
-            .duration_s = link_.frames / link_.fps,
-            .seekable = true};
-  }
-
-  std::optional<Frame> read() override {
-    if (next_ >= link_.frames) return std::nullopt;
-    const Image image{link_.width, link_.height, PixelFormat::grey, {{{pixels_->data(), link_.width}}}};
-    const std::int64_t index = next_++;
-    return Frame{image, index, static_cast<double>(index) / link_.fps, pixels_};
-  }
-
-  void seek(std::int64_t index) override { next_ = index; }
 
  private:
-  SourceLink link_;
+  Frame picture(std::int64_t /*index*/) override { return {.image = image_, .pixels = pixels_}; }
+
   std::shared_ptr<std::vector<std::uint8_t>> pixels_;
-  std::int64_t next_ = 0;
+  Image image_;
 };
 
 }  // namespace

@@ -30,7 +30,8 @@ Affine as_gemm(const Affine& convolution, int channels) {
 }
 
 Value encode_mask(Plan& plan, const MemoryRequest* requests, const std::int8_t* logits, CropShape shape) {
-  Value x = plan.make(plan.batch() * square(shape.side / 2), pack_size);
+  const int half = shape.side / 2;
+  Value x = plan.make(plan.batch() * half * half, pack_size);
   plan.append(EmbedMask{requests, logits, plan.table("first mask layer", first_mask_layer), x, shape});
   for (int index = 1; index < 4; ++index) {
     const std::string name = downsampler(index);
