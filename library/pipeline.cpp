@@ -11,7 +11,7 @@
 namespace saccade {
 
 Pipeline::Pipeline(PipelineConfig config) : fast_(config.settings), warn_(std::move(config.warn)) {
-  if (!(config.live_fps >= 0)) throw InputError("the rate of a live source must be 0 or more");
+  if (!(config.live_fps >= 0)) throw InputError("live_fps must be 0 or more");
   fast_.configure(config.settings.tuning, config.ablation);
   if (config.model) {
     scheduler_ = make_scheduler(config.model->make_segmenter(fast_.settings(), segmentation::parameters::crop_side),

@@ -7,6 +7,7 @@
 #include <saccade/errors.hpp>
 
 #include "formats/readers/track_builder.hpp"
+#include "formats/truth_header.hpp"
 #include "io/file_names.hpp"
 #include "io/table.hpp"
 #include "io/text.hpp"
@@ -63,8 +64,10 @@ class JobColumns {
       const auto count = std::ranges::count(columns_, column);
       if (count > 1) throw InputError(fmt::format("the header has {} columns for {}", count, name_of(column)));
       if (count == 0 && column < (is_of_points() ? JobColumn::w : JobColumn::frame)) {
-        throw InputError(fmt::format("the header needs source, x, y, w and h, but lacks {}{}", name_of(column),
-                                     column == JobColumn::w ? "; a point leaves w and h empty" : ""));
+        throw InputError(
+            fmt::format("the header needs source, x, y, w and h, but lacks {}; a table of points has only source, x, "
+                        "y, frame and name",
+                        name_of(column)));
       }
     }
     for (std::size_t i = 0; i < header.size(); ++i) {
@@ -160,7 +163,11 @@ JobTable parse_job_table(std::string_view text) {
         records.keep_separator();
         continue;
       }
-      if (is_above_table && !has_numbers(cells)) continue;
+      if (is_above_table && !has_numbers(cells)) {
+        // What seems a title may be a header that says the numbers are corners or centres.
+        if (cells.size() >= 5) refuse_contrary_header({cells.begin() + 1, cells.begin() + 5}, false, 1);
+        continue;
+      }
       JobRow row = columns.read(cells, records.separator());
       if (may_be_prose && row.target.prompt && !is_comment) continue;
       row.line = records.line();

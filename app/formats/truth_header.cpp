@@ -89,13 +89,13 @@ std::optional<Region> TruthHeader::placed(std::optional<Region> region) const {
   return region;
 }
 
-void refuse_contrary_header(const Record& names, bool corners) {
+void refuse_contrary_header(const Record& names, bool corners, std::size_t columns_before) {
   const std::array usual = usual_columns(corners);
   for (std::size_t column = 0; names.size() == usual.size() && column < names.size(); ++column) {
     if (const Column meaning = meaning_of(names[column]); meaning >= Column::frame || meaning == usual[column])
       continue;
-    throw InputError(fmt::format("the header has '{}' in column {}, but this layout's columns are {}", names[column],
-                                 column + 1, corners ? "x1,y1,x2,y2" : "x,y,w,h"));
+    throw InputError(fmt::format("the header has '{}' in column {}, but the box's columns are {}", names[column],
+                                 columns_before + column + 1, corners ? "x1,y1,x2,y2" : "x,y,w,h"));
   }
 }
 

@@ -28,7 +28,7 @@ class TruthHeader {
 };
 
 /// Throws if four names, in which TruthHeader knows no box, have a column where the layout has another.
-void refuse_contrary_header(const Record& names, bool corners);
+void refuse_contrary_header(const Record& names, bool corners, std::size_t columns_before = 0);
 
 /// Throws if `names`, above rows of so many columns, must be their header, although TruthHeader knows none in them.
 void refuse_unknown_header(const Record& names, std::size_t columns);

@@ -135,7 +135,8 @@ void Run::execute(const RunProgress& progress) {
   };
   attempt([&] {
     if (plan_.is_single_pass) return track_and_feed(progress);
-    if (track(progress)) feed(progress);
+    if (!track(progress)) return keep_what_was_tracked();
+    is_complete_ = take_measurements(progress) && feed(progress, document().range.last);
   });
   if (is_complete_) replaces_ = true;
   if (plan_.is_single_pass && spec_.measures_anything() && replaces_) {
@@ -230,24 +231,39 @@ bool Run::track(const RunProgress& progress) {
       throw OptionError(fmt::format("the project's command {} fails: ", i + 1), message_of(error));
     }
   }
+  return true;
+}
+
+/// Rows that were tracked forwards from new targets are final, so a stop keeps them as a single pass would.
+void Run::keep_what_was_tracked() {
+  if (spec_.both_ways || spec_.all_or_nothing || !spec_.import.empty() || project::is_project(spec_.source)) return;
+  int last = -1;
+  for (const auto& [id, target] : document().targets) {
+    const int end = target.rows.last_until().value_or(-1);
+    if (!target.keyframes.contains(end)) last = std::max(last, end);
+  }
+  if (last < 0) return;
+  const RunProgress to_the_end = [](std::int64_t, std::int64_t) { return true; };
+  replaces_ = take_measurements(to_the_end) && feed(to_the_end, last);
+}
+
+bool Run::take_measurements(const RunProgress& progress) {
   const bool draws = document().measuring.drawing.any() && recording_;
   if (!draws && !spec_.measures_anything()) return true;
-  if (!project::read_camera(document(), executor_.camera(), frames_, [&] { return progress(done, total); }))
-    return false;
+  if (!project::read_camera(document(), executor_.camera(), frames_, [&] { return progress(0, 0); })) return false;
   measurements_ = measure::measure(document(), executor_.project().source);
   return true;
 }
 
-void Run::feed(const RunProgress& progress) {
+bool Run::feed(const RunProgress& progress, int until) {
   const std::string lack = spec_.masks.empty() ? "" : project::unoutlined_text(document());
   if (!lack.empty()) spec_.warn(lack);
   if (recording_ && plan_.styling.effect.shape == Shape::mask && !document().fovea) {
     spec_.warn("these tracks have no masks, so their boxes stand in");
   }
-  const project::Range range = document().range;
-  int last = range.first - 1;
+  int last = document().range.first - 1;
   if (sinks_.needs_every_frame()) {
-    for (; last < range.last; ++last) {
+    for (; last < until; ++last) {
       if (!progress(summary_.frames, source().info().frame_count)) break;
       const std::optional<Frame> frame = frames_.at(last + 1);
       if (!frame) break;
@@ -257,7 +273,7 @@ void Run::feed(const RunProgress& progress) {
     last = feed_tracked_frames(document(), sinks_);
   }
   video_goes_on_ = frames_.at(last + 1).has_value();
-  is_complete_ = progress(summary_.frames, summary_.frames);
+  return progress(summary_.frames, summary_.frames);
 }
 
 void Run::rethrow(const std::exception_ptr& failure, bool outputs_are_whole) const {

@@ -65,7 +65,9 @@ class Run {
   void start_due(const Frame& frame);
   void warn_of_twin(const PlannedTarget& target, int frame) const;
   [[nodiscard]] bool track(const RunProgress& progress);
-  void feed(const RunProgress& progress);
+  void keep_what_was_tracked();
+  [[nodiscard]] bool take_measurements(const RunProgress& progress);
+  [[nodiscard]] bool feed(const RunProgress& progress, int until);
   [[noreturn]] void rethrow(const std::exception_ptr& failure, bool outputs_are_whole) const;
   [[nodiscard]] const project::Document& document() const { return executor_.document(); }
 

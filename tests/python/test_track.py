@@ -43,7 +43,7 @@ def test_options_mean_what_the_flags_do(clip, program):
 
 def test_tracks_both_ways_records_and_measures(clip, program, tmp_path):
     options = {"ruler": "0,0,100,0=2m", "record": tmp_path / "a.mp4", "measures": tmp_path / "m.csv"}
-    rows = saccade.track(clip, ["50,40,40,40@10"], both_ways=True, columns="angle", fovea=False, **options)
+    rows = saccade.track(clip, ["50,40,40,40@10"], both_ways=True, columns=["angle"], fovea=False, **options)
     plain = table_of(program("track", clip, "--box=50,40,40,40@10", "--both-ways", "--columns=angle", "--fovea=off"))
     assert [column for column in as_lists(rows) if column[0] in dict(plain)] == plain
     assert rows["frame"][0] == 0
@@ -80,7 +80,7 @@ def test_crossing_look_alikes_get_the_programs_rows_from_both_trackers(program, 
         ([(900, 30, 40, 40)], {}, ValueError, "outside the picture"),
         ([(20, 30, 40, 40)] * 257, {}, ValueError, "the limit is 256"),
         ([(20, 30, 40, 40)], {"start": 99}, ValueError, "^start is at frame 99"),
-        ([(20, 30, 40, 40)], {"masks": True, "every": 1}, ValueError, "^masks: .*FOLDER"),
+        ([(20, 30, 40, 40)], {"masks": True, "every": 1}, ValueError, "^masks takes a value"),
         ([(20, 30, 40, 40)], {"style": "blur"}, ValueError, "^style and its options need record"),
         ([(20, 30, 40, 40)], {"end": 1.5}, TypeError, "end must be a frame .* or a time"),
     ],

@@ -24,7 +24,13 @@ template <class Options>
   for (const nanobind::bytes& flag : flags) {
     const std::string& argument = arguments.emplace_back(flag.c_str(), flag.size());
     // Among the others, one that lacks its value would take the next flag for it.
-    if (argument.find('=') == std::string::npos) static_cast<void>(parse({argument}));
+    if (argument.find('=') != std::string::npos) continue;
+    try {
+      static_cast<void>(parse({argument}));
+    } catch (const OptionError& error) {
+      if (!std::holds_alternative<Option>(error.message.parts().front())) throw;
+      throw OptionError(Option{argument}, " takes a value, such as a path or a name, not True");
+    }
   }
   return parse(arguments);
 }

@@ -21,9 +21,12 @@ Backend: TypeAlias = Literal["auto", "cuda", "cpu"]
 Channels: TypeAlias = Literal["bgr", "rgb"]
 FoveaMode: TypeAlias = Literal["auto", "on", "off"]
 Extent: TypeAlias = Literal["detail", "part", "whole"]
-OptionValue: TypeAlias = PathLike | float | list[str] | None
+OptionValue: TypeAlias = PathLike | float | list[str] | tuple[str | float, ...] | None
 
 INT_LIMIT = 2**31
+
+# Their flags take several values between commas. Any other flag is repeated for each item of a list.
+_JOINED = {"columns", "draw", "except_", "only", "origin", "plot_only", "plot_y"}
 
 
 def check_choice(name: str, value: object, choices: Any) -> None:
@@ -50,7 +53,7 @@ def numbers(values: Numbers, rule: str, *counts: int) -> tuple[float, ...]:
             raise TypeError
         result = tuple(map(float, values))
     except (TypeError, ValueError):
-        raise TypeError(f"{rule}, not {' '.join(repr(values).split())}") from None
+        raise TypeError(f"{rule}, not {' '.join(repr(values).split()):.80}") from None
     if len(result) not in counts:
         raise ValueError(f"{rule}, not {result}")
     return result
@@ -78,7 +81,7 @@ def settings(backend: Backend, seed: int, fovea: FoveaMode | bool, threads: int)
 
 
 def real_number(name: str, value: float) -> float:
-    if not isinstance(cast(object, value), Real):
+    if isinstance(value, bool) or not isinstance(cast(object, value), Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
     return float(value)
 
@@ -105,10 +108,12 @@ def _flags_of(name: str, value: OptionValue) -> list[str]:
         return []
     if value is True:
         return [flag]
+    if name in _JOINED and isinstance(value, list | tuple):
+        return _flags_of(name, ",".join(map(str, value)))
     if isinstance(value, list):
         return [text for item in value for text in _flags_of(name, item)]
     if not isinstance(cast(object, value), str | os.PathLike | Real):
-        raise TypeError(f"{name} must be a text, a number, a bool or a list, not {type(value).__name__}")
+        raise TypeError(f"{name} must be a text, a number or a bool, not {type(value).__name__}")
     text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     if "\0" in text:
         raise ValueError(f"{name} must hold no null character")

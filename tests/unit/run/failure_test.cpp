@@ -59,6 +59,20 @@ TEST_F(FailingRun, KeepsWhatWasDone) {
   expect_ten_frames_kept(message);
 }
 
+TEST(StoppedRun, KeepsWhatWasTrackedThoughItDrawsAfterwards) {
+  const ScratchFolder folder;
+  RunSpec spec{.source = "demo",
+               .settings = {.backend = Backend::cpu, .tuning = {}},
+               .out = {.path = folder / "a.csv"},
+               .record = {.path = folder / "a.mp4"}};
+  spec.measuring = [](Measuring& measuring, const MeasureScope&) { measuring.drawing.path = true; };
+  saccade::Run run(spec);
+  run.execute([](std::int64_t done, std::int64_t /*total*/) { return done < 5; });
+  EXPECT_FALSE(run.is_complete());
+  EXPECT_EQ(run.recording().value().frames, 6);
+  EXPECT_THAT(read_bytes(folder / "a.csv"), HasSubstr("\n5,"));
+}
+
 #if SACCADE_HAS_CUDA
 class FailingGpuRun : public FailingRun {
  protected:

@@ -76,6 +76,8 @@ TEST_F(JobList, NamesTheBadLine) {
   for (const auto& bad : std::vector<std::pair<std::string, std::string>>{
            {"source,x,y,w,h\n", "it has no rows"},
            {"source,x,y,x2,y2\na.mp4,1,2,3,4", "line 1: the header needs source, x, y, w and h, but lacks w"},
+           {"source,x1,y1,x2,y2\na.mp4,1,2,3,4", "line 1: the header has 'x2' in column 4"},
+           {"film,cx,cy,breadth,tallness\na.mp4,1,2,3,4", "line 1: the header has 'cx' in column 2"},
            {"source,x,x,y,w,h", "line 1: the header has 2 columns for x"},
            {"a.mp4,l,2,3,4\nb.mp4,1,2,3,4", "line 1: x is 'l'"},
            {"a.mp4,1,2,3,4\n\n,1,2,3,4", "line 3: the source is empty"},
