@@ -48,7 +48,7 @@ RunSpec spec_of(TrackOptions options) {
 void refuse_early(const RunSpec& spec, const Clip& clip) {
   static_cast<void>(
       choose_model(spec.fovea, resolve_backend(spec.settings.backend), spec.fovea_need(), ignore_warning));
-  static_cast<void>(claim_outputs(spec, clip.source().info().name, {}));
+  static_cast<void>(claim_outputs(spec, clip.source().info().name, {}, {}));
 }
 
 /// Adds the boxes that the person draws.

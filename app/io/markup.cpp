@@ -42,11 +42,12 @@ void read_xml(std::string_view text, const std::function<void(std::string_view, 
     const int kind = xmlTextReaderNodeType(reader);
     // Its entities could swell a small file without bound.
     if (kind == XML_READER_TYPE_DOCUMENT_TYPE) throw InputError("its XML declares a document type");
-    if (kind != XML_READER_TYPE_ELEMENT) continue;
+    if (kind != XML_READER_TYPE_ELEMENT && kind != XML_READER_TYPE_TEXT) continue;
     const std::string name = plain(xmlTextReaderConstName(reader));
     const int depth = xmlTextReaderDepth(reader);
     const auto line = xmlGetLineNo(xmlTextReaderCurrentNode(reader));
     XmlAttributes attributes;
+    if (kind == XML_READER_TYPE_TEXT) attributes.emplace("value", plain(xmlTextReaderConstValue(reader)));
     while (xmlTextReaderMoveToNextAttribute(reader) == 1) {
       attributes.emplace(plain(xmlTextReaderConstName(reader)), plain(xmlTextReaderConstValue(reader)));
     }

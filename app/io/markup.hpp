@@ -14,7 +14,8 @@ namespace saccade {
 /// The attributes of an element, by name.
 using XmlAttributes = std::map<std::string, std::string, std::less<>>;
 
-/// Visits the start of each element of UTF-8 text, with its depth from 0. Throws InputError, naming the line, if the
+/// Visits the start of each element of UTF-8 text, with its depth from 0. Text comes as an element
+/// named "#text", with the attribute "value". Throws InputError, naming the line, if the
 /// text is not XML, declares a document type, or is refused by `visit`.
 void read_xml(std::string_view text,
               const std::function<void(std::string_view name, int depth, const XmlAttributes&)>& visit);

@@ -96,6 +96,8 @@ void check_outputs(std::span<const fs::path> outputs, const fs::path& source, co
     if (output.empty()) continue;
     source_files.refuse_if_among(output);
     const fs::path place = destination(output);
+    if (is_image_name(place) && same_file(place.parent_path(), source))
+      refuse_output(output, "it would be taken for one of the source's frames");
     if (is_within(mask_folder, place) || (place.parent_path() == mask_folder && is_mask_name(place))) {
       refuse_output(output, "the masks go there");
     }

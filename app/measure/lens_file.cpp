@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 #include <saccade/errors.hpp>
 
+#include "io/table.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 
@@ -26,9 +27,12 @@ std::ptrdiff_t possible_levels(std::string_view text) {
   return count;
 }
 
+/// Keys match in any case of letters, since OpenCV's own tutorial has written both.
 cv::FileNode first_of(const cv::FileStorage& file, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
-    if (cv::FileNode node = file[key]; !node.empty()) return node;
+    for (const cv::FileNode& node : file.root()) {
+      if (in_lower_case(node.name()) == in_lower_case(key) && !node.empty()) return node;
+    }
   }
   return {};
 }
@@ -68,7 +72,7 @@ Lens read_lens(const cv::FileStorage& file, Size picture) {
   check_measuring({.lens = lens});
 
   std::vector<double> size = numbers_at(file, {"image_size", "imageSize", "cameraResolution"});
-  for (const char* side : {"image_width", "image_height"}) collect_numbers(file[side], size);
+  for (const char* side : {"image_width", "image_height"}) collect_numbers(first_of(file, {side}), size);
   if (size.size() < 2) {
     // Without a size, the centre is all that can betray the calibration of another mode.
     if (std::abs(lens.centre.x / picture.width - 0.5) < 0.15 && std::abs(lens.centre.y / picture.height - 0.5) < 0.15) {

@@ -113,7 +113,13 @@ void MeasureOptions::add_to(const Command& command) {
       "--axis", "DEGREES",
       [](std::string_view text) { return setting(&Measuring::axis_deg, parse_amount(text, "° deg degrees")); },
       "Turns x anticlockwise from the right; y points up");
-  option("--lens", "FILE", lens_from, "OpenCV's camera calibration, as YAML, XML or JSON");
+  option(
+      "--lens", "FILE",
+      [this](std::string_view path) {
+        lens = path;
+        return lens_from(path);
+      },
+      "OpenCV's camera calibration, as YAML, XML or JSON");
   flag("--moving-camera", &Measuring::moving_camera, "Measure against the background");
   flag("--at-foot", &Measuring::at_foot, "Measure the foot of each box, for what stands on the plane");
   amount("--capture-fps", "RATE", &Measuring::capture_fps, "fps", "The real rate of slow motion (what the video says)");

@@ -21,6 +21,7 @@ class MeasureOptions {
   [[nodiscard]] const std::string& text() const { return text_; }
 
   measure::MeasureFiles files;
+  std::filesystem::path lens;
 
  private:
   void apply(Measuring& measuring, const MeasureScope& scope) const;

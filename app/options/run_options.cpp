@@ -85,6 +85,7 @@ RunSpec RunOptions::to_spec() const {
   whole.styling_needs_masks = style.masks_needed_by();
   whole.measuring = measure.change();
   whole.measures = measure.files;
+  whole.lens = measure.lens;
   check_output_names(whole);
   return whole;
 }

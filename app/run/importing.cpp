@@ -22,8 +22,9 @@ std::vector<Import> read_import(const std::filesystem::path& file, const Documen
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("cannot import {}: {}", file.string(), cause));
   };
-  if (!frames.source().info().seekable) refuse("the source is not a file");
-  const ImportedTracks tracks = load_tracks(file);
+  const SourceInfo source = frames.source().info();
+  if (!source.seekable) refuse("the source is not a file");
+  const ImportedTracks tracks = load_tracks(file, {source.width, source.height});
   if (tracks.size() + document.targets.size() > max_targets || first_id + tracks.rbegin()->first > max_target_id) {
     refuse(fmt::format("the limit is {} targets", max_targets));
   }

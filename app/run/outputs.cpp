@@ -17,13 +17,27 @@ std::vector<std::filesystem::path> output_files(const RunSpec& spec, std::span<c
   return files;
 }
 
-std::vector<OutputClaim> claim_outputs(const RunSpec& spec, const std::string& source,
+void check_against_inputs(std::span<const std::filesystem::path> outputs, const RunSpec& spec, const Styling& styling) {
+  std::vector<std::filesystem::path> inputs{spec.lens, styling.effect.image};
+  for (const auto& [id, effect] : styling.own) inputs.emplace_back(effect.image);
+  for (const std::filesystem::path& input : inputs) {
+    for (const std::filesystem::path& output : outputs) {
+      if (std::error_code unknown; std::filesystem::equivalent(input, output, unknown))
+        refuse_output(output, "the run reads it");
+    }
+  }
+}
+
+std::vector<OutputClaim> claim_outputs(const RunSpec& spec, const std::string& source, const Styling& styling,
                                        std::span<const TargetId> targets) {
   const std::vector<std::filesystem::path> files = output_files(spec, targets);
   if (spec.out.path == "-") check_standard_output(files, source);
   check_outputs(files, source, spec.masks);
+  check_against_inputs(files, spec, styling);
   if (project::is_project(spec.source)) {
-    check_outputs(std::array{plain_file(spec.out), spec.record.path}, spec.source, spec.masks);
+    check_outputs(std::array{plain_file(spec.out), spec.record.path, spec.record.review, spec.measures.measures,
+                             spec.measures.summary, spec.measures.plot},
+                  spec.source, spec.masks);
   }
   std::vector<OutputClaim> claims;
   // First, since other outputs may lie in that folder.

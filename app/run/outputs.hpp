@@ -8,10 +8,13 @@ namespace saccade {
 /// The files that a run with these targets writes, but for those in the folders of masks and of data sets.
 [[nodiscard]] std::vector<std::filesystem::path> output_files(const RunSpec& spec, std::span<const TargetId> targets);
 
-/// Checks the outputs against each other, the project and `source`, makes the folder of masks, and claims them all
+/// Throws InputError if an output is the lens or an image of the styling.
+void check_against_inputs(std::span<const std::filesystem::path> outputs, const RunSpec& spec, const Styling& styling);
+
+/// Checks the outputs against each other, `source` and the other inputs, makes the folder of masks, and claims them all
 /// against other runs. Throws InputError.
 [[nodiscard]] std::vector<OutputClaim> claim_outputs(const RunSpec& spec, const std::string& source,
-                                                     std::span<const TargetId> targets);
+                                                     const Styling& styling, std::span<const TargetId> targets);
 
 /// Gives a sink the frames between the in and out points that have rows, without their pictures. Returns the last.
 int feed_tracked_frames(const project::Document& document, Sink& sink);

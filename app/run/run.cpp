@@ -68,7 +68,7 @@ Run::Run(RunSpec spec, project::LoadedProject loaded, const OnOpen& on_open)
   if (!spec_.import.empty() && source().info().seekable) frames_.forget();  // The clip may have moved the source.
   plan_ = plan_run(spec_, stored_, loaded.backend, frames_);
   check_against_clip();
-  claims_ = claim_outputs(spec_, source().info().name, plan_.ids());
+  claims_ = claim_outputs(spec_, source().info().name, plan_.styling, plan_.ids());
   if (plan_.is_single_pass) {
     for (const project::Command& command : plan_.commands) executor_.apply(command, frames_);
     executor_.warm_up();

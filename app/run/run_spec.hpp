@@ -33,6 +33,7 @@ struct RunSpec {
   StylingChange styling{};
   Message styling_needs_masks{};  ///< The option of the styling that does, if any.
   MeasureChange measuring{};
+  std::filesystem::path lens{};  ///< The file that `measuring` reads, if any.
   TrackFileOptions out{};
   RecordOptions record{};  ///< The recording takes the plan's styling, not the one in here.
   std::filesystem::path masks{};

@@ -31,7 +31,7 @@ void OpenProject::set_up(const RunSpec& spec) {
   if (!spec.targets.empty() || !spec.import.empty()) work_.footage.require_pictures();
 
   const Plan plan = plan_run(spec, work_.executor.project(), work_.executor.settings().backend, frames);
-  outputs_.claim(plan.ids());
+  outputs_.claim(plan.styling, plan.ids());
   const std::optional<Frame> first =
       source.live ? frames.capture(std::chrono::seconds(10)) : frames.at(plan.range.first);
   if (!first) throw InputError(fmt::format("{} has no frame {}", source.name, plan.range.first));

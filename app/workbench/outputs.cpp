@@ -33,8 +33,8 @@ Outputs::Outputs(Work& work, const Editing& editing, const RunSpec& spec)
       spec_(spec),
       autosave_(work.footage.link().name, is_autosave(spec.source) ? spec.source : "", work.warn) {}
 
-void Outputs::claim(std::span<const TargetId> targets) {
-  claims_ = claim_outputs(spec_, work_.footage.link().name, targets);
+void Outputs::claim(const Styling& styling, std::span<const TargetId> targets) {
+  claims_ = claim_outputs(spec_, work_.footage.link().name, styling, targets);
 }
 
 void Outputs::start() {
@@ -224,6 +224,7 @@ project::Project Outputs::project_to_save() const {
 void Outputs::check_output(const fs::path& path) const {
   check_outputs(std::array{work_.recording ? work_.recording->path() : fs::path(), path}, work_.footage.link().name,
                 spec_.masks);
+  check_against_inputs({&path, 1}, spec_, work_.document().styling);
 }
 
 void Outputs::measure_on() {

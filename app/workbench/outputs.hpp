@@ -12,7 +12,7 @@ class Outputs {
   Outputs(Work& work, const Editing& editing, const RunSpec& spec);
 
   /// Checks and claims those outputs. Throws InputError.
-  void claim(std::span<const TargetId> targets);
+  void claim(const Styling& styling, std::span<const TargetId> targets);
   /// Says that the project is set up. What the spec gave can be given again, so it is no unsaved work.
   void start();
   void note_unsaved() { saved_revision_.reset(); }

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <saccade/errors.hpp>
 
 #include "formats/readers/track_builder.hpp"
 #include "io/markup.hpp"
+#include "io/text.hpp"
 
 namespace saccade {
 namespace {
@@ -20,13 +22,29 @@ class CvatReader {
     if (depth == 1 && name == "image")
       throw InputError("it is CVAT for images, which has no tracks; export CVAT for video");
     if (depth == 1 && name == "track") start_track();
-    if (depth == 2 && name == "box" && id_) add_box();
+    if (depth == 2 && id_ && name != "#text" && name != "attribute") add_shape(name);
+    // Its tracks are of several videos, whose frames are counted on from one to the next.
+    if (!id_ && name == "task" && ++tasks_ > 1)
+      throw InputError("it is a project of several tasks; export the task of this video alone");
+    if (!id_) read_size(name, depth);
   }
 
  private:
   [[nodiscard]] std::string_view text_of(const char* name) const {
     const auto found = attributes_->find(name);
     return found == attributes_->end() ? std::string_view() : found->second;
+  }
+
+  /// In the meta data, only the size of the pictures that the shapes were drawn on matters.
+  void read_size(std::string_view name, int depth) {
+    if (depth <= size_depth_) size_depth_ = -1;
+    if (name == "original_size") size_depth_ = depth;
+    if (size_depth_ >= 0 && name == "#text") {
+      const int side = whole_number_in(trimmed(text_of("value")), "original_size", 0, 1'000'000);
+      if (parent_ == "width") builder_.drawn_on.width = side;
+      if (parent_ == "height") builder_.drawn_on.height = side;
+    }
+    parent_ = name;
   }
 
   void start_track() {
@@ -36,11 +54,32 @@ class CvatReader {
     previous_ = {};
   }
 
-  /// A turned box becomes the upright one round it.
-  [[nodiscard]] Observation row() const {
-    const auto value = [&](const char* name) { return number_in(text_of(name), name); };
+  [[nodiscard]] float value(const char* name) const { return number_in(text_of(name), name); }
+
+  /// The box round a shape, before it is turned.
+  [[nodiscard]] Box bounds_of(std::string_view shape) const {
+    if (shape == "box") return {value("xtl"), value("ytl"), value("xbr") - value("xtl"), value("ybr") - value("ytl")};
+    if (shape == "ellipse")
+      return {value("cx") - value("rx"), value("cy") - value("ry"), 2 * value("rx"), 2 * value("ry")};
+    if (shape == "mask") return {value("left"), value("top"), value("width"), value("height")};
+    if (shape != "polygon" && shape != "polyline" && shape != "points") {
+      throw InputError(
+          fmt::format("it has a track of the shape '{:.30}', which has no box; remove that track", printable(shape)));
+    }
+    std::array<std::vector<float>, 2> axes;
+    for (std::size_t place = 0; const std::string_view word : split(text_of("points"), ",;")) {
+      axes[place++ % 2].push_back(number_in(word, "a point"));
+    }
+    if (axes[0].empty() || axes[0].size() != axes[1].size()) throw InputError("its points are not pairs of numbers");
+    const auto [left, right] = std::ranges::minmax(axes[0]);
+    const auto [top, bottom] = std::ranges::minmax(axes[1]);
+    return {left, top, std::max(right - left, 1.0F), std::max(bottom - top, 1.0F)};
+  }
+
+  /// Any shape becomes the upright box round it.
+  [[nodiscard]] Observation row(std::string_view shape) const {
     const float angle = text_of("rotation").empty() ? 0 : value("rotation");
-    Box box{value("xtl"), value("ytl"), value("xbr") - value("xtl"), value("ybr") - value("ytl")};
+    Box box = bounds_of(shape);
     if (angle != 0) {
       const float radians = angle * std::numbers::pi_v<float> / 180;
       const float along = std::abs(std::cos(radians)), across = std::abs(std::sin(radians));
@@ -51,10 +90,10 @@ class CvatReader {
             .state = text_of("occluded") == "1" ? TrackState::uncertain : TrackState::tracking};
   }
 
-  void add_box() {
+  void add_shape(std::string_view shape) {
     const int frame = whole_number_in(text_of("frame"), "frame", previous_.frame + 1, project::last_frame - 1);
     const bool outside = text_of("outside") == "1", is_key = text_of("keyframe") == "1";
-    const Observation now = row();
+    const Observation now = row(shape);
     // CVAT fills the frames between two boxes in a straight line.
     for (int between = previous_.frame + 1; previous_.visible && between < frame; ++between) {
       const float share = static_cast<float>(between - previous_.frame) / static_cast<float>(frame - previous_.frame);
@@ -86,6 +125,9 @@ class CvatReader {
   const XmlAttributes* attributes_ = nullptr;
   std::optional<TargetId> id_;
   Shape previous_;
+  int size_depth_ = -1;  ///< The depth of `original_size` while that is being read.
+  std::string parent_;   ///< The element before, which is the parent of any text.
+  int tasks_ = 0;
 };
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <saccade/errors.hpp>
+#include <utility>
 
 #include "formats/readers/track_builder.hpp"
 #include "io/text.hpp"
@@ -25,9 +27,38 @@ void TrackBuilder::add(TargetId id, int frame, const Observation& row) {
   if (!target(id).rows.emplace(frame, row).second) throw InputError("its target has a box on this frame already");
 }
 
-ImportedTracks TrackBuilder::finish() {
+void TrackBuilder::fit_to(Size picture) {
+  const auto is_in_pixels = [](const auto& entry) {
+    return std::ranges::any_of(entry.second.rows, [](const auto& row) {
+      return std::max(row.second.box().width, row.second.box().height) > 1;
+    });
+  };
+  if (std::ranges::none_of(tracks_, is_in_pixels)) {
+    throw InputError("no box is larger than a pixel, so they may be fractions of the picture; give them in pixels");
+  }
+  if (std::min({picture.width, picture.height, drawn_on.width, drawn_on.height}) <= 0) return;
+  const float across = static_cast<float>(picture.width) / static_cast<float>(drawn_on.width);
+  const float down = static_cast<float>(picture.height) / static_cast<float>(drawn_on.height);
+  constexpr float rounding = 0.02F;  // The sides of a smaller copy are often made even.
+  if (std::abs(across / down - 1) > rounding) {
+    throw InputError(fmt::format("its boxes were drawn at {}x{}, which is not the shape of this {}x{} picture",
+                                 drawn_on.width, drawn_on.height, picture.width, picture.height));
+  }
+  for (auto& [id, track] : tracks_) {
+    for (auto& [frame, row] : track.rows) {
+      const Box box = row.box();
+      row.geometry = {{box.x * across, box.y * down, box.width * across, box.height * down}, row.angle()};
+    }
+  }
+}
+
+ImportedTracks TrackBuilder::finish(Size picture) {
   std::erase_if(tracks_, [](const auto& entry) { return entry.second.rows.empty(); });
   if (tracks_.empty()) throw InputError("it has no tracks of boxes in CSV, MOT or CVAT for video");
+  fit_to(picture);
+  if (ids_count_from_one && !tracks_.contains(0)) {
+    for (auto& [id, track] : std::exchange(tracks_, {})) tracks_[id - 1] = std::move(track);
+  }
   int end = 0, stretches = 0;
   for (const auto& [id, track] : tracks_) end = std::max(end, track.rows.rbegin()->first);
   for (auto& [id, track] : tracks_) {
@@ -49,20 +80,20 @@ std::string name_in(std::string_view text) {
   throw InputError(fmt::format("a name may have up to {} bytes", project::max_name_bytes));
 }
 
-ImportedTracks parse_tracks(std::string_view text) {
+ImportedTracks parse_tracks(std::string_view text, Size picture) {
   TrackBuilder builder;
   if (trimmed(text).starts_with('<')) {
     read_cvat(trimmed(text), builder);
   } else {
     read_table(text, builder);
   }
-  return builder.finish();
+  return builder.finish(picture);
 }
 
-ImportedTracks load_tracks(const std::filesystem::path& path) {
+ImportedTracks load_tracks(const std::filesystem::path& path, Size picture) {
   const std::string text = read_text_file(path, max_import_mebibytes);
   try {
-    return parse_tracks(text);
+    return parse_tracks(text, picture);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot import {}: {}", path.string(), error.what()));
   }

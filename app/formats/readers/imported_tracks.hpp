@@ -16,10 +16,11 @@ struct ImportedTrack {
 /// Each has a row, and its first row is a keyframe.
 using ImportedTracks = std::map<TargetId, ImportedTrack>;
 
-/// Reads CVAT's XML, CSV with a header, or else MOT. Throws InputError, naming the line.
-[[nodiscard]] ImportedTracks parse_tracks(std::string_view text);
+/// Reads CVAT's XML, CSV with a header, or else MOT, for a video of the size `picture`. Throws InputError, naming the
+/// line.
+[[nodiscard]] ImportedTracks parse_tracks(std::string_view text, Size picture = {});
 
 /// Throws InputError, naming the file.
-[[nodiscard]] ImportedTracks load_tracks(const std::filesystem::path& path);
+[[nodiscard]] ImportedTracks load_tracks(const std::filesystem::path& path, Size picture);
 
 }  // namespace saccade

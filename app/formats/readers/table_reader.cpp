@@ -64,7 +64,8 @@ void read_mot_record(const Record& cells, TrackBuilder& builder) {
   if (cells.size() == 9 && confidence == 0) return;
   const Box box{real_cell(cells[2], "left") - 1, real_cell(cells[3], "top") - 1, real_cell(cells[4], "the width"),
                 real_cell(cells[5], "the height")};
-  builder.add(whole_cell(cells[1], "MOT's id", 1, project::max_target_id) - 1,
+  builder.ids_count_from_one = true;
+  builder.add(whole_cell(cells[1], "MOT's id", 0, project::max_target_id),
               whole_cell(cells[0], "MOT's frame", 1, project::last_frame) - 1,
               {0, box, confidence < 0 ? 1 : std::min(confidence, 1.0F)});
 }

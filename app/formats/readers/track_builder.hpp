@@ -13,9 +13,15 @@ class TrackBuilder {
   void add(TargetId id, int frame, const Observation& row);
 
   /// A target whose rows stop before those of the file is absent from there on, unless it has but one.
-  [[nodiscard]] ImportedTracks finish();
+  /// The boxes are scaled to `picture`, if that and `drawn_on` are known.
+  [[nodiscard]] ImportedTracks finish(Size picture);
+
+  Size drawn_on{};                  ///< The size of the pictures that the boxes are for, if the file says.
+  bool ids_count_from_one = false;  ///< Unless one of them is 0.
 
  private:
+  void fit_to(Size picture);
+
   ImportedTracks tracks_;
   int rows_ = 0;
 };

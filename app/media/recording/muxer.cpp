@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <saccade/errors.hpp>
+#include <span>
 
 #include "io/file_names.hpp"
 #include "media/libav/log.hpp"
@@ -71,6 +72,12 @@ void Muxer::finish() {
 void Muxer::check_write(int status) const {
   if (file_) file_->check();
   if (status < 0) throw Error(fmt::format("cannot write '{}': {}", path_.string(), error_text(status)));
+}
+
+void Muxer::drop_titles() {
+  for (AVStream* stream : std::span(container_->streams, container_->nb_streams)) {
+    for (const char* key : {"title", "handler_name"}) av_dict_set(&stream->metadata, key, nullptr, 0);
+  }
 }
 
 }  // namespace saccade::av

@@ -32,6 +32,9 @@ class Muxer {
   /// Writes no file if start() was never called, since it would not play.
   void finish();
 
+  /// Takes the titles off the streams that have been added.
+  void drop_titles();
+
  private:
   void check_write(int status) const;
 

@@ -70,6 +70,7 @@ void VideoWriter::start(const YuvPicture& canvas, const Frame& first) {
           fmt::format("the recording lacks sound track {} of '{}': {}", track + 1, source_.name, error.what()));
     }
   }
+  if (options_.styling.any_effect(is_cover)) muxer_.drop_titles();  // A title may say who is speaking.
   muxer_.start();
 }
 

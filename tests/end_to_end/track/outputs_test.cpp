@@ -15,6 +15,24 @@ class Outputs : public TrackTest {
   Outputs() { write_sliding_clip(folder, "a.mp4", "-frames:v 10"); }
 };
 
+TEST_F(Outputs, NeverReplaceAnotherInputNorBecomeAFrame) {
+  write_bytes(folder / "lens.json", R"({"K": [400, 0, 160, 0, 400, 120, 0, 0, 1], "D": [0, 0, 0, 0]})");
+  expect_refusal(track("a.mp4 --box 1,1,9,9 --lens lens.json --format coco --out lens.json"), {"the run reads it"});
+  fs::create_directory(folder / "frames");
+  ffmpeg(folder, "-i a.mp4 -frames:v 2 frames/%d.png");
+  expect_refusal(track("a.mp4 --box 1,1,9,9 --style pin --image frames/1.png --record b.mp4 --plot frames/1.png"),
+                 {"the run reads it"});
+  expect_refusal(track("frames --box 1,1,9,9 --plot frames/plot.png"), {"one of the source's frames"});
+}
+
+TEST_F(Outputs, ThatHideCarryNoTitleOfASoundTrack) {
+  ffmpeg(folder, "-i a.mp4 -f lavfi -i sine=d=1 -c:v copy -c:a aac -metadata:s:a title=Interviewee talk.mkv");
+  for (const std::string style : {"blur", "clean"}) {
+    ASSERT_EQ(track("talk.mkv --box 20,96,48,48 --record b.mkv --style " + style).status, 0);
+    EXPECT_EQ(read_bytes(folder / "b.mkv").find("Interviewee") != std::string::npos, style == "clean");
+  }
+}
+
 TEST_F(Outputs, NeverReplaceTheSourceUnderAnyName) {
   const std::string original = read_bytes(folder / "a.mp4");
   fs::create_symlink("a.mp4", folder / "soft.mp4");

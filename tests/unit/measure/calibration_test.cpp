@@ -106,6 +106,8 @@ TEST(LensFile, ReadsOpenCvAndRosAndScalesToThePicture) {
         "camera_matrix:\n- - 400\n  - 0\n  - 319.5\n- - 0\n  - 400\n  - 179.5\n- - 0\n  - 0\n  - 1\n"
         "dist_coeff:\n- - -0.25\n  - 0.05\n  - 0\n  - 0\n  - 0\n",
         R"({"K": [[400, 0, 319.5], [0, 400, 179.5], [0, 0, 1]], "D": [[-0.25, 0.05, 0, 0, 0]]})",
+        "Camera_Matrix: [800, 0, 639.5, 0, 800, 359.5, 0, 0, 1]\nDistortion_Coefficients: [-0.25, 0.05, 0, 0, 0]\n"
+        "image_Width: 1280\nimage_Height: 720\n",
         R"({"K": ["400", 0, 319.5, 0, 400, 179.5, 0, 0, 1], "D": [-25E-2, 0.05, 0, 0, 0]})",
         "<?xml version=\"1.0\"?>\n<opencv_storage><cameraMatrix><data>400 0 319.5 0 400 179.5 0 0 1</data>"
         "</cameraMatrix><distCoeffs><data>-0.25 0.05 0 0 0</data></distCoeffs></opencv_storage>"}) {

@@ -109,6 +109,23 @@ TEST(Importing, FillsInBetweenCvatsKeyframes) {
   EXPECT_THAT(track.keyframes, ElementsAre(Pair(0, Keyframe::box), Pair(4, Keyframe::box), Pair(5, Keyframe::absent)));
 }
 
+TEST(Importing, TakesCvatsOtherShapesAtTheSizeOfTheVideo) {
+  const std::string text = R"(<annotations><meta><task><original_size><width>100</width><height>50</height>
+    </original_size></task></meta>
+    <track id="0" label="a"><ellipse frame="0" cx="20" cy="10" rx="4" ry="6" outside="0"/></track>
+    <track id="1" label="b"><polygon frame="0" points="5,9;30,2;12,20" outside="0"/></track></annotations>)";
+  const ImportedTracks tracks = parse_tracks(text, {200, 100});
+  EXPECT_EQ(tracks.at(0).rows.at(0).box(), (Box{32, 8, 16, 24}));
+  EXPECT_EQ(tracks.at(1).rows.at(0).box(), (Box{10, 4, 50, 36}));
+  EXPECT_THAT([&] { return parse_tracks(text, {100, 200}); },
+              testing::ThrowsMessage<InputError>(HasSubstr("drawn at 100x50")));
+}
+
+TEST(Importing, TakesMotsIdsFromZeroOrFromOne) {
+  EXPECT_EQ(parse_tracks("1,1,5,5,9,9\n1,0,21,5,9,9").at(0).rows.at(0).box().x, 20);
+  EXPECT_EQ(parse_tracks("1,1,5,5,9,9\n1,2,21,5,9,9").at(0).rows.at(0).box().x, 4);
+}
+
 TEST(Importing, NamesTheFaultAndItsLine) {
   for (const auto& [text, cause] : std::initializer_list<std::pair<const char*, const char*>>{
            {"", "no tracks"},
@@ -120,6 +137,9 @@ TEST(Importing, NamesTheFaultAndItsLine) {
            {"frame;id;x;y;w;h\n2.000;0;1;1;1;1", "digits alone"},
            {"<annotations><image/></annotations>", "CVAT for video"},
            {"<!DOCTYPE a [<!ENTITY b \"c\">]><a/>", "document type"},
+           {"frame,id,x,y,w,h\n0,0,0.1,0.2,0.3,0.4", "fractions"},
+           {"<a><meta><project><tasks><task/><task/></tasks></project></meta></a>", "several tasks"},
+           {R"(<a><track id="0"><cuboid frame="0"/></track></a>)", "'cuboid'"},
            {"<a>\n<b></a>", "line 2"}}) {
     EXPECT_THAT([given = text] { return parse_tracks(given); }, testing::ThrowsMessage<InputError>(HasSubstr(cause)));
   }
