@@ -7,7 +7,12 @@ constexpr std::chrono::milliseconds refresh{30};
 
 }  // namespace
 
-Preview::Preview(const SourceInfo& source) : source_(source), window_(open_plain_window()), annotator_(source) {}
+Preview::Preview(const SourceInfo& source)
+    : source_(source), window_(open_plain_window()), annotator_(std::in_place, source) {}
+
+void Preview::take_cover_from(const Styling& styling) {
+  if (styling.any_effect(is_cover) && styling.kind() != StyleKind::framing) annotator_.emplace(source_, styling);
+}
 
 void Preview::display(const Frame& frame) { window_->show(converter_.to_bgr(frame).image, source_.pixel_aspect); }
 
@@ -35,10 +40,11 @@ std::vector<Box> Preview::select(Clip& clip, const KeepGoing& keep_going) {
 }
 
 void Preview::add(const Frame& frame, std::span<const Observation> tracks) {
+  annotator_->see(frame.time_s, tracks);
   if (Clock::now() < next_show_) return;
   if (next_show_ == Clock::time_point{}) window_->set_title("Saccade: tracking (Esc stops)");
   next_show_ = Clock::now() + refresh;
-  display(annotator_(frame, tracks));
+  display(annotator_->compose(frame, 0));
 }
 
 bool Preview::keep_going() {

@@ -21,6 +21,9 @@ class Preview final : public Sink {
   /// The clip then starts on that frame. Empty if they cancel.
   [[nodiscard]] std::vector<Box> select(Clip& clip, const KeepGoing& keep_going);
 
+  /// Takes the run's styling if that hides, so that the screen shows nobody whom the recording would not.
+  void take_cover_from(const Styling& styling);
+
   /// Shows up to about 30 frames a second, and lets the rest pass.
   void add(const Frame& frame, std::span<const Observation> tracks) override;
 
@@ -34,7 +37,7 @@ class Preview final : public Sink {
 
   SourceInfo source_;
   std::unique_ptr<PlainWindow> window_;
-  Annotator annotator_;
+  std::optional<Annotator> annotator_;
   Converter converter_;
   Clock::time_point next_show_;
   Clock::time_point next_poll_;

@@ -76,7 +76,10 @@ int run_track(const TrackOptions& options) try {
       throw InputError("there is nothing to track: give --box X,Y,W,H, --point X,Y or --select");
     }
   });
-  if (window) run.add_sink(*window);
+  if (window) {
+    window->take_cover_from(run.plan().styling);
+    run.add_sink(*window);
+  }
   if (!project::is_project(given.source) && !given.only_converts())
     announce_fallback(given.settings.backend, run.executor().settings().backend);
   Report report(run, run.plan().is_single_pass && given.out.path == "-" && isatty(STDOUT_FILENO) != 0);

@@ -24,12 +24,6 @@ class Annotator {
   void see(double time_s, std::span<const Observation> tracks);
   [[nodiscard]] Frame compose(const Frame& frame, int later, const MotionMarks& marks = {});
 
-  /// For frames in order, with no look ahead.
-  [[nodiscard]] Frame operator()(const Frame& frame, std::span<const Observation> tracks) {
-    see(frame.time_s, tracks);
-    return compose(frame, 0);
-  }
-
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

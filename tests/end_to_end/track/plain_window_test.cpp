@@ -15,6 +15,26 @@ TEST_F(PlainWindows, DoNotAskForBoxesThatCouldNotBeWritten) {
   expect_refusal(track("demo --select --record no/b.mp4"), {"folder does not exist"});
 }
 
+TEST_F(PlainWindows, ShowTheCoverThatWasAskedFor) {
+  const Process server(words("Xvfb -displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset"));
+  ASSERT_TRUE(eventually([&] { return server.out().ends_with('\n'); })) << server.err();
+  const std::string display = ":" + words(server.out()).at(0);
+  environment = {"DISPLAY=" + display, "WAYLAND_DISPLAY"};
+  Process program = start("demo --preview --style fill --colour 00ff00 --save a.saccade --backend cpu");
+  const auto green_pixels = [&] {
+    const std::string rgb = ffmpeg(folder, "-f x11grab -i " + display + " -frames:v 1 -f rawvideo -pix_fmt rgb24 -");
+    int count = 0;
+    for (std::size_t at = 0; at + 2 < rgb.size(); at += 3) {
+      const auto level = [&](int channel) { return static_cast<std::uint8_t>(rgb[at + channel]); };
+      count += level(0) < 30 && level(1) > 225 && level(2) < 30 ? 1 : 0;
+    }
+    return count;
+  };
+  bool is_covered = false;
+  EXPECT_TRUE(eventually([&] { return (is_covered = green_pixels() > 1000) || !program.running(); }));
+  EXPECT_TRUE(is_covered) << program.err();
+}
+
 TEST_F(PlainWindows, TakeDraggedBoxesAndShowTheTracking) {
   write_sliding_clip(folder, "a.mp4");
   const Process server(words("Xvfb -displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset"));
