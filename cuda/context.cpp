@@ -34,4 +34,12 @@ Context::Scope::~Scope() {
   pop(nullptr);
 }
 
+int multiprocessors() {
+  int device = 0;
+  int count = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+  return count;
+}
+
 }  // namespace saccade::cuda

@@ -24,4 +24,7 @@ class Context {
   CUcontext handle_ = nullptr;
 };
 
+/// Those of the current device.
+[[nodiscard]] int multiprocessors();
+
 }  // namespace saccade::cuda

@@ -37,6 +37,13 @@ struct SerialTeam {
     for (int index = 0; index < count; ++index) body(index);
   }
 
+  /// Has all the values made, by calls of body(first, count) for at most `most` of them, which may use the team. Other
+  /// teams may take some of those calls, so a call leaves nothing else behind.
+  template <class Value, class Body>
+  void share_out(Value* /*values*/, int count, int most, const Body& body) const {
+    for (int first = 0; first < count; first += most) body(first, tracking::lesser(most, count - first));
+  }
+
   /// Returns the counter's value from before.
   static std::uint32_t add(std::uint32_t& counter, std::uint32_t amount) {
     return std::exchange(counter, counter + amount);

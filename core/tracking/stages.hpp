@@ -22,7 +22,8 @@
 // `threads` GPU threads, or one CPU thread, does each part; core/cpu/serial_team.hpp states what a team can do.
 // A backend's `run(stages...)` does all the parts of its stages, in any order or at once. A part that has nothing to
 // do returns at once, or says so in has_work(job), so the order is the same on every frame and can be one CUDA graph.
-// A stage is `seldom` if most targets have no work for it.
+// A stage is `seldom` if most targets have no work for it. One that calls share_out() says in shares_out(job) for
+// which jobs, and in `largest_crew` how many teams may do one part together.
 namespace saccade::tracking {
 
 template <Round round, class Runner>

@@ -85,7 +85,7 @@ class CudaDevice final : public Device {
   CudaDevice() {
     check(cudaGetDevice(&device_));
     int shared_bytes = 0;
-    check(cudaDeviceGetAttribute(&queue_.multiprocessors, cudaDevAttrMultiProcessorCount, device_));
+    queue_.multiprocessors = multiprocessors();
     check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_));
     int generation = 0;
     check(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device_));

@@ -252,6 +252,10 @@ class CudaEngine final : public Engine {
 
   /// Without their views they are small, so there is room for the most from the first on.
   void allocate_surfaces() {
+    const int blocks = multiprocessors();
+    boards_ = make_device_array<CrewBoard>(blocks / 2 + 1);
+    check(cudaMemsetAsync(boards_.get(), 0, (blocks / 2 + 1) * sizeof(CrewBoard), stream()));
+    crews_ = {blocks, boards_.get()};
     leads_ = make_device_array<surface::Lead>(max_targets);
     surface_starts_ = make_device_array<surface::SurfaceStart>(max_targets);
     surfaces_ = make_device_array<surface::SurfaceTarget>(max_targets);
@@ -262,7 +266,7 @@ class CudaEngine final : public Engine {
 
   void queue_frame(KernelChain& chain, StageClock* clock) {
     const Launch launch{workspace_, 0, workspace_.target_count, chain, clock};
-    const Launch surfaces{workspace_, 0, workspace_.surface_count, chain, clock};
+    const Launch surfaces{workspace_, 0, workspace_.surface_count, chain, clock, crews_};
     build_pyramid(frame_.view(), workspace_.pyramid, chain);
     if (clock != nullptr) clock->mark("pyramid");
     queue_finding(launch);
@@ -296,6 +300,8 @@ class CudaEngine final : public Engine {
   DeviceArray<surface::Lead> leads_;
   DeviceArray<surface::SurfaceStart> surface_starts_;
   std::vector<DeviceArray<surface::Block>> view_blocks_;  ///< Each surface's.
+  DeviceArray<CrewBoard> boards_;
+  Crews crews_;
   OwnedGraph graph_;
   decltype(graph_key({}, {}, {})) graph_key_;
   bool timing_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tracking/engine.hpp"
+#include "cuda/tracking/crew.hpp"
 #include "cuda/tracking/kernel_chain.hpp"
 #include "cuda/tracking/stage_clock.hpp"
 
@@ -14,6 +15,7 @@ struct Launch {
   int targets;
   KernelChain& chain;
   StageClock* clock;  ///< May be null.
+  Crews crews{};
 };
 
 void queue_start(const Launch& launch);

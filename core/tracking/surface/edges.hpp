@@ -144,7 +144,7 @@ class EdgeFinder {
     for (int number = 0; number < side_probes; ++number) {
       const Probe& probe = side[number];
       const Hit found = hit(probe, number, line);
-      votes[number] = {probe.place, {}, probe.inward, {0, 0}, probe.is_used ? 1.0F : 0.0F, 0, 0, {}};
+      votes[number] = {probe.place, {}, probe.inward, {0, 0}, probe.is_used ? 1.0F : 0.0F, 0, 0, {}, {}};
       if (found.worth <= 0) continue;
       votes[number].shift = probe.inward * ((probe.peaks[found.index] - widest_reach) * probe.pitch);
       const float* greys = probe.greys + found.index;

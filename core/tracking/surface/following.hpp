@@ -43,6 +43,11 @@ struct FollowShape {
   static constexpr const char* name = "surface follow";
   static constexpr int parts = 2;
   static constexpr int threads = 256;
+  static constexpr int largest_crew = most_patches / 4;
+
+  SACCADE_HD static bool shares_out(const SurfaceJob& job) {
+    return job.part != by_edges && !job.target.state.is_marker();
+  }
 
   SACCADE_HD static bool has_work(const SurfaceJob& job) {
     return job.part == by_first_view || job.target.state.usable_sides() >= 3;
@@ -96,6 +101,9 @@ struct TryRivals {
   static constexpr int parts = finding_slots - by_recollection;
   static constexpr int threads = 256;
   static constexpr bool seldom = true;
+  static constexpr int largest_crew = FollowShape::largest_crew;
+
+  SACCADE_HD static bool shares_out(const SurfaceJob& job) { return !job.target.state.is_marker(); }
 
   SACCADE_HD static bool has_work(const SurfaceJob& job) {
     const SurfaceState& state = job.target.state;

@@ -15,25 +15,22 @@ class PatchMatcher {
   template <class Team>
   SACCADE_HD float vote(Team& team, const Pyramid& frame, const KeptView& view, const Pass& pass, const PatchGrid& grid,
                         Vote* votes) {
-    Sums<4> energies{};
-    for (int first = 0; first < grid.count(); first += batch) {
-      const int count = lesser(batch, grid.count() - first);
+    team.share_out(votes, grid.count(), batch, [&](int first, int count) {
       team.for_each_in_turn(count, [&](int at) { lay(team, frame, view, pass, grid.point(first + at), patches_[at]); });
       render(team, pass, count);
       cut_tiles(team, frame, pass, count);
       match(team, pass.reach, count);
       sum_columns(team, count);
       team.for_each_in_turn(count, [&](int at) { votes[first + at] = vote_of(at, pass, grid.stake(first + at)); });
-      const Sums<4> more = team.sum(count, [&](int at) { return patches_[at].energies; });
-      unrolled<4>([&](int at) { energies[at] += more[at]; });
-    }
+    });
+    const Sums<4> energies = team.sum(grid.count(), [&](int at) { return votes[at].energies; });
     constexpr float slack = 1;
     return (energies[0] + slack) * (energies[3] + slack) /
            greater((energies[1] + slack) * (energies[2] + slack), 1e-3F);
   }
 
-  /// How alike the middles of a patch and its best window are, from -1 to 1. Two flat ones are alike. The patch must be
-  /// of the last few that voted.
+  /// How alike the middles of a patch and its best window are, from -1 to 1. Two flat ones are alike. It is for a
+  /// marker, whose few patches are one batch of one team.
   template <class Team>
   SACCADE_HD float core_likeness(Team& team, int which) const {
     constexpr int core = 8;
@@ -75,9 +72,6 @@ class PatchMatcher {
     float match;
     float gain;  ///< What takes the template's greys to the window's, with `bias`.
     float bias;
-    /// Along the motion and then across it: the energy of the frame's gradients, and of the template's. The frame's is
-    /// half taken from the product of the two, since noise would raise it and a mismatch lower that product.
-    Sums<4> energies;
     Vec2 way;  ///< Of the motion, with unit length.
   };
 
@@ -114,7 +108,6 @@ class PatchMatcher {
     patch.blur = pass.blur_at(centre * pitch) * (1 / pitch);
     const Vec2 motion = pass.motion_at(centre * pitch) + Vec2{1e-3F, 0};
     patch.way = motion * (1 / (length(motion) + 1e-9F));
-    patch.energies = {};
     patch.x = patch.y = 0;
     patch.gain = patch.bias = 0;
     constexpr int overhang = 2;
@@ -264,16 +257,16 @@ class PatchMatcher {
     }
   }
 
-  [[nodiscard]] SACCADE_HD Vote vote_of(int which, const Pass& pass, float stake) {
-    Patch& patch = patches_[which];
+  [[nodiscard]] SACCADE_HD Vote vote_of(int which, const Pass& pass, float stake) const {
+    const Patch& patch = patches_[which];
     const float pitch = pitch_of(pass.level);
-    Vote vote{middle_of(patch) * pitch, {}, {1, 0}, {0, 0}, patch.is_used ? stake : 0, 0, 0, {}};
+    Vote vote{middle_of(patch) * pitch, {}, {1, 0}, {0, 0}, patch.is_used ? stake : 0, 0, 0, {}, {}};
     if (!patch.is_used || patch.match <= parameters::poor_match) return vote;
     Sums<terms> sums{};
     for (int x = 1; x <= inner; ++x) unrolled<terms>([&](int at) { sums[at] += columns_[which][at * patch_side + x]; });
     const float scale = ramp(patch.match, parameters::poor_match, parameters::good_match) /
                         (square(patch.gain) * variance_of(templates_[which]) + 10);
-    unrolled<4>([&](int at) { patch.energies[at] = scale * sums[seen_along + at]; });
+    unrolled<4>([&](int at) { vote.energies[at] = scale * sums[seen_along + at]; });
     const Vec2 mean = Vec2{sums[gx], sums[gy]} * (1.0F / (inner * inner));
     const float xx = sums[gx_gx] - mean.x * sums[gx];
     const float yy = sums[gy_gy] - mean.y * sums[gy];

@@ -19,6 +19,9 @@ struct Vote {
   float belief;       ///< From 0, for no match, to 1.
   float proof;        ///< The same, but only for a match that chance would hardly give.
   float flanks[2];    ///< Of an edge: the greys outside and inside it.
+  /// Of a patch, along the motion and then across it: the energy of the frame's gradients, and of the template's. The
+  /// frame's is half taken from the product of the two, since noise would raise it and a mismatch lower that product.
+  Sums<4> energies;
 };
 
 /// One look at the frame, at one level, round a shape.

@@ -210,6 +210,27 @@ TEST_P(Surfaces, KindsMixAndComeAndGoWithoutTouchingEachOther) {
   }
 }
 
+// A GPU gives a lone quad many blocks, some quads a few each, and a crowd of them one each.
+TEST_P(Surfaces, AQuadsTrackDoesNotDependOnHowManyThereAre) {
+  begin(wheeling, false);
+  std::vector<Quad> alone;
+  while (frame < 3) {
+    step();
+    alone.push_back(tracker.quad(0));
+  }
+  for (const int count : {5, GetParam() == Backend::cuda ? 100 : 2}) {
+    studio = {};
+    frame = 0;
+    tracker = make_tracker();
+    const Image first = studio.film(script(0));
+    for (int added = 0; added < count; ++added) tracker.add_quad(first, script(0).card.quad());
+    for (const Quad& expected : alone) {
+      step();
+      EXPECT_EQ(tracker.quad(0), expected) << count << " quads, frame " << frame;
+    }
+  }
+}
+
 TEST_P(Surfaces, ResumeWhereTheyAreToldWithTheViewOfTheirKeyframe) {
   Pipeline pipeline({.settings = {.backend = GetParam(), .tuning = {}}});
   const Corners first = wheeling(0).card;
