@@ -7,16 +7,11 @@
 #include "cuda/check.hpp"
 
 namespace saccade::cuda {
-namespace {
 
-/// The runtime has loaded the driver by now. Linking it would stop the program where there is none.
-template <class Function>
-Function* driver_function(const char* name) {
+void* driver_symbol(const char* name) {
   static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  return reinterpret_cast<Function*>(dlsym(driver, name));
+  return dlsym(driver, name);
 }
-
-}  // namespace
 
 Context::Context() {
   check(cudaFree(nullptr));  // Makes the device's primary context current, unless another is.

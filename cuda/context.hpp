@@ -4,6 +4,14 @@
 
 namespace saccade::cuda {
 
+[[nodiscard]] void* driver_symbol(const char* name);
+
+/// For use once the runtime has loaded the driver. Linking it would stop the program where there is none.
+template <class Function>
+[[nodiscard]] Function* driver_function(const char* name) {
+  return reinterpret_cast<Function*>(driver_symbol(name));
+}
+
 /// The CUDA context, and so the device, that was current when this was made.
 class Context {
  public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/check.hpp"
+#include "cuda/kernel_chain.hpp"
 
 // From sm_90 on, a kernel can be set up while the one before it still runs, which shortens a chain of small kernels.
 namespace saccade::cuda {
@@ -19,19 +19,10 @@ __device__ __forceinline__ void follow_last_kernel() {
 __device__ __forceinline__ int block_from_end() { return gridDim.x - 1 - blockIdx.x; }
 
 template <class... Arguments>
-void launch(void (*kernel)(Arguments...), dim3 blocks, int threads, int shared_bytes, cudaStream_t stream,
+void launch(void (*kernel)(Arguments...), dim3 blocks, int threads, int shared_bytes, KernelChain& chain,
             const Arguments&... arguments) {
-  cudaLaunchConfig_t config{blocks, dim3(threads), static_cast<std::size_t>(shared_bytes), stream, nullptr, 0};
-#if CUDART_VERSION >= 12030  // Older graphs cannot hold such a launch.
-  cudaFuncAttributes compiled{};
-  check(cudaFuncGetAttributes(&compiled, kernel));
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  config.attrs = &early;
-  config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
-#endif
-  check(cudaLaunchKernelEx(&config, kernel, arguments...));
+  chain.add(kernel, {.blocks = blocks, .threads = dim3(threads), .shared_bytes = shared_bytes, .may_start_early = true},
+            arguments...);
 }
 
 [[nodiscard]] constexpr int blocks_for(int items, int each) { return (items + each - 1) / each; }

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <saccade/image.hpp>
 #include <type_traits>
 
@@ -11,21 +10,10 @@
 // Move-only owners of CUDA's resources. A failure to release one is dropped: it only repeats an earlier error.
 namespace saccade::cuda {
 
-/// Freeing memory waits for the whole device, which CUDA forbids while any thread is capturing a graph. So captures,
-/// allocations and releases take turns by holding one of these.
-class CaptureLock {
-  static std::recursive_mutex& mutex() {
-    static std::recursive_mutex shared;
-    return shared;
-  }
-  std::scoped_lock<std::recursive_mutex> lock_{mutex()};
-};
-
 template <auto release>
 struct Releaser {
   template <class T>
   void operator()(T* resource) const {
-    const CaptureLock lock;
     release(resource);
   }
 };
@@ -44,7 +32,6 @@ using OwnedGraph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
 /// The elements are not initialised.
 template <class T>
 [[nodiscard]] DeviceArray<T> make_device_array(std::size_t count) {
-  const CaptureLock lock;
   void* data = nullptr;
   check(cudaMalloc(&data, count * sizeof(T)));
   return DeviceArray<T>(static_cast<T*>(data));
@@ -53,7 +40,6 @@ template <class T>
 /// Page-locked host memory, which kernels can reach by the same pointer. The elements are not initialised.
 template <class T>
 [[nodiscard]] PinnedArray<T> make_pinned_array(std::size_t count) {
-  const CaptureLock lock;
   void* data = nullptr;
   check(cudaMallocHost(&data, count * sizeof(T)));
   return PinnedArray<T>(static_cast<T*>(data));
@@ -70,12 +56,6 @@ template <class T>
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags));
   return OwnedEvent(event);
-}
-
-[[nodiscard]] inline OwnedGraph instantiate(cudaGraph_t graph) {
-  cudaGraphExec_t launchable = nullptr;
-  check(cudaGraphInstantiate(&launchable, graph));
-  return OwnedGraph(launchable);
 }
 
 [[nodiscard]] inline cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream.handle); }

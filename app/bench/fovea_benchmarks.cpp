@@ -41,9 +41,6 @@ std::vector<BenchRow> time_fovea(const ModelLocation& location, Backend backend,
   if (backend == Backend::cuda) {
     row.peers.push_back(
         {"while the next frame is uploaded", time_steps(following_ahead(scene, settings, location.open()))});
-    allow_graph_capture(false);
-    row.peers.push_back({"launched singly, as in the library", time_passes(model, scene, settings)});
-    allow_graph_capture(true);
   }
   add_peer(row, "the fast tracker alone", [&] { return time_steps(following(scene, settings)); });
   return {row};

@@ -46,7 +46,6 @@ void print_camera(const Camera& camera) {
 /// What `--fovea auto` would do, and why.
 std::string fovea_status(const ModelLocation& model, Backend backend) try {
   static_cast<void>(model.open());
-  if (const std::string obstacle = obstacle_on(backend); !obstacle.empty()) return "off: " + obstacle;
   return backend == Backend::cuda
              ? fmt::format("on, and sparse for over {} targets", segmentation::parameters::gpu_passes)
              : "sparse";

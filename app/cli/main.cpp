@@ -6,7 +6,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "fovea/model.hpp"
 
 namespace {
 
@@ -21,7 +20,6 @@ void stop_idle_blas_threads() {
 int main(int argc, char** argv) {
   using namespace saccade::cli;
   stop_idle_blas_threads();
-  saccade::allow_graph_capture(true);
   // A closed pipe and a limit on file size become failed writes, so that the other outputs are still completed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -5,7 +5,7 @@ namespace saccade::project {
 PackedMask CloseUps::of(const Frame& frame, const Observation& row) {
   if (row.mask.empty()) return {};
   if (!pipeline_) {
-    if (!model_.seems_usable() || !obstacle_on(settings_.backend).empty()) return row.mask;
+    if (!model_.seems_usable()) return row.mask;
     pipeline_ = std::make_unique<Pipeline>(
         PipelineConfig{.settings = settings_, .model = model_.open(), .progress = progress_});
   }

@@ -35,6 +35,9 @@ class Device {
   /// How many pictures are worth taking at once.
   [[nodiscard]] virtual int largest_batch() const = 0;
 
+  /// Whether its Gemm can take over a Norm, by Gemm::norm_epsilon.
+  [[nodiscard]] virtual bool folds_norms() const { return false; }
+
   /// Devices with the same number can read each other's buffers.
   [[nodiscard]] virtual int memory_space() const = 0;
 

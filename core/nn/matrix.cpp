@@ -1,6 +1,9 @@
 #include "core/nn/matrix.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
+#include <span>
 
 namespace saccade::nn {
 namespace {
@@ -37,6 +40,17 @@ Matrix applied(const Affine& layer, const Matrix& rows) {
 
 Affine composed(const Affine& first, const Affine& second) {
   return {multiplied(second.weight, first.weight), applied(second, first.bias)};
+}
+
+Affine after_norm(const Affine& norm, Affine layer) {
+  layer.bias = applied(layer, norm.bias);
+  for (int output = 0; output < layer.weight.rows; ++output) {
+    const std::span row(&layer.weight(output, 0), layer.weight.columns);
+    std::ranges::transform(row, norm.weight.values, row.begin(), std::multiplies());
+    const float mean = std::reduce(row.begin(), row.end()) / static_cast<float>(row.size());
+    for (float& weight : row) weight -= mean;
+  }
+  return layer;
 }
 
 Affine side_by_side(const std::vector<Affine>& parts) {

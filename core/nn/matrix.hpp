@@ -42,6 +42,10 @@ struct Affine {
 /// One layer that does what `first` and then `second` do.
 [[nodiscard]] Affine composed(const Affine& first, const Affine& second);
 
+/// What `layer` does after a norm with this gain and bias, but for the norm's division: it takes a row's mean away, and
+/// the product is to be divided by the row's deviation before the bias is added.
+[[nodiscard]] Affine after_norm(const Affine& norm, Affine layer);
+
 /// One layer with the outputs of all the parts, which read the same input.
 [[nodiscard]] Affine side_by_side(const std::vector<Affine>& parts);
 

@@ -19,6 +19,9 @@ struct Gemm {
   Tensor out;
   Activation activation = Activation::none;
   const void* quantised = nullptr;  ///< Optional: what Device::quantise() has made of the weight.
+  /// If above 0, each row's product is divided by the deviation of its input, as by a Norm with this epsilon. Only for
+  /// a device that folds norms, and not with a residual.
+  float norm_epsilon = 0;
 };
 
 /// Brings each row to mean 0 and variance 1, and then applies a gain and a bias to each channel.

@@ -83,6 +83,15 @@ Value Plan::norm(const Value& in, const Layer& layer, float epsilon, bool then_g
   return out;
 }
 
+Value Plan::normed_gemm(const Value& in, const std::string& norm_name, float epsilon, const std::string& key,
+                        Activation activation, const WeightCache::Make& make) {
+  const auto plain = [&](Weights& weights) { return make ? make(weights) : weights.affine(key); };
+  if (!device_.folds_norms()) return gemm(norm(in, layer(norm_name), epsilon), layer(key, plain), activation);
+  const Layer folded = layer(key + " after its norm",
+                             [&](Weights& weights) { return after_norm(weights.affine(norm_name), plain(weights)); });
+  return gemm({in, folded.weight, folded.bias, {}, {}, activation, nullptr, epsilon}, in.fixed);
+}
+
 Value Plan::attend(const Value& queries, const Value& keys, const Value& values, Attention how) {
   const bool fixed = queries.fixed && keys.fixed && values.fixed && how.residual.data == nullptr;
   Value out = make(queries.rows, values.columns, fixed);

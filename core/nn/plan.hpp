@@ -79,6 +79,10 @@ class Plan {
   [[nodiscard]] Value gemm(const Value& in, const Layer& layer, Activation activation = Activation::none);
   [[nodiscard]] Value gemm(const Value& in, const Layer& layer, const Value& residual);
   [[nodiscard]] Value norm(const Value& in, const Layer& layer, float epsilon, bool then_gelu = false);
+  /// A published norm and then a GEMM, which a device may do as one. The layer is the published one unless `make` is
+  /// given.
+  [[nodiscard]] Value normed_gemm(const Value& in, const std::string& norm_name, float epsilon, const std::string& key,
+                                  Activation activation = Activation::none, const WeightCache::Make& make = {});
   /// `how` gives all but the tensors that are named here, the batch and the output.
   [[nodiscard]] Value attend(const Value& queries, const Value& keys, const Value& values, Attention how);
   [[nodiscard]] Value add(const Value& in, const Value& table);

@@ -62,7 +62,7 @@ void build_pyramid(const Image& image, const Pyramid& pyramid, KernelChain& chai
   if (image.format == PixelFormat::nv12) kernel = fill_pyramid<PixelFormat::nv12>;
   if (image.format == PixelFormat::i420) kernel = fill_pyramid<PixelFormat::i420>;
   const dim3 tiles((image.width + tile_side - 1) / tile_side, (image.height + tile_side - 1) / tile_side);
-  chain.add(kernel, {tiles}, dim3(quads, block_rows), image, yuv_decoder(image.matrix, image.range), pyramid);
+  chain.add(kernel, {tiles, dim3(quads, block_rows)}, image, yuv_decoder(image.matrix, image.range), pyramid);
 }
 
 }  // namespace saccade::cuda

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/image/pyramid.hpp"
-#include "cuda/tracking/kernel_chain.hpp"
+#include "cuda/kernel_chain.hpp"
 
 namespace saccade::cuda {
 

@@ -132,7 +132,7 @@ void queue_shape(const Attention& attention, const Queue& queue) {
   check(cudaFuncSetAttribute(attend_in_tiles<S>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              2 * sizeof(typename S::Tile)));
   launch(attend_in_tiles<S>, attention_blocks(attention, S::queries, splits.count), S::threads, shared_bytes,
-         queue.stream, attention, splits);
+         queue.chain, attention, splits);
   queue_merge(attention, splits, queue);
 }
 
@@ -155,7 +155,7 @@ Splits plan_splits(const Attention& attention, int queries, int keys, const Queu
 void queue_merge(const Attention& attention, const Splits& splits, const Queue& queue) {
   if (splits.count == 1) return;
   launch(merge_splits, blocks_for(attention.out.rows * attention.out.packs(), merge_threads), merge_threads, 0,
-         queue.stream, attention, splits);
+         queue.chain, attention, splits);
 }
 
 void queue_attention(const Attention& attention, const Queue& queue) {

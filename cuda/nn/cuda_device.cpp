@@ -1,12 +1,9 @@
 #include "cuda/nn/cuda_device.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <span>
 
 #include "cuda/context.hpp"
-#include "cuda/nn/capture.hpp"
-#include "cuda/nn/cublas_gemm.hpp"
 #include "cuda/nn/kernels.hpp"
 
 namespace saccade::cuda {
@@ -14,91 +11,63 @@ namespace {
 
 using namespace nn;
 
-std::atomic<bool> may_capture = false;
-
-/// Up to the next norm. A short GEMM fetches its own.
-Upcoming weights_in(std::span<const Operation> later, const Queue& queue) {
-  Upcoming upcoming;
-  int count = 0;
+/// A short GEMM fetches its own.
+Upcoming next_weights(std::span<const Operation> later, const Queue& queue) {
   for (const Operation& operation : later) {
-    if (std::holds_alternative<Norm>(operation) || count == Upcoming::most) break;
     const auto* gemm = std::get_if<Gemm>(&operation);
-    if (gemm == nullptr || is_short(*gemm, queue)) continue;
-    upcoming.tensors[count++] = gemm->weight;
-    upcoming.tensors[count++] = gemm->bias;
+    if (gemm != nullptr && !is_short(*gemm, queue)) return {{gemm->weight, gemm->bias}};
   }
-  return upcoming;
+  return {};
 }
 
-/// Takes the first operation off `rest`, or two that share a kernel, and returns a call that queues it.
-std::function<void()> prepare_next(std::span<const Operation>& rest, const Queue& queue, CublasGemm& products) {
+/// Takes the first operation off `rest`, or two that share a kernel.
+void queue_next(std::span<const Operation>& rest, const Queue& queue) {
   const Operation& operation = rest.front();
   rest = rest.subspan(1);
   if (const auto* gemm = std::get_if<Gemm>(&operation)) {
     const auto* rope = rest.empty() ? nullptr : std::get_if<Rope>(&rest.front());
     if (rope != nullptr && can_fuse(*gemm, *rope)) {
       rest = rest.subspan(1);
-      return [=, own = *gemm, then = *rope] { queue_rope_gemm(own, then, queue); };
+      return queue_rope_gemm(*gemm, *rope, queue);
     }
-    if (is_short(*gemm, queue)) return [=, own = *gemm] { queue_short_gemm(own, queue); };
-    return products.prepare(*gemm, queue);
+    if (is_short(*gemm, queue)) return queue_short_gemm(*gemm, queue);
+    return queue_gemm(*gemm, next_weights(rest, queue), queue);
   }
-  if (const auto* attention = std::get_if<Attention>(&operation))
-    return [=, own = *attention] { queue_attention(own, queue); };
-  if (const auto* norm = std::get_if<Norm>(&operation))
-    return [=, own = *norm, upcoming = weights_in(rest, queue)] { queue_norm(own, upcoming, queue); };
-  const auto* rope = std::get_if<Rope>(&operation);
-  return [=, kernel = rope != nullptr ? *rope : std::get<ElementwiseKernel>(operation)] {
-    kernel.queue_on_cuda({queue.stream});
-  };
+  if (const auto* attention = std::get_if<Attention>(&operation)) return queue_attention(*attention, queue);
+  if (const auto* norm = std::get_if<Norm>(&operation)) return queue_norm(*norm, queue);
+  if (const auto* rope = std::get_if<Rope>(&operation)) return queue_elementwise(*rope, queue.chain);
+  std::get<ElementwiseKernel>(operation).queue_on_cuda(queue.chain);
 }
 
-/// One graph of all the operations if it may be captured, and otherwise a launch for each.
 class CudaProgram final : public Program {
  public:
-  CudaProgram(const std::vector<Operation>& operations, const Context& context, const Queue& queue,
-              CublasGemm& products)
-      : context_(context), stream_(queue.stream) {
-    for (std::span rest = operations; !rest.empty();) steps_.push_back(prepare_next(rest, queue, products));
-    if (may_capture) graph_ = capture_graph(stream_, [&] { queue_steps(); });
-  }
+  CudaProgram(OwnedGraph graph, const Context& context, cudaStream_t stream)
+      : graph_(std::move(graph)), context_(context), stream_(stream) {}
 
   void run(const Progress& /*progress*/) override {
     const Context::Scope scope(context_);
-    if (!graph_) return queue_steps();
     check(cudaGraphLaunch(graph_.get(), stream_));
   }
 
  private:
-  void queue_steps() const {
-    for (const std::function<void()>& step : steps_) step();
-  }
-
+  OwnedGraph graph_;
   Context context_;
   cudaStream_t stream_;
-  std::vector<std::function<void()>> steps_;
-  OwnedGraph graph_;
 };
 
 class CudaDevice final : public Device {
  public:
   CudaDevice() {
     check(cudaGetDevice(&device_));
-    int shared_bytes = 0;
-    queue_.multiprocessors = multiprocessors();
-    check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_));
-    int generation = 0;
-    check(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device_));
-    queue_.is_hopper = generation == 9;
-    queue_.stream = stream_.get();
-    queue_.scratch = scratch_.get();
-    queue_.shared_bytes = shared_bytes;
+    check(cudaDeviceGetAttribute(&shared_bytes_, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_));
+    check(cudaDeviceGetAttribute(&generation_, cudaDevAttrComputeCapabilityMajor, device_));
   }
 
   ~CudaDevice() override { cudaStreamSynchronize(stream_.get()); }
 
   [[nodiscard]] int number_bytes() const override { return 2; }
   [[nodiscard]] int largest_batch() const override { return 16; }
+  [[nodiscard]] bool folds_norms() const override { return true; }
   [[nodiscard]] int memory_space() const override { return device_; }
 
   Buffer allocate(std::size_t bytes) override {
@@ -115,12 +84,13 @@ class CudaDevice final : public Device {
     const Context::Scope scope(context_);
     constexpr std::size_t most = Queue::scratch_bytes / sizeof(float);
     Buffer buffer = allocate(matrix.values.size() * number_bytes());
+    KernelChain at_once(stream_.get());
     for (std::size_t first = 0; first < matrix.values.size(); first += most) {
       const int count = static_cast<int>(std::min(most, matrix.values.size() - first));
-      check(cudaMemcpyAsync(queue_.scratch, &matrix.values[first], count * sizeof(float), cudaMemcpyDefault,
-                            queue_.stream));
+      check(cudaMemcpyAsync(scratch_.get(), &matrix.values[first], count * sizeof(float), cudaMemcpyDefault,
+                            stream_.get()));
       const Tensor halves{static_cast<std::uint16_t*>(buffer.get()) + first, 1, count, count};
-      queue_elementwise(Import{{queue_.scratch, 1, count, count}, halves}, {queue_.stream});
+      queue_elementwise(Import{{scratch_.get(), 1, count, count}, halves}, at_once);
     }
     wait();
     return buffer;
@@ -128,7 +98,10 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Program> compile(std::vector<Operation> operations) override {
     const Context::Scope scope(context_);
-    return std::make_unique<CudaProgram>(operations, context_, queue_, cublas_);
+    KernelChain chain;
+    const Queue queue{chain, scratch_.get(), multiprocessors(), shared_bytes_, generation_ == 9};
+    for (std::span<const Operation> rest = operations; !rest.empty();) queue_next(rest, queue);
+    return std::make_unique<CudaProgram>(chain.graph(), context_, stream_.get());
   }
 
   void wait() override { check(cudaStreamSynchronize(stream_.get())); }
@@ -136,15 +109,13 @@ class CudaDevice final : public Device {
  private:
   Context context_;
   int device_ = 0;
-  CublasGemm cublas_;
+  int shared_bytes_ = 0;
+  int generation_ = 0;
   OwnedStream stream_ = make_stream();
   DeviceArray<std::byte> scratch_ = make_device_array<std::byte>(Queue::scratch_bytes);
-  Queue queue_;
 };
 
 }  // namespace
-
-void allow_capture(bool allowed) { may_capture = allowed; }
 
 std::unique_ptr<nn::Device> make_nn_device() { return std::make_unique<CudaDevice>(); }
 

@@ -3,13 +3,13 @@
 
 namespace saccade::nn {
 
-template void queue_elementwise(const Copy&, Stream);
-template void queue_elementwise(const Import&, Stream);
-template void queue_elementwise(const Add&, Stream);
-template void queue_elementwise(const Im2col&, Stream);
-template void queue_elementwise(const Pool&, Stream);
-template void queue_elementwise(const Enlarge&, Stream);
-template void queue_elementwise(const Rope&, Stream);
-template void queue_elementwise(const Depthwise&, Stream);
+template void queue_elementwise(const Copy&, cuda::KernelChain&);
+template void queue_elementwise(const Import&, cuda::KernelChain&);
+template void queue_elementwise(const Add&, cuda::KernelChain&);
+template void queue_elementwise(const Im2col&, cuda::KernelChain&);
+template void queue_elementwise(const Pool&, cuda::KernelChain&);
+template void queue_elementwise(const Enlarge&, cuda::KernelChain&);
+template void queue_elementwise(const Rope&, cuda::KernelChain&);
+template void queue_elementwise(const Depthwise&, cuda::KernelChain&);
 
 }  // namespace saccade::nn

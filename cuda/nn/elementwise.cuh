@@ -21,10 +21,10 @@ __global__ void __launch_bounds__(elementwise_threads) run_elementwise(const Ele
 namespace saccade::nn {
 
 template <class Elementwise>
-void queue_elementwise(const Elementwise& operation, Stream stream) {
+void queue_elementwise(const Elementwise& operation, cuda::KernelChain& chain) {
   const int items = operation.items();
   cuda::launch(cuda::run_elementwise<Elementwise>, cuda::blocks_for(items, cuda::elementwise_threads),
-               cuda::elementwise_threads, 0, static_cast<cudaStream_t>(stream.handle), operation, items);
+               cuda::elementwise_threads, 0, chain, operation, items);
 }
 
 }  // namespace saccade::nn

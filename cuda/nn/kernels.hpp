@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/nn/operations.hpp"
-#include "cuda/check.hpp"
+#include "cuda/kernel_chain.hpp"
 
 namespace saccade::cuda {
 
@@ -9,31 +9,34 @@ namespace saccade::cuda {
 struct Queue {
   static constexpr std::size_t scratch_bytes = 24 << 20;
 
-  cudaStream_t stream = nullptr;
+  KernelChain& chain;
   void* scratch = nullptr;  ///< For one operation at a time.
   int multiprocessors = 0;
   int shared_bytes = 0;  ///< The most for a block.
   bool is_hopper = false;
 };
 
-/// Weights that the next GEMMs will read. The network's are more than the cache holds, and a norm leaves the
-/// memory's bus idle, so it sends for them.
+/// Weights that the next GEMM will read. The network's are more than the cache holds, so an earlier kernel sends for
+/// them.
 struct Upcoming {
-  static constexpr int most = 6;
+  static constexpr int most = 2;
   nn::Tensor tensors[most] = {};
 };
 
-/// Whether a GEMM has so few rows that the kernel below is no slower than cuBLASLt's.
+/// No kernel that is still running may write the weight or the bias, here and below.
+void queue_gemm(const nn::Gemm& gemm, const Upcoming& upcoming, const Queue& queue);
+/// False if it has no kernel for this shape.
+[[nodiscard]] bool queue_hopper_gemm(const nn::Gemm& gemm, const Upcoming& upcoming, const Queue& queue);
+
+/// Whether a GEMM has so few rows that the kernel below is the quickest.
 [[nodiscard]] bool is_short(const nn::Gemm& gemm, const Queue& queue);
-/// No kernel that is still running may write the weight or the bias.
 void queue_short_gemm(const nn::Gemm& gemm, const Queue& queue);
 
 /// Whether the kernel below can do a GEMM and the rotation that follows it.
 [[nodiscard]] bool can_fuse(const nn::Gemm& gemm, const nn::Rope& rope);
-/// No kernel that is still running may write the weight or the bias.
 void queue_rope_gemm(const nn::Gemm& gemm, const nn::Rope& rope, const Queue& queue);
 
-void queue_norm(const nn::Norm& norm, const Upcoming& upcoming, const Queue& queue);
+void queue_norm(const nn::Norm& norm, const Queue& queue);
 void queue_attention(const nn::Attention& attention, const Queue& queue);
 
 }  // namespace saccade::cuda

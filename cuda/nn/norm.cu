@@ -12,25 +12,9 @@ using namespace nn;
 
 constexpr int norm_threads = 128;
 
-/// Has the blocks bring the weights into the L2 cache, without waiting for them.
-__device__ void prefetch([[maybe_unused]] const Upcoming& upcoming) {
-#if __CUDA_ARCH__ >= 900
-  constexpr int piece = 8192;
-  if (threadIdx.x != 0) return;
-  unrolled<Upcoming::most>([&](int index) {
-    const Tensor& tensor = upcoming.tensors[index];
-    const int bytes = tensor.rows * tensor.stride * static_cast<int>(sizeof(__half));
-    for (int at = blockIdx.x * piece; at < bytes; at += gridDim.x * piece) {
-      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(static_cast<const char*>(tensor.data) + at),
-                   "r"(min(piece, bytes - at)));
-    }
-  });
-#endif
-}
-
 /// `lanes` neighbouring threads hold a row in their registers, `packs` each.
 template <int lanes, int packs>
-__global__ void __launch_bounds__(norm_threads) normalise(const Norm norm, const Upcoming upcoming) {
+__global__ void __launch_bounds__(norm_threads) normalise(const Norm norm) {
   constexpr float share = 1.0F / (lanes * packs * pack_size);
   const int row = (block_from_end() * norm_threads + threadIdx.x) / lanes;
   const int lane = threadIdx.x % lanes;
@@ -41,7 +25,6 @@ __global__ void __launch_bounds__(norm_threads) normalise(const Norm norm, const
     for (int distance = lanes / 2; distance > 0; distance /= 2) sum += __shfl_xor_sync(0xFFFFFFFF, sum, distance);
     return sum * share;
   };
-  prefetch(upcoming);
   follow_last_kernel();
   Pack gains[packs];
   Pack biases[packs];
@@ -62,20 +45,19 @@ __global__ void __launch_bounds__(norm_threads) normalise(const Norm norm, const
 }
 
 template <int lanes, int packs>
-bool queue_if_fits(const Norm& norm, const Upcoming& upcoming, const Queue& queue) {
+bool queue_if_fits(const Norm& norm, const Queue& queue) {
   if (norm.in.packs() != lanes * packs) return false;
-  launch(normalise<lanes, packs>, blocks_for(norm.in.rows * lanes, norm_threads), norm_threads, 0, queue.stream, norm,
-         upcoming);
+  launch(normalise<lanes, packs>, blocks_for(norm.in.rows * lanes, norm_threads), norm_threads, 0, queue.chain, norm);
   return true;
 }
 
 }  // namespace
 
-void queue_norm(const Norm& norm, const Upcoming& upcoming, const Queue& queue) {
-  const bool queued = queue_if_fits<2, 1>(norm, upcoming, queue) || queue_if_fits<8, 1>(norm, upcoming, queue) ||
-                      queue_if_fits<32, 1>(norm, upcoming, queue) || queue_if_fits<4, 3>(norm, upcoming, queue) ||
-                      queue_if_fits<8, 3>(norm, upcoming, queue) || queue_if_fits<16, 3>(norm, upcoming, queue) ||
-                      queue_if_fits<32, 3>(norm, upcoming, queue);
+void queue_norm(const Norm& norm, const Queue& queue) {
+  const bool queued = queue_if_fits<2, 1>(norm, queue) || queue_if_fits<8, 1>(norm, queue) ||
+                      queue_if_fits<32, 1>(norm, queue) || queue_if_fits<4, 3>(norm, queue) ||
+                      queue_if_fits<8, 3>(norm, queue) || queue_if_fits<16, 3>(norm, queue) ||
+                      queue_if_fits<32, 3>(norm, queue);
   if (!queued) throw DeviceError("there is no kernel for a norm of this width");
 }
 

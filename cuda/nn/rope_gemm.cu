@@ -72,13 +72,13 @@ __global__ void __launch_bounds__(32 * block_warps, resident_blocks)
 
 bool can_fuse(const Gemm& gemm, const Rope& rope) {
   return gemm.in.columns == Stretch::length && gemm.out.packs() % block_packs == 0 && gemm.residual.data == nullptr &&
-         gemm.activation == Activation::none && rope.values == gemm.out;
+         gemm.activation == Activation::none && gemm.norm_epsilon == 0 && rope.values == gemm.out;
 }
 
 void queue_rope_gemm(const Gemm& gemm, const Rope& rope, const Queue& queue) {
   const int across = gemm.out.packs() / block_packs;
   launch(multiply_with_rope, dim3(across, blocks_for(resident_blocks * queue.multiprocessors, across)),
-         32 * block_warps, 0, queue.stream, gemm, rope);
+         32 * block_warps, 0, queue.chain, gemm, rope);
 }
 
 }  // namespace saccade::cuda

@@ -1,5 +1,6 @@
 #include "cuda/launch.cuh"
 #include "cuda/nn/kernels.hpp"
+#include "cuda/nn/layers.cuh"
 #include "cuda/nn/tensor_cores.cuh"
 
 // A GEMM of a few rows takes as long as its chain of waits. This kernel starts beside the one before it, and has its
@@ -17,12 +18,6 @@ constexpr int most_warps = 32;
 /// Of the thread's warp. The order of a sum's terms is free, so lanes keep whole packs.
 __device__ __forceinline__ Stretch stretch_of(const Tensor& tensor, int row) {
   return Stretch(tensor.at<__half>(row, threadIdx.x / 32 * Stretch::length));
-}
-
-__device__ __forceinline__ Pack activated(Pack pack, Activation activation) {
-  if (activation == Activation::relu) unrolled<pack_size>([&](int at) { pack[at] = fmaxf(pack[at], 0); });
-  if (activation == Activation::gelu) unrolled<pack_size>([&](int at) { pack[at] = gelu(pack[at]); });
-  return pack;
 }
 
 __global__ void __launch_bounds__(32 * most_warps) multiply_short(const Gemm gemm) {
@@ -55,13 +50,14 @@ __global__ void __launch_bounds__(32 * most_warps) multiply_short(const Gemm gem
 }  // namespace
 
 bool is_short(const Gemm& gemm, const Queue& queue) {
-  return queue.is_hopper && gemm.in.rows <= most_rows && gemm.in.columns % Stretch::length == 0 &&
-         gemm.in.columns <= most_warps * Stretch::length && gemm.out.columns % tile_outputs == 0;
+  return queue.is_hopper && gemm.norm_epsilon == 0 && gemm.in.rows <= most_rows &&
+         gemm.in.columns % Stretch::length == 0 && gemm.in.columns <= most_warps * Stretch::length &&
+         gemm.out.columns % tile_outputs == 0;
 }
 
 void queue_short_gemm(const Gemm& gemm, const Queue& queue) {
   launch(multiply_short, dim3(gemm.out.columns / tile_outputs, blocks_for(gemm.out.rows, tile_rows)),
-         32 * gemm.in.columns / Stretch::length, 0, queue.stream, gemm);
+         32 * gemm.in.columns / Stretch::length, 0, queue.chain, gemm);
 }
 
 }  // namespace saccade::cuda

@@ -221,7 +221,8 @@ void CudaPrimitives::integrate(const Bytes& image, const Grid<std::uint32_t>& su
   const Grid<uint2> above = column_totals_.grid(strips * block_warps, parts_to_cover(sums.height, band_rows));
   total_columns<<<strips, block_threads, 0, native(stream)>>>(image, above);
   check(cudaGetLastError());
-  launch(integrate_band, above.height, block_threads, 0, native(stream), image, above, sums, squares);
+  KernelChain chain(native(stream));
+  launch(integrate_band, above.height, block_threads, 0, chain, image, above, sums, squares);
 }
 
 void CudaPrimitives::filter_variance(const AnyIntegrals& integrals, std::span<const Rectangle> windows,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/tracking/engine.hpp"
+#include "cuda/kernel_chain.hpp"
 #include "cuda/tracking/crew.hpp"
-#include "cuda/tracking/kernel_chain.hpp"
 #include "cuda/tracking/stage_clock.hpp"
 
 // Each function queues the kernels of one sequence in core/tracking/stages.hpp, or for surfaces in

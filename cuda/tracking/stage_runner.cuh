@@ -69,7 +69,8 @@ struct StageRunner {
                 (First::parts + ... + Others::parts));
     if constexpr (Sharing<First>)
       blocks.z = std::clamp<int>(launch.crews.multiprocessors / (blocks.x * blocks.y), 1, First::largest_crew);
-    launch.chain.add(run_stages<First, Others...>, {blocks, blocks.z > 1}, block_threads<First, Others...>,
+    launch.chain.add(run_stages<First, Others...>,
+                     {.blocks = blocks, .threads = block_threads<First, Others...>, .is_cooperative = blocks.z > 1},
                      launch.workspace, launch.first_slot, launch.targets, launch.crews.boards);
     if (launch.clock != nullptr) launch.clock->mark(First::name);
   }

@@ -48,19 +48,4 @@ SharedModel open_model(const std::filesystem::path& folder) {
   return std::make_shared<Sam2Model>(folder / model_file_name);
 }
 
-std::string obstacle_on([[maybe_unused]] Backend backend) try {
-#if SACCADE_HAS_CUDA
-  if (backend == Backend::cuda) cuda::require_cublas();
-#endif
-  return {};
-} catch (const DeviceError& error) {
-  return error.what();
-}
-
-void allow_graph_capture([[maybe_unused]] bool allowed) {
-#if SACCADE_HAS_CUDA
-  cuda::allow_capture(allowed);
-#endif
-}
-
 }  // namespace saccade

@@ -53,21 +53,15 @@ SharedModel choose_model(const FoveaOptions& options, Backend backend, const Fov
   }
   if (options.mode != FoveaMode::automatic || !need.by.empty()) {
     SharedModel model = options.model.open();
-    if (const std::string obstacle = obstacle_on(backend); !obstacle.empty()) throw DeviceError(obstacle);
     if (choose_schedule(options.mode, backend, {}) == Schedule::sparse && need.is_output && !need.by.empty()) {
       inform({need.by, " needs the fovea, so the rows are those of ", Option{"--fovea", "on"},
               ", with a pass on every frame"});
     }
     return model;
   }
-  if (backend != Backend::cuda && !options.model.is_chosen() && !options.model.has_file()) return nullptr;
-  Message obstacle = options.model.how_to_fetch();
-  if (options.model.has_file()) {
-    SharedModel model = options.model.open();
-    obstacle = obstacle_on(backend);
-    if (obstacle.text().empty()) return model;
-  }
-  inform({"the fast tracker works alone: ", obstacle});
+  if (options.model.has_file()) return options.model.open();
+  if (backend == Backend::cuda || options.model.is_chosen())
+    inform({"the fast tracker works alone: ", options.model.how_to_fetch()});
   return nullptr;
 }
 

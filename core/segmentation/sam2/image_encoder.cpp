@@ -59,11 +59,11 @@ Affine with_value_bias(const Affine& projection, const Matrix& qkv_bias) {
 Value hiera_attention(Plan& plan, Value x, const std::string& name, const HieraBlock& block) {
   const int side = plan.side_of(x);
   const int channels = x.columns * (block.pools ? 2 : 1);
-  const Layer inputs = plan.layer(name + "inputs", [&](Weights& weights) {
+  const auto inputs = [&](Weights& weights) {
     const Affine qkv = without_key_and_value_bias(weights.affine(name + "attn.qkv"));
     return block.pools ? side_by_side({weights.affine(name + "proj"), qkv}) : qkv;
-  });
-  const Value all = plan.gemm(plan.norm(x, plan.layer(name + "layer_norm1"), hiera_epsilon), inputs);
+  };
+  const Value all = plan.normed_gemm(x, name + "layer_norm1", hiera_epsilon, name + "inputs", Activation::none, inputs);
   Value queries = plan.slice(all, 0, channels);
   if (block.pools) {
     const Value pooled = plan.make(all.rows / 4, 2 * channels);
@@ -81,8 +81,7 @@ Value hiera_attention(Plan& plan, Value x, const std::string& name, const HieraB
 }
 
 Value hiera_mlp(Plan& plan, const Value& x, const std::string& name) {
-  const Value hidden = plan.gemm(plan.norm(x, plan.layer(name + "layer_norm2"), hiera_epsilon),
-                                 plan.layer(name + "mlp.proj_in"), Activation::gelu);
+  const Value hidden = plan.normed_gemm(x, name + "layer_norm2", hiera_epsilon, name + "mlp.proj_in", Activation::gelu);
   return plan.gemm(hidden, plan.layer(name + "mlp.proj_out"), x);
 }
 

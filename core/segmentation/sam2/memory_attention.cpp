@@ -19,11 +19,11 @@ Affine values_then_output(Weights& weights, const std::string& name) {
 
 Value attend_to_self(Plan& plan, const Value& x, const std::string& layer, const Value& turns) {
   const std::string name = layer + "self_attn.";
-  const Layer inputs = plan.layer(name, [&](Weights& weights) {
+  const auto inputs = [&](Weights& weights) {
     return side_by_side(
         {weights.affine(name + "q_proj"), weights.affine(name + "k_proj"), values_then_output(weights, name)});
-  });
-  const Value all = plan.gemm(plan.norm(x, plan.layer(layer + "layer_norm1"), memory_epsilon), inputs);
+  };
+  const Value all = plan.normed_gemm(x, layer + "layer_norm1", memory_epsilon, name, Activation::none, inputs);
   const auto part = [&](int index) { return plan.slice(all, index * feature_channels, feature_channels); };
   plan.append(Rope{part(1), turns, turns.rows, turns.rows});
   return plan.attend(part(0), part(1), part(2), {.query_turns = turns, .residual = x});
@@ -68,14 +68,13 @@ Value attend_to_memory(Plan& plan, const Value& coarse, const CropRequest* reque
     const std::string cross = layer + "cross_attn_image.";
     x = attend_to_self(plan, x, layer, turns);
 
-    const Value queries =
-        plan.gemm(plan.norm(x, plan.layer(layer + "layer_norm2"), memory_epsilon), plan.layer(cross + "q_proj"));
+    const Value queries = plan.normed_gemm(x, layer + "layer_norm2", memory_epsilon, cross + "q_proj");
     const Value recalled = plan.attend(queries, plan.slice(keys, index * feature_channels, feature_channels), values,
                                        {.query_turns = turns});
     x = plan.gemm(recalled, plan.layer(cross, [&](Weights& weights) { return values_then_output(weights, cross); }), x);
 
-    const Value hidden = plan.gemm(plan.norm(x, plan.layer(layer + "layer_norm3"), memory_epsilon),
-                                   plan.layer(layer + "linear1"), Activation::relu);
+    const Value hidden =
+        plan.normed_gemm(x, layer + "layer_norm3", memory_epsilon, layer + "linear1", Activation::relu);
     x = plan.gemm(hidden, plan.layer(layer + "linear2"), x);
   }
   const Layer last_norm = plan.layer("memory attention's last norm", [](Weights& weights) {

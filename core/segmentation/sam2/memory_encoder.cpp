@@ -51,8 +51,8 @@ Value fuse(Plan& plan, const Value& x, const std::string& name) {
   });
   const Value spread = plan.make(x.rows, x.columns);
   plan.append(Depthwise{x, kernels.weight, kernels.bias, spread, plan.side_of(x)});
-  const Value hidden = plan.gemm(plan.norm(spread, plan.layer(name + "layer_norm"), fuser_epsilon),
-                                 plan.layer(name + "pointwise_conv1"), Activation::gelu);
+  const Value hidden =
+      plan.normed_gemm(spread, name + "layer_norm", fuser_epsilon, name + "pointwise_conv1", Activation::gelu);
   const Layer scaled = plan.layer(name + "pointwise_conv2", [&](Weights& weights) {
     const Affine published = weights.affine(name + "pointwise_conv2");
     const Matrix scale = weights.matrix(name + "scale");

@@ -103,7 +103,7 @@ bool queue_if_shaped(const Attention& attention, const Queue& queue) {
   check(cudaFuncSetAttribute(attend_in_warpgroups<S>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
   const Splits splits = plan_splits(attention, S::queries, S::keys, queue);
   launch(attend_in_warpgroups<S>, attention_blocks(attention, S::queries, splits.count), S::threads, shared_bytes,
-         queue.stream, attention, splits);
+         queue.chain, attention, splits);
   queue_merge(attention, splits, queue);
   return true;
 }

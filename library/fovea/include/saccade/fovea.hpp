@@ -33,7 +33,7 @@ class Model {
 };
 
 /// Follows targets as saccade::Tracker does, whose rules it shares, and outlines them: a segmentation network runs on
-/// a crop round each. On CUDA it needs the toolkit's cuBLASLt, and throws DeviceError without.
+/// a crop round each.
 class Tracker {
  public:
   explicit Tracker(const Model& model, const Settings& settings = {});
