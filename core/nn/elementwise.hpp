@@ -3,7 +3,7 @@
 #include "core/nn/tensor.hpp"
 
 // Operations that move or combine packs. Each is written once: a backend calls run<Number>(item) for each of its
-// items(), in any order or at once. A `side` is that of the square pictures in `in`.
+// items(), in any order or at once. The `sides` are those of the pictures in `in`.
 namespace saccade::nn {
 
 /// Between the host's memory and the backend's. Both are aligned to a Word.
@@ -34,6 +34,18 @@ struct Import {
   }
 };
 
+/// From the backend's numbers to floats, such as a network's results on the host.
+struct Export {
+  Tensor in;
+  Tensor out;
+
+  [[nodiscard]] SACCADE_HD int items() const { return out.rows * out.packs(); }
+  template <class Number>
+  SACCADE_HD void run(int item) const {
+    out.store<float>(item / out.packs(), item % out.packs(), in.load<Number>(item / out.packs(), item % out.packs()));
+  }
+};
+
 /// Adds a table whose rows repeat. With no `in`, it only repeats them.
 struct Add {
   Tensor in;
@@ -50,25 +62,43 @@ struct Add {
   }
 };
 
-/// A place in a batch of square pictures.
+/// The width and height of a picture.
+struct Sides {
+  int width;
+  int height;
+
+  SACCADE_HD Sides(int across, int down) : width(across), height(down) {}
+  SACCADE_HD Sides(int side = 0) : Sides(side, side) {}  // NOLINT(*-explicit-constructor)
+
+  [[nodiscard]] SACCADE_HD int area() const { return width * height; }
+  [[nodiscard]] SACCADE_HD Sides times(int factor) const { return {width * factor, height * factor}; }
+  /// Rounded up.
+  [[nodiscard]] SACCADE_HD Sides over(int step) const {
+    return {(width + step - 1) / step, (height + step - 1) / step};
+  }
+};
+
+/// A place in a batch of pictures.
 struct Place {
   int picture;
   int x;
   int y;
 
-  [[nodiscard]] SACCADE_HD static Place of(int row, int side) {
-    return {row / (side * side), row % side, row / side % side};
+  [[nodiscard]] SACCADE_HD static Place of(int row, Sides sides) {
+    return {row / sides.area(), row % sides.width, row / sides.width % sides.height};
   }
-  [[nodiscard]] SACCADE_HD int row(int side) const { return (picture * side + y) * side + x; }
-  [[nodiscard]] SACCADE_HD bool inside(int side) const { return lesser(x, y) >= 0 && greater(x, y) < side; }
+  [[nodiscard]] SACCADE_HD int row(Sides sides) const { return (picture * sides.height + y) * sides.width + x; }
+  [[nodiscard]] SACCADE_HD bool inside(Sides sides) const {
+    return lesser(x, y) >= 0 && x < sides.width && y < sides.height;
+  }
 };
 
 /// Lays each pixel's neighbourhood out as a row, so that a convolution becomes a Gemm. The neighbourhood starts
-/// one pixel above and to the left, and is zero beyond the picture.
+/// half the kernel, rounded down, above and to the left, and is zero beyond the picture.
 struct Im2col {
   Tensor in;
   Tensor out;
-  int side;
+  Sides sides;
   int kernel;
   int step;
 
@@ -78,41 +108,49 @@ struct Im2col {
     const int row = item / out.packs();
     const int pack = item % out.packs();
     const int tap = pack / in.packs();
-    const Place to = Place::of(row, side / step);
-    const Place from{to.picture, to.x * step - 1 + tap % kernel, to.y * step - 1 + tap / kernel};
-    out.store<Number>(row, pack, from.inside(side) ? in.load<Number>(from.row(side), pack % in.packs()) : Pack{});
+    const Place from = source(Place::of(row, sides.over(step)), tap % kernel, tap / kernel);
+    out.store<Number>(row, pack, from.inside(sides) ? in.load<Number>(from.row(sides), pack % in.packs()) : Pack{});
+  }
+
+  [[nodiscard]] SACCADE_HD Place source(Place to, int across, int down) const {
+    return {to.picture, to.x * step - kernel / 2 + across, to.y * step - kernel / 2 + down};
   }
 };
 
-/// The greatest of each 2x2 pixels.
+/// Halves a picture's sides, by the greatest of each 2x2 pixels or of the 3x3 round the first of those.
+template <int kernel>
 struct Pool {
   Tensor in;
   Tensor out;
-  int side;
+  Sides sides;
 
   [[nodiscard]] SACCADE_HD int items() const { return out.rows * out.packs(); }
   template <class Number>
   SACCADE_HD void run(int item) const {
     const int row = item / out.packs();
     const int pack = item % out.packs();
-    const Place to = Place::of(row, side / 2);
-    const int first = Place{to.picture, 2 * to.x, 2 * to.y}.row(side);
-    Pack most = in.load<Number>(first, pack);
-    unrolled<4, 1>([&](int corner) {
-      const Pack next = in.load<Number>(first + corner / 2 * side + corner % 2, pack);
+    const Place to = Place::of(row, sides.over(2));
+    const auto value_at = [&](int tap) {
+      const int x = clamp(2 * to.x + 2 - kernel + tap % kernel, 0, sides.width - 1);
+      const int y = clamp(2 * to.y + 2 - kernel + tap / kernel, 0, sides.height - 1);
+      return in.load<Number>(Place{to.picture, x, y}.row(sides), pack);
+    };
+    Pack most = value_at(0);
+    unrolled<kernel * kernel, 1>([&](int tap) {
+      const Pack next = value_at(tap);
       unrolled<pack_size>([&](int lane) { most[lane] = greater(most[lane], next[lane]); });
     });
     out.store<Number>(row, pack, most);
   }
 };
 
-/// Doubles a picture's side and adds `detail`. If `in` has four times the channels, each of a pixel's four parts gets
+/// Doubles a picture's sides and adds `detail`. If `in` has four times the channels, each of a pixel's four parts gets
 /// its own, which completes a transposed convolution; otherwise all four get the same.
 struct Enlarge {
   Tensor in;
   Tensor detail;
   Tensor out;
-  int side;
+  Sides sides;
 
   [[nodiscard]] SACCADE_HD int items() const { return out.rows * out.packs(); }
   template <class Number>
@@ -122,9 +160,9 @@ struct Enlarge {
 
   template <class Number>
   [[nodiscard]] SACCADE_HD Pack value(int row, int pack) const {
-    const Place to = Place::of(row, 2 * side);
+    const Place to = Place::of(row, sides.times(2));
     const int part = in.columns == detail.columns ? 0 : to.y % 2 * 2 + to.x % 2;
-    return in.load<Number>(Place{to.picture, to.x / 2, to.y / 2}.row(side), part * detail.packs() + pack) +
+    return in.load<Number>(Place{to.picture, to.x / 2, to.y / 2}.row(sides), part * detail.packs() + pack) +
            detail.load<Number>(row, pack);
   }
 };
@@ -163,33 +201,33 @@ struct Rope {
   }
 };
 
-/// Convolves each channel with a 7x7 kernel of its own. `kernels` has a row for each tap.
+/// Convolves each channel with a square kernel of its own, of an odd side. `kernels` has a row for each tap.
+template <int taps>
 struct Depthwise {
-  static constexpr int reach = 3;
+  static constexpr int reach = taps / 2;
   static constexpr int run_length = 4;  ///< An item is so many pixels of a row, which share their loads.
   Tensor in;
   Tensor kernels;
   Tensor bias;
   Tensor out;
-  int side;
+  Sides sides;
 
-  [[nodiscard]] SACCADE_HD int runs() const { return (side + run_length - 1) / run_length; }
-  [[nodiscard]] SACCADE_HD int items() const { return out.rows / side * runs() * out.packs(); }
+  [[nodiscard]] SACCADE_HD int runs() const { return (sides.width + run_length - 1) / run_length; }
+  [[nodiscard]] SACCADE_HD int items() const { return out.rows / sides.width * runs() * out.packs(); }
   template <class Number>
   SACCADE_HD void run(int item) const {
-    constexpr int taps = 2 * reach + 1;
     const int pack = item % out.packs();
     const int index = item / out.packs();
-    const Place first = Place::of(index / runs() * side + index % runs() * run_length, side);
+    const Place first = Place::of(index / runs() * sides.width + index % runs() * run_length, sides);
     Pack sums[run_length];
     for (Pack& sum : sums) sum = bias.load<Number>(0, pack);
-    for (int down = greater(reach - first.y, 0); down < lesser(taps, side + reach - first.y); ++down) {
+    for (int down = greater(reach - first.y, 0); down < lesser(taps, sides.height + reach - first.y); ++down) {
       Pack values[taps + run_length - 1];
       unrolled<taps + run_length - 1>([&](int at) {
         const int x = first.x + at - reach;
-        const Pack value =
-            in.load<Number>(Place{first.picture, clamp(x, 0, side - 1), first.y + down - reach}.row(side), pack);
-        values[at] = x >= 0 && x < side ? value : Pack{};
+        const Pack value = in.load<Number>(
+            Place{first.picture, clamp(x, 0, sides.width - 1), first.y + down - reach}.row(sides), pack);
+        values[at] = x >= 0 && x < sides.width ? value : Pack{};
       });
       unrolled<taps>([&](int across) {
         const Pack weights = kernels.load<Number>(down * taps + across, pack);
@@ -200,7 +238,7 @@ struct Depthwise {
       });
     }
     unrolled<run_length>([&](int at) {
-      if (first.x + at < side) out.store<Number>(first.row(side) + at, pack, sums[at]);
+      if (first.x + at < sides.width) out.store<Number>(first.row(sides) + at, pack, sums[at]);
     });
   }
 };

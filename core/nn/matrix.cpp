@@ -18,6 +18,10 @@ Matrix multiplied(const Matrix& left, const Matrix& right) {
 
 }  // namespace
 
+Matrix transposed(const Matrix& matrix) {
+  return {matrix.columns, matrix.rows, [&](int across, int down) { return matrix(down, across); }};
+}
+
 Matrix stacked(const std::vector<Matrix>& parts) {
   Matrix result(0, parts.front().columns);
   for (const Matrix& part : parts) {
@@ -28,9 +32,7 @@ Matrix stacked(const std::vector<Matrix>& parts) {
 }
 
 Matrix applied(const Affine& layer, const Matrix& rows) {
-  const Matrix& weight = layer.weight;
-  const Matrix products =
-      multiplied(rows, {weight.columns, weight.rows, [&](int input, int output) { return weight(output, input); }});
+  const Matrix products = multiplied(rows, transposed(layer.weight));
   return {products.rows, products.columns,
           [&](int row, int column) { return products(row, column) + layer.bias(0, column); }};
 }
@@ -60,6 +62,19 @@ Affine block_diagonal(const std::vector<Affine>& parts, int outputs) {
       std::copy_n(part.weight.values.begin() + row * inputs, inputs,
                   &result.weight(index * outputs + row, index * inputs));
       result.bias(0, index * outputs + row) = part.bias(0, row);
+    }
+  }
+  return result;
+}
+
+Affine as_gemm(const Affine& convolution, int kernel, int channels) {
+  const int taps = kernel * kernel;
+  const int published = convolution.weight.columns / taps;
+  Affine result{{convolution.weight.rows, taps * channels}, convolution.bias};
+  for (int output = 0; output < result.weight.rows; ++output) {
+    for (int tap = 0; tap < taps; ++tap) {
+      for (int channel = 0; channel < published; ++channel)
+        result.weight(output, tap * channels + channel) = convolution.weight(output, channel * taps + tap);
     }
   }
   return result;

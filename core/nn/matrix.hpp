@@ -33,6 +33,8 @@ struct Affine {
   Matrix bias{};
 };
 
+[[nodiscard]] Matrix transposed(const Matrix& matrix);
+
 /// The rows of all the parts, which have the same width.
 [[nodiscard]] Matrix stacked(const std::vector<Matrix>& parts);
 
@@ -47,5 +49,8 @@ struct Affine {
 
 /// One layer in which each part reads its own stretch of the input, and fills the start of `outputs` of its own.
 [[nodiscard]] Affine block_diagonal(const std::vector<Affine>& parts, int outputs);
+
+/// A convolution as a GEMM on what Im2col makes of `channels`, which may be more than it has.
+[[nodiscard]] Affine as_gemm(const Affine& convolution, int kernel, int channels);
 
 }  // namespace saccade::nn

@@ -53,6 +53,12 @@ Value Plan::make(int rows, int columns, bool fixed) {
   return {{buffer.get(), rows, columns, columns}, buffer, fixed};
 }
 
+Value Plan::make_pictures(Sides sides, int channels) {
+  Value value = make(batch_ * sides.area(), channels);
+  value.sides = sides;
+  return value;
+}
+
 Value Plan::slice(Value value, int first_column, int columns) const {
   value.data = static_cast<std::byte*>(value.data) + first_column * device_.number_bytes();
   value.columns = columns;
@@ -61,20 +67,15 @@ Value Plan::slice(Value value, int first_column, int columns) const {
 
 void Plan::append(const Operation& operation, bool fixed) { (fixed ? once_ : operations_).push_back(operation); }
 
-Value Plan::gemm(Gemm operation, bool fixed) {
-  Value out = make(operation.in.rows, operation.weight.rows, fixed);
-  operation.out = out;
-  if (!fixed) operation.quantised = cache_.quantised(device_, operation.weight);
-  append(operation, fixed);
+Value Plan::gemm(const Value& in, const Layer& layer, Activation activation) { return gemm(in, layer, {}, activation); }
+
+Value Plan::gemm(const Value& in, const Layer& layer, const Value& residual, Activation activation) {
+  const bool fixed = in.fixed && (residual.data == nullptr || residual.fixed);
+  Value out = make(in.rows, layer.weight.rows, fixed);
+  out.sides = in.sides;
+  const void* quantised = fixed || !quantises_ ? nullptr : cache_.quantised(device_, layer.weight);
+  append(Gemm{in, layer.weight, layer.bias, residual, out, activation, quantised}, fixed);
   return out;
-}
-
-Value Plan::gemm(const Value& in, const Layer& layer, Activation activation) {
-  return gemm({in, layer.weight, layer.bias, {}, {}, activation}, in.fixed);
-}
-
-Value Plan::gemm(const Value& in, const Layer& layer, const Value& residual) {
-  return gemm({in, layer.weight, layer.bias, residual, {}}, in.fixed && residual.fixed);
 }
 
 Value Plan::norm(const Value& in, const Layer& layer, float epsilon, bool then_gelu) {
@@ -109,16 +110,28 @@ Value Plan::repeat(const Value& table) {
 }
 
 Value Plan::im2col(const Value& in, int kernel, int step) {
-  Value out = make(in.rows / (step * step), in.columns * kernel * kernel);
-  append(Im2col{in, out, side_of(in), kernel, step});
+  Value out = make_pictures(sides_of(in).over(step), in.columns * kernel * kernel);
+  append(Im2col{in, out, sides_of(in), kernel, step});
   return out;
 }
 
+Value Plan::convolve(const Value& in, const Layer& layer, int kernel, int step, Activation activation) {
+  return gemm(kernel == 1 && step == 1 ? in : im2col(in, kernel, step), layer, activation);
+}
+
 Value Plan::enlarge(const Value& in, const Value& detail) {
-  Value out = make(detail.rows, detail.columns);
-  append(Enlarge{in, detail, out, side_of(in)});
+  Value out = make_pictures(sides_of(detail), detail.columns);
+  append(Enlarge{in, detail, out, sides_of(in)});
   return out;
 }
+
+Tensor Plan::exported(const Value& in) {
+  const Tensor out{reserve_on_host<float>(in.rows * in.columns), in.rows, in.columns, in.columns};
+  append(Export{in, out});
+  return out;
+}
+
+Sides Plan::sides_of(const Value& value) const { return value.sides.area() > 0 ? value.sides : side_of(value); }
 
 int Plan::side_of(const Value& value) const { return static_cast<int>(std::lround(std::sqrt(value.rows / batch_))); }
 

@@ -13,6 +13,7 @@ namespace saccade::nn {
 struct Value : Tensor {
   Buffer buffer{};
   bool fixed = false;  ///< It is the same on every run.
+  Sides sides{};       ///< Of its pictures, if they need not be square.
 };
 
 struct Layer {
@@ -62,6 +63,7 @@ class Plan {
   [[nodiscard]] Value table(const std::string& key, const std::function<Matrix(Weights&)>& make);
 
   [[nodiscard]] Value make(int rows, int columns, bool fixed = false);
+  [[nodiscard]] Value make_pictures(Sides sides, int channels);
   [[nodiscard]] Value slice(Value value, int first_column, int columns) const;
 
   /// Memory that lasts as long as the plan.
@@ -76,8 +78,12 @@ class Plan {
 
   void append(const Operation& operation, bool fixed = false);
 
+  /// No later Gemm is done in 8 bits.
+  void stop_quantising() { quantises_ = false; }
+
   [[nodiscard]] Value gemm(const Value& in, const Layer& layer, Activation activation = Activation::none);
-  [[nodiscard]] Value gemm(const Value& in, const Layer& layer, const Value& residual);
+  [[nodiscard]] Value gemm(const Value& in, const Layer& layer, const Value& residual,
+                           Activation activation = Activation::none);
   [[nodiscard]] Value norm(const Value& in, const Layer& layer, float epsilon, bool then_gelu = false);
   /// `how` gives all but the tensors that are named here, the batch and the output.
   [[nodiscard]] Value attend(const Value& queries, const Value& keys, const Value& values, Attention how);
@@ -85,7 +91,12 @@ class Plan {
   /// The table once for each picture of the batch.
   [[nodiscard]] Value repeat(const Value& table);
   [[nodiscard]] Value im2col(const Value& in, int kernel, int step);
+  /// The layer's inputs are as Im2col lays them out.
+  [[nodiscard]] Value convolve(const Value& in, const Layer& layer, int kernel, int step,
+                               Activation activation = Activation::none);
   [[nodiscard]] Value enlarge(const Value& in, const Value& detail);
+  /// Floats on the host, which hold the value once the program has run.
+  [[nodiscard]] Tensor exported(const Value& in);
 
   /// The side of the square pictures that a value holds.
   [[nodiscard]] int side_of(const Value& value) const;
@@ -97,11 +108,12 @@ class Plan {
   void discard();
 
  private:
-  Value gemm(Gemm operation, bool fixed);
+  [[nodiscard]] Sides sides_of(const Value& value) const;
 
   Device& device_;
   WeightCache& cache_;
   int batch_;
+  bool quantises_ = true;
   std::multimap<std::size_t, Buffer> reusable_;  ///< By size.
   std::vector<Buffer> kept_;
   std::vector<Operation> once_;

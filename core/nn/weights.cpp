@@ -72,7 +72,9 @@ TensorIndex parse_tensor_index(std::string_view header, std::uint64_t data_bytes
   if (!json.is_object()) throw InputError("it is not a safetensors file");
   TensorIndex index;
   for (const auto& [name, entry] : json.items()) {
-    if (name != "__metadata__") index[name] = parse_tensor(entry, data_bytes);
+    // A batch norm's count of its training steps is an integer, and of no use.
+    if (name != "__metadata__" && !name.ends_with(".num_batches_tracked"))
+      index[name] = parse_tensor(entry, data_bytes);
   }
   return index;
 } catch (const nlohmann::json::exception&) {
@@ -85,6 +87,20 @@ Weights::Weights(const std::filesystem::path& file, const PublishedFile& publish
   if (error) refuse(error.message());
   file_.open(file, std::ios::binary);
   if (!file_) refuse(std::strerror(errno));
+  if (published.find_tensors == nullptr) {
+    read_header(size, published);
+  } else if (size != published.bytes) {
+    refuse(std::string("it is not the published file of ") + published.title);
+  }
+  digest_ = content_digest(file_);
+  if (size == published.bytes && digest_ != published.content) refuse("it is damaged");
+  if (published.find_tensors == nullptr) return;
+  std::string bytes(size, ' ');
+  if (!file_.seekg(0).read(bytes.data(), std::ssize(bytes))) refuse("it is cut short");
+  index_ = published.find_tensors(bytes);
+}
+
+void Weights::read_header(std::uint64_t size, const PublishedFile& published) {
   std::uint64_t header_bytes = 0;
   if (!file_.read(reinterpret_cast<char*>(&header_bytes), sizeof(header_bytes))) refuse("it is cut short");
   if (header_bytes > most_header_bytes) refuse("it is not a safetensors file");
@@ -98,8 +114,6 @@ Weights::Weights(const std::filesystem::path& file, const PublishedFile& publish
   }
   if (layout_digest(index_) != published.layout)
     refuse(std::string("it holds another network than ") + published.title);
-  digest_ = content_digest(file_);
-  if (size == published.bytes && digest_ != published.content) refuse("it is damaged");
 }
 
 Matrix Weights::matrix(const std::string& name) {

@@ -31,15 +31,18 @@ using TensorIndex = std::map<std::string, StoredTensor>;
 /// Reads the JSON header of a safetensors file in which `data_bytes` follow it. Throws InputError, naming the fault.
 [[nodiscard]] TensorIndex parse_tensor_index(std::string_view header, std::uint64_t data_bytes);
 
-/// What tells a network's published safetensors file from any other.
+/// What tells a network's published file from any other.
 struct PublishedFile {
   const char* title;      ///< The network's name in messages.
   std::uint64_t layout;   ///< The digest of the tensors' names and shapes, which a file in half precision has too.
   std::uint64_t bytes;    ///< A file of this size is taken for the published one,
   std::uint64_t content;  ///< and so must have this digest.
+  /// For a file that is not in the safetensors format: finds the tensors in its bytes. Only the published file is then
+  /// taken, and it is checked first.
+  TensorIndex (*find_tensors)(std::string_view bytes) = nullptr;
 };
 
-/// A network's weights in a safetensors file. Tensors are read as they are asked for.
+/// A network's weights in a file. Tensors are read as they are asked for.
 class Weights {
  public:
   /// Throws InputError, naming the file, if it is unreadable, cut short, malformed or of another model.
@@ -55,6 +58,7 @@ class Weights {
   [[nodiscard]] Affine affine(const std::string& name);
 
  private:
+  void read_header(std::uint64_t size, const PublishedFile& published);
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::filesystem::path path_;

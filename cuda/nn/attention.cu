@@ -172,7 +172,8 @@ void queue_attention(const Attention& attention, const Queue& queue) {
   if (is(256, 64)) return queue_shape<Shape<256, 64, 4, 32>>(attention, queue);
   if (is(96, 96) && few_queries) return queue_shape<Shape<96, 96, 1, 16>>(attention, queue);
   if (is(96, 96)) return queue_shape<Shape<96, 96, 4, 64>>(attention, queue);
-  if (is(32, 32)) return queue_shape<Shape<32, 32, 1, 16>>(attention, queue);
+  if (is(32, 32) && few_queries) return queue_shape<Shape<32, 32, 1, 16>>(attention, queue);
+  if (is(32, 32)) return queue_shape<Shape<32, 32, 4, 64>>(attention, queue);
   if (is(16, 16) && few_keys) return queue_shape<Shape<16, 16, 4, 16>>(attention, queue);
   if (is(16, 16)) return queue_shape<Shape<16, 16, 1, 128>>(attention, queue);
   throw DeviceError("there is no kernel for an attention of these widths");

@@ -21,7 +21,7 @@ void* cublas_symbol(const char* name) {
     void* opened = dlopen(file.c_str(), RTLD_NOW);
     if (opened == nullptr) opened = dlopen((SACCADE_CUDA_LIBRARY_DIR "/" + file).c_str(), RTLD_NOW);
     if (opened == nullptr)
-      throw DeviceError("the fovea needs " + file + " of the CUDA toolkit, which is not installed");
+      throw DeviceError("the models need " + file + " of the CUDA toolkit, which is not installed");
     return opened;
   }();
   void* symbol = dlsym(library, name);

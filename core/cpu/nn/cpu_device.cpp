@@ -14,7 +14,7 @@ namespace {
 using namespace nn;
 
 void run_operation(const ElementwiseKernel& kernel, ThreadPool& pool, std::span<FloatScratch> /*scratch*/) {
-  constexpr int piece = 4096;
+  const int piece = std::clamp(kernel.items / (4 * pool.threads()), 256, 4096);
   pool.for_each((kernel.items + piece - 1) / piece, [&](int index, int /*worker*/) {
     kernel.run_on_cpu(index * piece, std::min(kernel.items, (index + 1) * piece));
   });

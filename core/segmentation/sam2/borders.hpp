@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/nn/elementwise.hpp"
+#include "core/nn/imagenet.hpp"
 #include "core/segmentation/sam2/shapes.hpp"
 
 // The operations at the network's borders: pixels in, masks out, and the memory. They are run as those of
@@ -25,14 +26,10 @@ struct Crop {
       const int x = 4 * block.x + pixel % 4;
       const int y = 4 * block.y + 2 * (item % 2) + pixel / 4;
       const Pixel colour = crop(x, y).colour;
-      const auto put = [&](int channel, int level, float mean, float deviation) {
+      unrolled<3>([&](int channel) {
         const int at = 3 * pixel + channel;
-        packs[at / pack_size][at % pack_size] =
-            crop.in_frame(x, y) ? (static_cast<float>(level) - 255 * mean) * (1 / (255 * deviation)) : 0;
-      };
-      put(0, red_of(colour), 0.485F, 0.229F);
-      put(1, green_of(colour), 0.456F, 0.224F);
-      put(2, blue_of(colour), 0.406F, 0.225F);
+        packs[at / pack_size][at % pack_size] = crop.in_frame(x, y) ? nn::as_for_imagenet(colour, channel) : 0;
+      });
     });
     unrolled<3>([&](int pack) { out.store<Number>(item / 2, 3 * (item % 2) + pack, packs[pack]); });
   }
@@ -81,7 +78,7 @@ struct DrawMasks {
   [[nodiscard]] SACCADE_HD int items() const { return features.detail.rows; }
   template <class Number>
   SACCADE_HD void run(int item) const {
-    const int pixels = 4 * features.side * features.side;
+    const int pixels = 4 * features.sides.area();
     const int picture = item / pixels;
     float sums[candidates] = {};
     unrolled<channels / pack_size>([&](int pack) {

@@ -67,7 +67,7 @@ Value hiera_attention(Plan& plan, Value x, const std::string& name, const HieraB
   Value queries = plan.slice(all, 0, channels);
   if (block.pools) {
     const Value pooled = plan.make(all.rows / 4, 2 * channels);
-    plan.append(Pool{plan.slice(all, 0, 2 * channels), pooled, side});
+    plan.append(Pool<2>{plan.slice(all, 0, 2 * channels), pooled, side});
     x = plan.slice(pooled, 0, channels);
     queries = plan.slice(pooled, channels, channels);
   }

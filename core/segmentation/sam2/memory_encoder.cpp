@@ -18,17 +18,6 @@ Matrix first_mask_layer(Weights& weights) {
           }};
 }
 
-/// A 3x3 convolution as a GEMM on what Im2col makes of `channels`, which may be more than it has.
-Affine as_gemm(const Affine& convolution, int channels) {
-  constexpr int taps = 9;
-  return {{convolution.weight.rows, taps * channels,
-           [&](int output, int input) {
-             const int published = input % channels * taps + input / channels;
-             return published < convolution.weight.columns ? convolution.weight(output, published) : 0;
-           }},
-          convolution.bias};
-}
-
 Value encode_mask(Plan& plan, const MemoryRequest* requests, const std::int8_t* logits, CropShape shape) {
   const int half = shape.side / 2;
   Value x = plan.make(plan.batch() * half * half, pack_size);
@@ -36,8 +25,8 @@ Value encode_mask(Plan& plan, const MemoryRequest* requests, const std::int8_t* 
   for (int index = 1; index < 4; ++index) {
     const std::string name = downsampler(index);
     const Layer convolution =
-        plan.layer(name, [&](Weights& weights) { return as_gemm(weights.affine(name + "conv"), x.columns); });
-    x = plan.norm(plan.gemm(plan.im2col(x, 3, 2), convolution), plan.layer(name + "layer_norm"), fuser_epsilon, true);
+        plan.layer(name, [&](Weights& weights) { return as_gemm(weights.affine(name + "conv"), 3, x.columns); });
+    x = plan.norm(plan.convolve(x, convolution, 3, 2), plan.layer(name + "layer_norm"), fuser_epsilon, true);
   }
   return x;
 }
@@ -46,11 +35,10 @@ Value encode_mask(Plan& plan, const MemoryRequest* requests, const std::int8_t* 
 Value fuse(Plan& plan, const Value& x, const std::string& name) {
   const Layer kernels = plan.layer(name + "depthwise_conv", [&](Weights& weights) {
     const Affine published = weights.affine(name + "depthwise_conv");
-    const Matrix& taps = published.weight;
-    return Affine{{taps.columns, taps.rows, [&](int tap, int channel) { return taps(channel, tap); }}, published.bias};
+    return Affine{transposed(published.weight), published.bias};
   });
   const Value spread = plan.make(x.rows, x.columns);
-  plan.append(Depthwise{x, kernels.weight, kernels.bias, spread, plan.side_of(x)});
+  plan.append(Depthwise<7>{x, kernels.weight, kernels.bias, spread, plan.side_of(x)});
   const Value hidden = plan.gemm(plan.norm(spread, plan.layer(name + "layer_norm"), fuser_epsilon),
                                  plan.layer(name + "pointwise_conv1"), Activation::gelu);
   const Layer scaled = plan.layer(name + "pointwise_conv2", [&](Weights& weights) {
