@@ -1,4 +1,4 @@
-saccade_module(core EXCLUDE "(nn|sam2)/")
+saccade_module(core EXCLUDE "(nn|sam2|detection)/")
 target_include_directories(saccade_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(saccade_core PUBLIC Threads::Threads)
 saccade_numeric_options(saccade_core)

@@ -8,7 +8,8 @@ std::string Message::text() const {
     if (const auto* option = std::get_if<Option>(&part)) {
       line += option->value.empty() ? option->flag : option->flag + " " + option->value;
     } else if (const auto* fetch = std::get_if<ModelFetch>(&part)) {
-      line += fetch->folder.empty() ? "'saccade model fetch'" : "'saccade model fetch' with the same --model";
+      line += fetch->name.empty() ? "'saccade model fetch'" : "'saccade model fetch " + fetch->name + "'";
+      if (!fetch->folder.empty()) line += " with the same --model";
     } else if (std::holds_alternative<SeeHelp>(part)) {
       line += " (see --help)";
     } else {

@@ -14,9 +14,10 @@ struct Option {
   std::string value{};  ///< If the message is about one value of it.
 };
 
-/// The command or the call that downloads the fovea's model.
+/// The command or the call that downloads a model.
 struct ModelFetch {
   std::string folder;  ///< Empty for the usual one.
+  std::string name{};  ///< Empty for the fovea's.
 };
 
 /// Where to read on, for an interface that has a --help.

@@ -141,7 +141,7 @@ void add_model_option(const Command& command, ModelLocation& model) {
         if (folder.empty()) throw InputError("the name is empty");
         model = ModelLocation(folder);
       },
-      "The folder of the fovea's model.safetensors (under $XDG_CACHE_HOME/saccade)");
+      "The folder of the fovea's model.safetensors, and of the other models' folders (under $XDG_CACHE_HOME/saccade)");
 }
 
 void add_settings_options(const Command& command, Settings& settings, FoveaOptions& fovea) {

@@ -21,7 +21,9 @@ namespace nb = nanobind;
       if (name == "import" || name == "except" || name == "continue") line += '_';
       if (!option->value.empty()) line += "='" + option->value + "'";
     } else if (const auto* fetch = std::get_if<ModelFetch>(&part)) {
-      line += fetch->folder.empty() ? "saccade.fetch_model()" : "saccade.fetch_model('" + fetch->folder + "')";
+      std::string arguments = fetch->folder.empty() ? "" : "'" + fetch->folder + "'";
+      if (!fetch->name.empty()) arguments += (arguments.empty() ? "name='" : ", name='") + fetch->name + "'";
+      line += "saccade.fetch_model(" + arguments + ")";
     } else if (const auto* words = std::get_if<std::string>(&part)) {
       line += *words;
     }

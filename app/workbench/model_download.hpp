@@ -12,7 +12,7 @@ class ModelDownload {
  public:
   explicit ModelDownload(const std::filesystem::path& folder)
       : result_(std::async(std::launch::async, [this, folder] {
-          fetch_model(folder, [this](std::int64_t done, std::int64_t total) {
+          fetch_model(fovea_model, ModelLocation(folder), [this](std::int64_t done, std::int64_t total) {
             done_ = static_cast<float>(done) / static_cast<float>(total);
             return !stopped_;
           });

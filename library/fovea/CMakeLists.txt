@@ -11,9 +11,9 @@ endif()
 
 # The networks are one module, so that their dependencies reach nothing else.
 saccade_module(fovea)
-set(folders core/nn core/cpu/nn core/segmentation/sam2)
+set(folders core/nn core/cpu/nn core/segmentation/sam2 core/detection)
 if(SACCADE_HAS_CUDA)
-  list(APPEND folders cuda/nn cuda/segmentation)
+  list(APPEND folders cuda/nn cuda/segmentation cuda/detection)
   target_compile_definitions(saccade_fovea PRIVATE SACCADE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 endif()
 foreach(folder IN LISTS folders)

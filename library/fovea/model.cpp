@@ -14,13 +14,6 @@
 namespace saccade {
 namespace {
 
-std::unique_ptr<nn::Device> make_device(const Settings& settings) {
-#if SACCADE_HAS_CUDA
-  if (settings.backend == Backend::cuda) return cuda::make_nn_device();
-#endif
-  return cpu::make_nn_device(settings.threads);
-}
-
 class Sam2Model final : public segmentation::Model {
  public:
   explicit Sam2Model(const std::filesystem::path& file)
@@ -28,7 +21,8 @@ class Sam2Model final : public segmentation::Model {
 
   [[nodiscard]] ModelId id() const override {
     std::array<char, 16> digits{};
-    return {sam2::model_name, {digits.data(), std::to_chars(digits.begin(), digits.end(), weights_->digest(), 16).ptr}};
+    return {fovea_model.folder,
+            {digits.data(), std::to_chars(digits.begin(), digits.end(), weights_->digest(), 16).ptr}};
   }
 
   [[nodiscard]] std::unique_ptr<segmentation::Segmenter> make_segmenter(const Settings& settings,
@@ -42,10 +36,15 @@ class Sam2Model final : public segmentation::Model {
 
 }  // namespace
 
-std::string model_name() { return sam2::model_name; }
+std::unique_ptr<nn::Device> make_device(const Settings& settings) {
+#if SACCADE_HAS_CUDA
+  if (settings.backend == Backend::cuda) return cuda::make_nn_device();
+#endif
+  return cpu::make_nn_device(settings.threads);
+}
 
 SharedModel open_model(const std::filesystem::path& folder) {
-  return std::make_shared<Sam2Model>(folder / model_file_name);
+  return std::make_shared<Sam2Model>(folder / fovea_model.file);
 }
 
 std::string obstacle_on([[maybe_unused]] Backend backend) try {

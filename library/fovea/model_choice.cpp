@@ -5,19 +5,29 @@
 
 namespace saccade {
 
-std::filesystem::path ModelLocation::folder() const {
-  return is_chosen() ? chosen_ : user_folder("XDG_CACHE_HOME", ".cache") / model_name();
+std::filesystem::path ModelLocation::folder(const PublishedModel& model) const {
+  if (!is_chosen()) return user_folder("XDG_CACHE_HOME", ".cache") / model.folder;
+  return &model == &fovea_model ? chosen_ : chosen_ / model.folder;
 }
 
-bool ModelLocation::has_file() const {
+bool ModelLocation::has_file(const PublishedModel& model) const {
   std::error_code unreachable;
-  return std::filesystem::exists(folder() / model_file_name, unreachable);
+  return std::filesystem::exists(file(model), unreachable);
 }
 
 bool ModelLocation::seems_usable() const { return has_file() && written() != shared_->refused.load(); }
 
-Message ModelLocation::how_to_fetch() const {
-  return {"the fovea's model is not in ", folder().string(), "; ", ModelFetch{chosen_}, " downloads it (156 MB)"};
+ModelFetch ModelLocation::fetch_of(const PublishedModel& model) const {
+  return {chosen_, &model == &fovea_model ? "" : model.name};
+}
+
+Message ModelLocation::how_to_fetch(const PublishedModel& model) const {
+  return {model.role, " is not in ",   folder(model).string(),
+          "; ",       fetch_of(model), " downloads it (" + model.size_text() + ")"};
+}
+
+Message ModelLocation::how_to_replace(const InputError& fault, const PublishedModel& model) const {
+  return {fault.what(), "; ", fetch_of(model), " replaces it"};
 }
 
 SharedModel ModelLocation::open() const {
@@ -25,20 +35,20 @@ SharedModel ModelLocation::open() const {
   if (shared_->model) return shared_->model;
   if (std::error_code unreachable; std::filesystem::is_regular_file(folder(), unreachable)) {
     throw OptionError(folder().string(), " is a file; ", Option{"--model"}, " takes the folder that holds ",
-                      model_file_name);
+                      fovea_model.file);
   }
   if (!has_file()) throw OptionError(how_to_fetch());
   try {
     return shared_->model = open_model(folder());
   } catch (const InputError& fault) {
     shared_->refused = written();
-    throw OptionError(fault.what(), "; ", ModelFetch{chosen_}, " replaces it");
+    throw OptionError(how_to_replace(fault, fovea_model));
   }
 }
 
 std::filesystem::file_time_type ModelLocation::written() const {
   std::error_code unreachable;
-  return std::filesystem::last_write_time(folder() / model_file_name, unreachable);
+  return std::filesystem::last_write_time(file(fovea_model), unreachable);
 }
 
 Schedule choose_schedule(FoveaMode mode, Backend backend, const FoveaNeed& need) {

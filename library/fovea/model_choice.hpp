@@ -11,21 +11,23 @@ namespace saccade {
 
 enum class FoveaMode : std::uint8_t { automatic, on, off, sparse };
 
-/// Where the fovea's model is, or is to be. Copies share the model once it is open, on any thread.
+/// Where the models are, or are to be. Copies share the fovea's once it is open, on any thread.
 class ModelLocation {
  public:
   ModelLocation() = default;
   explicit ModelLocation(std::filesystem::path folder) : chosen_(std::move(folder)) {}
 
-  /// Unless one was chosen, it is $XDG_CACHE_HOME/saccade/NAME.
-  [[nodiscard]] std::filesystem::path folder() const;
+  /// Each has its own under $XDG_CACHE_HOME/saccade. A chosen folder holds the fovea's file, and the others' folders.
+  [[nodiscard]] std::filesystem::path folder(const PublishedModel& model = fovea_model) const;
+  [[nodiscard]] std::filesystem::path file(const PublishedModel& model) const { return folder(model) / model.file; }
   [[nodiscard]] bool is_chosen() const { return !chosen_.empty(); }
-  [[nodiscard]] bool has_file() const;
-  /// Whether it has a file that open() has not refused.
+  [[nodiscard]] bool has_file(const PublishedModel& model = fovea_model) const;
+  /// Whether the fovea's has a file that open() has not refused.
   [[nodiscard]] bool seems_usable() const;
-  [[nodiscard]] Message how_to_fetch() const;
+  [[nodiscard]] Message how_to_fetch(const PublishedModel& model = fovea_model) const;
+  [[nodiscard]] Message how_to_replace(const InputError& fault, const PublishedModel& model) const;
 
-  /// Throws InputError if the file is missing or unusable.
+  /// The fovea's. Throws InputError if the file is missing or unusable.
   [[nodiscard]] SharedModel open() const;
 
  private:
@@ -36,6 +38,7 @@ class ModelLocation {
   };
 
   [[nodiscard]] std::filesystem::file_time_type written() const;
+  [[nodiscard]] ModelFetch fetch_of(const PublishedModel& model) const;
 
   std::filesystem::path chosen_;
   std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();

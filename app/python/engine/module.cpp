@@ -46,10 +46,13 @@ nb::tuple track(const std::filesystem::path& source, const std::vector<nb::bytes
                         warnings);
 }
 
-void fetch(const std::filesystem::path& folder) {
+std::filesystem::path fetch(const std::filesystem::path& chosen, const std::string& name) {
+  const PublishedModel& model = model_called(name);
+  const ModelLocation location(chosen);
   long_call([&](const KeepGoing& keep_going, const Warn& /*warn*/) {
-    fetch_model(folder, [&](std::int64_t /*done*/, std::int64_t /*total*/) { return keep_going(); });
+    fetch_model(model, location, [&](std::int64_t /*done*/, std::int64_t /*total*/) { return keep_going(); });
   });
+  return location.folder(model);
 }
 
 }  // namespace

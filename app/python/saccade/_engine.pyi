@@ -1,9 +1,10 @@
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import final
 
 def track(source: str, flags: Sequence[bytes], /) -> tuple[list[str], bytes, list[str], list[str]]: ...
-def fetch_model(folder: os.PathLike[str], /) -> None: ...
+def fetch_model(chosen: os.PathLike[str] | str, name: str, /) -> Path: ...
 
 @final
 class Job:

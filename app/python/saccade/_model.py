@@ -1,8 +1,9 @@
-"""The fovea's model: where it is, and its download."""
+"""The models: where they are, and their download."""
 
 import os
 import weakref
 from pathlib import Path
+from typing import Literal
 
 from . import _arguments
 from ._arguments import PathLike
@@ -17,8 +18,10 @@ def location(model: PathLike | None) -> ModelLocation:
     return _in_use.setdefault((fresh.folder, model is None), fresh)
 
 
-def fetch_model(model: PathLike | None = None) -> Path:
-    """Downloads the fovea's model (SAM 2.1 Hiera-tiny, 156 MB) unless it is there, and returns its folder.
+def fetch_model(model: PathLike | None = None, *, name: Literal["fovea", "faces", "objects"] = "fovea") -> Path:
+    """Downloads a model unless it is there, and returns its folder.
+
+    The fovea's is SAM 2.1 Hiera-tiny (156 MB), that for faces YuNet (233 kB), and that for objects DETR (167 MB).
 
     It comes from the Hugging Face Hub or its cache, as the Hub's variables say, such as $HF_ENDPOINT, $HF_TOKEN and
     $HF_HUB_OFFLINE. It goes to the folder `model`, or else to the cache that the `saccade` program uses too. A
@@ -26,6 +29,4 @@ def fetch_model(model: PathLike | None = None) -> Path:
     """
     from ._engine import fetch_model as fetch  # Here, so that a Tracker needs none of the engine's libraries.
 
-    folder = location(model).folder
-    fetch(folder)
-    return folder
+    return fetch("" if model is None else location(model).folder, name)

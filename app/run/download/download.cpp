@@ -1,6 +1,7 @@
 #include "run/download/download.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -17,7 +18,8 @@ extern "C" {
 #include <libavutil/hash.h>
 }
 
-#include "fovea/model.hpp"
+#include "fovea/network_detector.hpp"
+#include "io/text.hpp"
 #include "run/download/requester.hpp"
 
 namespace saccade {
@@ -143,13 +145,29 @@ bool download(const PublishedFile& file, const fs::path& path, const DownloadPro
   return true;
 }
 
-bool fetch_model(const fs::path& folder, const DownloadProgress& progress, const Warn& inform) {
+bool fetch_model(const PublishedModel& model, const ModelLocation& location, const DownloadProgress& progress,
+                 const Warn& inform) {
+  const fs::path folder = location.folder(model);
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-  const HubFile model{"facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5", model_file_name,
-                      155'908'064, "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7"};
-  return download(on_the_hub(model), folder / model_file_name, progress, inform);
+  return download(on_the_hub({model.repository, model.revision, model.file, model.bytes, model.sha256}),
+                  location.file(model), progress, inform);
+}
+
+bool fetch_models_for(std::span<const std::string> classes, const ModelLocation& location,
+                      const DownloadProgress& progress, const Warn& inform) {
+  bool fetched = false;
+  for (const PublishedModel* model : models_for(classes)) fetched |= fetch_model(*model, location, progress, inform);
+  return fetched;
+}
+
+const PublishedModel& model_called(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const PublishedModel* model : published_models) {
+    if (name == names.emplace_back(model->name)) return *model;
+  }
+  throw InputError(fmt::format("there is no model '{}'; the models are {}", printable(name), fmt::join(names, ", ")));
 }
 
 }  // namespace saccade

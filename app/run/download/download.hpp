@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <span>
 
 #include "core/warn.hpp"
+#include "fovea/model_choice.hpp"
 #include "run/download/hub.hpp"
 
 namespace saccade {
@@ -18,8 +20,15 @@ using DownloadProgress = std::function<bool(std::int64_t done, std::int64_t tota
 bool download(const PublishedFile& file, const std::filesystem::path& path, const DownloadProgress& progress,
               const Warn& inform);
 
-/// The same for the fovea's model, in this folder.
-bool fetch_model(const std::filesystem::path& folder, const DownloadProgress& progress,
+/// The same for a model.
+bool fetch_model(const PublishedModel& model, const ModelLocation& location, const DownloadProgress& progress,
                  const Warn& inform = ignore_warning);
+
+/// The same for the models that find these classes, one after the other.
+bool fetch_models_for(std::span<const std::string> classes, const ModelLocation& location,
+                      const DownloadProgress& progress, const Warn& inform = ignore_warning);
+
+/// By its `name`. Throws InputError if there is none.
+[[nodiscard]] const PublishedModel& model_called(std::string_view name);
 
 }  // namespace saccade

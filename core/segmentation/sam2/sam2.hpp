@@ -6,7 +6,6 @@
 // SAM 2.1 with the Hiera-tiny encoder (Ravi et al., 2024), as a Segmenter.
 namespace saccade::sam2 {
 
-inline constexpr const char* model_name = "sam2.1-hiera-tiny";
 inline constexpr nn::PublishedFile published_file{"SAM 2.1 Hiera-tiny", 0x8C860FEB88313886, 155'908'064,
                                                   0xE0DA626E875A461C};
 

@@ -119,7 +119,7 @@ TEST_P(AgainstPyTorch, EachPartIsNearWithQuantisedProducts) {
 
 void AgainstPyTorch::expect_agreement(double share) {
   share_allowed_ = share;
-  WeightCache weights(model_folder() / model_file_name, published_file);
+  WeightCache weights(model_folder() / fovea_model.file, published_file);
   for (const Reference& reference : references) {
     SCOPED_TRACE(reference.side);
     const CropShape shape{reference.side};

@@ -58,7 +58,7 @@ class SmallCard : public DeviceTest {
     DeviceTest::SetUp();
     if (!IsSkipped() && !HasFailure()) require_model();
     if (IsSkipped() || HasFailure()) return;
-    auto weights = std::make_shared<nn::WeightCache>(model_folder() / model_file_name, sam2::published_file);
+    auto weights = std::make_shared<nn::WeightCache>(model_folder() / fovea_model.file, sam2::published_file);
     auto made = sam2::make_segmenter(std::make_unique<RationedDevice>(*device, account), std::move(weights), 256);
     segmenter = made.get();
     fovea = std::make_unique<segmentation::Fovea>(std::move(made));
