@@ -78,7 +78,7 @@ configure_sanitized() {
     -DCMAKE_CXX_FLAGS="-g1 -w -fclang-abi-compat=17 ${3:-}" -DSACCADE_CUDA=OFF -DSACCADE_GUI=OFF -DSACCADE_SANITIZE="$2"
 }
 
-# Downloads the fovea's model, unless it is there. Everything else works without it, so a failure is only told.
+# Downloads the usual models, unless the fovea's is there. Everything else works without them, so a failure is only told.
 fetch_model() {
   [[ -e ${XDG_CACHE_HOME:-$HOME/.cache}/saccade/sam2.1-hiera-tiny/model.safetensors ]] ||
     "$build/saccade" model fetch || say "going on without the fovea's model"

@@ -5,7 +5,7 @@
 #include "core/nn/elementwise.hpp"
 #include "core/nn/elementwise_kernel.hpp"
 
-// All that a backend must be able to do. Gemm, Norm and Attention are written for each backend, and the rest once.
+// All that a backend must be able to do. Those of this file are written for each backend, and the rest once.
 namespace saccade::nn {
 
 enum class Activation : std::uint8_t { none, relu, gelu };
@@ -19,6 +19,12 @@ struct Gemm {
   Tensor out;
   Activation activation = Activation::none;
   const void* quantised = nullptr;  ///< Optional: what Device::quantise() has made of the weight.
+};
+
+/// A Gemm whose input is what an Im2col makes. A backend need not write that out, so nothing else may read it.
+struct Convolution {
+  Im2col patches;
+  Gemm product;
 };
 
 /// Brings each row to mean 0 and variance 1, and then applies a gain and a bias to each channel.
@@ -83,6 +89,6 @@ struct Attention {
 };
 
 /// Rope stands apart from the other elementwise operations, since a backend may fuse it into the GEMM before it.
-using Operation = std::variant<Gemm, Norm, Attention, Rope, ElementwiseKernel>;
+using Operation = std::variant<Gemm, Convolution, Norm, Attention, Rope, ElementwiseKernel>;
 
 }  // namespace saccade::nn

@@ -73,9 +73,14 @@ Value Plan::gemm(const Value& in, const Layer& layer, const Value& residual, Act
   const bool fixed = in.fixed && (residual.data == nullptr || residual.fixed);
   Value out = make(in.rows, layer.weight.rows, fixed);
   out.sides = in.sides;
-  const void* quantised = fixed || !quantises_ ? nullptr : cache_.quantised(device_, layer.weight);
-  append(Gemm{in, layer.weight, layer.bias, residual, out, activation, quantised}, fixed);
+  append(product(in, layer, residual, out, activation), fixed);
   return out;
+}
+
+Gemm Plan::product(const Value& in, const Layer& layer, const Value& residual, const Value& out,
+                   Activation activation) {
+  const void* quantised = quantises_ && !out.fixed ? cache_.quantised(device_, layer.weight) : nullptr;
+  return {in, layer.weight, layer.bias, residual, out, activation, quantised};
 }
 
 Value Plan::norm(const Value& in, const Layer& layer, float epsilon, bool then_gelu) {
@@ -109,14 +114,13 @@ Value Plan::repeat(const Value& table) {
   return out;
 }
 
-Value Plan::im2col(const Value& in, int kernel, int step) {
-  Value out = make_pictures(sides_of(in).over(step), in.columns * kernel * kernel);
-  append(Im2col{in, out, sides_of(in), kernel, step});
+Value Plan::convolve(const Value& in, const Layer& layer, int kernel, int step, Activation activation,
+                     const Value& residual) {
+  if (kernel == 1 && step == 1) return gemm(in, layer, residual, activation);
+  const Value patches = make_pictures(sides_of(in).over(step), in.columns * kernel * kernel);
+  Value out = make_pictures(patches.sides, layer.weight.rows);
+  append(Convolution{{in, patches, sides_of(in), kernel, step}, product(patches, layer, residual, out, activation)});
   return out;
-}
-
-Value Plan::convolve(const Value& in, const Layer& layer, int kernel, int step, Activation activation) {
-  return gemm(kernel == 1 && step == 1 ? in : im2col(in, kernel, step), layer, activation);
 }
 
 Value Plan::enlarge(const Value& in, const Value& detail) {

@@ -90,10 +90,9 @@ class Plan {
   [[nodiscard]] Value add(const Value& in, const Value& table);
   /// The table once for each picture of the batch.
   [[nodiscard]] Value repeat(const Value& table);
-  [[nodiscard]] Value im2col(const Value& in, int kernel, int step);
   /// The layer's inputs are as Im2col lays them out.
   [[nodiscard]] Value convolve(const Value& in, const Layer& layer, int kernel, int step,
-                               Activation activation = Activation::none);
+                               Activation activation = Activation::none, const Value& residual = {});
   [[nodiscard]] Value enlarge(const Value& in, const Value& detail);
   /// Floats on the host, which hold the value once the program has run.
   [[nodiscard]] Tensor exported(const Value& in);
@@ -108,6 +107,9 @@ class Plan {
   void discard();
 
  private:
+  /// The operation that fills `out`.
+  [[nodiscard]] Gemm product(const Value& in, const Layer& layer, const Value& residual, const Value& out,
+                             Activation activation);
   [[nodiscard]] Sides sides_of(const Value& value) const;
 
   Device& device_;

@@ -30,6 +30,17 @@ Upcoming weights_in(std::span<const Operation> later, const Queue& queue) {
   return upcoming;
 }
 
+/// With each convolution as its two operations.
+std::vector<Operation> spelled_out(const std::vector<Operation>& operations) {
+  std::vector<Operation> result;
+  for (const Operation& operation : operations) {
+    const auto* convolution = std::get_if<Convolution>(&operation);
+    if (convolution != nullptr) result.emplace_back(ElementwiseKernel(convolution->patches));
+    result.push_back(convolution != nullptr ? Operation(convolution->product) : operation);
+  }
+  return result;
+}
+
 /// Takes the first operation off `rest`, or two that share a kernel, and returns a call that queues it.
 std::function<void()> prepare_next(std::span<const Operation>& rest, const Queue& queue, CublasGemm& products) {
   const Operation& operation = rest.front();
@@ -128,7 +139,7 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Program> compile(std::vector<Operation> operations) override {
     const Context::Scope scope(context_);
-    return std::make_unique<CudaProgram>(operations, context_, queue_, cublas_);
+    return std::make_unique<CudaProgram>(spelled_out(operations), context_, queue_, cublas_);
   }
 
   void wait() override { check(cudaStreamSynchronize(stream_.get())); }

@@ -63,9 +63,7 @@ class CpuProgram final : public Program {
       : operations_(std::move(operations)), workshop_(workshop) {
     workshop.wait();
     for (const Operation& operation : operations_) {
-      const auto* attention = std::get_if<Attention>(&operation);
-      if (attention == nullptr) continue;
-      for (FloatScratch& floats : workshop.scratch) floats.resize(std::max(floats.size(), scratch_floats(*attention)));
+      for (FloatScratch& floats : workshop.scratch) floats.resize(std::max(floats.size(), scratch_floats(operation)));
     }
   }
 

@@ -18,6 +18,7 @@ using namespace nn;
 
 /// Rows that a thread takes at once: enough to pay for oneDNN's packing of the other operand.
 constexpr int piece_rows = 128;
+constexpr int most_piece_rows = 2 * piece_rows;
 /// An operation is cut into so many pieces, where they stay large enough, to keep as many cores busy.
 constexpr int wanted_pieces = 16;
 
@@ -30,7 +31,7 @@ struct Cut {
 
 /// Halves the pieces, first in width, while there are too few.
 Cut cut_of(const Tensor& out) {
-  Cut cut{2 * piece_rows, 1};
+  Cut cut{most_piece_rows, 1};
   while (pieces_of(out.rows, cut.rows) * cut.across < wanted_pieces) {
     const int columns = out.columns / cut.across;
     if (columns >= 2 * piece_rows && columns % (2 * pack_size) == 0) {
@@ -60,17 +61,50 @@ SACCADE_WIDELY_VECTORISED void finish_products(const Gemm gemm) {
 }
 
 /// Its results do not depend on the cut, so that may suit the number of threads.
-void run_quantised(const Gemm& gemm, ThreadPool& pool) {
+template <class Rows>
+void run_quantised(const Gemm& gemm, ThreadPool& pool, const Rows& some_rows) {
   const auto& weight = *static_cast<const QuantisedWeight*>(gemm.quantised);
   const int rows = gemm.in.rows, wanted = 2 * pool.threads() - 1;
   int each = piece_rows;
   while (each > piece_rows / 4 && pieces_of(rows, each) * weight.panels() < wanted) each /= 2;
   const int down = pieces_of(rows, each), across = lesser(pieces_of(wanted, down), weight.panels());
-  share_out(pool, down * across, [&](int piece, int /*worker*/) {
+  share_out(pool, down * across, [&](int piece, int worker) {
     const int first = piece / across * each, part = piece % across;
-    return weight.run(rows_of(gemm, first, lesser(each, rows - first)), part * weight.panels() / across,
+    return weight.run(some_rows(first, lesser(each, rows - first), worker), part * weight.panels() / across,
                       (part + 1) * weight.panels() / across);
   });
+}
+
+/// some_rows(first, count, worker) gives the part of the Gemm that takes those rows, with its input ready.
+template <class Rows>
+void run_product(const Gemm& gemm, ThreadPool& pool, const Rows& some_rows) {
+  if (gemm.quantised != nullptr) return run_quantised(gemm, pool, some_rows);
+  const int rows = gemm.in.rows;
+  const Cut cut = cut_of(gemm.out);
+  share_out(pool, pieces_of(rows, cut.rows) * cut.across, [&](int piece, int worker) {
+    const int columns = gemm.out.columns / cut.across;
+    const int first = piece / cut.across * cut.rows;
+    const Gemm part =
+        outputs_of(some_rows(first, lesser(cut.rows, rows - first), worker), piece % cut.across * columns, columns);
+    if (!multiply(part.in, part.weight, true, part.out)) return false;
+    finish_products(part);
+    return true;
+  });
+}
+
+/// So many rows of an Im2col's result. A piece's stay in the cache, where all of them would not.
+void gather_patches(const Im2col& patches, int first, int count, float* to) {
+  const int channels = patches.in.columns;
+  for (int row = first; row < first + count; ++row) {
+    const Place place = Place::of(row, patches.sides.over(patches.step));
+    for (int down = 0; down < patches.kernel; ++down) {
+      for (int across = 0; across < patches.kernel; ++across) {
+        const Place from = patches.source(place, across, down);
+        to = from.inside(patches.sides) ? std::copy_n(patches.in.at<float>(from.row(patches.sides)), channels, to)
+                                        : std::fill_n(to, channels, 0.0F);
+      }
+    }
+  }
 }
 
 SACCADE_WIDELY_VECTORISED void normalise_rows(const Norm norm, int first, int end) {
@@ -190,24 +224,26 @@ class AttentionPiece {
 
 }  // namespace
 
-std::size_t scratch_floats(const Attention& attention) {
-  const std::size_t keys = attention.keys_of(0).count + pack_size;
-  const std::size_t channels = attention.key_channels() + attention.value_channels();
-  return piece_rows * (keys + channels) + (attention.window > 0 ? keys * channels : 0);
+std::size_t scratch_floats(const Operation& operation) {
+  if (const auto* convolution = std::get_if<Convolution>(&operation))
+    return std::size_t{most_piece_rows} * convolution->product.in.columns;
+  const auto* attention = std::get_if<Attention>(&operation);
+  if (attention == nullptr) return 0;
+  const std::size_t keys = attention->keys_of(0).count + pack_size;
+  const std::size_t channels = attention->key_channels() + attention->value_channels();
+  return piece_rows * (keys + channels) + (attention->window > 0 ? keys * channels : 0);
 }
 
 void run_operation(const Gemm& gemm, ThreadPool& pool, std::span<FloatScratch> /*scratch*/) {
-  if (gemm.quantised != nullptr) return run_quantised(gemm, pool);
-  const int rows = gemm.in.rows;
-  const Cut cut = cut_of(gemm.out);
-  share_out(pool, pieces_of(rows, cut.rows) * cut.across, [&](int piece, int /*worker*/) {
-    const int columns = gemm.out.columns / cut.across;
-    const int first = piece / cut.across * cut.rows;
-    const Gemm part =
-        outputs_of(rows_of(gemm, first, lesser(cut.rows, rows - first)), piece % cut.across * columns, columns);
-    if (!multiply(part.in, part.weight, true, part.out)) return false;
-    finish_products(part);
-    return true;
+  run_product(gemm, pool, [&](int first, int count, int /*worker*/) { return rows_of(gemm, first, count); });
+}
+
+void run_operation(const Convolution& convolution, ThreadPool& pool, std::span<FloatScratch> scratch) {
+  run_product(convolution.product, pool, [&](int first, int count, int worker) {
+    Gemm part = rows_of(convolution.product, first, count);
+    part.in = {scratch[worker].data(), count, part.in.columns, part.in.columns};
+    gather_patches(convolution.patches, first, count, scratch[worker].data());
+    return part;
   });
 }
 

@@ -13,9 +13,10 @@ namespace saccade::cpu {
 using FloatScratch = std::vector<float>;
 
 /// How much each worker needs.
-[[nodiscard]] std::size_t scratch_floats(const nn::Attention& attention);
+[[nodiscard]] std::size_t scratch_floats(const nn::Operation& operation);
 
 void run_operation(const nn::Gemm& gemm, ThreadPool& pool, std::span<FloatScratch> scratch);
+void run_operation(const nn::Convolution& convolution, ThreadPool& pool, std::span<FloatScratch> scratch);
 void run_operation(const nn::Norm& norm, ThreadPool& pool, std::span<FloatScratch> scratch);
 void run_operation(const nn::Attention& attention, ThreadPool& pool, std::span<FloatScratch> scratch);
 

@@ -91,7 +91,8 @@ Value embed_patches(Plan& plan, const CropRequest* requests, int side) {
   plan.append(Crop{requests, pixels, side});
   const Value places =
       plan.table("patch places " + std::to_string(side), [&](Weights& weights) { return patch_places(weights, side); });
-  return plan.gemm(plan.im2col(pixels, 2, 1), plan.layer("patch embedding", patch_embedding), plan.repeat(places));
+  return plan.convolve(pixels, plan.layer("patch embedding", patch_embedding), 2, 1, Activation::none,
+                       plan.repeat(places));
 }
 
 /// The neck's view of a stage's output. The decoder's narrowing of the two finest is folded in.

@@ -18,28 +18,51 @@ using namespace nn;
 class Arithmetic : public DeviceTest {};
 SACCADE_TEST_ON_BOTH_BACKENDS(Arithmetic);
 
-TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
+TEST_P(Arithmetic, AProductHasItsBiasResidualAndActivation) {
   for (const auto& [rows, inputs, outputs] : {std::array{1, 256, 32},
                                               {9, 72, 16},
                                               {300, 96, 288},
                                               {130, 24, 1040},
                                               {8, 2048, 256},
                                               {13, 128, 48},
-                                              {3, 64, 16}}) {
+                                              {3, 64, 16},
+                                              {100, 256, 8}}) {
     const Matrix in = random_matrix(rows, inputs);
     const Matrix weight = random_matrix(outputs, inputs, 0.1F);
     const Matrix bias = random_matrix(1, outputs);
     const Matrix residual = random_matrix(rows, outputs);
-    for (const Activation activation : {Activation::none, Activation::relu, Activation::gelu}) {
-      const bool adds = activation == Activation::none;
+    using enum Activation;
+    for (const auto& variant : {std::pair(none, true), {relu, false}, {relu, true}, {gelu, false}}) {
+      const Activation activation = variant.first;
+      const bool adds = variant.second;
       const Tensor out = poisoned(rows, outputs);
       run(Gemm{put(in, 8), put(weight), put(bias), adds ? put(residual, 24) : Tensor{}, out, activation});
       expect_values(out, [&](int row, int column) {
         double sum = bias(0, column);
         for (int at = 0; at < in.columns; ++at) sum += double{in(row, at)} * weight(column, at);
-        if (adds) return sum + residual(row, column);
-        return activation == Activation::relu ? std::max(sum, 0.0) : exact_gelu(sum);
+        if (adds) sum += residual(row, column);
+        if (activation == none) return sum;
+        return activation == relu ? std::max(sum, 0.0) : exact_gelu(sum);
       });
+    }
+  }
+}
+
+TEST_P(Arithmetic, AConvolutionGivesWhatItsTwoOperationsGiveApart) {
+  const Sides sides(31, 22);
+  const Tensor in = put(random_matrix(2 * sides.area(), 16), 8);
+  for (const auto& [kernel, step] : {std::array{3, 1}, {3, 2}, {1, 2}, {4, 1}}) {
+    const int rows = 2 * sides.over(step).area(), inputs = kernel * kernel * in.columns;
+    const Tensor weight = put(random_matrix(24, inputs, 0.1F)), bias = put(random_matrix(1, 24));
+    for (const Buffer& quantised : {Buffer(), device->quantise(weight)}) {
+      const auto fresh = [&, side = kernel, stride = step] {
+        const Tensor patches = poisoned(rows, inputs);
+        return Convolution{{in, patches, sides, side, stride},
+                           {patches, weight, bias, {}, poisoned(rows, 24), Activation::relu, quantised.get()}};
+      };
+      const Convolution apart = fresh(), together = fresh();
+      run(apart.patches, apart.product, together);
+      EXPECT_TRUE(get(together.product.out).values == get(apart.product.out).values) << kernel << " by " << step;
     }
   }
 }
@@ -193,6 +216,8 @@ TEST_P(Arithmetic, AttentionOverWholePicturesOfEveryShapeInTheNetwork) {
                             {2, 4, 260, 130, 96, 96},
                             {3, 8, 9, 9, 32, 32},
                             {1, 8, 39, 39, 32, 32},
+                            {1, 8, 100, 203, 32, 32},
+                            {1, 8, 140, 140, 32, 32},
                             {2, 8, 8, 1024, 16, 16},
                             {2, 8, 300, 9, 16, 16},
                             {1, 8, 100, 39, 16, 16}}) {

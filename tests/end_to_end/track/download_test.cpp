@@ -12,7 +12,9 @@
 #include <utility>
 
 #include "fixture.hpp"
+#include "run/detectors.hpp"
 #include "stream_server.hpp"
+#include "support/published_models.hpp"
 
 namespace saccade::test {
 namespace {
@@ -120,6 +122,8 @@ class Download : public TrackTest {
     EXPECT_FALSE(std::filesystem::exists(folder / "file.part"));
   }
 
+  std::filesystem::path real_fovea = std::filesystem::absolute(models_of_tests().file(fovea_model));
+  std::filesystem::path real_faces = models_of_tests().file(faces_model);
   std::string content = std::string(1'000'000, 'a');
   std::mutex mutex;
   std::string page;  ///< A reply in place of the file.
@@ -297,6 +301,49 @@ TEST_F(Download, TheCommandTakesTheEndpointAndAProxyAndRefusesAnotherFile) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("its SHA-256 differs"));
   EXPECT_EQ(read_bytes(folder / "m/model.safetensors"), "earlier");
+}
+
+TEST_F(Download, TheCommandAsksForEachNamedModelAndKeepsItApart) {
+  const auto fetch_named = [&](const char* name) {
+    return run({SACCADE_PROGRAM, "model", "fetch", name, "--model", "m"}, {}, folder.path());
+  };
+  cut_at = 5000;
+  EXPECT_THAT(fetch_named("objects").err, HasSubstr("fetching again goes on from there"));
+  EXPECT_THAT(requests().at(0), HasSubstr(" /facebook/detr-resnet-50/resolve/1d5f47b"));
+  EXPECT_TRUE(std::filesystem::exists(folder / "m/detr-resnet-50/model.safetensors.part"));
+
+  content.resize(faces_model.bytes);
+  const Outcome forged = fetch_named("faces");
+  EXPECT_EQ(forged.status, 1);
+  EXPECT_THAT(forged.err, HasSubstr("its SHA-256 differs"));
+  EXPECT_THAT(requests().at(0), HasSubstr(" /opencv/face_detection_yunet/resolve/3cc26e7"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "m/yunet-2023mar"));
+
+  expect_refusal(fetch_named("yolo"), {"there is no model 'yolo'; the models are fovea, faces, objects"});
+  EXPECT_THAT(requests(), ElementsAre());
+}
+
+TEST_F(Download, ThePlainCommandGoesOnWithoutTheModelForFaces) {
+  if (!std::filesystem::exists(real_fovea)) GTEST_SKIP() << "there is no " << real_fovea;
+  std::filesystem::create_directory(folder / "m");
+  std::filesystem::create_symlink(real_fovea, folder / "m/model.safetensors");
+  set_page(http_reply("404 Not Found", ""));
+  const Outcome outcome = run({SACCADE_PROGRAM, "model", "fetch", "--model", "m"}, {}, folder.path());
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr("model is already in m"), HasSubstr("going on without the model for faces")));
+}
+
+TEST_F(Download, TheModelForFacesArrivesWhereTheDetectorLooks) {
+  if (!std::filesystem::exists(real_faces)) GTEST_SKIP() << "there is no " << real_faces;
+  content = read_bytes(real_faces);
+  const Words classes{"face"};
+  const auto goes_on = [](std::int64_t, std::int64_t) { return true; };
+  EXPECT_FALSE(has_models_for(classes, {}));
+  EXPECT_TRUE(fetch_models_for(classes, {}, goes_on));
+  EXPECT_TRUE(read_bytes(folder / ".cache/saccade/yunet-2023mar/face_detection_yunet_2023mar.onnx") == content);
+  EXPECT_TRUE(has_models_for(classes, {}));
+  EXPECT_FALSE(fetch_models_for(classes, {}, goes_on));
 }
 
 }  // namespace

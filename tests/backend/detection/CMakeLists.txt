@@ -1,0 +1,1 @@
+saccade_tests(detection saccade_fovea)
