@@ -14,8 +14,8 @@
 namespace saccade::bench {
 namespace {
 
-fovea::Model require_model(const ModelLocation& model, Backend backend) try {
-  static_cast<void>(choose_model({FoveaMode::on, model}, backend, {}, ignore_warning));
+fovea::Model require_model(const ModelLocation& model) try {
+  static_cast<void>(model.open());
   return fovea::Model(model.folder());
 } catch (const Error& error) {
   throw Unavailable(error.what());
@@ -35,7 +35,7 @@ Figure time_passes(const fovea::Model& model, const Scene& scene, const Settings
 
 std::vector<BenchRow> time_fovea(const ModelLocation& location, Backend backend, int targets) {
   const Settings settings{.backend = backend, .tuning = {}};
-  const fovea::Model model = require_model(location, backend);
+  const fovea::Model model = require_model(location);
   const Scene scene({.targets = targets, .storage = backend == Backend::cuda ? Storage::pinned : Storage::pageable});
   BenchRow row{time_passes(model, scene, settings)};
   if (backend == Backend::cuda) {
@@ -50,7 +50,7 @@ std::vector<BenchRow> time_fovea(const ModelLocation& location, Backend backend,
 /// their passes.
 std::vector<BenchRow> time_usual_fovea(const ModelLocation& location, Backend backend, const Scene::Options& options) {
   const Settings settings{.backend = backend, .tuning = {}};
-  fovea::Tracker tracker(require_model(location, backend), settings, segmentation::usual_schedule(backend));
+  fovea::Tracker tracker(require_model(location), settings, segmentation::usual_schedule(backend));
   const Scene scene(options);
   for (int target = 0; target < scene.targets(); ++target) tracker.add(scene.image(0), scene.box(target, 0));
   std::span<const Track> tracks;
@@ -73,7 +73,7 @@ std::vector<BenchRow> time_usual_fovea(const ModelLocation& location, Backend ba
 /// The work of `--mattes` for one target, but for the files.
 std::vector<BenchRow> time_mattes(const ModelLocation& location, Backend backend) {
   const Settings settings{.backend = backend, .tuning = {}};
-  const fovea::Model model = require_model(location, backend);
+  const fovea::Model model = require_model(location);
   const Scene scene({.storage = backend == Backend::cuda ? Storage::pinned : Storage::pageable});
   Pipeline pipeline({settings, location.open()});
   pipeline.start(scene.frame(0), std::array{TargetStart{0, pipeline.select(scene.frame(0), scene.box(0, 0))}});
@@ -100,7 +100,7 @@ std::vector<BenchRow> time_mattes(const ModelLocation& location, Backend backend
 
 #if SACCADE_HAS_CUDA
 std::vector<BenchRow> fovea_memory(const ModelLocation& location) {
-  const fovea::Model model = require_model(location, Backend::cuda);
+  const fovea::Model model = require_model(location);
   const auto used_at_work = [&](int targets) {
     const Scene scene({.targets = targets});
     fovea::Tracker tracker(model, {.backend = Backend::cuda, .tuning = {}});

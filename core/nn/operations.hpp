@@ -5,7 +5,7 @@
 #include "core/nn/elementwise.hpp"
 #include "core/nn/elementwise_kernel.hpp"
 
-// All that a backend must be able to do. Gemm, Norm and Attention are written for each backend, and the rest once.
+// All that a backend must be able to do. Those of this file are written for each backend, and the rest once.
 namespace saccade::nn {
 
 enum class Activation : std::uint8_t { none, relu, gelu };
@@ -22,6 +22,12 @@ struct Gemm {
   /// If above 0, each row's product is divided by the deviation of its input, as by a Norm with this epsilon. Only for
   /// a device that folds norms, and not with a residual.
   float norm_epsilon = 0;
+};
+
+/// A Gemm whose input is what an Im2col makes. A backend need not write that out, so nothing else may read it.
+struct Convolution {
+  Im2col patches;
+  Gemm product;
 };
 
 /// Brings each row to mean 0 and variance 1, and then applies a gain and a bias to each channel.
@@ -86,6 +92,6 @@ struct Attention {
 };
 
 /// Rope stands apart from the other elementwise operations, since a backend may fuse it into the GEMM before it.
-using Operation = std::variant<Gemm, Norm, Attention, Rope, ElementwiseKernel>;
+using Operation = std::variant<Gemm, Convolution, Norm, Attention, Rope, ElementwiseKernel>;
 
 }  // namespace saccade::nn

@@ -53,6 +53,12 @@ Value Plan::make(int rows, int columns, bool fixed) {
   return {{buffer.get(), rows, columns, columns}, buffer, fixed};
 }
 
+Value Plan::make_pictures(Sides sides, int channels) {
+  Value value = make(batch_ * sides.area(), channels);
+  value.sides = sides;
+  return value;
+}
+
 Value Plan::slice(Value value, int first_column, int columns) const {
   value.data = static_cast<std::byte*>(value.data) + first_column * device_.number_bytes();
   value.columns = columns;
@@ -61,20 +67,20 @@ Value Plan::slice(Value value, int first_column, int columns) const {
 
 void Plan::append(const Operation& operation, bool fixed) { (fixed ? once_ : operations_).push_back(operation); }
 
-Value Plan::gemm(Gemm operation, bool fixed) {
-  Value out = make(operation.in.rows, operation.weight.rows, fixed);
-  operation.out = out;
-  if (!fixed) operation.quantised = cache_.quantised(device_, operation.weight);
-  append(operation, fixed);
+Value Plan::gemm(const Value& in, const Layer& layer, Activation activation) { return gemm(in, layer, {}, activation); }
+
+Value Plan::gemm(const Value& in, const Layer& layer, const Value& residual, Activation activation) {
+  const bool fixed = in.fixed && (residual.data == nullptr || residual.fixed);
+  Value out = make(in.rows, layer.weight.rows, fixed);
+  out.sides = in.sides;
+  append(product(in, layer, residual, out, activation), fixed);
   return out;
 }
 
-Value Plan::gemm(const Value& in, const Layer& layer, Activation activation) {
-  return gemm({in, layer.weight, layer.bias, {}, {}, activation}, in.fixed);
-}
-
-Value Plan::gemm(const Value& in, const Layer& layer, const Value& residual) {
-  return gemm({in, layer.weight, layer.bias, residual, {}}, in.fixed && residual.fixed);
+Gemm Plan::product(const Value& in, const Layer& layer, const Value& residual, const Value& out,
+                   Activation activation) {
+  const void* quantised = quantises_ && !out.fixed ? cache_.quantised(device_, layer.weight) : nullptr;
+  return {in, layer.weight, layer.bias, residual, out, activation, quantised};
 }
 
 Value Plan::norm(const Value& in, const Layer& layer, float epsilon, bool then_gelu) {
@@ -117,17 +123,28 @@ Value Plan::repeat(const Value& table) {
   return out;
 }
 
-Value Plan::im2col(const Value& in, int kernel, int step) {
-  Value out = make(in.rows / (step * step), in.columns * kernel * kernel);
-  append(Im2col{in, out, side_of(in), kernel, step});
+Value Plan::convolve(const Value& in, const Layer& layer, int kernel, int step, Activation activation,
+                     const Value& residual) {
+  if (kernel == 1 && step == 1) return gemm(in, layer, residual, activation);
+  const Value patches = make_pictures(sides_of(in).over(step), in.columns * kernel * kernel);
+  Value out = make_pictures(patches.sides, layer.weight.rows);
+  append(Convolution{{in, patches, sides_of(in), kernel, step}, product(patches, layer, residual, out, activation)});
   return out;
 }
 
 Value Plan::enlarge(const Value& in, const Value& detail) {
-  Value out = make(detail.rows, detail.columns);
-  append(Enlarge{in, detail, out, side_of(in)});
+  Value out = make_pictures(sides_of(detail), detail.columns);
+  append(Enlarge{in, detail, out, sides_of(in)});
   return out;
 }
+
+Tensor Plan::exported(const Value& in) {
+  const Tensor out{reserve_on_host<float>(in.rows * in.columns), in.rows, in.columns, in.columns};
+  append(Export{in, out});
+  return out;
+}
+
+Sides Plan::sides_of(const Value& value) const { return value.sides.area() > 0 ? value.sides : side_of(value); }
 
 int Plan::side_of(const Value& value) const { return static_cast<int>(std::lround(std::sqrt(value.rows / batch_))); }
 

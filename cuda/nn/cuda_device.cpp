@@ -1,6 +1,7 @@
 #include "cuda/nn/cuda_device.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 
 #include "cuda/context.hpp"
@@ -14,7 +15,8 @@ using namespace nn;
 /// A short GEMM fetches its own.
 Upcoming next_weights(std::span<const Operation> later, const Queue& queue) {
   for (const Operation& operation : later) {
-    const auto* gemm = std::get_if<Gemm>(&operation);
+    const auto* convolution = std::get_if<Convolution>(&operation);
+    const Gemm* gemm = convolution != nullptr ? &convolution->product : std::get_if<Gemm>(&operation);
     if (gemm != nullptr && !is_short(*gemm, queue)) return {{gemm->weight, gemm->bias}};
   }
   return {};
@@ -32,6 +34,10 @@ void queue_next(std::span<const Operation>& rest, const Queue& queue) {
     }
     if (is_short(*gemm, queue)) return queue_short_gemm(*gemm, queue);
     return queue_gemm(*gemm, next_weights(rest, queue), queue);
+  }
+  if (const auto* convolution = std::get_if<Convolution>(&operation)) {
+    queue_elementwise(convolution->patches, queue.chain);
+    return queue_gemm(convolution->product, next_weights(rest, queue), queue);
   }
   if (const auto* attention = std::get_if<Attention>(&operation)) return queue_attention(*attention, queue);
   if (const auto* norm = std::get_if<Norm>(&operation)) return queue_norm(*norm, queue);
@@ -60,7 +66,10 @@ class CudaDevice final : public Device {
   CudaDevice() {
     check(cudaGetDevice(&device_));
     check(cudaDeviceGetAttribute(&shared_bytes_, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_));
-    check(cudaDeviceGetAttribute(&generation_, cudaDevAttrComputeCapabilityMajor, device_));
+    int generation = 0;
+    check(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device_));
+    // The variable lets one card test and time the kernels that all the others run.
+    is_hopper_ = generation == 9 && std::getenv("SACCADE_PORTABLE_KERNELS") == nullptr;
   }
 
   ~CudaDevice() override { cudaStreamSynchronize(stream_.get()); }
@@ -99,7 +108,7 @@ class CudaDevice final : public Device {
   std::unique_ptr<Program> compile(std::vector<Operation> operations) override {
     const Context::Scope scope(context_);
     KernelChain chain;
-    const Queue queue{chain, scratch_.get(), multiprocessors(), shared_bytes_, generation_ == 9};
+    const Queue queue{chain, scratch_.get(), multiprocessors(), shared_bytes_, is_hopper_};
     for (std::span<const Operation> rest = operations; !rest.empty();) queue_next(rest, queue);
     return std::make_unique<CudaProgram>(chain.graph(), context_, stream_.get());
   }
@@ -110,7 +119,7 @@ class CudaDevice final : public Device {
   Context context_;
   int device_ = 0;
   int shared_bytes_ = 0;
-  int generation_ = 0;
+  bool is_hopper_ = false;
   OwnedStream stream_ = make_stream();
   DeviceArray<std::byte> scratch_ = make_device_array<std::byte>(Queue::scratch_bytes);
 };

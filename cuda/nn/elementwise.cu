@@ -5,11 +5,14 @@ namespace saccade::nn {
 
 template void queue_elementwise(const Copy&, cuda::KernelChain&);
 template void queue_elementwise(const Import&, cuda::KernelChain&);
+template void queue_elementwise(const Export&, cuda::KernelChain&);
 template void queue_elementwise(const Add&, cuda::KernelChain&);
 template void queue_elementwise(const Im2col&, cuda::KernelChain&);
-template void queue_elementwise(const Pool&, cuda::KernelChain&);
+template void queue_elementwise(const Pool<2>&, cuda::KernelChain&);
+template void queue_elementwise(const Pool<3>&, cuda::KernelChain&);
 template void queue_elementwise(const Enlarge&, cuda::KernelChain&);
 template void queue_elementwise(const Rope&, cuda::KernelChain&);
-template void queue_elementwise(const Depthwise&, cuda::KernelChain&);
+template void queue_elementwise(const Depthwise<3>&, cuda::KernelChain&);
+template void queue_elementwise(const Depthwise<7>&, cuda::KernelChain&);
 
 }  // namespace saccade::nn

@@ -23,9 +23,9 @@ endif()
 
 # The networks are one module, so that their dependencies reach nothing else.
 saccade_module(fovea)
-set(folders core/nn core/cpu/nn core/segmentation/sam2)
+set(folders core/nn core/cpu/nn core/segmentation/sam2 core/detection)
 if(SACCADE_HAS_CUDA)
-  list(APPEND folders cuda/nn cuda/segmentation)
+  list(APPEND folders cuda/nn cuda/segmentation cuda/detection)
   target_include_directories(saccade_fovea SYSTEM PRIVATE ${SACCADE_CUTLASS_INCLUDE_DIR})
 endif()
 foreach(folder IN LISTS folders)

@@ -14,7 +14,7 @@ namespace {
 using namespace nn;
 
 void run_operation(const ElementwiseKernel& kernel, ThreadPool& pool, std::span<FloatScratch> /*scratch*/) {
-  constexpr int piece = 4096;
+  const int piece = std::clamp(kernel.items / (4 * pool.threads()), 256, 4096);
   pool.for_each((kernel.items + piece - 1) / piece, [&](int index, int /*worker*/) {
     kernel.run_on_cpu(index * piece, std::min(kernel.items, (index + 1) * piece));
   });
@@ -63,9 +63,7 @@ class CpuProgram final : public Program {
       : operations_(std::move(operations)), workshop_(workshop) {
     workshop.wait();
     for (const Operation& operation : operations_) {
-      const auto* attention = std::get_if<Attention>(&operation);
-      if (attention == nullptr) continue;
-      for (FloatScratch& floats : workshop.scratch) floats.resize(std::max(floats.size(), scratch_floats(*attention)));
+      for (FloatScratch& floats : workshop.scratch) floats.resize(std::max(floats.size(), scratch_floats(operation)));
     }
   }
 

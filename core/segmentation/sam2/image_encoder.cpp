@@ -67,7 +67,7 @@ Value hiera_attention(Plan& plan, Value x, const std::string& name, const HieraB
   Value queries = plan.slice(all, 0, channels);
   if (block.pools) {
     const Value pooled = plan.make(all.rows / 4, 2 * channels);
-    plan.append(Pool{plan.slice(all, 0, 2 * channels), pooled, side});
+    plan.append(Pool<2>{plan.slice(all, 0, 2 * channels), pooled, side});
     x = plan.slice(pooled, 0, channels);
     queries = plan.slice(pooled, channels, channels);
   }
@@ -90,7 +90,8 @@ Value embed_patches(Plan& plan, const CropRequest* requests, int side) {
   plan.append(Crop{requests, pixels, side});
   const Value places =
       plan.table("patch places " + std::to_string(side), [&](Weights& weights) { return patch_places(weights, side); });
-  return plan.gemm(plan.im2col(pixels, 2, 1), plan.layer("patch embedding", patch_embedding), plan.repeat(places));
+  return plan.convolve(pixels, plan.layer("patch embedding", patch_embedding), 2, 1, Activation::none,
+                       plan.repeat(places));
 }
 
 /// The neck's view of a stage's output. The decoder's narrowing of the two finest is folded in.

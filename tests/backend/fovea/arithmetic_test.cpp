@@ -18,29 +18,95 @@ using namespace nn;
 class Arithmetic : public DeviceTest {};
 SACCADE_TEST_ON_BOTH_BACKENDS(Arithmetic);
 
-TEST_P(Arithmetic, AProductHasItsBiasAndItsResidualOrActivation) {
+TEST_P(Arithmetic, AProductHasItsBiasResidualAndActivation) {
   for (const auto& [rows, inputs, outputs] : {std::array{1, 256, 32},
                                               {9, 72, 16},
                                               {300, 96, 288},
                                               {130, 24, 1040},
                                               {8, 2048, 256},
                                               {13, 128, 48},
-                                              {3, 64, 16}}) {
+                                              {3, 64, 16},
+                                              {100, 256, 8}}) {
     const Matrix in = random_matrix(rows, inputs);
     const Matrix weight = random_matrix(outputs, inputs, 0.1F);
     const Matrix bias = random_matrix(1, outputs);
     const Matrix residual = random_matrix(rows, outputs);
-    for (const Activation activation : {Activation::none, Activation::relu, Activation::gelu}) {
-      const bool adds = activation == Activation::none;
+    using enum Activation;
+    for (const auto& variant : {std::pair(none, true), {relu, false}, {relu, true}, {gelu, false}}) {
+      const Activation activation = variant.first;
+      const bool adds = variant.second;
       const Tensor out = poisoned(rows, outputs);
       run(Gemm{put(in, 8), put(weight), put(bias), adds ? put(residual, 24) : Tensor{}, out, activation});
       expect_values(out, [&](int row, int column) {
         double sum = bias(0, column);
         for (int at = 0; at < in.columns; ++at) sum += double{in(row, at)} * weight(column, at);
-        if (adds) return sum + residual(row, column);
-        return activation == Activation::relu ? std::max(sum, 0.0) : exact_gelu(sum);
+        if (adds) sum += residual(row, column);
+        if (activation == none) return sum;
+        return activation == relu ? std::max(sum, 0.0) : exact_gelu(sum);
       });
     }
+  }
+}
+
+TEST_P(Arithmetic, AConvolutionGivesWhatItsTwoOperationsGiveApart) {
+  const Sides sides(31, 22);
+  const Tensor in = put(random_matrix(2 * sides.area(), 16), 8);
+  for (const auto& [kernel, step] : {std::array{3, 1}, {3, 2}, {1, 2}, {4, 1}}) {
+    const int rows = 2 * sides.over(step).area(), inputs = kernel * kernel * in.columns;
+    const Tensor weight = put(random_matrix(24, inputs, 0.1F)), bias = put(random_matrix(1, 24));
+    for (const Buffer& quantised : {Buffer(), device->quantise(weight)}) {
+      const auto fresh = [&, side = kernel, stride = step] {
+        const Tensor patches = poisoned(rows, inputs);
+        return Convolution{{in, patches, sides, side, stride},
+                           {patches, weight, bias, {}, poisoned(rows, 24), Activation::relu, quantised.get()}};
+      };
+      const Convolution apart = fresh(), together = fresh();
+      run(apart.patches, apart.product, together);
+      EXPECT_TRUE(get(together.product.out).values == get(apart.product.out).values) << kernel << " by " << step;
+    }
+  }
+}
+
+// The shapes reach each size of tile on a card of about 130 multiprocessors, and end within their last tiles.
+TEST_P(Arithmetic, AProductTakesOverTheNormBeforeIt) {
+  constexpr float epsilon = 1e-5F;
+  const bool folds = device->folds_norms();
+  for (const auto& [rows, inputs, outputs] : {std::array{5, 256, 32},
+                                              {70, 96, 40},
+                                              {4090, 72, 192},
+                                              {2100, 200, 1024},
+                                              {20001, 96, 288},
+                                              {4100, 384, 1152}}) {
+    if (!folds && rows > 100) break;
+    Matrix in = random_matrix(rows, inputs);
+    for (int at = 0; at < rows * inputs; ++at)
+      in.values[at] = (in.values[at] + 0.5F) * static_cast<float>(1 << at / inputs % 7);
+    const Affine norm{random_matrix(1, inputs), random_matrix(1, inputs)};
+    const Affine layer{random_matrix(outputs, inputs, 0.05F), random_matrix(1, outputs)};
+    const Affine folded = after_norm(norm, layer);
+    Matrix normed(rows, inputs);
+    Matrix divided(rows, inputs);
+    for (int row = 0; row < rows; ++row) {
+      double mean = 0, squares = 0;
+      for (int at = 0; at < inputs; ++at) mean += double{in(row, at)} / inputs;
+      for (int at = 0; at < inputs; ++at) squares += std::pow(in(row, at) - mean, 2);
+      const double scale = 1 / std::sqrt(squares / inputs + epsilon);
+      for (int at = 0; at < inputs; ++at) {
+        normed(row, at) = static_cast<float>((in(row, at) - mean) * scale * norm.weight(0, at) + norm.bias(0, at));
+        divided(row, at) = static_cast<float>(in(row, at) * scale);
+      }
+    }
+    const Tensor out = poisoned(rows, outputs);
+    run(Gemm{put(folds ? in : divided, 8),
+             put(folded.weight),
+             put(folded.bias),
+             {},
+             out,
+             Activation::none,
+             nullptr,
+             folds ? epsilon : 0});
+    const Matrix expected = applied(layer, normed);
+    expect_values(out, [&](int row, int column) { return double{expected(row, column)}; });
   }
 }
 
@@ -193,6 +259,8 @@ TEST_P(Arithmetic, AttentionOverWholePicturesOfEveryShapeInTheNetwork) {
                             {2, 4, 260, 130, 96, 96},
                             {3, 8, 9, 9, 32, 32},
                             {1, 8, 39, 39, 32, 32},
+                            {1, 8, 100, 203, 32, 32},
+                            {1, 8, 140, 140, 32, 32},
                             {2, 8, 8, 1024, 16, 16},
                             {2, 8, 300, 9, 16, 16},
                             {1, 8, 100, 39, 16, 16}}) {
