@@ -4,8 +4,8 @@ namespace saccade::cuda {
 namespace {
 
 /// Only code for sm_90 or later waits in follow_last_kernel(), and graphs hold such launches from CUDA 12.3 on.
-bool starts_early(const void* kernel, const Grid& grid) {
-  if (!grid.may_start_early || CUDART_VERSION < 12030) return false;
+bool starts_early(const void* kernel, const LaunchShape& shape) {
+  if (!shape.may_start_early || CUDART_VERSION < 12030) return false;
   cudaFuncAttributes compiled{};
   check(cudaFuncGetAttributes(&compiled, kernel));
   return compiled.ptxVersion >= 90;
@@ -31,26 +31,26 @@ KernelChain::KernelChain() {
   graph_.reset(graph);
 }
 
-void KernelChain::add_kernel(void* kernel, const Grid& grid, void** arguments) {
-  const auto shared_bytes = static_cast<unsigned>(grid.shared_bytes);
-  const bool is_early = starts_early(kernel, grid);
+void KernelChain::add_kernel(void* kernel, const LaunchShape& shape, void** arguments) {
+  const auto shared_bytes = static_cast<unsigned>(shape.shared_bytes);
+  const bool is_early = starts_early(kernel, shape);
   cudaLaunchAttribute manner{};
   if (is_early) {
     manner.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     manner.val.programmaticStreamSerializationAllowed = 1;
-  } else if (grid.is_cooperative) {
+  } else if (shape.is_cooperative) {
     manner.id = cudaLaunchAttributeCooperative;
     manner.val.cooperative = 1;
   }
   if (!graph_) {
-    const cudaLaunchConfig_t config{grid.blocks, grid.threads, shared_bytes, stream_, &manner, 1};
+    const cudaLaunchConfig_t config{shape.blocks, shape.threads, shared_bytes, stream_, &manner, 1};
     return check(cudaLaunchKernelExC(&config, kernel, arguments));
   }
-  const cudaKernelNodeParams node{kernel, grid.blocks, grid.threads, shared_bytes, arguments, nullptr};
+  const cudaKernelNodeParams node{kernel, shape.blocks, shape.threads, shared_bytes, arguments, nullptr};
   cudaGraphNode_t before = last_;
   check(cudaGraphAddKernelNode(&last_, graph_.get(), &before, before != nullptr && !is_early ? 1 : 0, &node));
   if (before != nullptr && is_early) join_early(graph_.get(), before, last_);
-  if (grid.is_cooperative) check(cudaGraphKernelNodeSetAttribute(last_, manner.id, &manner.val));
+  if (shape.is_cooperative) check(cudaGraphKernelNodeSetAttribute(last_, manner.id, &manner.val));
 }
 
 void KernelChain::signal(cudaEvent_t event) {

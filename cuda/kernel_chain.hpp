@@ -7,7 +7,7 @@
 namespace saccade::cuda {
 
 /// How a kernel is launched.
-struct Grid {
+struct LaunchShape {
   dim3 blocks;
   dim3 threads;
   int shared_bytes = 0;
@@ -24,9 +24,9 @@ class KernelChain {
   KernelChain();
 
   template <class... Arguments>
-  void add(void (*kernel)(Arguments...), const Grid& grid, std::type_identity_t<Arguments>... arguments) {
+  void add(void (*kernel)(Arguments...), const LaunchShape& shape, std::type_identity_t<Arguments>... arguments) {
     std::array<void*, sizeof...(Arguments)> pointers{&arguments...};
-    add_kernel(reinterpret_cast<void*>(kernel), grid, pointers.data());
+    add_kernel(reinterpret_cast<void*>(kernel), shape, pointers.data());
   }
 
   /// For a graph: records the event when the kernels so far have ended. The next ones do not wait for that.
@@ -35,7 +35,7 @@ class KernelChain {
   [[nodiscard]] OwnedGraph graph() const;
 
  private:
-  void add_kernel(void* kernel, const Grid& grid, void** arguments);
+  void add_kernel(void* kernel, const LaunchShape& shape, void** arguments);
 
   cudaStream_t stream_ = nullptr;
   Owned<cudaGraph_t, cudaGraphDestroy> graph_;

@@ -103,10 +103,7 @@ std::unique_ptr<detection::Detector> make_detector(std::span<const std::string> 
   }
   std::vector<std::unique_ptr<PlannedNetwork>> networks;
   for (const PublishedModel* model : models_for(classes)) networks.push_back(open_network(*model, classes, location));
-  Settings usable = settings;
-  if (settings.backend == Backend::automatic && !obstacle_on(resolve_backend(settings.backend)).empty())
-    usable.backend = Backend::cpu;
-  return std::make_unique<NetworkDetector>(std::move(networks), usable);
+  return std::make_unique<NetworkDetector>(std::move(networks), settings);
 }
 
 }  // namespace saccade
