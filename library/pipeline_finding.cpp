@@ -5,8 +5,9 @@
 namespace saccade {
 
 void Pipeline::find(const Frame& frame, std::vector<Track> carried, const std::optional<finding::Report>& report) {
-  const Box picture{0, 0, static_cast<float>(frame.image.width), static_cast<float>(frame.image.height)};
+  const Box picture = finding::picture_of(frame.image);
   std::vector<Box> drawn;
+  if (report) drawn.assign(report->drawn.begin(), report->drawn.end());
   for (const Observation& row : observations_) {
     carried.push_back({row.id, row.box(), row.confidence, row.state});
     if (row.geometry.kind() != TargetKind::marker && row.state != TrackState::lost && !is_found(row.id))

@@ -53,9 +53,7 @@ int close_batch(std::span<const batch::Job> list, std::span<const batch::Outcome
   const auto is_sparse = [&](const batch::Job& job) {
     return job.has_boxes() && runner.is_sparse(static_cast<int>(job.targets.size()));
   };
-  const auto is_spared = [&](const batch::Job& job) {
-    return spares_fovea(batch::spec_of(job, options), runner.backend());
-  };
+  const auto is_spared = [&](const batch::Job& job) { return spares_fovea(batch::spec_of(job, options)); };
   if (count(JobState::done) > 0) {
     print_message(
         "tracked " +
@@ -76,7 +74,7 @@ int run_batch(const BatchCommand& given) {
   }
   check_range("--jobs", given.at_once, 0, 1024);
   const std::vector<batch::Job> list =
-      batch::read_jobs(given.list, options.folder, print_warning, !options.shared.detections.empty());
+      batch::read_jobs(given.list, options.folder, print_warning, options.shared.finds());
   batch::check_styling(list, options);
   const batch::Runner runner(options, print_message, std::ranges::any_of(list, &batch::Job::has_boxes));
   batch::prepare_outputs(list, options, given.list);

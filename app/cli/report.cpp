@@ -100,7 +100,7 @@ void Report::close(const RecordOptions& record) {
   if (!pacing_.empty()) print_message(pacing_);
   int found = 0;
   for (const auto& [id, target] : summary.targets) {
-    if (document.targets.at(id).is_found) {
+    if (target.is_found) {
       ++found;
     } else {
       print_message(target_text(target));

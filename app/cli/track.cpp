@@ -21,7 +21,8 @@ constexpr const char* examples =
   saccade track match.mov --box ball=610,340,24,24@1:30 --end 2:00 --out ball.xml
   saccade track shop.mp4 --quad sign=120,80,410,95,400,260,115,240 --marker bolt=52,300 --out sign.nk
   saccade track street.mp4 --select --style blur --record anonymous.mp4 --out faces.csv
-  saccade track road.mp4 --detections det.txt --out cars.txt
+  saccade track street.mp4 --detect face --style blur --record safe.mp4
+  saccade track road.mp4 --detect car,truck --out cars.txt
   saccade track talk.mp4 --box 800,200,300,600 --style follow --aspect 9:16 --record tall.mp4
   saccade track throw.mp4 --box 40,300,24,24 --ruler 10,400,410,400=2m --fit y=parabola --measures m.csv
   saccade track camera:0 --select --style follow --record /dev/video10 --osc 127.0.0.1:9000
@@ -73,7 +74,7 @@ int run_track(const TrackOptions& options) try {
     if (!options.preview) window.reset();
     if (!spec.has_targets() && !project::is_project(spec.source) && spec.source != demo_source_name) {
       throw InputError(
-          "there is nothing to track: give --box X,Y,W,H, --point X,Y, --quad, --marker, --detections or --select");
+          "there is nothing to track: give --box X,Y,W,H, --point X,Y, --quad, --marker, --detect or --select");
     }
   });
   // Until now a signal has ended the program, which had nothing to keep and may have been in a long seek.

@@ -35,11 +35,12 @@ void print_notice(const workbench::Notice& notice) {
 workbench::Open first_request(const WindowCommand& options) {
   check_settings(options.spec.settings);
   RunSpec spec = options.to_spec();
-  const bool needs_source = !spec.targets.empty() || !spec.out.path.empty() || !spec.save.empty() || spec.records() ||
+  const bool needs_source = spec.has_targets() || !spec.out.path.empty() || !spec.save.empty() || spec.records() ||
                             spec.sends() || spec.start || spec.end || options.play || !spec.masks.empty() ||
-                            !spec.import.empty() || spec.styling || spec.measures_anything();
+                            spec.styling || spec.measures_anything();
   if (spec.source.empty() && needs_source) throw InputError("those options need a SOURCE (see --help)");
-  if (options.play && options.truth.empty() && spec.targets.empty() && !spec.start && spec.source == demo_source_name)
+  if (options.play && options.truth.empty() && spec.targets.empty() && !spec.finds() && !spec.start &&
+      spec.source == demo_source_name)
     spec.targets = demo_targets(0);
   if (spec.source.empty() && !options.truth.empty()) throw InputError("--truth needs a SOURCE (see --help)");
   return {.spec = spec, .play = options.play, .truth = options.truth};

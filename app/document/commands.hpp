@@ -112,7 +112,17 @@ struct Detect {
   int every = 1;  ///< So many frames after one with detections, the detector has run again, even if it saw nothing.
   std::optional<float> min_score{};
   std::vector<std::pair<int, Detection>> rows{};  ///< By frame.
-  bool is_eager = false;                          ///< Targets have rows on probation too.
+  bool is_eager = false;                          ///< It is for a cover, so a glimpse makes a target.
+  std::vector<int> blank{};  ///< The frames on which the detector of a Find saw nothing. They count as rows.
+};
+
+/// From here on, the Follows that find run the detector themselves, and earlier detections are forgotten. On a source
+/// that cannot seek, every step forwards finds. Unless the source is live, what the detector says is logged as Detects,
+/// so that a replay needs no model. Set the styling first, since a cover believes more.
+struct Find {
+  std::vector<std::string> classes;
+  std::optional<int> every{};  ///< The detector runs on one frame in so many. The executor fills it in.
+  std::optional<float> min_score{};
 };
 
 struct SetStyling {
@@ -135,7 +145,7 @@ struct Tick {
 struct Restart {};
 
 using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange, Follow,
-                             Restart, Select, UseFovea, Import, SetStyling, Tick, SetMeasuring, Detect>;
+                             Restart, Select, UseFovea, Import, SetStyling, Tick, SetMeasuring, Detect, Find>;
 
 /// What tracks every target through the frames: forwards, backwards from where it starts, which may be as late as
 /// `end`, and back over all of it.

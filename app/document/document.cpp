@@ -16,7 +16,7 @@ float keyframe_side(const Target& target, int frame) {
 Observation Target::observation_at(int frame) const {
   Observation row = *rows.find(frame);
   row.name = name;
-  row.keyframe_side = keyframe_side(*this, frame);
+  row.keyframe_side = is_found ? 0 : keyframe_side(*this, frame);  // Detections keep the size true.
   row.is_found = is_found;
   return row;
 }

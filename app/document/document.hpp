@@ -69,6 +69,9 @@ struct Range {
 
 using CameraLog = FrameMap<CameraFrame>;
 
+/// Whether a detector finds targets as the frames come, and if so whether it has reported.
+enum class Watch : std::uint8_t { none, starting, running };
+
 /// What the commands of a project have led to. Copies are cheap.
 struct Document {
   std::map<TargetId, Target> targets;
@@ -80,7 +83,10 @@ struct Document {
   Schedule schedule = Schedule::every_frame;  ///< Of the fovea.
   Styling styling{};
   std::set<std::pair<TargetId, Range>> ticked{};  ///< The spans that the person has looked at.
+  Watch watch = Watch::none;                      ///< It is not saved.
 
+  /// Whether a picture would show those whom the detector is yet to find for a cover.
+  [[nodiscard]] bool lacks_covers() const { return watch == Watch::starting && styling.hides_new_targets(); }
   /// Whether the fovea runs, but not on every frame for every box.
   [[nodiscard]] bool is_sparse() const;
   /// Whether it has max_targets that are not found ones.

@@ -79,7 +79,7 @@ std::vector<ReviewSpan> review_of(const Document& document, int source_last) {
 
 const Effect* cover_without_place(const Document& document, int frame) {
   for (const auto& [id, target] : document.targets) {
-    if (document.styling.hides(id) && !target.rows.find(frame) && !target.absent_at(frame))
+    if (!target.is_found && document.styling.hides(id) && !target.rows.find(frame) && !target.absent_at(frame))
       return &document.styling.effect_of(id);
   }
   return nullptr;

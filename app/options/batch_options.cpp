@@ -7,7 +7,6 @@ void BatchOptions::add_to(const Command& command) {
   add_both_ways_option(command, track_.spec);
   command.option("--detections", "FOLDER", track_.spec.detections,
                  "Find targets by STEM.txt there, in MOT's format; JOBS may then list sources alone");
-  add_min_score_option(command, track_.spec);
   command.choice("--record", own_.recording, {{"mp4", ".mp4"}, {"mov", ".mov"}, {"mkv", ".mkv"}},
                  "Also write a video, as recordings/STEM.mp4 or the like");
   command.flag("--review", own_.review, "Also write the spans in which a hidden target may show, as reviews/STEM.csv");

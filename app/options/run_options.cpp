@@ -10,6 +10,7 @@
 #include "io/table.hpp"
 #include "io/text.hpp"
 #include "options/output_names.hpp"
+#include "run/detectors.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -43,6 +44,24 @@ void add_source_options(const Command& command, RunSpec& options) {
       "The size to ask of a camera; 'saccade info' lists them");
   command.choice("--decoder", source.decoder, {{"cpu", Decoder::cpu}, {"nvdec", Decoder::nvdec}},
                  "What decodes a video (cpu); nvdec keeps the frames on the GPU");
+}
+
+void add_detect_options(const Command& command, RunSpec& spec) {
+  command.parsed(
+      "--detect", "CLASS,CLASS", [&](const std::string& list) { spec.detect = parse_classes(list); },
+      "Find and follow every face, person, car or other of COCO's classes");
+  command.parsed(
+      "--detect-every", "N",
+      [&](const std::string& text) {
+        constexpr int most = 60;
+        spec.detect_every = number<int>(text);
+        if (spec.detect_every < 1 || spec.detect_every > most)
+          throw InputError(fmt::format("'{}' is not a whole number from 1 to {}", text, most));
+      },
+      "Run the detector on one frame in this many (3 to 10 times a second)");
+  command.parsed(
+      "--min-score", "SCORE", [&](const std::string& text) { spec.min_score = number_in(text, "the score"); },
+      "What a detection needs to start a target (set by the detector's scores; 0.5 if the style hides)");
 }
 
 std::vector<CsvColumn> parse_columns(std::string_view names) {
@@ -102,9 +121,14 @@ void add_record_options(const Command& command, RunOptions& options) {
 RunSpec RunOptions::to_spec() const {
   if (spec.both_ways && spec.one_way)
     throw OptionError("give ", Option{"--both-ways"}, " or ", Option{"--one-way"}, ", not both");
-  if (spec.min_score && spec.detections.empty())
-    throw OptionError(Option{"--min-score"}, " needs ", Option{"--detections"});
+  if (!spec.detect.empty() && !spec.detections.empty())
+    throw OptionError("give ", Option{"--detect"}, " or ", Option{"--detections"}, ", not both");
+  if (spec.min_score && !spec.finds())
+    throw OptionError(Option{"--min-score"}, " needs ", Option{"--detections"}, " or ", Option{"--detect"});
+  if (spec.detect_every && spec.detect.empty())
+    throw OptionError(Option{"--detect-every"}, " needs ", Option{"--detect"});
   RunSpec whole = spec;
+  whole.styling_point = style.point();
   if (!style.empty()) whole.styling = std::bind_front(&StyleOptions::applied_to, style);
   whole.styling_needs_masks = style.masks_needed_by(spec.targets);
   whole.styling_hides = style.hides();
@@ -174,19 +198,12 @@ void add_both_ways_option(const Command& command, RunSpec& spec) {
   command.flag("--one-way", spec.one_way, "Do not, although the style hides and the source is a file");
 }
 
-void add_min_score_option(const Command& command, RunSpec& spec) {
-  command.parsed(
-      "--min-score", "SCORE", [&](const std::string& text) { spec.min_score = number_in(text, "the score"); },
-      "What a detection needs to start a target (set by the detector's scores; 0.5 if the style hides)");
-}
-
 void add_track_options(const Command& command, RunOptions& options) {
   add_run_options(command, options);
   command.flag("--continue", options.spec.track_on, "Track the imported targets through their gaps and to the end");
   add_both_ways_option(command, options.spec);
   command.option("--detections", "FILE", options.spec.detections,
                  "Start and end targets by a detector's output, in MOT's format");
-  add_min_score_option(command, options.spec);
 }
 
 void add_run_options(const Command& command, RunOptions& all) {
@@ -214,6 +231,7 @@ void add_run_options(const Command& command, RunOptions& all) {
       [add_target](const std::string& text) { add_target(parse_target(text, TargetKind::marker)); },
       "Likewise, one spot on a surface, such as a knee");
   command.option("--import", "FILE", options.import, "Take targets and their rows from CSV, MOT, CVAT or ground truth");
+  add_detect_options(command, options);
   add_source_options(command.group("Source"), options);
   add_output_options(command.group("Tracks"), options);
   add_record_options(command.group("Recording"), all);

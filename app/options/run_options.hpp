@@ -25,7 +25,6 @@ void add_model_option(const Command& command, ModelLocation& model);
 void add_settings_options(const Command& command, Settings& settings, FoveaOptions& fovea);
 
 void add_both_ways_option(const Command& command, RunSpec& spec);
-void add_min_score_option(const Command& command, RunSpec& spec);
 
 /// SOURCE, the options for it and for the targets and outputs, and those of add_settings_options.
 void add_run_options(const Command& command, RunOptions& options);

@@ -37,6 +37,14 @@ void spare(std::string_view list, bool listed, Styling& styling, const TargetNam
       styling.own.erase(id);  // A project may have spared it.
     }
   }
+  if (!listed) return;
+  for (const TargetId id : named) styling.own[id] = usual_effect(RecordStyle::clean);  // It may be yet to be found.
+}
+
+/// Its frame tells it from a list of ids.
+bool is_point(std::string_view text) {
+  const std::string_view place = text.substr(0, text.find('@'));
+  return place != text && place.find_first_not_of("0123456789.,; ") == std::string_view::npos;
 }
 
 float number_from(std::string_view text, float least, float most) {
@@ -52,7 +60,10 @@ void StyleOptions::add_to(const Command& command) {
   using Text = const std::string&;
   const auto add = [&](const char* option, const char* value, Suits suits, const char* help,
                        void (*apply)(Text, Styling&, const TargetNames&)) {
-    const auto keep = [=, this](Text text) { changes_.push_back({option, suits, std::bind_front(apply, text)}); };
+    const auto keep = [=, this](Text text) {
+      changes_.push_back({option, suits, std::bind_front(apply, text)});
+      if (suits == marks_targets && is_point(text)) (point_ = parse_point(text))->name = text;
+    };
     command.parsed(option, value, keep, help);
   };
   const auto add_flag = [&](const char* option, Suits suits, const char* help, const Apply& apply) {
@@ -112,7 +123,7 @@ void StyleOptions::add_to(const Command& command) {
            [](Styling& styling, auto&) { styling.effect.with_trail = false; });
   add("--only", "NAMES", marks_targets, "The targets that get the style, by names or ids with commas between",
       [](Text text, Styling& styling, auto& targets) { spare(text, false, styling, targets); });
-  add("--except", "NAMES", marks_targets, "The targets that do not",
+  add("--except", "NAMES", marks_targets, "The targets that do not; X,Y@POSITION is the found one at that point",
       [](Text text, Styling& styling, auto& targets) { spare(text, true, styling, targets); });
   add_flag("--invert", takes_shape, "Swap the targets with everything else",
            [](Styling& styling, auto&) { styling.invert = true; });

@@ -21,6 +21,9 @@ class StyleOptions {
   /// Whether the style that it chooses, if any, hides targets.
   [[nodiscard]] std::optional<bool> hides() const;
 
+  /// The point, such as "610,340@120", by which --only or --except names a target.
+  [[nodiscard]] const std::optional<TargetRequest>& point() const { return point_; }
+
   /// The option that asks for masks, if one does. A quad is its own outline.
   [[nodiscard]] Message masks_needed_by(std::span<const TargetRequest> targets) const;
 
@@ -40,6 +43,7 @@ class StyleOptions {
 
   std::optional<RecordStyle> style_;
   std::optional<Shape> shape_;
+  std::optional<TargetRequest> point_;
   std::vector<Change> changes_;
 };
 

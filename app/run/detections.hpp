@@ -6,18 +6,22 @@
 // Planning a run whose targets come from detections, and so are known only once it has tracked them.
 namespace saccade {
 
+/// Throws InputError if the spec cannot find targets, or a model is missing.
+void check_finding(const RunSpec& spec);
+
 /// The spec's file, which must suit the source. Throws InputError.
 [[nodiscard]] DetectionTable read_detections(const RunSpec& spec, project::FrameStore& frames);
 
-/// A cover must rather hide too much than too little, so it takes every plausible detection unless the spec says.
 [[nodiscard]] std::vector<project::Command> detect_commands(const DetectionTable& table, const RunSpec& spec,
                                                             const Styling& styling);
 
-/// Whether `--fovea auto` does without it. Detections correct the boxes as well as it does, and on the CPU it would
-/// take most of the time.
-[[nodiscard]] bool spares_fovea(const RunSpec& spec, Backend backend);
+/// Whether `--fovea auto` does without it. Detections correct the boxes as well as it does, and it would take
+/// most of the time.
+[[nodiscard]] bool spares_fovea(const RunSpec& spec);
 
-/// As styling_for(), where options may also name these classes, and any id.
-[[nodiscard]] Styling styling_with(std::span<const std::string> classes, const RunSpec& spec, TargetNames targets);
+/// As styling_for(), where options may also name these classes, and any id. If it `is_final`, no later
+/// styling will know the found targets, so one that needs to is refused.
+[[nodiscard]] Styling styling_with(std::span<const std::string> classes, const RunSpec& spec, TargetNames targets,
+                                   bool is_final = false);
 
 }  // namespace saccade

@@ -61,7 +61,10 @@ Executor::Executor(Project project, ExecutorOptions options)
 }
 
 void Executor::apply(const Command& command, FrameStore& frames) {
-  if (!is_command<Follow>(command)) stop_finding();
+  const bool spares_targets = is_command<Follow>(command) || is_command<SetStyling>(command) ||
+                              is_command<Tick>(command) || is_command<SetMeasuring>(command) ||
+                              is_command<Rename>(command);
+  if (!spares_targets) stop_finding();
   std::visit(
       [&](const auto& alternative) {
         if constexpr (requires { run(alternative, frames); }) {
@@ -71,10 +74,14 @@ void Executor::apply(const Command& command, FrameStore& frames) {
         }
       },
       command);
-  if (!is_command<Follow>(command) && !is_command<UseFovea>(command)) log(command);
+  if (!is_command<Follow>(command) && !is_command<UseFovea>(command) && !is_command<Find>(command)) log(command);
 }
 
 bool Executor::follow(Follow run, FrameStore& frames, const std::function<bool()>& keep_going) {
+  if (run.mode == Follow::Mode::find && run.from == run.to) {  // A single picture has no step.
+    log(run);
+    start_finding(run.from, frames);
+  }
   while (const std::optional<Follow> work = first_work(run)) {
     if (!keep_going()) return false;
     run.from = work->to;
@@ -104,6 +111,9 @@ std::optional<Follow> Executor::first_work(const Follow& run) const {
 
 bool Executor::step(const Follow& step, const Frame& next, FrameStore& frames, const std::optional<Frame>& upcoming) {
   if (step.mode == Follow::Mode::find) return find(step, next, frames, upcoming);
+  if (document().watch != Watch::none && step.mode == Follow::Mode::fill && !step.target && step.direction() > 0 &&
+      frames.holds(step.from) && !frames.kept_after(step.to))
+    return find({step.from, step.to, {}, Follow::Mode::find}, next, frames, upcoming);
   const std::vector<TargetId> ids = takers(step);
   if (ids.empty()) return false;
   stop_finding();
@@ -138,6 +148,11 @@ bool Executor::step(const Follow& step, const Frame& next, FrameStore& frames, c
 void Executor::forget_rows_before(int frame) {
   for (auto& [id, target] : project_.document.targets)
     target.rows.erase(target.keyframes.rbegin()->first + 1, frame - 1);
+  std::erase_if(project_.document.targets, [&](const auto& entry) {
+    const auto [last, kind] = *entry.second.keyframes.rbegin();
+    return entry.second.is_found && kind == Keyframe::absent && last < frame - Finder::longest_hindsight;
+  });
+  std::erase_if(project_.commands, is_command<Detect>);
 }
 
 PackedMask Executor::close_up(const Frame& frame, const Observation& row) {
@@ -147,6 +162,7 @@ PackedMask Executor::close_up(const Frame& frame, const Observation& row) {
 
 void Executor::restart_on(Backend backend) {
   settings_.backend = backend;
+  reporter_.rest();
   run(Restart{});
   log(Restart{});
 }
@@ -220,7 +236,7 @@ void Executor::run(const SetStyling& command) {
 void Executor::run(const Import& command) {
   editor_.apply(command);
   release(command.target);
-  next_id_ = std::max(next_id_, command.target + 1);
+  reserve(command.target);
 }
 
 void Executor::run(const SetRange& command) {
@@ -242,7 +258,7 @@ Frame Executor::keyframe_picture(int frame, const std::string& subject, FrameSto
 void Executor::place(const Place& place, const Frame& frame, const std::optional<Prompt>& prompt) {
   editor_.place(place, frame.time_s, prompt);
   release(place.target);
-  next_id_ = std::max(next_id_, place.target + 1);
+  reserve(place.target);
 }
 
 std::unique_ptr<Pipeline> Executor::make_pipeline() const {
@@ -253,7 +269,7 @@ std::unique_ptr<Pipeline> Executor::make_pipeline() const {
 
 void Executor::replace_pipelines() {
   groups_.clear();
-  drawn_.reset();
+  forget_finding();
   close_ups_.emplace(settings_, options_.model, options_.progress);
   while (groups_.size() < group_count) groups_.emplace_back([this] { return make_pipeline(); });
 }

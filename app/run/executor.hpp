@@ -6,6 +6,7 @@
 #include "run/close_ups.hpp"
 #include "run/finder.hpp"
 #include "run/frame_store.hpp"
+#include "run/reporter.hpp"
 #include "run/target_group.hpp"
 
 namespace saccade::project {
@@ -19,6 +20,7 @@ struct ExecutorOptions {
   double live_fps = 0;
   Ablation ablation{};
   segmentation::Progress progress{};
+  std::function<std::unique_ptr<detection::Detector>()> detector{};  ///< As RunSpec's.
 };
 
 /// Carries out commands on a project and logs them. Every row that the program or `saccade.track` makes comes through
@@ -52,7 +54,10 @@ class Executor {
   void prepare(const Follow& step, FrameStore& frames) { enlist(takers(step), step, frames); }
   /// Makes now the pipeline that the first target will need.
   void warm_up() { static_cast<void>(pipeline_on(0)); }
-  /// Frees the rows between each target's last keyframe and this frame, for a pass that will not come back to them.
+  /// Found targets get ids after this one, which a target that is yet to be placed will have.
+  void reserve(TargetId id) { next_id_ = std::max(next_id_, id + 1); }
+  /// Frees the rows between each target's last keyframe and this frame, and the found targets that have long
+  /// ended with their detections, for a pass that will not come back to them.
   void forget_rows_before(int frame);
 
   /// What a Select would outline. It changes nothing.
@@ -70,7 +75,8 @@ class Executor {
 
   /// How many later steps may still correct a row.
   [[nodiscard]] int frames_of_hindsight() const {
-    return document().is_sparse() && options_.live_fps == 0 ? segmentation::hindsight_frames : 0;
+    return std::max(document().is_sparse() && options_.live_fps == 0 ? segmentation::hindsight_frames : 0,
+                    lag_of_finding_);
   }
 
   /// The group whose last step found `target` on `frame`, if there still is one.
@@ -96,7 +102,8 @@ class Executor {
   }
   void run(const Tune& tune);
   void run(const Import& command);
-  void run(const Detect& command) { finder_.add(command); }
+  void run(const Detect& command) { reporter_.add(command); }
+  void run(Find command, FrameStore& frames);
   void run(const SetRange& command);
   void run(const SetMeasuring& command) { editor_.apply(command); }
   void run(const SetStyling& command);
@@ -130,8 +137,11 @@ class Executor {
   bool mend(TargetId id, const Follow& step, const Observation& row);
   bool meet(TargetId id, const Follow& step, const Observation& row);
   bool find(const Follow& step, const Frame& next, FrameStore& frames, const std::optional<Frame>& upcoming);
-  void start_finding(const Follow& step, FrameStore& frames);
+  void start_finding(int frame, FrameStore& frames);
+  [[nodiscard]] std::optional<finding::Report> report_on(const Frame& frame, bool is_first, FrameStore& frames);
+  void store_found(const Frame& frame, FrameStore& frames);
   void stop_finding();
+  void forget_finding();
   void release(std::optional<TargetId> id);
   void log(const Command& command);
 
@@ -145,9 +155,11 @@ class Executor {
   std::optional<CloseUps> close_ups_;
   /// The rows with which each target's mend would replace sure ones, held back until it has proved itself.
   std::map<TargetId, std::map<int, Observation>> proposals_;
-  Finder finder_;
-  /// While the last group is finding targets, these are all the others. Any other command ends that.
-  std::optional<std::vector<TargetId>> drawn_;
+  Reporter reporter_;
+  /// While the last group is finding targets. A command that may change a target ends that.
+  std::optional<Finder> finder_;
+  std::vector<TargetId> drawn_;  ///< Meanwhile, all the other targets.
+  int lag_of_finding_ = 0;       ///< On a source that cannot seek.
   TargetId next_id_ = 0;
   std::uint64_t revision_ = 0;
 };

@@ -7,9 +7,6 @@
 namespace saccade::project {
 namespace {
 
-/// Reading this far is quicker than a seek, which decodes from the keyframe before.
-constexpr int longest_read_ahead = 16;
-
 int frames_to_keep(const SourceInfo& info) {
   constexpr std::int64_t budget_pixels = 64'000'000;
   return static_cast<int>(std::clamp<std::int64_t>(budget_pixels / std::max(info.width * info.height, 1), 4, 96));

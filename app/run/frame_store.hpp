@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 
 #include "formats/arguments.hpp"
@@ -15,6 +16,9 @@ namespace saccade::project {
 /// forwards, and lets a selection on a live source reach back to the frame that the person saw.
 class FrameStore {
  public:
+  /// Reading this far is quicker than a seek, which decodes from the keyframe before.
+  static constexpr int longest_read_ahead = 16;
+
   explicit FrameStore(std::unique_ptr<Source> source);
 
   /// Empty past the end, and for a frame of a live source that is no longer or not yet kept.
@@ -32,8 +36,15 @@ class FrameStore {
   /// Of a live source: the first frame still kept that comes after `index`.
   [[nodiscard]] std::optional<Frame> kept_after(int index) const;
 
+  [[nodiscard]] bool holds(int index) const { return kept(index) != nullptr; }
+
   /// Of a file that something else has read: goes back to its start.
   void forget();
+
+  /// For a frame that something else has read from a source that cannot seek, as it does all of them.
+  void keep(Frame frame);
+  /// From now on it keeps so many frames before any that is at most `longest_read_ahead` from the newest.
+  void keep_behind(int count) { capacity_ = std::max(capacity_, count + longest_read_ahead + 1); }
 
   /// Keeps one frame, however old, until the next call.
   void pin(const Frame& frame) { pinned_ = frame; }
@@ -43,7 +54,6 @@ class FrameStore {
  private:
   [[nodiscard]] const Frame* kept(int index) const;
   void read_through(int last);
-  void keep(Frame frame);
 
   std::unique_ptr<Source> source_;
   SourceInfo info_;

@@ -28,7 +28,7 @@ void check_receivers(const RunSpec& spec) {
 
 std::vector<std::filesystem::path> output_files(const RunSpec& spec, std::span<const TargetId> targets) {
   TrackFileOptions tracks = spec.out;
-  tracks.several_targets = targets.size() > 1 || !spec.detections.empty();
+  tracks.several_targets = targets.size() > 1 || spec.finds();
   std::vector<std::filesystem::path> files;
   if (!tracks.path.empty()) files = track_files(tracks, targets);
   files.insert(files.end(), {spec.record.path, spec.record.review, spec.save, spec.measures.measures,

@@ -34,7 +34,8 @@ class Planner {
     // A velocity depends on the rows after it, so it is drawn once all are tracked.
     const bool draws = plan_.measuring.drawing.any() && spec_.records();
     plan_.is_single_pass = !spec_.is_interactive && !replays_ && spec_.import.empty() && !plan_.both_ways && !draws &&
-                           corrected_.empty() && !plan_.finds;
+                           corrected_.empty() && !(plan_.finds && source_.seekable);
+    if (!spec_.detect.empty()) add(project::Find{spec_.detect, spec_.detect_every, spec_.min_score});
     if (!plan_.is_single_pass) plan_tracking();
     return std::move(plan_);
   }
@@ -62,7 +63,7 @@ class Planner {
     if (replays_ && !spec_.is_interactive) return check_fovea_of_replay(backend);
     // In the window a project keeps its own choice, unless the person has made another.
     if (replays_ && spec_.fovea.mode == FoveaMode::automatic && (need.is_output || project_.document.fovea)) return;
-    const bool on = !plan_.only_converts && !has_no_use && !spares_fovea(spec_, backend) &&
+    const bool on = !plan_.only_converts && !has_no_use && !spares_fovea(spec_) &&
                     choose_model(spec_.fovea, backend, need, keep_notice()) != nullptr;
     const Schedule schedule = choose_schedule(spec_.fovea.mode, backend, spec_.need_of_outputs());
     if (on != project_.document.fovea || (on && schedule != project_.document.schedule))
@@ -107,10 +108,11 @@ class Planner {
   }
 
   void gather_detections() {
-    plan_.finds = !spec_.detections.empty();
+    plan_.finds = spec_.finds();
     if (!plan_.finds) return;
-    detections_ = read_detections(spec_, frames_);
-    plan_.classes = classes_of(detections_);
+    check_finding(spec_);
+    if (spec_.detect.empty()) detections_ = read_detections(spec_, frames_);
+    plan_.classes = spec_.detect.empty() ? classes_of(detections_) : spec_.detect;
     plan_.kinds.insert(TargetKind::box);
   }
 
@@ -154,8 +156,9 @@ class Planner {
 
   void plan_styling() {
     const Styling& stored = project_.document.styling;
-    const Styling& styling = plan_.styling =
-        plan_.finds ? styling_with(plan_.classes, spec_, plan_.targets) : styling_for(spec_, stored, plan_.targets);
+    const bool is_final = spec_.is_interactive || !source_.seekable;
+    const Styling& styling = plan_.styling = plan_.finds ? styling_with(plan_.classes, spec_, plan_.targets, is_final)
+                                                         : styling_for(spec_, stored, plan_.targets);
     if (styling != stored) add(project::SetStyling{styling});
     if (!plan_.finds) check_styling(spec_, styling, plan_.targets);
   }
@@ -209,7 +212,7 @@ class Planner {
     if (plan_.finds) {
       std::ranges::move(detect_commands(detections_, spec_, plan_.styling), std::back_inserter(plan_.commands));
       if (frames.first > 0) add(Follow{0, frames.first});
-      if (frames.first < frames.last) add(Follow{frames.first, frames.last, {}, Follow::Mode::find});
+      add(Follow{frames.first, frames.last, {}, Follow::Mode::find});
     } else {
       add(forwards);
     }

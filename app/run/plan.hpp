@@ -25,7 +25,7 @@ struct Plan {
   bool only_converts = false;  ///< It only takes imported rows to the outputs.
   /// Whether detections add targets. Until they are tracked, `targets` lacks them and `styling` cannot spare them.
   bool finds = false;
-  std::vector<std::string> classes;  ///< Of the detections.
+  std::vector<std::string> classes;  ///< Of the detections, or those to detect.
 
   /// For RunSpec::inform, once nothing can refuse the run any more.
   std::vector<Message> notices;

@@ -64,20 +64,26 @@ Run::Run(RunSpec spec, project::LoadedProject loaded, const OnOpen& on_open)
       stored_(checked_for_replay(loaded, spec_)),
       frames_(std::move(loaded.source)),
       clip_(frames_.source(), spec_.start.value_or(Position{}), spec_.end),
-      executor_(blank_like(stored_, loaded.backend, source().info()),
-                {loaded.backend, spec_.settings.threads, spec_.warn, spec_.fovea.model, live_fps_of(source().info()),
-                 spec_.ablation}) {
+      executor_(blank_like(stored_, loaded.backend, source().info()), {loaded.backend,
+                                                                       spec_.settings.threads,
+                                                                       spec_.warn,
+                                                                       spec_.fovea.model,
+                                                                       live_fps_of(source().info()),
+                                                                       spec_.ablation,
+                                                                       {},
+                                                                       spec_.detector}) {
   if (on_open) on_open(spec_, clip_);
   if (spec_.source == demo_source_name && !spec_.has_targets()) {
     spec_.targets = demo_targets(*clip_.first_frame());
   }
-  if ((!spec_.import.empty() || !spec_.detections.empty()) && source().info().seekable)
+  if ((!spec_.import.empty() || spec_.finds()) && source().info().seekable)
     frames_.forget();  // The clip may have moved the source.
   plan_ = plan_run(spec_, stored_, loaded.backend, frames_);
   check_against_clip();
   claims_ = claim_outputs(spec_, source().info().name, plan_.styling, plan_.ids());
   if (plan_.is_single_pass) {
     for (const project::Command& command : plan_.commands) executor_.apply(command, frames_);
+    for (const PlannedTarget& target : plan_.waiting) executor_.reserve(target.id);
     executor_.warm_up();
   }
   open_sinks();
@@ -223,6 +229,7 @@ void Run::track_and_feed(const RunProgress& progress) {
     while (const std::optional<Frame> frame = clip_.next(keep_going)) {
       const int index = project::number_of(*frame);
       frames_.pin(*frame);
+      if (plan_.finds) frames_.keep(*frame);
       const auto before = std::chrono::steady_clock::now();
       executor_.step({index - 1, index}, *frame, frames_, source().upcoming());
       tracking_s_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count();

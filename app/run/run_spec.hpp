@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/detection/detector.hpp"
 #include "core/tracking/inspection.hpp"
 #include "formats/measure_arguments.hpp"
 #include "formats/track_writer.hpp"
@@ -28,8 +29,11 @@ struct RunSpec {
   std::filesystem::path import{};  ///< A track file, whose targets get their ids before `targets` do.
   std::vector<TargetRequest> targets{};
   std::filesystem::path detections{};  ///< In MOT's format. The targets that they start get the ids after those.
-  std::optional<float> min_score{};    ///< What a detection needs to start a target.
-  bool track_on = false;               ///< The imported targets are tracked too.
+  std::vector<std::string> detect{};   ///< Or the classes that our own detector is to find.
+  std::optional<int> detect_every{};
+  std::function<std::unique_ptr<detection::Detector>()> detector{};  ///< In place of the models for those classes.
+  std::optional<float> min_score{};                                  ///< What a detection needs to start a target.
+  bool track_on = false;                                             ///< The imported targets are tracked too.
   bool both_ways = false;
   bool one_way = false;  ///< A cover on a file is otherwise tracked both ways.
 
@@ -37,6 +41,8 @@ struct RunSpec {
   StylingChange styling{};
   Message styling_needs_masks{};        ///< The option of the styling that does, if any.
   std::optional<bool> styling_hides{};  ///< Whether it hides new targets, if it chooses a style.
+  /// A point by which the styling names the target that is there. Its name is the text that gave it.
+  std::optional<TargetRequest> styling_point{};
   MeasureChange measuring{};
   std::filesystem::path lens{};  ///< The file that `measuring` reads, if any.
   TrackFileOptions out{};
@@ -72,7 +78,8 @@ struct RunSpec {
     return both_ways || (covers && !one_way && !is_interactive);
   }
 
-  [[nodiscard]] bool has_targets() const { return !targets.empty() || !import.empty() || !detections.empty(); }
+  [[nodiscard]] bool finds() const { return !detections.empty() || !detect.empty(); }
+  [[nodiscard]] bool has_targets() const { return !targets.empty() || !import.empty() || finds(); }
 
   [[nodiscard]] bool measures_anything() const { return measuring || !measures.empty(); }
 

@@ -22,14 +22,8 @@ Box box_between(const Box& from, const Box& to, float share) {
 
 /// The part in the picture, or else a pixel at its edge, so that the box can start a target.
 Box kept_in(const Box& box, const Box& picture) {
-  const float left = std::clamp(box.x, 0.0F, picture.width - 1), top = std::clamp(box.y, 0.0F, picture.height - 1);
-  return {left, top, std::max(std::min(box.x + box.width, picture.width) - left, 1.0F),
-          std::max(std::min(box.y + box.height, picture.height) - top, 1.0F)};
-}
-
-bool is_at_edge(const Box& box, const Box& picture) {
-  const Box near = box_at(centre_of(box), 1.2F * box.width, 1.2F * box.height);
-  return shared_area(near, picture) < 0.99F * area_of(near);
+  return trackable_part(box, picture)
+      .value_or(Box{std::clamp(box.x, 0.0F, picture.width - 1), std::clamp(box.y, 0.0F, picture.height - 1), 1, 1});
 }
 
 /// A gain for each frame, over several.
@@ -44,7 +38,8 @@ Member::Member(TargetId id, const Sighting& first)
       name_(first.detection.name),
       box_(first.detection.box),
       anchor_(box_),
-      signature_(first.signature) {}
+      signature_(first.signature),
+      is_credible_(first.is_clear) {}
 
 void Member::advance(const std::optional<Track>& carried) {
   carried_ = carried;
@@ -93,7 +88,7 @@ float Member::kinship(const Member& newcomer) const {
   return (signature_.likeness(newcomer.signature_) - return_likeness) * (2 - distance);
 }
 
-bool Member::see(const Sighting& sighting, std::vector<segmentation::Revision>& revisions) {
+bool Member::see(const Sighting& sighting, Hindsight& hindsight) {
   using namespace parameters;
   const Box& seen = sighting.detection.box;
   const Box before = box_, guess = expected();
@@ -104,7 +99,7 @@ bool Member::see(const Sighting& sighting, std::vector<segmentation::Revision>& 
   const float early_gain = static_cast<float>(unseen_) / static_cast<float>(age_);
   velocity_ = velocity_ + (pace - velocity_) * std::max(gain_over(unseen_, velocity_gain), early_gain);
   if (sighting.is_sure) signature_.learn(sighting.signature, signature_rate);
-  revise(before, guess, revisions);
+  revise(before, guess, hindsight);
 
   const bool has_strayed = !followed() || overlap_of(carried_->box, box_) < strayed_overlap;
   anchor_ = has_strayed ? box_ : carried_->box;
@@ -113,12 +108,16 @@ bool Member::see(const Sighting& sighting, std::vector<segmentation::Revision>& 
   sure_hits_ += sighting.is_sure ? 1 : 0;
   unseen_ = misses_ = lost_for_ = 0;
   is_hidden_ = false;
-  is_proven_ |= has_passed();
+  is_credible_ |= sighting.is_clear || (sighting.is_sure && age_ >= glimpse_frames);
+  if (!is_established_ && has_lasted()) {
+    is_established_ = true;
+    if (!is_on_probation()) note_arrival(hindsight);
+  }
   return has_strayed;
 }
 
 /// The tracker's error is spread over the frames since the last detection. If it lost its way, they get a straight one.
-void Member::revise(const Box& before, const Box& expected, std::vector<segmentation::Revision>& revisions) {
+void Member::revise(const Box& before, const Box& expected, Hindsight& hindsight) {
   const bool kept_up = followed() && lost_for_ == 0 && overlap_of(expected, box_) >= parameters::strayed_overlap;
   for (int ago = 1; ago < unseen_ && ago <= std::ssize(recent_); ++ago) {
     Track& track = *(recent_.end() - ago);
@@ -131,9 +130,11 @@ void Member::revise(const Box& before, const Box& expected, std::vector<segmenta
     } else {
       track = {id(), box_between(before, box_, share), unsure_confidence, TrackState::uncertain};
     }
-    if (!is_on_probation()) revisions.push_back({ago, track});
+    if (!is_on_probation()) hindsight.revisions.push_back({ago, track});
   }
-  if (!is_on_probation()) recent_.clear();
+  if (is_on_probation()) return;
+  recent_.clear();
+  if (!kept_up && unseen_ > 1) hindsight.arrivals.push_back({id(), 0, unseen_ - 1});
 }
 
 void Member::miss(std::span<const Box> taken) {
@@ -157,36 +158,46 @@ void Member::conclude(const Box& picture) {
   recent_.push_back(track_);
 }
 
-void Member::confirm(TargetId id, const Member* former, const Box& picture,
-                     std::vector<segmentation::Revision>& revisions) {
+void Member::confirm(TargetId id, const Member* former, const Box& picture, Hindsight& hindsight) {
   track_.id = id;
-  is_proven_ |= former != nullptr && former->is_proven_;
+  is_established_ |= former != nullptr && former->is_established_;
   const int gap = former != nullptr ? former->unseen_ - age_ : 0;
   // Between two places at the edge it was out of the picture, and not hidden.
   const bool was_hidden = former != nullptr && gap <= parameters::bridged_frames &&
                           !(is_at_edge(former->box_, picture) && is_at_edge(first_box(), picture));
   for (int step = 1; was_hidden && step < gap; ++step) {
     const Box box = box_between(former->box_, first_box(), static_cast<float>(step) / static_cast<float>(gap));
-    revisions.push_back({age_ + gap - step, {id, box, unsure_confidence, TrackState::uncertain}});
+    hindsight.revisions.push_back({age_ + gap - step, {id, box, unsure_confidence, TrackState::uncertain}});
   }
   for (int ago = static_cast<int>(recent_.size()); Track track : recent_) {
     track.id = id;
-    revisions.push_back({ago--, track});
+    hindsight.revisions.push_back({ago--, track});
   }
   recent_.clear();
   anchor_ = box_;
+  if (former != nullptr) unseen_before_ = gap - 1;
+  note_arrival(hindsight);
 }
 
-bool Member::has_passed() const {
-  if (unseen_ == 0 && sure_hits_ >= parameters::ample_hits) return true;
-  return unseen_ == 0 && age_ >= parameters::probation_frames && sure_hits_ >= 2 &&
+void Member::note_arrival(Hindsight& hindsight) const {
+  const int most = is_established_ ? parameters::unseen_frames : parameters::glimpse_reach;
+  hindsight.arrivals.push_back({id(), age_, std::min(most, unseen_before_)});
+}
+
+bool Member::has_passed(Haste haste) const {
+  return unseen_ == 0 && (is_established_ || (is_credible_ && haste != Haste::none));
+}
+
+bool Member::has_lasted() const {
+  if (sure_hits_ >= parameters::ample_hits) return true;
+  return age_ >= parameters::probation_frames && sure_hits_ >= 2 &&
          static_cast<float>(sure_hits_) >= parameters::sure_share * static_cast<float>(reports_);
 }
 
 bool Member::is_over() const {
   using namespace parameters;
   if (is_on_probation()) return misses_ > probation_misses || age_ > longest_probation;
-  if (!is_proven_) return misses_ > probation_misses;
+  if (!is_established_) return misses_ > probation_misses;
   return misses_ > 0 && (lost_for_ > lost_frames || (misses_ > 1 && unseen_ > unseen_frames));
 }
 

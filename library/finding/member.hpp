@@ -1,11 +1,15 @@
 #pragma once
 
 #include "core/maths/vectors.hpp"
+#include "library/finding/parameters.hpp"
 #include "library/finding/sieve.hpp"
 
 namespace saccade::finding {
 
 /// What is known of one found target. Two things say where it is between detections: its tracker, and its course.
+///
+/// It is on probation until it has an id, and is established once its detections have lasted. The two coincide unless
+/// the reports are in haste.
 class Member {
  public:
   Member(TargetId id, const Sighting& first);
@@ -19,7 +23,7 @@ class Member {
   [[nodiscard]] float kinship(const Member& newcomer) const;
 
   /// Returns whether the tracker has strayed, and must start afresh on box().
-  bool see(const Sighting& sighting, std::vector<segmentation::Revision>& revisions);
+  bool see(const Sighting& sighting, Hindsight& hindsight);
   /// The detector has not seen it. `taken` are the boxes of those that it has.
   void miss(std::span<const Box> taken);
   /// Ends a frame.
@@ -27,10 +31,12 @@ class Member {
 
   /// Gives it a lasting id, which is that of `former` if it has come back. Its tracker must start
   /// afresh on box().
-  void confirm(TargetId id, const Member* former, const Box& picture, std::vector<segmentation::Revision>& revisions);
+  void confirm(TargetId id, const Member* former, const Box& picture, Hindsight& hindsight);
 
   [[nodiscard]] bool is_on_probation() const { return id() < 0; }
-  [[nodiscard]] bool has_passed() const;
+  [[nodiscard]] bool is_established() const { return is_established_; }
+  /// Whether this frame's detection ends its probation.
+  [[nodiscard]] bool has_passed(Haste haste) const;
   /// Whether a probation has failed, or a target has gone.
   [[nodiscard]] bool is_over() const;
 
@@ -49,7 +55,9 @@ class Member {
   /// Where the tracker has taken box(), unless it has lost the target.
   [[nodiscard]] std::optional<Box> followed() const;
   [[nodiscard]] Box expected() const;
-  void revise(const Box& before, const Box& expected, std::vector<segmentation::Revision>& revisions);
+  void revise(const Box& before, const Box& expected, Hindsight& hindsight);
+  void note_arrival(Hindsight& hindsight) const;
+  [[nodiscard]] bool has_lasted() const;
 
   Track track_;
   std::string name_;
@@ -66,7 +74,9 @@ class Member {
   int misses_ = 0;  ///< In a row.
   int reports_ = 1;
   int sure_hits_ = 1;
-  bool is_proven_ = false;  ///< It has passed its probation, whether or not it had an id meanwhile.
+  int unseen_before_ = parameters::unseen_frames;  ///< The frames without a detection before its first.
+  bool is_credible_;                               ///< Its detections would do for a cover.
+  bool is_established_ = false;
   bool is_hidden_ = false;  ///< Its tracker has been on another's detection since it was last seen.
 };
 

@@ -6,6 +6,7 @@ namespace saccade::finding::parameters {
 // Scores.
 inline constexpr float plausible_score = 0.5F;  ///< The least bar for starting a target, unless the caller sets one.
 inline constexpr float highest_bar = 0.98F;
+inline constexpr float clear_score = 0.7F;  ///< The least for which a cover believes a single detection.
 /// The bar lies below 1 by this times the square of the median score's distance from 1.
 inline constexpr float doubt_factor = 20.0F;
 /// The least score that keeps a target going lies this many times as far below 1 as the bar,
@@ -37,11 +38,18 @@ inline constexpr int probation_misses = 2;
 inline constexpr int longest_probation = 90;
 inline constexpr float sure_share = 0.7F;  ///< Of a probation's reports, those in which it must reach the bar.
 inline constexpr int ample_hits = 16;  ///< So many do whatever the share, since a detector may often miss a true thing.
+inline constexpr int glimpse_frames = 3;  ///< A cover believes two detections that lie so far apart.
+inline constexpr int glimpse_reach = 10;  ///< How far a target is tracked back until it is established.
 
 // Ending.
 inline constexpr float taken_share = 0.5F;  ///< A tracker with more of its box on another's detection proves nothing.
 inline constexpr int lost_frames = 30;      ///< A target that neither the detector nor its tracker sees then ends,
 inline constexpr int unseen_frames = 90;    ///< and so does one that only its tracker sees.
+
+// Tracking back, which goes as far as unseen_frames.
+inline constexpr int doubtful_frames = 5;              ///< It ends after so many in a row,
+inline constexpr float taken_overlap = 0.5F;           ///< or where it overlaps another target by so much.
+inline constexpr float overruling_confidence = 0.85F;  ///< What the tracker needs where the detector has seen nothing.
 
 // Coming back.
 inline constexpr int memory_frames = 90;

@@ -1,11 +1,27 @@
 #include "library/finding/report.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <saccade/errors.hpp>
 
 #include "core/checks.hpp"
+#include "core/regions.hpp"
+#include "core/segmentation/measurement.hpp"
+#include "core/tracking/box/decide/limits.hpp"
 
 namespace saccade::finding {
+
+std::optional<Box> trackable_part(const Box& box, const Box& picture) {
+  constexpr float least_side = 2;
+  const Box part = tracking::visible_part(
+      box, tracking::Pyramid::for_size(static_cast<int>(picture.width), static_cast<int>(picture.height)));
+  return std::min(part.width, part.height) >= least_side ? std::optional(part) : std::nullopt;
+}
+
+bool is_at_edge(const Box& box, const Box& picture) {
+  const Box near = segmentation::box_at(segmentation::centre_of(box), 1.2F * box.width, 1.2F * box.height);
+  return shared_area(near, picture) < 0.99F * area_of(near);
+}
 
 void check_detections(std::span<const Detection> detections) {
   if (std::ssize(detections) > max_detections)

@@ -35,16 +35,15 @@ void Roster::take(const Report& report, tracking::Engine& frame, const Box& pict
   }
   const auto before = std::ssize(members_);
   TargetId next_id = report.next_id;
-  confirm_passed(next_id, picture);
+  confirm_passed(report.haste, next_id, picture);
   const auto most = before + room;
   TargetId id = 0;
   for (const Sighting& sighting : free) {
     if (!sighting.is_sure) break;
     hindsight_.lacked_room = std::ssize(members_) == most;
     if (hindsight_.lacked_room) break;
-    if (report.is_eager) {
-      // One detection is too little to take the id, and so the cover, of a target that is still followed.
-      admit(Member(-1, sighting), {&departed_}, next_id, picture);
+    if (Member newcomer(-1, sighting); newcomer.has_passed(report.haste)) {
+      admit(std::move(newcomer), next_id, picture);
       continue;
     }
     while (find(--id) != nullptr) {
@@ -65,8 +64,7 @@ void Roster::match(std::vector<Sighting>& free, bool (*suits)(const Member&, con
   std::vector<int> pairs = best_pairs(gains, static_cast<int>(seekers.size()), static_cast<int>(free.size()));
   for (std::size_t seeker = 0; seeker < seekers.size(); ++seeker) {
     Member& member = *seekers[seeker];
-    if (pairs[seeker] >= 0 && member.see(free[pairs[seeker]], hindsight_.revisions))
-      orders_.starts.push_back(member.track());
+    if (pairs[seeker] >= 0 && member.see(free[pairs[seeker]], hindsight_)) orders_.starts.push_back(member.track());
   }
   std::ranges::sort(pairs, std::greater());
   for (const int place : pairs) {
@@ -74,29 +72,30 @@ void Roster::match(std::vector<Sighting>& free, bool (*suits)(const Member&, con
   }
 }
 
-void Roster::confirm_passed(TargetId& next_id, const Box& picture) {
-  const auto has_passed = [](const Member& member) { return member.is_on_probation() && member.has_passed(); };
+void Roster::confirm_passed(Haste haste, TargetId& next_id, const Box& picture) {
+  const auto has_passed = [&](const Member& member) { return member.is_on_probation() && member.has_passed(haste); };
   for (auto passed = members_.begin(); (passed = std::ranges::find_if(members_, has_passed)) != members_.end();) {
     Member newcomer = *passed;
     dismiss(newcomer);
     members_.erase(passed);
-    admit(std::move(newcomer), {&members_, &departed_}, next_id, picture);
+    admit(std::move(newcomer), next_id, picture);
   }
 }
 
-void Roster::admit(Member newcomer, std::initializer_list<const std::vector<Member>*> formers, TargetId& next_id,
-                   const Box& picture) {
+void Roster::admit(Member newcomer, TargetId& next_id, const Box& picture) {
   const Member* former = nullptr;
   float best = 0;
-  for (const std::vector<Member>* list : formers) {
+  for (const std::vector<Member>* list : {&members_, &departed_}) {
     for (const Member& other : *list) {
-      const float kinship = other.is_on_probation() ? 0 : other.kinship(newcomer);
+      // A glimpse is too little to take the id, and so the cover, of a target that is still followed.
+      const bool is_free = newcomer.is_established() || list == &departed_ || other.lost_for() > 0;
+      const float kinship = other.is_on_probation() || !is_free ? 0 : other.kinship(newcomer);
       if (kinship <= best) continue;
       best = kinship;
       former = &other;
     }
   }
-  newcomer.confirm(former != nullptr ? former->id() : next_id++, former, picture, hindsight_.revisions);
+  newcomer.confirm(former != nullptr ? former->id() : next_id++, former, picture, hindsight_);
   forget(newcomer.id());
   orders_.starts.push_back(newcomer.track());
   members_.push_back(std::move(newcomer));

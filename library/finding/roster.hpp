@@ -33,10 +33,9 @@ class Roster {
  private:
   /// Gives free sightings to the members that are yet unseen, of the pairs that `suits` allows.
   void match(std::vector<Sighting>& free, bool (*suits)(const Member&, const Sighting&));
-  void confirm_passed(TargetId& next_id, const Box& picture);
-  /// Gives a newcomer the id of the one among `formers` that it is, or else the next.
-  void admit(Member newcomer, std::initializer_list<const std::vector<Member>*> formers, TargetId& next_id,
-             const Box& picture);
+  void confirm_passed(Haste haste, TargetId& next_id, const Box& picture);
+  /// Gives a newcomer the id of the target that it is, or else the next.
+  void admit(Member newcomer, TargetId& next_id, const Box& picture);
   void end_gone();
   /// Takes a member out of the trackers.
   void dismiss(const Member& member);

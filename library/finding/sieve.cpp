@@ -8,23 +8,27 @@
 namespace saccade::finding {
 namespace {
 
-Box cut_to(const Box& box, const Box& picture) {
-  const float left = std::max(box.x, 0.0F), top = std::max(box.y, 0.0F);
-  return {left, top, std::min(box.x + box.width, picture.width) - left,
-          std::min(box.y + box.height, picture.height) - top};
+/// A detector's face spans brow to chin, and in profile is narrow. The head also has the hair and the ears, which give
+/// a person away too, and can still be tracked when it turns.
+Box head_round(const Box& face) {
+  constexpr float growth = 1.25F, least_aspect = 0.9F, share_above = 0.65F;
+  const float height = growth * face.height, width = std::max(growth * face.width, least_aspect * height);
+  return {face.x - (width - face.width) / 2, face.y - share_above * (height - face.height), width, height};
 }
 
 }  // namespace
 
 std::vector<Sighting> Sieve::sift(const Report& report, const Box& picture, std::span<const Box> drawn) {
-  constexpr float least_side = 2;
-  const float bar = report.min_score ? *report.min_score : bar_after(report.detections);
+  const float usual_bar = bar_after(report.detections);
+  const float bar = report.min_score.value_or(report.haste == Haste::none ? usual_bar : parameters::plausible_score);
+  const float clear_bar =
+      report.haste == Haste::at_once ? bar : report.min_score.value_or(std::max(usual_bar, parameters::clear_score));
   const float least =
       std::min(bar, std::max(bar <= 1 ? 1 - parameters::weak_factor * (1 - bar) : 0, parameters::weak_share * bar));
   std::vector<Detection> ranked;
   for (const auto& [box, score, name] : report.detections) {
-    const Box inside = cut_to(box, picture);
-    if (score >= least && std::min(inside.width, inside.height) >= least_side) ranked.push_back({inside, score, name});
+    const std::optional<Box> inside = trackable_part(box, picture);
+    if (score >= least && inside) ranked.push_back({*inside, score, name});
   }
   std::ranges::stable_sort(ranked, std::greater(), &Detection::score);
   std::vector<Sighting> kept;
@@ -32,12 +36,18 @@ std::vector<Sighting> Sieve::sift(const Report& report, const Box& picture, std:
     const auto is_twin = [&](const Sighting& other) {
       return overlap_of(other.detection.box, detection.box) > parameters::twin_overlap;
     };
-    if (std::ranges::none_of(kept, is_twin)) kept.push_back({detection, detection.score >= bar});
+    if (std::ranges::none_of(kept, is_twin))
+      kept.push_back({detection, detection.score >= bar, detection.score >= clear_bar});
   }
   for (const Box& box : drawn) {
     const auto overlap = [&](const Sighting& one) { return overlap_of(box, one.detection.box); };
     const auto own = std::ranges::max_element(kept, {}, overlap);
     if (own != kept.end() && overlap(*own) >= parameters::drawn_overlap) kept.erase(own);
+  }
+  for (Sighting& sighting : kept) {
+    Detection& detection = sighting.detection;
+    if (report.haste != Haste::none && detection.name == "face")
+      detection.box = trackable_part(head_round(detection.box), picture).value_or(detection.box);
   }
   return kept;
 }

@@ -7,8 +7,9 @@ namespace saccade::finding {
 
 /// A detection that is worth matching.
 struct Sighting {
-  Detection detection;   ///< Cut to the picture.
-  bool is_sure = false;  ///< It reaches the bar for starting a target.
+  Detection detection;    ///< Cut to the picture.
+  bool is_sure = false;   ///< It reaches the bar for starting a target.
+  bool is_clear = false;  ///< It would be believed alone, by a report that is in haste.
   Signature signature{};
 };
 
@@ -16,7 +17,8 @@ struct Sighting {
 /// bar follows the scores that it has seen.
 class Sieve {
  public:
-  /// Best first, without twins and without those of the `drawn` targets. They have no signatures yet.
+  /// Best first, without twins and without those of the `drawn` targets. They have no signatures yet. For a cover,
+  /// a face becomes its head.
   [[nodiscard]] std::vector<Sighting> sift(const Report& report, const Box& picture, std::span<const Box> drawn);
 
  private:

@@ -18,8 +18,8 @@ namespace {
 
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place", "absent",  "end",    "remove_keyframe", "rename", "delete", "undo", "redo",    "tune",      "range",
-    "track", "restart", "select", "fovea",           "import", "look",   "tick", "measure", "detections"};
+    "place", "absent",  "end",    "remove_keyframe", "rename", "delete", "undo", "redo",    "tune",       "range",
+    "track", "restart", "select", "fovea",           "import", "look",   "tick", "measure", "detections", "find"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};

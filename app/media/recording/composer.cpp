@@ -50,6 +50,7 @@ Composer::Composer(Styling styling, const SourceInfo& source, bool with_alpha)
 
 void Composer::start_from(const SurePlaces& before, const SurePlaces& origin) {
   moments_.clear();
+  stand_in_.reset();
   sure_ = before;
   origin_ = origin;
 }
@@ -66,9 +67,20 @@ void Composer::see(double time_s, std::span<const Observation> tracks) {
     moment.sure.push_back(sure);
     if (track.id == styling_.framing.target && track.state != TrackState::lost) framed = here;
   }
+  if (!framed && styling_.effect.style == RecordStyle::follow) framed = stand_in(tracks, time_s);
   if (!framed && sure_.contains(styling_.framing.target)) framed = sure_.at(styling_.framing.target);
   moment.framed =
       framed.value_or(SurePlace{{0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)}});
+}
+
+/// Where the framed target has no row, the found one with the least id is followed, and then its last place.
+std::optional<SurePlace> Composer::stand_in(std::span<const Observation> tracks, double time_s) {
+  if (std::ranges::count(tracks, styling_.framing.target, &Observation::id) > 0) {
+    stand_in_.reset();
+  } else if (const auto found = std::ranges::find_if(tracks, &Observation::is_found); found != tracks.end()) {
+    stand_in_ = found->state == TrackState::lost ? sure_.at(found->id) : SurePlace::of(*found, time_s);
+  }
+  return stand_in_;
 }
 
 bool Composer::paints() const {
@@ -173,9 +185,12 @@ void Composer::cover_lost_targets(const YuvPicture& canvas, const Moment& moment
     const Observation& track = moment.tracks[i];
     if (track.state != TrackState::lost || !styling_.hides(track.id)) continue;
     const double lost_s = std::abs(moment.time_s - moment.sure[i].time_s);
-    const auto reach = static_cast<float>(lost_s * std::max(picture.width, picture.height));
     const Box& last = moment.sure[i].box;
-    const Box spread = lost_s >= 1
+    // A detector looks for a found target everywhere else.
+    const float pace = track.is_found ? 3 * std::max(last.width, last.height)
+                                      : static_cast<float>(std::max(picture.width, picture.height));
+    const auto reach = static_cast<float>(lost_s) * pace;
+    const Box spread = lost_s >= 1 && !track.is_found
                            ? Box{0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height)}
                            : Box{last.x - reach, last.y - reach, last.width + 2 * reach, last.height + 2 * reach};
     const Matte matte = box_matte(spread, Shape::box, 0, picture);

@@ -47,6 +47,7 @@ class Composer {
     SurePlace framed;             ///< Where the framing takes its target to be.
   };
 
+  [[nodiscard]] std::optional<SurePlace> stand_in(std::span<const Observation> tracks, double time_s);
   /// For a cutout, it takes the background's colour out of the outline's edge.
   [[nodiscard]] std::vector<Matte> mattes_of(const Moment& moment, std::size_t target, const YuvPicture& canvas) const;
   /// For a source that cannot wait for a review.
@@ -67,6 +68,7 @@ class Composer {
   int ahead_ = 0;
   SurePlaces sure_;
   SurePlaces origin_;  ///< Where each target was as the recording began, or else first came.
+  std::optional<SurePlace> stand_in_;
   std::deque<Moment> moments_;
   Retoucher retoucher_;
   BoxPainter boxes_;

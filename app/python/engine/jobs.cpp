@@ -61,7 +61,7 @@ nb::tuple summary_of(const batch::Outcome& outcome) {
 nb::tuple prepare(const std::filesystem::path& list, const batch::Options& options) {
   std::vector<batch::Job> all;
   const nb::list warnings = long_call([&](const KeepGoing& /*keep_going*/, const Warn& warn) {
-    all = batch::read_jobs(list, options.folder, warn, !options.shared.detections.empty());
+    all = batch::read_jobs(list, options.folder, warn, options.shared.finds());
     batch::check_styling(all, options);
     batch::prepare_outputs(all, options, list);
   });

@@ -26,7 +26,7 @@ OptionValue: TypeAlias = PathLike | float | list[str] | tuple[str | float, ...] 
 INT_LIMIT = 2**31
 
 # Their flags take several values between commas. Any other flag is repeated for each item of a list.
-_JOINED = {"columns", "draw", "except_", "only", "origin", "pin_offset", "plot_only", "plot_y"}
+_JOINED = {"columns", "detect", "draw", "except_", "only", "origin", "pin_offset", "plot_only", "plot_y"}
 
 
 def check_choice(name: str, value: object, choices: Any) -> None:

@@ -51,7 +51,7 @@ def track(
             text with a name and a start, such as "ball=610,340,24,24@1:30". Their ids are their places in this list.
         start: A frame such as 120, or a time such as "4.5s" or "1:30".
         end: The last frame that is taken, or the first time that is left out. A live source needs one.
-        options: The other flags of `saccade track`, as in `both_ways=True, masks="outlines", record="tracked.mp4"`. A
+        options: The other flags of `saccade track`, as in `both_ways=True, detect="face", record="tracked.mp4"`. A
             list repeats a flag, and `--import` is `import_`.
     """
     from . import _engine  # Here, so that a Tracker needs none of the engine's libraries.

@@ -12,6 +12,7 @@
 #include "formats/track_formats.hpp"
 #include "io/outputs.hpp"
 #include "run/batch/resume.hpp"
+#include "run/detections.hpp"
 #include "run/outputs.hpp"
 #include "run/plan.hpp"
 
@@ -71,10 +72,10 @@ std::vector<std::filesystem::path> files_of(const RunSpec& spec) {
 Styling styling_of(const RunSpec& spec) {
   TargetNames names;
   for (std::size_t i = 0; const TargetId id : ids_of(spec.targets)) names[id] = spec.targets[i++].name;
-  if (spec.styling && !spec.detections.empty()) {
+  if (spec.styling && spec.finds()) {
     // No one id means the same in every video, so only classes can be named.
-    for (TargetId id = project::max_target_id; const std::string& name : classes_of(load_detections(spec.detections)))
-      names[id--] = name;
+    const auto classes = spec.detect.empty() ? classes_of(load_detections(spec.detections)) : spec.detect;
+    for (TargetId id = project::max_target_id; const std::string& name : classes) names[id--] = name;
   }
   return styling_for(spec, {}, names);
 }
@@ -91,6 +92,7 @@ void check_styling(std::span<const Job> jobs, const Options& options) {
 }
 
 void prepare_outputs(std::span<const Job> jobs, const Options& options, const std::filesystem::path& list) {
+  check_finding(options.shared);
   std::map<FileIdentity, std::string> inputs;
   for (const Job& job : jobs) {
     if (const auto source = identity_of(job.source)) inputs[*source] = "it is one of the sources";

@@ -127,7 +127,10 @@ std::string inputs_of(const Job& job, const Options& options) {
       spec.record.encoder, spec.record.encoder_options, options.review, options.measures, options.summary, options.plot,
       options.measuring_text);
   if (spec.mattes) add("mattes");
-  if (!spec.detections.empty()) add(stamp_of(spec.detections), spec.min_score.has_value(), spec.min_score.value_or(0));
+  if (spec.finds()) {
+    add(stamp_of(spec.detections), fmt::format("{}", fmt::join(spec.detect, ",")), spec.detect_every.value_or(0),
+        spec.min_score.has_value(), spec.min_score.value_or(0));
+  }
   for (const CsvColumn column : spec.out.columns) add(static_cast<int>(column));
 
   for (const std::string& name : spec.out.classes) add(name.size(), name);

@@ -30,7 +30,7 @@ class Notes {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> all = lines_;
     for (const auto& [id, target] : run.summary().targets) {
-      if (run.executor().document().targets.at(id).is_found) continue;  // In a crowd, most are hidden at times.
+      if (target.is_found) continue;  // In a crowd, most are hidden at times.
       if (!target.lost.empty()) {
         all.push_back(one_line(fmt::format("{} is lost on frames {}", target.label, target.lost.text())));
       } else if (target.uncertain_frames * uncertain_one_in > target.frames) {

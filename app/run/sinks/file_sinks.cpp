@@ -87,6 +87,7 @@ void MaskSink::write_mattes(std::int64_t frame, std::span<const Observation> row
 }
 
 void RecordingSink::add(const Frame& frame, std::span<const Observation> rows) {
+  if (document_.lacks_covers()) return;
   const auto index = static_cast<int>(frame.index);
   if (!std::exchange(has_frames_, true)) recorder_.start_from(document_.sure_places(index));
   watch_.require_unchanged(false);

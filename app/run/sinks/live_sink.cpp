@@ -53,7 +53,9 @@ void LiveSink::send_picture(const Frame& frame, std::span<const Observation> row
   const Styling& styling = document_.styling;
   const int index = project::number_of(frame);
   held_because_ = {};
-  if (styling.hides_new_targets() && document_.targets.empty()) {
+  if (document_.lacks_covers()) {
+    held_because_ = "the picture is held until the detector has reported";
+  } else if (styling.hides_new_targets() && document_.targets.empty() && document_.watch == project::Watch::none) {
     held_because_ = "the picture is held until there is a target to hide";
   } else if (project::cover_without_place(document_, index) != nullptr) {
     held_because_ = "the picture is held where a hidden target is not tracked";

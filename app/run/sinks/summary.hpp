@@ -12,6 +12,7 @@ struct TargetSummary {
   std::int64_t frames = 0;
   std::int64_t uncertain_frames = 0;
   FrameRanges lost;
+  bool is_found = false;
 };
 
 /// Counts what a person is told at the end of a run.
@@ -26,6 +27,7 @@ struct Summary final : Sink {
     for (const Observation& row : rows) {
       TargetSummary& target = targets[row.id];
       if (target.frames++ == 0) target.label = label_of(row);
+      target.is_found = row.is_found;
       if (row.state == TrackState::uncertain) ++target.uncertain_frames;
       if (row.state == TrackState::lost) target.lost.add(frame.index);
     }

@@ -1,0 +1,54 @@
+#include "run/tracking_back.hpp"
+
+#include <algorithm>
+
+#include "library/finding/parameters.hpp"
+
+namespace saccade::project {
+namespace {
+
+/// A box that the picture's edge cuts often holds much background, on which a tracker stays sure for ever.
+bool is_sure(const Observation& row, bool is_wary, const Image& image) {
+  return row.state == TrackState::tracking &&
+         (!is_wary || (row.confidence >= finding::parameters::overruling_confidence &&
+                       !finding::is_at_edge(row.box(), finding::picture_of(image))));
+}
+
+}  // namespace
+
+std::vector<std::vector<Observation>> track_back(std::span<const Lead> leads, Pipeline& pipeline, FrameStore& frames,
+                                                 const IsTaken& is_taken) {
+  std::vector<std::vector<Observation>> tracks(leads.size());
+  std::vector<int> doubts(leads.size());  // How many rows at the end of each are not sure.
+  if (leads.empty()) return tracks;
+  const int earliest = std::ranges::min(leads, {}, &Lead::frame).frame;
+  for (int index = std::ranges::max(leads, {}, &Lead::frame).frame;
+       index >= earliest || !pipeline.observations().empty(); --index) {
+    const std::optional<Frame> frame = frames.at(index);
+    if (!frame) break;
+    // The pipeline knows each lead by its place in the list.
+    std::vector<TargetId> ended;
+    for (Observation row : pipeline.step(*frame)) {
+      const TargetId place = std::exchange(row.id, leads[row.id].id);
+      const bool is_there = row.state != TrackState::lost && !is_taken(row, index);
+      if (is_there) {
+        tracks[place].push_back(row);
+        doubts[place] = is_sure(row, index < leads[place].wary_before, frame->image) ? 0 : doubts[place] + 1;
+      }
+      if (!is_there || doubts[place] > finding::parameters::doubtful_frames || index <= leads[place].first)
+        ended.push_back(place);
+    }
+    for (const TargetId place : ended) pipeline.end(place);
+    std::vector<TargetStart> starts;
+    for (TargetId place = 0; place < std::ssize(leads); ++place) {
+      if (leads[place].frame == index) starts.push_back({place, {leads[place].box}});
+    }
+    pipeline.start(*frame, starts);
+  }
+  pipeline.end_if([](TargetId) { return true; });
+  for (std::size_t place = 0; place < tracks.size(); ++place)
+    tracks[place].resize(tracks[place].size() - doubts[place]);
+  return tracks;
+}
+
+}  // namespace saccade::project
