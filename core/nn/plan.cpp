@@ -95,7 +95,9 @@ Value Plan::normed_gemm(const Value& in, const std::string& norm_name, float eps
   if (!device_.folds_norms()) return gemm(norm(in, layer(norm_name), epsilon), layer(key, plain), activation);
   const Layer folded = layer(key + " after its norm",
                              [&](Weights& weights) { return after_norm(weights.affine(norm_name), plain(weights)); });
-  return gemm({in, folded.weight, folded.bias, {}, {}, activation, nullptr, epsilon}, in.fixed);
+  Value out = gemm(in, folded, activation);
+  std::get<Gemm>((out.fixed ? once_ : operations_).back()).norm_epsilon = epsilon;
+  return out;
 }
 
 Value Plan::attend(const Value& queries, const Value& keys, const Value& values, Attention how) {
