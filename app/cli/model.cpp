@@ -52,7 +52,7 @@ void add_model_command(const Command& program) {
   for (const PublishedModel* model : published_models)
     choices.push_back(fmt::format("{} ({})", model->name, model->size_text()));
   fetch.repeated(
-      "names", "NAME", [arguments](const std::string& name) { arguments->models.push_back(&model_called(name)); },
+      "models", "NAME", [arguments](const std::string& name) { arguments->models.push_back(&model_called(name)); },
       fmt::format("Any of {}; without one, the first two", fmt::join(choices, ", ")));
   add_model_option(fetch, arguments->location);
   fetch.on_run([arguments] { return run_fetch(*arguments); });

@@ -84,7 +84,8 @@ def test_a_missing_model_says_how_to_get_it(tmp_path):
         saccade.Tracker(backend="cpu", model=tmp_path)
 
 
-def test_a_download_reaches_the_server_and_names_its_refusal(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("choice", "file"), [({}, r"tiny/.*model\.safetensors"), ({"name": "faces"}, r"\.onnx")])
+def test_a_download_reaches_the_server_and_names_its_refusal(tmp_path, monkeypatch, choice, file):
     class Refuser(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_error(404)
@@ -96,5 +97,5 @@ def test_a_download_reaches_the_server_and_names_its_refusal(tmp_path, monkeypat
         monkeypatch.setenv("HF_HUB_OFFLINE", "0")
         monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        with pytest.raises(OSError, match=r"cannot download .*model\.safetensors: .*404"):
-            saccade.fetch_model(tmp_path)
+        with pytest.raises(OSError, match=rf"cannot download .*{file}: .*404"):
+            saccade.fetch_model(tmp_path, **choice)
