@@ -49,6 +49,7 @@ void add_model_command(const Command& program) {
   command.on_run([]() -> int { throw InputError("model needs an action: 'saccade model fetch' downloads it"); });
   const Command fetch = command.subcommand("fetch", "Get them from the Hugging Face Hub, its cache or $HF_ENDPOINT");
   std::vector<std::string> choices;
+  choices.reserve(published_models.size());
   for (const PublishedModel* model : published_models)
     choices.push_back(fmt::format("{} ({})", model->name, model->size_text()));
   fetch.repeated(

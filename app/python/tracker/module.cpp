@@ -97,7 +97,7 @@ void bind_tracker(nb::module_& module) {
   const auto frame = nb::arg("frame").none();  // So that None gets ArrayFrame's message.
   nb::class_<ModelLocation>(module, "ModelLocation", nb::is_weak_referenceable())
       .def(nb::init<std::filesystem::path>())
-      .def_prop_ro("folder", &ModelLocation::folder);
+      .def_prop_ro("folder", [](const ModelLocation& location) { return location.folder(); });
   nb::class_<ArrayTracker>(module, "ArrayTracker")
       .def("__init__", make_tracker)
       .def("start_drawn", start_drawn, id, frame, nb::arg("numbers"))

@@ -91,6 +91,7 @@ Value pointwise_of(Plan& plan, int unit) { return published_layer(plan, units.at
 /// The heads' convolutions of that name as one, which has so many outputs.
 Affine joined_heads(Weights& weights, int grid, const char* convolution, int outputs) {
   std::vector<Affine> parts;
+  parts.reserve(heads.size());
   for (const Unit& head : heads) parts.push_back(weights.affine(head_name(head, grid) + convolution));
   return nn::block_diagonal({side_by_side(parts)}, outputs);
 }

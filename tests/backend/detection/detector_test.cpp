@@ -36,7 +36,7 @@ class FaceDetector : public BackendTest {
     detector = detector_of({"face"}, GetParam());
   }
 
-  static auto is(const DrawnFace& face) { return IsFound(Detection{face.box(), 1, "face"}, 0.75F, 0.4F); }
+  static auto is(const DrawnFace& face) { return is_found(Detection{face.box(), 1, "face"}, 0.75F, 0.4F); }
 
   std::unique_ptr<detection::Detector> detector;
   Drawing pair = drawing_of(1000, 310, {{200, 160, 120}, {700, 100, 40}});
@@ -46,7 +46,7 @@ SACCADE_TEST_ON_BOTH_BACKENDS(FaceDetector);
 TEST_P(FaceDetector, GivesWhatOpenCvDoes) {
   const bool halves = GetParam() == Backend::cuda;
   const auto near = [&](const Box& box, float score) {
-    return IsFound(Detection{box, score, "face"}, halves ? 0.9F : 0.999F, halves ? 5e-3F : 1e-4F);
+    return is_found(Detection{box, score, "face"}, halves ? 0.9F : 0.999F, halves ? 5e-3F : 1e-4F);
   };
   EXPECT_THAT(detector->detect({pair.image()}), ElementsAre(near({685.255F, 81.703F, 29.048F, 37.574F}, 0.9024F),
                                                             near({150.758F, 102.148F, 95.75F, 116.433F}, 0.8874F)));
@@ -95,10 +95,10 @@ TEST_P(ObjectDetector, FindsAStopSignInFramesOfTwoSizes) {
   const auto detector = detector_of(classes, GetParam());
   const Drawing wide = drawing_of_a_stop_sign();
   const std::vector<Detection> found = sure_ones(detector->detect({wide.image()}));
-  ASSERT_THAT(found, ElementsAre(IsFound(Detection{stop_sign, 1, "stop sign"}, 0.9F, 0.01F)));
+  ASSERT_THAT(found, ElementsAre(is_found(Detection{stop_sign, 1, "stop sign"}, 0.9F, 0.01F)));
   if (GetParam() == Backend::cuda) {
     EXPECT_THAT(sure_ones(detector_of(classes, Backend::cpu)->detect({wide.image()})),
-                ElementsAre(IsFound(found[0], 0.93F, 0.005F)));
+                ElementsAre(is_found(found[0], 0.93F, 0.005F)));
     EXPECT_EQ(sure_ones(detector->detect({wide.image()})), found);
   }
 
@@ -108,7 +108,7 @@ TEST_P(ObjectDetector, FindsAStopSignInFramesOfTwoSizes) {
   part.height = 163;
   const Box moved{stop_sign.x - 100, stop_sign.y, stop_sign.width, stop_sign.height};
   EXPECT_THAT(sure_ones(detector->detect({part})),
-              ElementsAre(IsFound(Detection{moved, 1, "stop sign"}, 0.85F, 0.02F)));
+              ElementsAre(is_found(Detection{moved, 1, "stop sign"}, 0.85F, 0.02F)));
 }
 
 TEST(DetectorModels, AreNamedWithTheirCommandIfMissingOrDamaged) {

@@ -106,7 +106,7 @@ inline Drawing drawing_of_a_stop_sign() {
   return drawing;
 }
 
-MATCHER_P3(IsFound, wanted, least_overlap, slack, testing::PrintToString(wanted)) {
+MATCHER_P3(is_found, wanted, least_overlap, slack, testing::PrintToString(wanted)) {
   return arg.name == wanted.name && overlap_of(arg.box, wanted.box) >= least_overlap &&
          std::abs(arg.score - wanted.score) <= slack;
 }

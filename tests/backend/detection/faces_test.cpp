@@ -37,7 +37,7 @@ class FaceCells : public testing::Test {
     return yunet::faces_in({{{cells_[0].data(), 8, 8, 8}, 4, 32, 0}, {{cells_[1].data(), 8, 8, 8}, 4, 32, 2}});
   }
 
-  static auto is(const Box& box, float score) { return IsFound(Detection{box, score, "face"}, 0.999F, 1e-4F); }
+  static auto is(const Box& box, float score) { return is_found(Detection{box, score, "face"}, 0.999F, 1e-4F); }
 
  private:
   std::array<std::array<std::array<float, 8>, 8>, 2> cells_{};

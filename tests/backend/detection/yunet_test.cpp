@@ -92,7 +92,7 @@ TEST_P(YunetParts, WithRandomWeightsTheNetworkGivesWhatOpenCvDoes) {
   for (const Detection& best : {Detection{{1000.6778F, -3.5519F, 1.0908F, 14.6684F}, 0.80190F, "face"},
                                 {{13.1571F, 11.7197F, 2.7464F, 45.4763F}, 0.78107F, "face"},
                                 {{1015.8544F, 300.1855F, 15.1977F, 53.5767F}, 0.64573F, "face"}}) {
-    EXPECT_THAT(found, testing::Contains(IsFound(best, halves ? 0.6F : 0.99F, halves ? 5e-3F : 1e-4F)));
+    EXPECT_THAT(found, testing::Contains(is_found(best, halves ? 0.6F : 0.99F, halves ? 5e-3F : 1e-4F)));
   }
 }
 
