@@ -45,9 +45,9 @@ Affine composed(const Affine& first, const Affine& second) {
 }
 
 Affine after_norm(const Affine& norm, Affine layer) {
-  layer.bias = applied(layer, norm.bias);
   for (int output = 0; output < layer.weight.rows; ++output) {
     const std::span row(&layer.weight(output, 0), layer.weight.columns);
+    layer.bias(0, output) += std::transform_reduce(row.begin(), row.end(), norm.bias.values.begin(), 0.0F);
     std::ranges::transform(row, norm.weight.values, row.begin(), std::multiplies());
     const float mean = std::reduce(row.begin(), row.end()) / static_cast<float>(row.size());
     for (float& weight : row) weight -= mean;
