@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/maths/perspective.hpp"
+#include "core/tracking/surface/shapes.hpp"
 
 namespace saccade {
 
@@ -27,10 +28,7 @@ Box Geometry::box() const {
   if (const auto* upright = std::get_if<Box>(&shape_)) return *upright;
   if (const auto* spot = std::get_if<Spot>(&shape_))
     return {spot->marker.x - spot->side / 2, spot->marker.y - spot->side / 2, spot->side, spot->side};
-  const auto& [a, b, c, d] = std::get<Quad>(shape_).corners;
-  const auto [left, right] = std::minmax({a.x, b.x, c.x, d.x});
-  const auto [top, bottom] = std::minmax({a.y, b.y, c.y, d.y});
-  return {left, top, right - left, bottom - top};
+  return tracking::surface::bounds_of(tracking::Corners::of(quad()));
 }
 
 Quad Geometry::quad() const {

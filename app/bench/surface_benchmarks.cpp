@@ -60,7 +60,7 @@ Trial following_by_ecc(const Scene& scene) {
 /// Each frame's pyramid is built once. The points are put right before each step, so that it need not fight its drift.
 Trial following_by_flow(const Scene& scene) {
   struct State {
-    const measure::Flow* flow = reinterpret_cast<const measure::Flow* (*)()>(plugin_symbol("flow", "saccade_flow"))();
+    const measure::Flow* flow = measure::load_flow();
     measure::FlowPyramid before, now;
     std::vector<cv::Point2f> from, to;
     std::vector<std::uint8_t> found;

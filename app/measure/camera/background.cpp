@@ -1,6 +1,5 @@
 #include "measure/camera/background.hpp"
 
-#include "io/plugin.hpp"
 #include "measure/camera/consensus.hpp"
 #include "measure/camera/corners.hpp"
 #include "measure/homography.hpp"
@@ -46,10 +45,7 @@ bool is_sane(const cv::Matx33d& pose) {
 
 }  // namespace
 
-Background::Background(Optics optics, int shrink)
-    : flow_(reinterpret_cast<const Flow* (*)()>(plugin_symbol("flow", "saccade_flow"))()),
-      optics_(std::move(optics)),
-      shrink_(shrink) {}
+Background::Background(Optics optics, int shrink) : flow_(load_flow()), optics_(std::move(optics)), shrink_(shrink) {}
 
 CameraFrame Background::locate(Glimpse glimpse) {
   flow_->build(glimpse.grey, false, pyramid_);

@@ -3,6 +3,8 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
+#include "io/plugin.hpp"
+
 namespace saccade::measure {
 
 using FlowPyramid = std::vector<cv::Mat>;
@@ -15,6 +17,11 @@ struct Flow {
   void (*follow)(const FlowPyramid& before, const FlowPyramid& now, const std::vector<cv::Point2f>& from,
                  std::vector<cv::Point2f>& to, std::vector<std::uint8_t>& found);
 };
+
+/// Loads the plugin. Throws Error if that is missing.
+[[nodiscard]] inline const Flow* load_flow() {
+  return reinterpret_cast<const Flow* (*)()>(plugin_symbol("flow", "saccade_flow"))();
+}
 
 /// The side of the patch that is followed, in pixels.
 inline constexpr int flow_window = 16;
