@@ -13,14 +13,10 @@ target_include_directories(saccade_media SYSTEM PRIVATE ${SACCADE_STB_INCLUDE_DI
 
 target_compile_options(saccade_media PRIVATE -fno-math-errno -fno-trapping-math)  # so that mattes vectorise
 
-saccade_plugin(capture opencv/capture.cpp)
-target_link_libraries(saccade_capture_plugin PRIVATE opencv_videoio)
 saccade_plugin(highgui opencv/highgui.cpp)
 target_link_libraries(saccade_highgui_plugin PRIVATE opencv_highgui opencv_imgproc ${CMAKE_DL_LIBS})
-foreach(plugin IN ITEMS saccade_capture_plugin saccade_highgui_plugin)
-  target_include_directories(${plugin} PRIVATE $<TARGET_PROPERTY:saccade_media,INCLUDE_DIRECTORIES>)
-  add_dependencies(saccade_media ${plugin})
-endforeach()
+target_include_directories(saccade_highgui_plugin PRIVATE $<TARGET_PROPERTY:saccade_media,INCLUDE_DIRECTORIES>)
+add_dependencies(saccade_media saccade_highgui_plugin)
 
 if(SACCADE_SANITIZE)
   # Unoptimised, painting the demo's landscape takes seconds at every start, and so does the tone map's table.

@@ -153,7 +153,7 @@ std::optional<Camera> describe(const Device& device, int number, const CameraMod
   return camera;
 }
 
-bool opencv_decodes(const std::string& format) {
+bool is_usual_format(const std::string& format) {
   constexpr std::array formats{"MJPG", "JPEG", "YUYV", "UYVY", "NV12", "NV21", "YU12", "YV12", "BGR3", "RGB3", "GREY"};
   return std::ranges::count(formats, format) > 0;
 }
@@ -199,11 +199,11 @@ CameraMode choose_mode(const std::vector<CameraMode>& modes, const CameraMode& w
     const int area = mode.width * mode.height;
     const int miss = wish.width > 0 ? std::abs(mode.width - wish.width) + std::abs(mode.height - wish.height) : 0;
     const bool compressed = mode.format == "MJPG" || mode.format == "JPEG";
-    return std::tuple(opencv_decodes(mode.format), -miss, enough_rate, area <= 1920 * 1080 ? area : -area,
+    return std::tuple(is_usual_format(mode.format), -miss, enough_rate, area <= 1920 * 1080 ? area : -area,
                       wish.fps > 0 ? 0 : rate, !compressed, mode.format != "GREY");
   };
   const auto best = std::ranges::max_element(modes, {}, merit);
-  if (best == modes.end() || !opencv_decodes(best->format)) return wish;
+  if (best == modes.end() || !is_usual_format(best->format)) return wish;
   CameraMode mode = *best;
   if (wish.fps > 0) mode.fps = wish.fps;
   // The driver picks the nearest size that it has, which for some is any size.

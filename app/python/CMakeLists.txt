@@ -24,8 +24,7 @@ if(SACCADE_HAS_CUDA)
   target_sources(saccade_python_tracker PRIVATE tracker/gpu.cu)
 endif()
 
-set(parts saccade_python_engine saccade_python_tracker saccade_capture_plugin saccade_download_plugin
-  saccade_flow_plugin)
+set(parts saccade_python_engine saccade_python_tracker saccade_download_plugin saccade_flow_plugin)
 add_custom_target(saccade_python)
 add_dependencies(saccade_python ${parts})
 # Only a wheel asks for this component. A library that the build found outside the usual folders is found there again.

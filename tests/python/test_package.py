@@ -22,7 +22,7 @@ def test_the_wheel_has_types_and_no_library_of_anothers():
     names = {path.name for path in importlib.metadata.files("saccade")}
     assert {"py.typed", "_tracker.pyi", "_engine.pyi", "LICENSE"} <= names
     libraries = {name.split(".")[0] for name in names if ".so" in name}
-    assert libraries == {"_tracker", "_engine", "saccade-capture", "saccade-download", "saccade-flow"}
+    assert libraries == {"_tracker", "_engine", "saccade-download", "saccade-flow"}
 
 
 @pytest.mark.parametrize("module", ["_tracker", "_engine"])

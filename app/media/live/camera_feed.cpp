@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "core/image_layout.hpp"
-#include "io/plugin.hpp"
 #include "media/converter.hpp"
 
 namespace saccade {
@@ -60,12 +59,11 @@ class CameraFeed final : public Feed {
 };
 
 /// A link is followed each time, since it may have come to lead to another number.
-std::unique_ptr<Capture> start_camera(const std::string& name, const CameraMode& wish) {
+std::unique_ptr<Capture> start_camera(const std::string& name, const CameraMode& wish, const Warn& warn) {
   const std::optional<int> number = camera_number(name);
   if (!number) throw InputError("it no longer leads to a camera");
   const CameraMode mode = choose_mode(usable_camera(*number, wish).modes, wish);
-  const auto open = reinterpret_cast<decltype(&saccade_open_capture)>(plugin_symbol("capture", "saccade_open_capture"));
-  if (std::unique_ptr<Capture> capture{open(*number, mode)}) return capture;
+  if (std::unique_ptr<Capture> capture = open_capture(*number, mode, warn)) return capture;
   throw InputError("it did not start; try another --camera-size, or plug it in again");
 }
 
@@ -78,7 +76,8 @@ std::unique_ptr<Feed> make_camera_feed(const std::string& name, Connect connect,
 std::unique_ptr<Source> open_camera(const std::string& name, const SourceOptions& options) {
   const CameraMode wish{"", options.camera_width, options.camera_height, options.fps};
   const std::string title = fmt::format("camera:{}", camera_number(name).value());
-  return make_live_source(make_camera_feed(title, [=] { return start_camera(name, wish); }, options), options.warn);
+  const auto connect = [name, wish, warn = options.warn] { return start_camera(name, wish, warn); };
+  return make_live_source(make_camera_feed(title, connect, options), options.warn);
 }
 
 }  // namespace saccade

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <saccade/image.hpp>
 
+#include "core/warn.hpp"
 #include "media/cameras.hpp"
 
 namespace saccade {
@@ -19,8 +21,7 @@ class Capture {
   [[nodiscard]] virtual std::optional<Image> read() = 0;
 };
 
-/// In the plugin "capture". What is 0 or empty in `mode` is left as it is. The caller owns the result, which is null on
-/// failure.
-extern "C" Capture* saccade_open_capture(int camera, const CameraMode& mode);
+/// Starts a V4L2 camera, as near to `mode` as its driver allows. What is 0 there is left as it is. Null on failure.
+[[nodiscard]] std::unique_ptr<Capture> open_capture(int camera, const CameraMode& mode, const Warn& warn);
 
 }  // namespace saccade

@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <csignal>
 #include <cstdlib>
+#include <tuple>
 
 #include "fixture.hpp"
 
@@ -9,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-/// OpenCV's own V4L2 code talks to the device in fake_camera/, which shows the first frame of the SlidingClip.
+/// The program talks to the device in fake_camera/, which shows the first frame of the SlidingClip.
 class Webcam : public TrackTest {
  protected:
   Webcam() {
@@ -55,6 +58,42 @@ TEST_F(Webcam, ThatTakesARangeOfSizesIsAskedForTheNearestTo1080p) {
   }
   EXPECT_THAT(track("camera:0 --box 20,96,48,48 --end 1 --camera-size 320x240").err,
               HasSubstr("320x240 YUYV at 30 fps"));
+}
+
+TEST_F(Webcam, KeepsItsColoursInEveryLayoutWithPaddedRows) {
+  const std::string to_rgb = " -frames:v 1 -pix_fmt rgb24 -f rawvideo -";
+  const std::string shown = ffmpeg(folder, "-i sliding.y4m" + to_rgb);
+  for (const auto& [code, layout, pitch] : {std::tuple("UYVY", "uyvy422", 704),
+                                            {"NV12", "nv12", 352},
+                                            {"YV12", "yuv420p,swapuv", 352},
+                                            {"RGB3", "rgb24", 1056}}) {
+    SCOPED_TRACE(code);
+    write_bytes(folder / "format", fmt::format("{} {}", code, pitch));
+    std::filesystem::remove(folder / "YUYV-320");
+    write_sliding_clip(folder, "YUYV-320",
+                       fmt::format("-frames:v 1 -vf pad=352:240,format={} -c:v rawvideo -f rawvideo", layout));
+    const std::string name = std::string(code) + ".mkv";
+    const Outcome outcome =
+        track("camera:0 --camera-size 320x240 --box 20,96,48,48 --end 1 --style clean --record " + name);
+    EXPECT_THAT(outcome.err, HasSubstr(std::string("320x240 ") + code));
+    const std::string recorded = ffmpeg(folder, fmt::format("-i {}{}", name, to_rgb));
+    ASSERT_EQ(recorded.size(), shown.size());
+    double error = 0;
+    for (std::size_t i = 0; i < shown.size(); ++i)
+      error += std::abs(static_cast<std::uint8_t>(recorded[i]) - static_cast<std::uint8_t>(shown[i]));
+    EXPECT_LT(error / static_cast<double>(shown.size()), 1.5);
+  }
+}
+
+TEST_F(Webcam, ThatSendsTornPicturesIsNotReconnected) {
+  write_bytes(folder / "torn", "");
+  for (const std::string size : {"640x480", "320x240"}) {
+    const Outcome outcome = track("camera:0 --box 20,96,48,48 --end 2 --camera-size " + size);
+    const std::vector<CsvRow> rows = rows_of(outcome.out);
+    ASSERT_EQ(rows.size(), 3);
+    EXPECT_EQ(rows[2].state, "tracking");
+    EXPECT_THAT(outcome.err, Not(HasSubstr("reconnecting")));
+  }
 }
 
 TEST_F(Webcam, IsReachedThroughALink) {

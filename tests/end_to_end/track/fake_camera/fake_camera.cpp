@@ -1,7 +1,8 @@
 // Preloaded into a program, this makes /dev/video0 a webcam and hides all other video devices. The folder that
 // FAKE_CAMERA names holds its pictures, as YUYV-320 or MJPG-640, and a file named "unplugged", "busy" or "forbidden"
-// there has that effect. With one named "stepwise" or "continuous" it takes a range of sizes. The device is a timer, so
-// that select() and poll() on it work unaided.
+// there has that effect. With one named "stepwise" or "continuous" it takes a range of sizes. One named "format"
+// gives a code and a pitch that take the place of YUYV's. With one named "torn", two pictures in three are cut short.
+// The device is a timer, so that poll() on it works unaided.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <linux/videodev2.h>
@@ -24,7 +25,6 @@
 
 namespace {
 
-constexpr std::array<std::uint32_t, 2> formats{V4L2_PIX_FMT_YUYV, V4L2_PIX_FMT_MJPEG};
 constexpr std::array<std::uint32_t, 2> widths{320, 640};
 constexpr std::uint32_t buffer_count = 4;
 constexpr std::uint32_t buffer_bytes = 1 << 20;
@@ -42,6 +42,17 @@ int fail(int error) {
   return -1;
 }
 
+struct RawFormat {
+  std::uint32_t code = V4L2_PIX_FMT_YUYV;
+  std::uint32_t pitch = 0;
+};
+
+RawFormat raw_format() {
+  RawFormat raw;
+  std::ifstream(in_folder("format")).read(reinterpret_cast<char*>(&raw.code), sizeof raw.code) >> raw.pitch;
+  return raw;
+}
+
 bool has_range() { return is("stepwise") || is("continuous"); }
 
 /// Like most cameras, it is slow to send large pictures uncompressed, and to read out all of its sensor.
@@ -52,7 +63,7 @@ std::uint32_t rate_of(std::uint32_t format, std::uint32_t width) {
 
 struct Camera {
   std::atomic<int> timer = -1;
-  std::uint32_t format = formats[0];
+  std::uint32_t format = V4L2_PIX_FMT_YUYV;
   std::uint32_t width = widths[0];
   std::uint32_t height = width * 3 / 4;
   std::array<char*, buffer_count> buffers{};
@@ -66,7 +77,7 @@ struct Camera {
 
   int negotiate(v4l2_pix_format& picture, bool set) {
     if (set) {
-      format = picture.pixelformat == formats[1] ? formats[1] : formats[0];
+      format = picture.pixelformat == V4L2_PIX_FMT_MJPEG ? V4L2_PIX_FMT_MJPEG : raw_format().code;
       const std::uint32_t listed = picture.width >= widths[1] ? widths[1] : widths[0];
       width = has_range() ? picture.width : listed;
       height = has_range() ? picture.height : listed * 3 / 4;
@@ -75,7 +86,7 @@ struct Camera {
     picture.pixelformat = format;
     picture.width = width;
     picture.height = height;
-    picture.bytesperline = 2 * width;
+    picture.bytesperline = is("format") ? raw_format().pitch : 2 * width;
     picture.sizeimage = picture.bytesperline * picture.height;
     return 0;
   }
@@ -95,8 +106,9 @@ struct Camera {
   int dequeue(v4l2_buffer& buffer) {
     if (std::uint64_t ticks = 0; read(timer, &ticks, sizeof ticks) < 0) return -1;
     buffer.index = frames_sent++ % buffer_count;
-    std::ifstream picture(in_folder((format == formats[0] ? "YUYV-" : "MJPG-") + std::to_string(width)));
+    std::ifstream picture(in_folder((format == V4L2_PIX_FMT_MJPEG ? "MJPG-" : "YUYV-") + std::to_string(width)));
     buffer.bytesused = picture.read(buffers[buffer.index], buffer_bytes).gcount();
+    if (is("torn") && frames_sent % 3 != 0) buffer.bytesused = frames_sent % 3 == 1 ? 0 : 100;
     return describe(buffer);
   }
 };
@@ -114,6 +126,7 @@ int identify(v4l2_capability& about) {
 }
 
 int list(v4l2_fmtdesc& entry) {
+  const std::array<std::uint32_t, 2> formats{raw_format().code, V4L2_PIX_FMT_MJPEG};
   if (entry.index >= formats.size()) return fail(EINVAL);
   entry.pixelformat = formats[entry.index];
   return 0;
