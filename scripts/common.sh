@@ -12,9 +12,12 @@ test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils python3-dev python3-ve
 # clang-tidy 22 passes over system headers, and so takes under half the time of earlier ones.
 lint_packages=(clang-format-19 clang-tidy-22 shellcheck git python3-dev python3-venv)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
-packaging_packages=(dpkg-dev file git desktop-file-utils man-db)
+bundle_packages=(patchelf zstd ca-certificates git)
+packaging_packages=(dpkg-dev file desktop-file-utils man-db "${bundle_packages[@]}")
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+
+is_debian() { grep -qsx ID=debian /etc/os-release; }
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -38,6 +41,9 @@ install_packages() {
 
 # configure FOLDER [CMAKE_OPTION...]. A folder that exists keeps its generator and its other options.
 configure() { CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$@" >&2; }
+
+# cached FOLDER NAME prints a variable of a build folder's CMake cache.
+cached() { sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"; }
 
 # Compiles a target's files together, which makes a first build three times as quick, and later ones slower.
 unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)

@@ -1,9 +1,13 @@
 #include <curl/curl.h>
+#include <dlfcn.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <memory>
+#include <string>
 
 #include "io/plugin.hpp"
 #include "run/download/transfer.hpp"
@@ -18,6 +22,26 @@ std::int64_t asked_wait_s(CURL* curl) {
   if (seconds > 0 || curl_easy_header(curl, "RateLimit", 0, CURLH_HEADER, -1, &limit) != CURLHE_OK) return seconds;
   const char* reset = std::strstr(limit->value, "t=");
   return reset != nullptr && std::strstr(limit->value, "r=0") != nullptr ? std::strtoll(reset + 2, nullptr, 10) : 0;
+}
+
+/// The file of certificates to trust, or nothing for libcurl's own choice. That is fixed when libcurl is built, which
+/// for a bundled one was on another distribution.
+std::string authorities_file(CURL* curl) {
+  // The curl program reads these, but its library does not. Proxies it takes from the environment by itself.
+  for (const char* variable : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
+    if (const char* chosen = std::getenv(variable); chosen != nullptr && *chosen != 0) return chosen;
+  }
+  const char* usual = nullptr;
+  curl_easy_getinfo(curl, CURLINFO_CAINFO, &usual);
+  if (usual == nullptr || access(usual, R_OK) == 0) return {};
+  Dl_info plugin{};
+  dladdr(reinterpret_cast<void*>(&authorities_file), &plugin);
+  const std::string bundled = std::filesystem::path(plugin.dli_fname).replace_filename("authorities.pem");
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem", bundled.c_str()}) {
+    if (access(file, R_OK) == 0) return file;
+  }
+  return {};
 }
 
 }  // namespace
@@ -54,11 +78,7 @@ void saccade_transfer(const std::string& url, const std::string& token, std::int
     set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     set(CURLOPT_XOAUTH2_BEARER, token.c_str());
   }
-  // The curl program reads these, but its library does not. Proxies it takes from the environment by itself.
-  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
-    if (const char* authorities = std::getenv(variable); authorities != nullptr && *authorities != 0)
-      set(CURLOPT_CAINFO, authorities);
-  }
+  if (const std::string trusted = authorities_file(curl.get()); !trusted.empty()) set(CURLOPT_CAINFO, trusted.c_str());
 
   using enum saccade::TransferResult::Status;
   const CURLcode status = curl_easy_perform(curl.get());
