@@ -53,6 +53,32 @@ struct Delete {
   TargetId target = 0;
 };
 
+/// This is the target's first frame.
+struct Start {
+  TargetId target = 0;
+  int frame = 0;
+};
+
+/// The target takes the rows of `other`, which goes.
+struct Merge {
+  TargetId target = 0;
+  TargetId other = 0;
+};
+
+/// The target's track from this frame on becomes that of `other`, which is new.
+struct Split {
+  TargetId target = 0;
+  int frame = 0;
+  TargetId other = 0;
+};
+
+/// The two exchange their tracks from this frame on.
+struct Swap {
+  TargetId target = 0;
+  int frame = 0;
+  TargetId other = 0;
+};
+
 struct SetMeasuring {
   Measuring measuring;
 };
@@ -113,6 +139,8 @@ struct Detect {
   std::optional<float> min_score{};
   std::vector<std::pair<int, Detection>> rows{};  ///< By frame.
   bool is_eager = false;                          ///< Targets have rows on probation too.
+
+  void apply_to(Document& document) const;
 };
 
 struct SetStyling {
@@ -121,7 +149,7 @@ struct SetStyling {
 
 /// Marks a span of the review as looked at, or not.
 struct Tick {
-  TargetId target = 0;
+  TargetId target = 0;  ///< Or no_target.
   Range frames;
   bool on = true;
 
@@ -134,8 +162,9 @@ struct Tick {
 /// The project was opened again: the trackers have forgotten what they learned, and there is nothing to undo.
 struct Restart {};
 
-using Command = std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Undo, Redo, Tune, SetRange, Follow,
-                             Restart, Select, UseFovea, Import, SetStyling, Tick, SetMeasuring, Detect>;
+using Command =
+    std::variant<Place, MarkAbsent, End, RemoveKeyframe, Rename, Delete, Start, Merge, Split, Swap, Undo, Redo, Tune,
+                 SetRange, Follow, Restart, Select, UseFovea, Import, SetStyling, Tick, SetMeasuring, Detect>;
 
 /// What tracks every target through the frames: forwards, backwards from where it starts, which may be as late as
 /// `end`, and back over all of it.

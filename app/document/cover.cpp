@@ -30,6 +30,28 @@ Box with_margin(const Box& box, float share) {
   return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
 }
 
+Box part_within(const Box& box, const Box& limit) {
+  const float left = std::max(box.x, limit.x), top = std::max(box.y, limit.y);
+  return {left, top, std::max(std::min(box.x + box.width, limit.x + limit.width) - left, 0.0F),
+          std::max(std::min(box.y + box.height, limit.y + limit.height) - top, 0.0F)};
+}
+
+float area_outside(std::span<const Box> covers, const Box& box) {
+  if (area_of(box) <= 0) return 0;
+  const auto cover = std::ranges::find_if(covers, [&](const Box& one) { return shared_area(one, box) > 0; });
+  if (cover == covers.end()) return area_of(box);
+  const Box hidden = part_within(*cover, box);
+  const float right = hidden.x + hidden.width, bottom = hidden.y + hidden.height;
+  float area = 0;
+  for (const Box& rest : {Box{box.x, box.y, box.width, hidden.y - box.y},
+                          {box.x, bottom, box.width, box.y + box.height - bottom},
+                          {box.x, hidden.y, hidden.x - box.x, hidden.height},
+                          {right, hidden.y, box.x + box.width - right, hidden.height}}) {
+    area += area_outside({std::next(cover), covers.end()}, rest);
+  }
+  return area;
+}
+
 bool is_disputed(const Box& box, const std::optional<SecondOpinion>& second) {
   return second && (second->state == TrackState::lost ||
                     (second->state == TrackState::tracking && overlap_of(box, second->box) < least_agreement));
@@ -57,6 +79,18 @@ std::vector<Box> places_to_cover(const Observation& track, double time_s, const 
     places.push_back(with_margin(track.second->box, margin));
   }
   return places;
+}
+
+std::vector<Box> covers_on(std::span<const Observation> tracks, const SurePlaces& sure, const Styling& styling,
+                           const Box& picture) {
+  std::vector<Box> covers;
+  for (const Observation& track : tracks) {
+    if (!styling.hides(track.id)) continue;
+    const SurePlace place = sure.contains(track.id) ? sure.at(track.id) : SurePlace::of(track, track.time_s);
+    std::ranges::copy(places_to_cover(track, track.time_s, place, styling.effect_of(track.id).margin, picture),
+                      std::back_inserter(covers));
+  }
+  return covers;
 }
 
 }  // namespace saccade

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/observation.hpp"
+#include "document/styling.hpp"
 
 // Where a target must be covered. Recordings and their evaluation both go by this.
 namespace saccade {
@@ -27,11 +29,19 @@ using SurePlaces = std::map<TargetId, SurePlace>;
 [[nodiscard]] float margin_of(const Box& box, float share);
 [[nodiscard]] Box with_margin(const Box& box, float share);
 
+[[nodiscard]] Box part_within(const Box& box, const Box& limit);
+/// The area of the box that none of the covers lies on.
+[[nodiscard]] float area_outside(std::span<const Box> covers, const Box& box);
+
 /// Whether there is a second opinion, and it has lost the target or is sure of another place.
 [[nodiscard]] bool is_disputed(const Box& box, const std::optional<SecondOpinion>& second);
 
 /// The boxes to cover at `time_s`, with their margins. That of a sure target comes first.
 [[nodiscard]] std::vector<Box> places_to_cover(const Observation& track, double time_s, const SurePlace& sure,
                                                float margin, const Box& picture);
+
+/// Those of all the tracks that the styling hides.
+[[nodiscard]] std::vector<Box> covers_on(std::span<const Observation> tracks, const SurePlaces& sure,
+                                         const Styling& styling, const Box& picture);
 
 }  // namespace saccade

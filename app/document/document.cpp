@@ -26,6 +26,10 @@ TargetKind Target::kind() const {
   return first ? rows.find(*first)->geometry.kind() : TargetKind::box;
 }
 
+bool Target::has_box() const {
+  return std::ranges::any_of(keyframes, [](const auto& entry) { return entry.second == Keyframe::box; });
+}
+
 bool Target::absent_at(int frame) const {
   const auto next = keyframes.upper_bound(frame);
   if (next == keyframes.begin()) return false;
@@ -92,6 +96,21 @@ const Observation* Document::row(std::optional<TargetId> id, int frame) const {
   return target ? target->rows.find(frame) : nullptr;
 }
 
+void Document::keep_detections(int frame, std::span<const Detection> reported, std::optional<float> min_score) {
+  constexpr float likely_score = 0.5F;
+  const std::span<const Detection> earlier = detections_at(frame);
+  std::vector<Detection> kept(earlier.begin(), earlier.end());
+  std::ranges::copy_if(reported, std::back_inserter(kept), [&](const Detection& detection) {
+    return detection.score >= min_score.value_or(likely_score) && std::ranges::count(earlier, detection) == 0;
+  });
+  if (kept.size() > earlier.size()) detections.set(frame, kept);
+}
+
+std::span<const Detection> Document::detections_at(int frame) const {
+  const std::vector<Detection>* listed = detections.find(frame);
+  return listed ? std::span(*listed) : std::span<const Detection>();
+}
+
 std::vector<Observation> Document::observations_at(int frame) const {
   std::vector<Observation> tracks;
   tracks.reserve(targets.size());
@@ -139,6 +158,17 @@ std::optional<std::pair<int, TargetId>> Document::next_doubt(int frame, int dire
   return nearest;
 }
 
-std::string label_of(TargetId id, const Target& target) { return saccade::label_of(id, target.name); }
+std::vector<TargetId> found_as(const Document& document, std::span<const std::string> classes) {
+  std::vector<TargetId> ids;
+  for (const auto& [id, target] : document.targets) {
+    if (target.is_found && std::ranges::count(classes, target.name) > 0) ids.push_back(id);
+  }
+  return ids;
+}
+
+std::string label_of(TargetId id, const Target& target) {
+  const bool is_named_by_class = target.is_found && !target.name.empty();
+  return saccade::label_of(id, is_named_by_class ? target.name + " " + std::to_string(id) : target.name);
+}
 
 }  // namespace saccade::project

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <saccade/detection.hpp>
 #include <saccade/settings.hpp>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,7 @@ namespace saccade::project {
 
 inline constexpr std::size_t max_name_bytes = 256;
 inline constexpr TargetId max_target_id = 1'000'000;
+inline constexpr TargetId no_target = -1;
 
 /// What the person said about a frame: the target is where this row says, or it is absent until the next keyframe.
 enum class Keyframe : std::uint8_t { box, absent };
@@ -39,6 +42,9 @@ struct Target {
   [[nodiscard]] bool is_surface() const { return kind() != TargetKind::box; }
   /// Whether it may have a correction to spread over the rows before that.
   [[nodiscard]] bool is_spread() const { return is_surface() && keyframes.size() > 1; }
+
+  /// Whether any keyframe says where it is.
+  [[nodiscard]] bool has_box() const;
 
   /// An absence lasts until the next keyframe, or the first row that has been tracked backwards from that.
   [[nodiscard]] bool absent_at(int frame) const;
@@ -80,6 +86,7 @@ struct Document {
   Schedule schedule = Schedule::every_frame;  ///< Of the fovea.
   Styling styling{};
   std::set<std::pair<TargetId, Range>> ticked{};  ///< The spans that the person has looked at.
+  FrameMap<std::vector<Detection>> detections{};  ///< Those that a cover should lie on.
 
   /// Whether the fovea runs, but not on every frame for every box.
   [[nodiscard]] bool is_sparse() const;
@@ -88,6 +95,9 @@ struct Document {
   [[nodiscard]] std::vector<TargetId> ids() const;
   [[nodiscard]] const Target* find(std::optional<TargetId> id) const;
   [[nodiscard]] const Observation* row(std::optional<TargetId> id, int frame) const;
+  /// Adds those that reach `min_score`, or else are likelier true than not.
+  void keep_detections(int frame, std::span<const Detection> reported, std::optional<float> min_score);
+  [[nodiscard]] std::span<const Detection> detections_at(int frame) const;
   /// In order of id, with their names and the sides of their keyframes.
   [[nodiscard]] std::vector<Observation> observations_at(int frame) const;
 
@@ -102,7 +112,10 @@ struct Document {
   [[nodiscard]] std::optional<std::pair<int, TargetId>> next_doubt(int frame, int direction) const;
 };
 
-/// The target's name, or else "target ID".
+/// The found targets that have one of these names.
+[[nodiscard]] std::vector<TargetId> found_as(const Document& document, std::span<const std::string> classes);
+
+/// The target's name, or else "target ID". Found targets share names, so theirs have the id too.
 [[nodiscard]] std::string label_of(TargetId id, const Target& target);
 
 }  // namespace saccade::project

@@ -4,6 +4,8 @@
 
 #include <saccade/errors.hpp>
 
+#include "document/splicing.hpp"
+
 namespace saccade::project {
 namespace {
 
@@ -21,18 +23,12 @@ void check_kind(TargetId id, const Target& target, const Geometry& given) {
                                kind_name(given.kind())));
 }
 
-bool has_box(const Target& target) {
-  return std::ranges::any_of(target.keyframes, [](const auto& entry) { return entry.second == Keyframe::box; });
-}
-
 }  // namespace
 
 void Editor::place(const Place& place, double time_s, const std::optional<Prompt>& prompt) {
   check_name(place.name);
   const Target* known = document_.find(place.target);
-  if ((!known || known->is_found) && (document_.is_full() || place.target > max_target_id)) {
-    throw InputError(fmt::format("the limit is {} targets", max_targets));
-  }
+  if (!known || known->is_found) require_room(place.target);
   Target target = known ? *known : Target{place.name, {}, {}};
   check_kind(place.target, target, place.geometry);
   target.is_found = false;
@@ -40,20 +36,23 @@ void Editor::place(const Place& place, double time_s, const std::optional<Prompt
   const std::optional<int> before = target.rows.last_until(place.frame);
   Turn turn = before ? target.rows.find(*before)->turn() : Turn{};
   turn.is_seen &= before.value_or(place.frame) >= place.frame - 1;
+  // The last frame of an absence that a Start has closed would otherwise stay as a hole in the track.
+  if (const int closed = target.stretch_end(place.frame) + 1;
+      target.absent_at(place.frame) && target.absent_at(closed) && target.rows.find(closed + 1)) {
+    target.keyframes.erase(closed);
+  }
   forget_stretch(target, place.frame);
   target.keyframes[place.frame] = Keyframe::box;
   target.rows.set(place.frame, {place.target, place.geometry.with_turn(turn), 1, TrackState::tracking, place.mask,
                                 time_s, Origin::drawn});
   target.prompts.erase(place.frame);
   if (prompt) target.prompts[place.frame] = *prompt;
-  commit({place.target, std::move(target)});
+  commit(place.target, std::move(target));
 }
 
 void Editor::apply(const Import& edit) {
   const Target* known = document_.find(edit.target);
-  if (!known && document_.is_full()) {
-    throw InputError(fmt::format("the limit is {} targets", max_targets));
-  }
+  if (!known) require_room(edit.target);
   Target target = known ? *known : Target{edit.name, {}, {}};
   for (auto [frame, row] : edit.rows) {
     check_kind(edit.target, target, row.geometry);
@@ -67,7 +66,7 @@ void Editor::apply(const Import& edit) {
     target.keyframes[frame] = kind;
   }
   // Undoing the first part takes the whole target away.
-  if (!known) return commit({edit.target, std::move(target)});
+  if (!known) return commit(edit.target, std::move(target));
   document_.targets[edit.target] = std::move(target);
 }
 
@@ -75,7 +74,7 @@ void Editor::apply(const MarkAbsent& edit) {
   Target target = copy_of(edit.target);
   forget_stretch(target, edit.frame);
   target.keyframes[edit.frame] = Keyframe::absent;
-  commit({edit.target, std::move(target)});
+  commit(edit.target, std::move(target));
 }
 
 void Editor::apply(const End& edit) {
@@ -83,7 +82,7 @@ void Editor::apply(const End& edit) {
   target.keyframes.erase(target.keyframes.upper_bound(edit.frame), target.keyframes.end());
   forget_stretch(target, edit.frame + 1);
   if (!target.absent_at(edit.frame)) target.keyframes[edit.frame + 1] = Keyframe::absent;
-  commit({edit.target, std::move(target)});
+  commit(edit.target, std::move(target));
 }
 
 void Editor::apply(const RemoveKeyframe& edit) {
@@ -97,23 +96,54 @@ void Editor::apply(const RemoveKeyframe& edit) {
   const int first = keyframe->second == Keyframe::box ? after_previous : edit.frame;
   target.keyframes.erase(keyframe);
   forget_stretch(target, first);
-  commit({edit.target, std::move(target)});
+  commit(edit.target, std::move(target));
 }
 
 void Editor::apply(const Rename& edit) {
   check_name(edit.name);
   Target target = copy_of(edit.target);
   target.name = edit.name;
-  commit({edit.target, std::move(target), true});
+  commit({{{edit.target, std::move(target)}}, true});
 }
 
 void Editor::apply(const Delete& edit) {
-  if (document_.find(edit.target)) commit({edit.target, std::nullopt});
+  if (document_.find(edit.target)) commit(edit.target, std::nullopt);
+}
+
+void Editor::apply(const Start& edit) {
+  Strand strand{edit.target, copy_of(edit.target)};
+  start_at(strand, edit.frame);
+  commit(edit.target, std::move(strand.target));
+}
+
+void Editor::apply(const Merge& edit) {
+  Strand kept{edit.target, copy_of(edit.target)};
+  absorb(kept, {edit.other, copy_of(edit.other)});
+  commit({.targets = {{edit.target, kept.target}, {edit.other, std::nullopt}},
+          .styling = merged_styling(document_.styling, edit.target, edit.other)});
+}
+
+void Editor::apply(const Split& edit) {
+  Strand parent{edit.target, copy_of(edit.target)};
+  if (document_.find(edit.other)) throw InputError(fmt::format("there is a target {} already", edit.other));
+  if (!parent.target.is_found) require_room(edit.other);
+  Strand part{edit.other,
+              {.name = parent.target.name, .keyframes = {}, .rows = {}, .is_found = parent.target.is_found}};
+  swap_from(parent, part, edit.frame);
+  commit({.targets = {{edit.target, parent.target}, {edit.other, part.target}},
+          .styling = split_styling(document_.styling, edit.target, edit.other)});
+}
+
+void Editor::apply(const Swap& edit) {
+  Strand one{edit.target, copy_of(edit.target)}, other{edit.other, copy_of(edit.other)};
+  if (one.target.is_found != other.target.is_found) require_room(edit.other);
+  swap_from(one, other, edit.frame);
+  commit({{{edit.target, one.target}, {edit.other, other.target}}});
 }
 
 void Editor::apply(const SetMeasuring& edit) {
   check_measuring(edit.measuring);
-  commit({0, std::nullopt, false, edit.measuring});
+  commit({.measuring = edit.measuring});
 }
 
 bool Editor::apply(const SetStyling& edit) {
@@ -124,7 +154,7 @@ bool Editor::apply(const SetStyling& edit) {
     document_.styling = edit.styling;
     return true;
   }
-  commit({.id = 0, .target = {}, .styling = edit.styling, .keeps_styles = keeps_styles});
+  commit({.styling = edit.styling, .keeps_styles = keeps_styles});
   return false;
 }
 
@@ -139,16 +169,22 @@ Target Editor::copy_of(TargetId id) const {
   return *target;
 }
 
+/// For one more target that is not a found one.
+void Editor::require_room(TargetId id) const {
+  if (document_.is_full() || id > max_target_id) throw InputError(fmt::format("the limit is {} targets", max_targets));
+}
+
 void Editor::commit(Change change) {
-  if (change.target && !change.name_only && !has_box(*change.target)) {
-    const Target* known = document_.find(change.id);
-    throw InputError(fmt::format("that would leave {} with no {}; delete it instead",
-                                 label_of(change.id, *change.target),
-                                 kind_name(known ? known->kind() : change.target->kind())));
-  }
-  if (std::optional<Target>& target = change.target) {
-    std::erase_if(target->prompts, [&](const auto& prompt) {
-      return !target->keyframes.contains(prompt.first) || target->absent_at(prompt.first);
+  for (auto& [id, entry] : change.targets) {
+    if (!entry || change.name_only) continue;
+    Target& target = *entry;
+    if (!target.has_box()) {
+      const Target* known = document_.find(id);
+      throw InputError(fmt::format("that would leave {} with no {}; delete it instead", label_of(id, target),
+                                   kind_name(known ? known->kind() : target.kind())));
+    }
+    std::erase_if(target.prompts, [&](const auto& prompt) {
+      return !target.keyframes.contains(prompt.first) || target.absent_at(prompt.first);
     });
   }
   swap_in(change);
@@ -158,20 +194,26 @@ void Editor::commit(Change change) {
 }
 
 void Editor::swap_in(Change& change) {
-  if (change.measuring) return std::swap(document_.measuring, *change.measuring);
-  if (change.styling) return std::swap(document_.styling, *change.styling);
-  if (change.name_only) return std::swap(document_.targets.at(change.id).name, change.target->name);
-  auto former = document_.targets.extract(change.id);
-  if (change.target) document_.targets.emplace(change.id, std::move(*change.target));
-  change.target = former ? std::optional(std::move(former.mapped())) : std::nullopt;
+  if (change.measuring) std::swap(document_.measuring, *change.measuring);
+  if (change.styling) std::swap(document_.styling, *change.styling);
+  for (auto& [id, target] : change.targets) {
+    if (change.name_only) return std::swap(document_.targets.at(id).name, target->name);
+    auto former = document_.targets.extract(id);
+    if (target) document_.targets.emplace(id, std::move(*target));
+    target = former ? std::optional(std::move(former.mapped())) : std::nullopt;
+  }
 }
 
-std::optional<TargetId> Editor::move_between(std::deque<Change>& from, std::deque<Change>& to) {
-  if (from.empty()) return std::nullopt;
+std::vector<TargetId> Editor::move_between(std::deque<Change>& from, std::deque<Change>& to) {
+  if (from.empty()) return {};
   Change& change = to.emplace_back(std::move(from.back()));
   from.pop_back();
   swap_in(change);
-  return change.name_only || change.measuring || change.styling ? std::nullopt : std::optional(change.id);
+  std::vector<TargetId> replaced;
+  for (const auto& [id, target] : change.targets) {
+    if (!change.name_only) replaced.push_back(id);
+  }
+  return replaced;
 }
 
 }  // namespace saccade::project

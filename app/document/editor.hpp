@@ -6,9 +6,9 @@
 
 namespace saccade::project {
 
-/// Changes a document, and takes the changes back. An edit touches one target, the styling or the measuring, and so
-/// does its undoing: the tracks that the others have gained in the meantime stay. A refused edit throws InputError and
-/// changes nothing.
+/// Changes a document, and takes the changes back. An edit touches one or two targets, the styling or the measuring,
+/// and so does its undoing: the tracks that the others have gained in the meantime stay. A refused edit throws
+/// InputError and changes nothing.
 class Editor {
  public:
   static constexpr std::size_t undo_depth = 100;
@@ -22,15 +22,19 @@ class Editor {
   void apply(const RemoveKeyframe& edit);
   void apply(const Rename& edit);
   void apply(const Delete& edit);
+  void apply(const Start& edit);
+  void apply(const Merge& edit);
+  void apply(const Split& edit);
+  void apply(const Swap& edit);
   void apply(const SetMeasuring& edit);
 
   /// Adjustments that follow each other within the same styles are undone together. Returns whether this one has joined
   /// the one before.
   bool apply(const SetStyling& edit);
 
-  /// These return the target whose rows were replaced, if any.
-  std::optional<TargetId> undo() { return move_between(undo_, redo_); }
-  std::optional<TargetId> redo() { return move_between(redo_, undo_); }
+  /// These return the targets whose rows were replaced.
+  std::vector<TargetId> undo() { return move_between(undo_, redo_); }
+  std::vector<TargetId> redo() { return move_between(redo_, undo_); }
 
   [[nodiscard]] bool can_undo() const { return !undo_.empty(); }
   [[nodiscard]] bool can_redo() const { return !redo_.empty(); }
@@ -39,18 +43,19 @@ class Editor {
  private:
   /// Doing, undoing and redoing all swap this with the document.
   struct Change {
-    TargetId id;
-    std::optional<Target> target;
+    std::map<TargetId, std::optional<Target>> targets{};  ///< Empty for one that does not exist.
     bool name_only = false;
-    std::optional<Measuring> measuring{};  ///< In place of a target,
-    std::optional<Styling> styling{};      ///< and so is this.
+    std::optional<Measuring> measuring{};
+    std::optional<Styling> styling{};
     bool keeps_styles = false;
   };
 
   [[nodiscard]] Target copy_of(TargetId id) const;
+  void require_room(TargetId id) const;
+  void commit(TargetId id, std::optional<Target> target) { commit({{{id, std::move(target)}}}); }
   void commit(Change change);
   void swap_in(Change& change);
-  std::optional<TargetId> move_between(std::deque<Change>& from, std::deque<Change>& to);
+  std::vector<TargetId> move_between(std::deque<Change>& from, std::deque<Change>& to);
 
   Document& document_;
   std::deque<Change> undo_;

@@ -58,18 +58,14 @@ void for_each_tracked_frame(const Document& document,
   }
 }
 
-std::vector<ReviewSpan> review_of(const Document& document, int source_last) {
-  std::vector<TargetId> ids = document.ids();
-  const auto is_at_stake = [&](TargetId id) { return document.styling.is_at_stake(id); };
-  if (std::ranges::any_of(ids, is_at_stake)) std::erase_if(ids, std::not_fn(is_at_stake));
-  ReviewLog log;
+std::vector<ReviewSpan> review_of(const Document& document, int source_last, const Box& picture) {
+  const std::vector<TargetId> ids = document.ids();
+  const Styling& styling = document.styling;
+  ReviewLog log(styling, picture, std::ranges::none_of(ids, [&](TargetId id) { return styling.is_at_stake(id); }));
   RowSweep rows(document);
-  for (int frame = document.range.first; frame <= std::min(document.range.last, source_last); ++frame) {
-    std::vector<Observation> tracks = rows.at(frame);
-    std::erase_if(tracks, [&](const Observation& track) { return !std::ranges::binary_search(ids, track.id); });
-    log.add(tracks);
-  }
-  std::vector<ReviewSpan> spans = log.spans(ids, document.styling);
+  for (int frame = document.range.first; frame <= std::min(document.range.last, source_last); ++frame)
+    log.add(frame, rows.at(frame), document.detections_at(frame));
+  std::vector<ReviewSpan> spans = log.spans(ids, document);
   for (ReviewSpan& span : spans) {
     span.first += document.range.first;
     span.last += document.range.first;
@@ -79,7 +75,7 @@ std::vector<ReviewSpan> review_of(const Document& document, int source_last) {
 
 const Effect* cover_without_place(const Document& document, int frame) {
   for (const auto& [id, target] : document.targets) {
-    if (document.styling.hides(id) && !target.rows.find(frame) && !target.absent_at(frame))
+    if (document.styling.hides(id) && !target.is_found && !target.rows.find(frame) && !target.absent_at(frame))
       return &document.styling.effect_of(id);
   }
   return nullptr;

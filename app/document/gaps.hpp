@@ -22,10 +22,10 @@ enum class Gaps : std::uint8_t {
 [[nodiscard]] std::string untracked_text(const Document& document, int source_last, Gaps gaps);
 
 /// The spans to check between the in and out points, by the source's frames: of the targets at stake, or else of all.
-[[nodiscard]] std::vector<ReviewSpan> review_of(const Document& document, int source_last);
+[[nodiscard]] std::vector<ReviewSpan> review_of(const Document& document, int source_last, const Box& picture);
 
-/// The cover of a target that may be anywhere on this frame, since it has not been tracked there. Null if there is
-/// none.
+/// The cover of a drawn target that may be anywhere on this frame, since it has not been tracked there. Null if there
+/// is none.
 [[nodiscard]] const Effect* cover_without_place(const Document& document, int frame);
 
 /// A warning that sure boxes between the in and out points have no mask. Empty if all have one.

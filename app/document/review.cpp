@@ -1,8 +1,10 @@
 #include "document/review.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "core/regions.hpp"
 #include "document/cover.hpp"
 #include "document/measuring.hpp"
 
@@ -12,6 +14,21 @@ namespace {
 /// A track goes wrong before it says so, and takes a moment to settle again.
 constexpr std::int64_t frames_before = 1;
 constexpr std::int64_t frames_after = 1;
+/// The detections on both sides of a shorter doubt hold a found target's cover in place.
+constexpr std::int64_t least_found_frames = 15;
+/// Uncovered detections that are no further apart are one span.
+constexpr std::int64_t uncovered_gap_frames = 15;
+/// A box shows if more of it than this is uncovered.
+constexpr float most_shown = 0.25F;
+/// From this, a detection is of a target.
+constexpr float same_thing_overlap = 0.4F;
+
+std::int64_t length_of(const ReviewSpan& span) { return span.last - span.first + 1; }
+
+bool shows(const Box& box, std::span<const Box> covers, const Box& picture) {
+  const Box part = part_within(box, picture);
+  return area_outside(covers, part) > most_shown * area_of(part);
+}
 
 Doubt doubt_of(const Observation& track) {
   if (track.state == TrackState::lost) return Doubt::lost;
@@ -63,30 +80,86 @@ bool ReviewLog::Return::is_still(const Observation& track) {
   return found_at_.has_value();
 }
 
-void ReviewLog::add(std::span<const Observation> tracks) {
+void ReviewLog::add(int frame, std::span<const Observation> tracks, std::span<const Detection> detections) {
+  const std::int64_t now = std::ssize(frames_);
+  frames_.push_back(frame);
+  std::vector<Box> sure_covers;
   for (const Observation& track : tracks) {
-    std::vector<ReviewSpan>& runs = runs_[track.id];
-    if (track.is_found) found_.insert(track.id);
-    extend(runs, track.id, frames_ - 1, Doubt::missing);
-    const bool still = returns_[track.id].is_still(track);
-    extend(runs, track.id, frames_, std::max(doubt_of(track), still ? Doubt::still : Doubt::none));
+    const bool is_sure = track.state == TrackState::tracking;
+    if (is_sure) sure_[track.id] = SurePlace::of(track, track.time_s);
+    if (is_sure && styling_.hides(track.id))
+      sure_covers.push_back(with_margin(track.box(), styling_.effect_of(track.id).margin));
   }
-  ++frames_;
+  for (const Observation& track : tracks) {
+    if (!takes(track.id)) continue;
+    History& history = histories_[track.id];
+    history.is_found = track.is_found;
+    if (!track.is_found) history.visit.add(now, track);
+    Doubt doubt = std::max(doubt_of(track), history.comeback.is_still(track) ? Doubt::still : Doubt::none);
+    // In a crowd a target is mostly in doubt because it is behind another, whose cover then hides both.
+    if (track.is_found && doubt != Doubt::none && !shows(track.box(), sure_covers, picture_)) doubt = Doubt::none;
+    extend(history.runs, track.id, now - 1, Doubt::missing);
+    extend(history.runs, track.id, now, doubt);
+  }
+  if (styling_.hides_new_targets() && !detections.empty()) look_for_uncovered(tracks, detections);
 }
 
-std::vector<ReviewSpan> ReviewLog::spans(std::span<const TargetId> expected, const Styling& styling) const {
-  auto targets = runs_;
-  for (const TargetId id : expected) targets.try_emplace(id);
-  std::vector<ReviewSpan> all;
-  for (auto& [id, runs] : targets) {
-    extend(runs, id, frames_ - 1, Doubt::missing);
-    std::ranges::copy(spans_of(runs), std::back_inserter(all));
+void ReviewLog::look_for_uncovered(std::span<const Observation> tracks, std::span<const Detection> detections) {
+  const std::int64_t now = std::ssize(frames_) - 1;
+  const std::vector<Box> covers = covers_on(tracks, sure_, styling_, picture_);
+  for (const Detection& detection : detections) {
+    const auto is_left_visible = [&](const Observation& track) {
+      return !styling_.hides(track.id) && overlap_of(track.box(), detection.box) >= same_thing_overlap;
+    };
+    if (!shows(detection.box, covers, picture_) || std::ranges::any_of(tracks, is_left_visible)) continue;
+    if (uncovered_.empty() || uncovered_.back().last + uncovered_gap_frames < now)
+      uncovered_.push_back({project::no_target, now, now, Doubt::uncovered});
+    uncovered_.back().last = now;
+    uncovered_.back().uncovered_boxes.emplace(frames_.back(), detection.box);
   }
-  std::erase_if(all, [&](const ReviewSpan& span) {
-    return span.reason == Doubt::missing &&
-           (found_.contains(span.target) || (styling.is_at_stake(span.target) && !styling.hides(span.target)));
+}
+
+/// Its runs to the last frame, without the doubt of the time before it came and after it left. Frames that nobody has
+/// tracked stay, since nothing is known of them.
+std::vector<ReviewSpan> ReviewLog::runs_in_view(const History& history, TargetId id,
+                                                const project::Target* target) const {
+  const std::int64_t count = std::ssize(frames_);
+  std::vector<ReviewSpan> all = history.runs;
+  extend(all, id, count - 1, Doubt::missing);
+  const std::optional<std::int64_t> came = history.visit.arrival(picture_), left = history.visit.departure(picture_);
+  const auto is_absent = [&](std::int64_t frame) { return target && target->absent_at(frames_[frame]); };
+  std::vector<ReviewSpan> runs;
+  for (const auto& [owner, first, last, reason, boxes] : all) {
+    const bool is_before = came && last < *came, is_after = left && first > *left;
+    if (reason == Doubt::lost && is_before)
+      extend(runs, id, std::min(*came - Visit::crossing_frames - 1, last), Doubt::none);
+    if (reason == Doubt::lost && is_after) extend(runs, id, std::min(*left + Visit::crossing_frames, last), reason);
+    const bool is_away = reason == Doubt::lost ? is_after
+                                               : reason == Doubt::missing && (is_before || is_after) &&
+                                                     is_absent(first) && is_absent(last);
+    extend(runs, id, last, is_away ? Doubt::none : reason);
+  }
+  return runs;
+}
+
+std::vector<ReviewSpan> ReviewLog::spans(std::span<const TargetId> expected, const project::Document& document) const {
+  std::vector<ReviewSpan> all = uncovered_;
+  const auto list = [&](TargetId id, const History& history) {
+    const bool may_be_missing = history.is_found || (styling_.is_at_stake(id) && !styling_.hides(id));
+    const bool has_detections = history.is_found && styling_.hides(id);
+    for (const ReviewSpan& span : spans_of(runs_in_view(history, id, document.find(id)))) {
+      if (span.reason == Doubt::missing ? !may_be_missing : !has_detections || length_of(span) >= least_found_frames)
+        all.push_back(span);
+    }
+  };
+  for (const auto& [id, history] : histories_) list(id, history);
+  for (const TargetId id : expected) {
+    const project::Target* target = document.find(id);
+    if (takes(id) && !histories_.contains(id) && !(target && target->is_found)) list(id, {});
+  }
+  std::ranges::stable_sort(all, std::greater(), [](const ReviewSpan& span) {
+    return std::tuple(span.reason, length_of(span), -span.first);
   });
-  std::ranges::stable_sort(all, {}, &ReviewSpan::first);
   return all;
 }
 

@@ -11,18 +11,6 @@
 namespace saccade::eval {
 namespace {
 
-Box part_within(const Box& box, const Box& limit) {
-  const float left = std::max(box.x, limit.x), top = std::max(box.y, limit.y);
-  return {left, top, std::max(std::min(box.x + box.width, limit.x + limit.width) - left, 0.0F),
-          std::max(std::min(box.y + box.height, limit.y + limit.height) - top, 0.0F)};
-}
-
-float area_under(std::span<const Box> covers, const Box& box) {
-  if (covers.empty()) return 0;
-  const Box part = part_within(box, covers.front());
-  return area_of(part) + area_under(covers.subspan(1), box) - area_under(covers.subspan(1), part);
-}
-
 /// Keeps a run's rows for scoring.
 struct AllRows final : Sink {
   [[nodiscard]] bool needs_all_rows() const override { return true; }
@@ -79,7 +67,7 @@ HidingScores& HidingScores::operator+=(const HidingScores& other) {
 HidingScores score_hiding(const project::Document& document, const GroundTruth& truth, const Box& picture) {
   const int first = document.range.first;
   std::vector<bool> listed(truth.size());
-  for (const ReviewSpan& span : project::review_of(document, first + static_cast<int>(truth.size()) - 1)) {
+  for (const ReviewSpan& span : project::review_of(document, first + static_cast<int>(truth.size()) - 1, picture)) {
     std::fill(listed.begin() + (span.first - first), listed.begin() + (span.last + 1 - first), true);
   }
   HidingScores scores{std::ssize(truth), std::ranges::count(listed, true)};
@@ -90,10 +78,10 @@ HidingScores score_hiding(const project::Document& document, const GroundTruth& 
     if (row->state == TrackState::tracking) sure = {row->box(), row->angle(), row->time_s};
     const std::vector<Box> covers =
         places_to_cover(document.observations_at(first + line).front(), row->time_s, sure, Effect().margin, picture);
-    scores.covered += area_under(covers, picture) / area_of(picture);
+    scores.covered += 1 - area_outside(covers, picture) / area_of(picture);
     if (!truth[line] || listed[line]) continue;
     const Box target = part_within(box_of(*truth[line]), picture);
-    const float shown = area_of(target) - area_under(covers, target);
+    const float shown = area_outside(covers, target);
     scores.quarter_shown += shown > area_of(target) / 4 ? 1 : 0;
     scores.half_shown += shown > area_of(target) / 2 ? 1 : 0;
   }

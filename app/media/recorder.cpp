@@ -38,7 +38,7 @@ class Recorder::Worker {
         writer_(watched(options), as_framed(source, styling_)),
         canvases_(writer_.recorded().is_deep, writer_.recorded().fields == Fields::none ? source.fields : Fields::none),
         composer_(styling_, with_tags(source, writer_.recorded().colour_tags), writer_.takes_alpha()),
-        review_(options, writer_.recorded().fps),
+        review_(options, source, writer_.recorded().fps),
         queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait) {
     require_pin_images(styling_);
     if (styling_.effect.style != RecordStyle::follow && (source.width % 2 != 0 || source.height % 2 != 0)) {
@@ -53,17 +53,23 @@ class Recorder::Worker {
 
   void start_from(const SurePlaces& places) { composer_.start_from(places, places); }
 
-  void write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks, std::vector<KeyView> views) {
-    if (queue_.push({frame, {tracks.begin(), tracks.end()}, std::move(marks), std::move(views)})) return;
+  void write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks, std::vector<KeyView> views,
+             std::span<const Detection> detections) {
+    if (queue_.push({frame,
+                     {tracks.begin(), tracks.end()},
+                     std::move(marks),
+                     std::move(views),
+                     {detections.begin(), detections.end()}}))
+      return;
     join();
     if (failure_) std::rethrow_exception(failure_);
     throw Error("the recording has ended");
   }
 
-  RecordSummary finish(std::span<const TargetId> targets) {
+  RecordSummary finish(std::span<const TargetId> targets, const project::Document& document) {
     join();
     summary_.dropped = queue_.dropped();
-    keeping_first_failure([&] { review_.finish(targets, summary_); });
+    keeping_first_failure([&] { review_.finish(targets, document, summary_); });
     if (!failure_) return summary_;
     if (summary_.is_published && !summary_.to_check.empty()) warn_(summary_.to_check_text());
     std::rethrow_exception(failure_);
@@ -75,6 +81,7 @@ class Recorder::Worker {
     std::vector<Observation> tracks;
     MotionMarks marks;
     std::vector<KeyView> views;
+    std::vector<Detection> detections;
   };
 
   struct Waiting {
@@ -103,7 +110,7 @@ class Recorder::Worker {
     keeping_first_failure([&] {
       while (std::optional<Item> item = queue_.pop()) {
         for (const auto& [id, quad, frame] : item->views) composer_.keep_view(id, canvases_.shared(frame), quad);
-        take(item->frame, std::move(item->tracks), std::move(item->marks));
+        take(item->frame, item->tracks, std::move(item->marks), item->detections);
       }
       while (!waiting_.empty()) record_next();
     });
@@ -120,11 +127,12 @@ class Recorder::Worker {
     }
   }
 
-  void take(const Frame& frame, std::vector<Observation> tracks, MotionMarks marks) {
+  void take(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks,
+            std::span<const Detection> detections) {
     composer_.see(frame.time_s, tracks);
     waiting_.push_back({composer_.paints() || !marks.empty() ? canvases_.fresh(frame) : canvases_.shared(frame),
                         Frame{{}, frame.index, frame.time_s, {}, frame.sound_time_s}, std::move(marks)});
-    review_.add(frame, std::move(tracks));
+    review_.add(frame, tracks, detections);
     ++summary_.frames;
     if (std::ssize(waiting_) > composer_.frames_ahead()) record_next();
   }
@@ -162,10 +170,12 @@ Recorder::~Recorder() = default;
 void Recorder::start_from(const SurePlaces& places) { worker_->start_from(places); }
 
 void Recorder::write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks,
-                     std::vector<KeyView> views) {
-  worker_->write(frame, tracks, std::move(marks), std::move(views));
+                     std::vector<KeyView> views, std::span<const Detection> detections) {
+  worker_->write(frame, tracks, std::move(marks), std::move(views), detections);
 }
 
-RecordSummary Recorder::finish(std::span<const TargetId> targets) { return worker_->finish(targets); }
+RecordSummary Recorder::finish(std::span<const TargetId> targets, const project::Document& document) {
+  return worker_->finish(targets, document);
+}
 
 }  // namespace saccade

@@ -7,6 +7,7 @@
 
 #include "core/observation.hpp"
 #include "document/cover.hpp"
+#include "document/document.hpp"
 #include "document/motion_marks.hpp"
 #include "document/styling.hpp"
 #include "io/frame_ranges.hpp"
@@ -57,12 +58,13 @@ class Recorder {
 
   /// Takes frames in order of time, from any starting point; the recording starts at the first one. Waits while the
   /// queue is full, unless the source is live. Throws Error if an earlier frame could not be written.
+  /// The review lists those of `detections` that no cover lies on.
   void write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks = {},
-             std::vector<KeyView> views = {});
+             std::vector<KeyView> views = {}, std::span<const Detection> detections = {});
 
   /// Encodes what is queued and closes the file. Throws Error if any write failed, after reviewing what plays.
-  /// Those of `targets` that no frame had count as missing from all.
-  RecordSummary finish(std::span<const TargetId> targets = {});
+  /// Those of `targets` that no frame had count as missing from all. `document` is as for ReviewLog::spans.
+  RecordSummary finish(std::span<const TargetId> targets = {}, const project::Document& document = {});
 
  private:
   class Worker;

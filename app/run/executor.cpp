@@ -403,7 +403,7 @@ bool Executor::meet(TargetId id, const Follow& step, const Observation& row) {
   return false;
 }
 
-void Executor::release(std::optional<TargetId> id) {
+void Executor::release(TargetId id) {
   for (TargetGroup& group : groups_) group.end_if([&](TargetId member) { return member == id; });
 }
 

@@ -96,18 +96,25 @@ class Executor {
   }
   void run(const Tune& tune);
   void run(const Import& command);
-  void run(const Detect& command) { finder_.add(command); }
+  void run(const Detect& command) {
+    finder_.add(command);
+    command.apply_to(project_.document);
+  }
   void run(const SetRange& command);
   void run(const SetMeasuring& command) { editor_.apply(command); }
   void run(const SetStyling& command);
   void run(const Tick& tick) { tick.apply_to(project_.document); }
   void run(const Rename& rename) { editor_.apply(rename); }
-  void run(Undo) { release(editor_.undo()); }
-  void run(Redo) { release(editor_.redo()); }
+  void run(Undo) { std::ranges::for_each(editor_.undo(), std::bind_front(&Executor::release, this)); }
+  void run(Redo) { std::ranges::for_each(editor_.redo(), std::bind_front(&Executor::release, this)); }
   void run(Restart);
   void run(const auto& edit) {
     editor_.apply(edit);
     release(edit.target);
+    if constexpr (requires { edit.other; }) {
+      release(edit.other);
+      next_id_ = std::max(next_id_, edit.other + 1);
+    }
   }
 
   [[nodiscard]] static Frame keyframe_picture(int frame, const std::string& subject, FrameStore& frames);
@@ -132,7 +139,7 @@ class Executor {
   bool find(const Follow& step, const Frame& next, FrameStore& frames, const std::optional<Frame>& upcoming);
   void start_finding(const Follow& step, FrameStore& frames);
   void stop_finding();
-  void release(std::optional<TargetId> id);
+  void release(TargetId id);
   void log(const Command& command);
 
   Project project_;

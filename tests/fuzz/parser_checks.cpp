@@ -217,6 +217,7 @@ std::string sample_project() {
   sample.commands.emplace_back(Place{2, 0, Geometry(box).quad()});
   sample.commands.emplace_back(Import{3, "", {{0, Keyframe::box}}, {{0, {0, Marker{4, 5}}}}});
   sample.commands.emplace_back(SetStyling{{.own = {{0, {}}}}});
+  sample.commands.insert(sample.commands.end(), {Start{0, 1}, Split{0, 2, 4}, Swap{0, 2, 4}, Merge{0, 4}});
   sample.commands.insert(sample.commands.end(),
                          {Detect{2, 0.5F, {{0, {box, 0.9F, "car"}}}}, Follow{0, 2, {}, Follow::Mode::find}});
   sample.commands.emplace_back(

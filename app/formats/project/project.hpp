@@ -39,9 +39,10 @@ template <class Kind>
   return std::holds_alternative<Kind>(command);
 }
 
-template <class Kind>
+/// Of any of these kinds.
+template <class... Kinds>
 [[nodiscard]] bool has_command(const Project& project) {
-  return std::ranges::any_of(project.commands, is_command<Kind>);
+  return (std::ranges::any_of(project.commands, is_command<Kinds>) || ...);
 }
 
 /// An id that no target has had.

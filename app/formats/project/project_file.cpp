@@ -38,6 +38,10 @@ TargetId unused_id(const Project& project) {
     if (const auto* place = std::get_if<Place>(&command)) id = std::max(id, place->target + 1);
     if (const auto* select = std::get_if<Select>(&command)) id = std::max(id, select->target + 1);
     if (const auto* rows = std::get_if<Import>(&command)) id = std::max(id, rows->target + 1);
+    if (const auto* split = std::get_if<Split>(&command)) id = std::max(id, split->other + 1);
+    // No command makes a found target, so only the one that took it away names it.
+    if (const auto* merge = std::get_if<Merge>(&command)) id = std::max(id, merge->other + 1);
+    if (const auto* deletion = std::get_if<Delete>(&command)) id = std::max(id, deletion->target + 1);
   }
   return id;
 }

@@ -18,8 +18,9 @@ namespace {
 
 constexpr std::string_view format_name = "saccade project";
 constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place", "absent",  "end",    "remove_keyframe", "rename", "delete", "undo", "redo",    "tune",      "range",
-    "track", "restart", "select", "fovea",           "import", "look",   "tick", "measure", "detections"};
+    "place", "absent",  "end",       "remove_keyframe", "rename", "delete",  "start",  "merge", "split",  "swap",
+    "undo",  "redo",    "tune",      "range",           "track",  "restart", "select", "fovea", "import", "look",
+    "tick",  "measure", "detections"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
 constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
@@ -80,7 +81,7 @@ void fields(auto& io, Follow& follow) {
 }
 
 void fields(auto& io, Tick& tick) {
-  io.number("target", tick.target, 0, max_target_id);
+  io.number("target", tick.target, no_target, max_target_id);
   io.number("first", tick.frames.first, 0, last_frame);
   io.number("last", tick.frames.last, tick.frames.first, last_frame);
   io.flag("on", tick.on);
@@ -132,11 +133,12 @@ void fields(const FieldReader& reader, Import& command) {
   }
 }
 
-/// The other commands have some of the same five fields.
+/// The other commands have some of the same six fields.
 template <class Edit>
 void fields([[maybe_unused]] auto& io, [[maybe_unused]] Edit& edit) {
   if constexpr (requires { edit.target; }) io.number("target", edit.target, 0, max_target_id);
   if constexpr (requires { edit.frame; }) io.number("frame", edit.frame, 0, last_frame);
+  if constexpr (requires { edit.other; }) io.number("other", edit.other, 0, max_target_id);
   if constexpr (requires { edit.geometry; }) io.geometry(edit.geometry);
   if constexpr (requires { edit.prompt; }) fields(io, edit.prompt);
   if constexpr (requires { edit.name; }) io.text("name", edit.name, max_name_bytes);
@@ -224,6 +226,7 @@ void read_command(const Json& json, Project& project) {
   }
   if (const auto* styling = std::get_if<SetStyling>(&command)) project.document.styling = styling->styling;
   if (const auto* tick = std::get_if<Tick>(&command)) tick->apply_to(project.document);
+  if (const auto* detect = std::get_if<Detect>(&command)) detect->apply_to(project.document);
   project.commands.push_back(std::move(command));
 }
 
@@ -406,7 +409,7 @@ std::string to_text(const Project& project) {
   if (has_command<SetMeasuring>(project)) {
     text += fmt::format("  \"measuring\": {},\n", object_text(SetMeasuring{project.document.measuring}));
   }
-  if (has_command<SetStyling>(project) && has_command<Undo>(project)) {
+  if (has_command<SetStyling>(project) && has_command<Undo, Merge, Split>(project)) {
     text += fmt::format("  \"look\": {},\n", object_text(SetStyling{project.document.styling}));
   }
   if (!project.document.camera.empty()) {

@@ -6,15 +6,16 @@
 
 namespace saccade {
 
-ReviewFile::ReviewFile(const RecordOptions& options, double fps)
-    : styling_(options.styling), hides_(styling_.any_effect(is_cover)), interval_s_(1 / fps) {
+ReviewFile::ReviewFile(const RecordOptions& options, const SourceInfo& source, double fps)
+    : hides_(options.styling.any_effect(is_cover)),
+      interval_s_(1 / fps),
+      log_(options.styling, {0, 0, static_cast<float>(source.width), static_cast<float>(source.height)}) {
   if (!options.review.empty()) file_.emplace(options.review);
 }
 
-void ReviewFile::add(const Frame& frame, std::vector<Observation> tracks) {
+void ReviewFile::add(const Frame& frame, std::span<const Observation> tracks, std::span<const Detection> detections) {
   if (!hides_) return;
-  std::erase_if(tracks, [&](const Observation& track) { return !styling_.is_at_stake(track.id); });
-  log_.add(tracks);
+  log_.add(static_cast<int>(frame.index), tracks, detections);
   stamps_.push_back({frame.index, frame.time_s});
 }
 
@@ -22,22 +23,25 @@ void ReviewFile::withdraw_earlier() {
   if (file_) file_->withdraw_earlier();
 }
 
-void ReviewFile::finish(std::span<const TargetId> targets, RecordSummary& summary) {
-  std::vector<TargetId> at_stake;
-  std::ranges::copy_if(targets, std::back_inserter(at_stake), [&](TargetId id) { return styling_.is_at_stake(id); });
+void ReviewFile::finish(std::span<const TargetId> targets, const project::Document& document, RecordSummary& summary) {
   std::string text = "id,first_frame,last_frame,start_s,end_s,reason\n";
   const auto start_s = [&](std::int64_t frame) {
     return (frame < std::ssize(stamps_) ? stamps_[frame].time_s : stamps_.back().time_s + interval_s_) -
            stamps_[0].time_s;
   };
+  std::vector<ReviewSpan> spans = log_.spans(targets, document);
+  for (const auto& [id, first, last, reason, boxes] : spans) {
+    text += fmt::format("{},{},{},{:.3f},{:.3f},{}\n", id == project::no_target ? "" : fmt::to_string(id),
+                        stamps_[first].index, stamps_[last].index, start_s(first), start_s(last + 1),
+                        doubt_names.at(static_cast<std::size_t>(reason)));
+  }
+  std::ranges::sort(spans, {}, &ReviewSpan::first);
   std::int64_t next = 0;
-  for (const auto& [id, first, last, reason] : log_.spans(at_stake, styling_)) {
-    for (next = std::max(next, first); next <= last; ++next) {
+  for (const ReviewSpan& span : spans) {
+    for (next = std::max(next, span.first); next <= span.last; ++next) {
       summary.to_check.add(next);
       summary.to_check_in_source.add(stamps_[next].index);
     }
-    text += fmt::format("{},{},{},{:.3f},{:.3f},{}\n", id, stamps_[first].index, stamps_[last].index, start_s(first),
-                        start_s(last + 1), doubt_names.at(static_cast<std::size_t>(reason)));
   }
   for (const auto& [first, last] : summary.to_check.runs()) {
     summary.times_to_check +=

@@ -9,16 +9,16 @@ namespace saccade {
 class ReviewFile {
  public:
   /// Throws InputError if `options.review` is given and cannot be written.
-  ReviewFile(const RecordOptions& options, double fps);
+  ReviewFile(const RecordOptions& options, const SourceInfo& source, double fps);
 
-  void add(const Frame& frame, std::vector<Observation> tracks);
+  void add(const Frame& frame, std::span<const Observation> tracks, std::span<const Detection> detections);
 
   /// For when the recording replaces the one that an earlier review was of.
   void withdraw_earlier();
 
-  /// Fills in the summary's frames to check. `targets` are as for Recorder::finish. The file is written if the
-  /// summary says that the recording has its name.
-  void finish(std::span<const TargetId> targets, RecordSummary& summary);
+  /// Fills in the summary's frames to check. `targets` and `document` are as for Recorder::finish. The file is written
+  /// if the summary says that the recording has its name.
+  void finish(std::span<const TargetId> targets, const project::Document& document, RecordSummary& summary);
 
  private:
   struct Stamp {
@@ -26,7 +26,6 @@ class ReviewFile {
     double time_s;
   };
 
-  Styling styling_;
   bool hides_;
   double interval_s_;
   std::optional<OutputFile> file_;

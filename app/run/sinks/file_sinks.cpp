@@ -94,11 +94,12 @@ void RecordingSink::add(const Frame& frame, std::span<const Observation> rows) {
   for (Observation& row : fine) {
     if (styling_.takes_mask(row.id)) row.mask = details_.close_up(frame, row);
   }
-  recorder_.write(frame, fine, marks_at_(index), views_.due(frame, document_, styling_, details_.picture));
+  recorder_.write(frame, fine, marks_at_(index), views_.due(frame, document_, styling_, details_.picture),
+                  document_.detections_at(index));
 }
 
 void RecordingSink::finish(const RunEnd& end) {
-  summary_ = recorder_.finish(end.targets);
+  summary_ = recorder_.finish(end.targets, document_);
   if (has_frames_) watch_.require_unchanged(true);
 }
 

@@ -55,7 +55,7 @@ TEST_F(Detections, MixWithDrawnTargetsAndAreStyledByClass) {
   const std::vector<CsvRow> rows = rows_of(outcome.out);
   EXPECT_EQ(std::ranges::count(rows, 0, &CsvRow::id), SlidingClip::frames);
   EXPECT_EQ(std::ranges::count(rows, 1, &CsvRow::id), 43);
-  EXPECT_EQ(text_of("review.csv"), "id,first_frame,last_frame,start_s,end_s,reason\n1,49,50,1.633,1.700,uncertain\n");
+  EXPECT_EQ(text_of("review.csv"), "id,first_frame,last_frame,start_s,end_s,reason\n") << "a brief doubt is not listed";
   const auto is_red = [&](int frame, int x, int y) {
     const std::string rgb = ffmpeg(
         folder,

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "document/review.hpp"
 #include "document/second_opinion.hpp"
 
 namespace saccade::test {
@@ -49,19 +48,6 @@ TEST(SecondOpinions, FillOnlyWhatIsDoubtful) {
   EXPECT_EQ(project::checked(guess, sure).box(), middle);
   EXPECT_EQ(project::checked(guess, sure).second, (SecondOpinion{elsewhere, lost}));
   EXPECT_EQ(project::checked(sure, other).box(), middle);
-}
-
-TEST(Review, ListsATargetThatWasLongLostUntilItMoves) {
-  const auto spans_if_lost_from = [](int first) {
-    ReviewLog log;
-    for (int frame = 0; frame < 80; ++frame) {
-      const TrackState state = frame >= first && frame < 40 ? lost : tracking;
-      log.add(std::array{Observation{0, frame < 60 ? middle : elsewhere, 1, state}});
-    }
-    return log.spans();
-  };
-  EXPECT_THAT(spans_if_lost_from(10), ElementsAre(ReviewSpan{0, 9, 60, Doubt::lost}));
-  EXPECT_THAT(spans_if_lost_from(30), ElementsAre(ReviewSpan{0, 29, 40, Doubt::lost}));
 }
 
 TEST(Hiding, CountsOnlyTheMissesThatAreNotListed) {

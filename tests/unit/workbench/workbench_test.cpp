@@ -326,7 +326,7 @@ TEST_F(WorkbenchTest, AnExportListsTheFramesOnWhichAnyTargetHasNoCover) {
   EXPECT_THAT(notices(), HasSubstr("Check the spans"));
   send(Inspect{.target = {}, .review = true});
   EXPECT_THAT(*bench->snapshot()->review,
-              testing::ElementsAre(ReviewSpan{1, 0, 4, Doubt::missing}, ReviewSpan{1, 7, 19, Doubt::missing}));
+              testing::ElementsAre(ReviewSpan{1, 7, 19, Doubt::missing}, ReviewSpan{1, 0, 4, Doubt::missing}));
   send(project::SetRange{{0, 3}});
   complete(Record{blurred.options, true, true});
   EXPECT_THAT(notices(), testing::Not(HasSubstr("Check the spans"))) << "both ways";
