@@ -1,5 +1,6 @@
 #pragma once
 
+#include <saccade/settings.hpp>
 #include <saccade/track.hpp>
 #include <span>
 
@@ -14,8 +15,11 @@ struct Footage {
   Box box;
 };
 
+inline constexpr int usual_live_seconds = 20;
+
 /// Every benchmark of this build, in the order in which they run. `footage` replaces cpu/process's own clip.
-[[nodiscard]] Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model = {});
+[[nodiscard]] Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model = {},
+                                        int live_seconds = usual_live_seconds);
 
 /// Those whose names contain a selector as whole words, or all if there is no selector. Throws InputError if a selector
 /// matches nothing.
@@ -27,7 +31,7 @@ struct Footage {
 [[nodiscard]] Benchmarks cpu_benchmarks();
 [[nodiscard]] Benchmarks cuda_surface_benchmarks();
 [[nodiscard]] Benchmarks cpu_surface_benchmarks();
-[[nodiscard]] Benchmarks live_benchmarks();
+[[nodiscard]] Benchmarks live_benchmarks(Backend backend, int seconds);
 [[nodiscard]] Benchmarks measure_benchmarks();
 [[nodiscard]] Benchmarks cuda_fovea_benchmarks(const ModelLocation& model);
 [[nodiscard]] Benchmarks cpu_fovea_benchmarks(const ModelLocation& model);

@@ -18,6 +18,7 @@ namespace {
 constexpr const char* bench_examples = R"(  saccade bench
   saccade bench tracker stages
   saccade bench cuda/ssd --json > ssd.json
+  saccade bench cpu/live --seconds 600
   saccade bench cpu/process --clip clip.mp4 --box 20,96,48,48)";
 
 struct BenchOptions {
@@ -25,6 +26,7 @@ struct BenchOptions {
   std::string clip;
   std::optional<Box> box;
   ModelLocation model;
+  int seconds = bench::usual_live_seconds;
   bool list = false;
   bool json = false;
 };
@@ -45,8 +47,9 @@ Box parse_first_box(const std::string& text) {
 }
 
 int run_bench(const BenchOptions& options) {
+  if (options.seconds < 2 || options.seconds > 86'400) throw InputError("--seconds must be from 2 to 86400");
   const bench::Benchmarks benchmarks =
-      bench::select(bench::all_benchmarks(footage_of(options), options.model), options.selectors);
+      bench::select(bench::all_benchmarks(footage_of(options), options.model, options.seconds), options.selectors);
   if (options.list) {
     for (const auto& benchmark : benchmarks) print_output(fmt::format("{:22}{}\n", benchmark.name, benchmark.summary));
     return 0;
@@ -84,6 +87,7 @@ void add_bench_command(const Command& program) {
   command.parsed(
       "--box", "X,Y,W,H", [options](const std::string& text) { options->box = parse_first_box(text); },
       "The target in that video's first frame");
+  command.option("--seconds", "N", options->seconds, "How long the live rows run");
   add_model_option(command, options->model);
   command.examples(bench_examples);
   command.on_run([options] { return run_bench(*options); });

@@ -40,10 +40,8 @@ SourceInfo as_sent(SourceInfo source, bool has_sound) {
 
 /// Throws InputError for what no further try would mend.
 Outlet<SentPicture>::Connect connector(const Receiver& receiver, RecordOptions options, const SourceInfo& pictures) {
-  if (receiver.kind == Receiver::Kind::camera) {
-    check_virtual_camera(receiver.address);
-    return [=](const std::stop_token& /*stop*/) { return open_virtual_camera(receiver.address, pictures); };
-  }
+  if (receiver.kind == Receiver::Kind::camera)
+    return virtual_camera_connector(receiver.address, pictures, options.camera_driver);
   options.path = receiver.address;
   options.warn = ignore_warning;  // Or each try would say the same.
   std::ignore = av::open_encoder(options, pictures, ColourMatrix::bt709, ColourRange::limited, av::Muxer(options.path));

@@ -12,6 +12,7 @@
 #include "io/frame_ranges.hpp"
 #include "io/output_file.hpp"
 #include "media/key_views.hpp"
+#include "media/sending/camera_driver.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
@@ -27,6 +28,8 @@ struct RecordOptions {
 
   std::function<void()> on_publish{};  ///< Is called, on any thread, just before the recording takes its name.
   std::stop_token stop{};              ///< Ends the waits for whoever reads a stream.
+  std::shared_ptr<CameraDriver>
+      camera_driver{};  ///< If set, it stands in for a virtual camera's, as in the benchmarks.
 };
 
 inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";

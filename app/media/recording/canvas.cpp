@@ -4,6 +4,7 @@
 
 #include "media/converter.hpp"
 #include "media/plane_mat.hpp"
+#include "media/recording/from_bgr.hpp"
 
 namespace saccade {
 namespace {
@@ -61,7 +62,14 @@ std::optional<YuvPicture> CanvasMaker::as_it_lies(const Frame& frame, const std:
 YuvPicture CanvasMaker::converted(const Frame& frame, const std::optional<YuvPicture>& original) {
   YuvPicture canvas = YuvPicture::make({shape_.width, shape_.height}, deep_, shape_.matrix, shape_.range, conversions_);
   const Frame on_host = downloads_.on_host(frame);
-  scaler_.convert(original ? av::pixels_of(*original) : av::pixels_of(on_host.image), av::pixels_of(canvas));
+  const Image& image = on_host.image;
+  if (!deep_ && image.format == PixelFormat::bgr &&
+      cv::Size(image.width, image.height) == canvas.planes[1].size() * 2 && image.width == shape_.width &&
+      image.height == shape_.height) {
+    fill_from_bgr(image, canvas);
+    return canvas;
+  }
+  scaler_.convert(original ? av::pixels_of(*original) : av::pixels_of(image), av::pixels_of(canvas));
   return canvas;
 }
 

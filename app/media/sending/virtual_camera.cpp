@@ -38,25 +38,36 @@ AVPixelFormat layout_of(std::uint32_t fourcc) {
   }
 }
 
-class VirtualCamera final : public OutletConnection<SentPicture> {
+class KernelDriver final : public CameraDriver {
  public:
-  VirtualCamera(const std::string& device, SourceInfo pictures)
-      : pictures_(std::move(pictures)), device_(open_for_output(device)) {
+  explicit KernelDriver(const std::string& device) : device_(open_for_output(device)) {
     if (device_) return;
     throw Error(errno == ENOENT ? fmt::format("there is no such device ({})", how_to_get_one) : std::strerror(errno));
   }
+
+  bool control(unsigned long request, void* argument) override { return ioctl(device_.get(), request, argument) == 0; }
+  bool take(std::span<const std::uint8_t> picture) override {
+    return write(device_.get(), picture.data(), picture.size()) >= 0;
+  }
+
+ private:
+  Descriptor device_;
+};
+
+class VirtualCamera final : public OutletConnection<SentPicture> {
+ public:
+  VirtualCamera(std::shared_ptr<CameraDriver> driver, SourceInfo pictures)
+      : pictures_(std::move(pictures)), driver_(std::move(driver)) {}
 
   void send(const SentPicture& picture) override {
     if (bytes_.empty()) agree_on_format(picture.canvas);
     const YuvPicture fitted = letterboxed(picture.canvas, pictures_.pixel_aspect, size_, pool_);
     av::Pixels pixels = av::pixels_of(fitted);
     if (pixels.format != layout_) pixels = converted(pixels);
-    const int count =
-        av::check(av_image_copy_to_buffer(bytes_.data(), static_cast<int>(bytes_.size()), pixels.data.data(),
-                                          pixels.pitch.data(), layout_, size_.width, size_.height, 1),
-                  "pack a picture");
-    // The driver takes each write for one picture.
-    if (write(device_.get(), bytes_.data(), count) < 0) throw Error(std::strerror(errno));
+    av::check(av_image_copy_to_buffer(bytes_.data(), static_cast<int>(bytes_.size()), pixels.data.data(),
+                                      pixels.pitch.data(), layout_, size_.width, size_.height, 1),
+              "pack a picture");
+    if (!driver_->take(bytes_)) throw Error(std::strerror(errno));
   }
 
  private:
@@ -75,7 +86,7 @@ class VirtualCamera final : public OutletConnection<SentPicture> {
     agreed.priv = V4L2_PIX_FMT_PRIV_MAGIC;  // Without it, the kernel clears the fields that follow.
     agreed.quantization =
         canvas.range == ColourRange::full ? V4L2_QUANTIZATION_FULL_RANGE : V4L2_QUANTIZATION_LIM_RANGE;
-    if (ioctl(device_.get(), VIDIOC_S_FMT, &format) != 0)
+    if (!driver_->control(VIDIOC_S_FMT, &format))
       throw Error(errno == EBUSY || errno == EINVAL ? "another program is writing to it" : std::strerror(errno));
     layout_ = layout_of(agreed.pixelformat);
     size_ = {static_cast<int>(agreed.width), static_cast<int>(agreed.height)};
@@ -87,7 +98,7 @@ class VirtualCamera final : public OutletConnection<SentPicture> {
     timing.type = V4L2_BUF_TYPE_VIDEO_OUTPUT;
     const AVRational rate = av_d2q(pictures_.fps, 120'000);
     timing.parm.output.timeperframe = {static_cast<std::uint32_t>(rate.den), static_cast<std::uint32_t>(rate.num)};
-    std::ignore = ioctl(device_.get(), VIDIOC_S_PARM, &timing);  // It only informs the readers.
+    std::ignore = driver_->control(VIDIOC_S_PARM, &timing);  // It only informs the readers.
   }
 
   av::Pixels converted(const av::Pixels& from) {
@@ -106,7 +117,7 @@ class VirtualCamera final : public OutletConnection<SentPicture> {
   }
 
   SourceInfo pictures_;
-  Descriptor device_;
+  std::shared_ptr<CameraDriver> driver_;
   cv::Size size_;
   AVPixelFormat layout_ = AV_PIX_FMT_NONE;
   FramePool pool_;
@@ -114,8 +125,6 @@ class VirtualCamera final : public OutletConnection<SentPicture> {
   av::RawFrame scratch_;
   std::vector<std::uint8_t> bytes_;
 };
-
-}  // namespace
 
 void check_virtual_camera(const std::string& device) {
   const Descriptor opened = open_for_output(device);
@@ -130,9 +139,14 @@ void check_virtual_camera(const std::string& device) {
   throw InputError(fmt::format("'{}' is not a virtual camera; {}", device, how_to_get_one));
 }
 
-std::unique_ptr<OutletConnection<SentPicture>> open_virtual_camera(const std::string& device,
-                                                                   const SourceInfo& pictures) {
-  return std::make_unique<VirtualCamera>(device, pictures);
+}  // namespace
+
+Outlet<SentPicture>::Connect virtual_camera_connector(const std::string& device, const SourceInfo& pictures,
+                                                      const std::shared_ptr<CameraDriver>& stand_in) {
+  if (!stand_in) check_virtual_camera(device);
+  return [=](const std::stop_token& /*stop*/) {
+    return std::make_unique<VirtualCamera>(stand_in ? stand_in : std::make_shared<KernelDriver>(device), pictures);
+  };
 }
 
 }  // namespace saccade

@@ -22,7 +22,8 @@ LiveSink::LiveSink(const RunSpec& spec, const Styling& styling, const SourceInfo
         spec.warn);
   }
   if (spec.receivers.empty()) return;
-  const RecordOptions options{{}, styling, spec.record.encoder, spec.record.encoder_options, spec.warn};
+  RecordOptions options{{}, styling, spec.record.encoder, spec.record.encoder_options, spec.warn};
+  options.camera_driver = spec.record.camera_driver;
   pictures_.emplace(spec.receivers, options, source, spec.is_interactive && !source.live);
 }
 

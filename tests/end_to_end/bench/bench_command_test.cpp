@@ -39,6 +39,17 @@ TEST(BenchCommand, WithoutAGpuItsRowsAreSkippedWithTheReason) {
   }
 }
 
+TEST(BenchCommand, LiveRowsFollowFramesToBothReceivers) {
+  const Outcome outcome = bench("cpu/live --seconds 2 --json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto rows = nlohmann::json::parse(outcome.out).at("rows");
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_EQ(rows[0].at("name"), "cpu/live/osc");
+  EXPECT_EQ(rows[1].at("name"), "cpu/live/camera");
+  EXPECT_THAT(rows[1].at("note").get<std::string>(), HasSubstr(" of 60 frames"));
+  EXPECT_EQ(rows[2].at("unit"), "MB");
+}
+
 TEST(BenchCommand, ListsTheSelectedRows) {
   const Outcome outcome = bench("--list record cpu/ssd");
   EXPECT_THAT(outcome.out, testing::MatchesRegex("cpu/ssd/16 [^\n]+\nrecord [^\n]+\n"));
@@ -46,6 +57,7 @@ TEST(BenchCommand, ListsTheSelectedRows) {
 
 TEST(BenchCommand, BadUsageIsRefusedBeforeAnyWork) {
   for (const auto& [arguments, cause] : {std::pair{"cpu sdd", "'sdd'"},
+                                         {"live --seconds 1", "--seconds"},
                                          {"--clip demo", "--box"},
                                          {"--clip missing.mp4 --box 1,1,9,9", "missing.mp4"},
                                          {"--clip demo --box 5000,1,9,9", "outside"},
