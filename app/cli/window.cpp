@@ -1,9 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "core/checks.hpp"
 #include "gui/application.hpp"
+#include "io/text.hpp"
 #include "media/demo_source.hpp"
 #include "options/run_options.hpp"
 #include "run/plan.hpp"
@@ -24,6 +26,7 @@ struct WindowCommand : RunOptions {
   bool play = false;
   bool no_interop = false;
   bool full_screen = false;
+  std::optional<int> output;
   float scale = 0;
   std::filesystem::path truth;
 };
@@ -56,15 +59,30 @@ gui::Window open_window(const WindowCommand& options, const workbench::Open& req
   }
 }
 
+void check_screen(int number) {
+  std::vector<std::string> screens = gui::Window::screens();
+  if (number <= std::ssize(screens)) return;
+  for (std::size_t i = 0; i < screens.size(); ++i) screens[i] = fmt::format("{} is {}", i + 1, screens[i]);
+  throw InputError(fmt::format("--present: there is no screen {}; {}", number, fmt::join(screens, "; ")));
+}
+
+int parse_output_place(const std::string& text) {
+  if (text == "window") return 0;
+  if (const std::optional<int> screen = number<int>(text); screen > 0) return *screen;
+  throw InputError(fmt::format("'{}' is neither 'window' nor the number of a screen, from 1", text));
+}
+
 int run_window(const WindowCommand& options) {
   const workbench::Open request = first_request(options);
   // The window comes first, so that no output is touched if there cannot be one.
   gui::Window window = open_window(options, request);
+  check_screen(options.output.value_or(0));
   workbench::Workbench bench(request);
   const StopSignals stop;
   gui::Application application(window, bench, request, !options.no_interop, print_notice);
   if (!options.measure.empty()) application.state().tab = gui::Tab::measure;
   application.state().full_screen = options.full_screen;
+  application.state().output = options.output;
   for (bool running = true; running && !stop.requested();) running = application.turn();
   bench.finish();
   while (const std::optional<workbench::Notice> notice = bench.next_notice()) print_notice(*notice);
@@ -79,6 +97,8 @@ void add_window_command(const Command& program) {
   const Command group = program.group("Window");
   group.flag("--play", options->play, "Start playing, in a loop; the demo then brings its own targets");
   group.flag("--full-screen", options->full_screen, "Show the picture alone, on the whole screen; F11 or Esc leaves");
+  group.parsed("--present", "window|SCREEN", [options](const std::string& text) { options->output = parse_output_place(text); },
+               "Open an output window with the styled picture alone, or fill screen 1, 2 and so on with it");
   group.option("--truth", "FILE", options->truth,
                "Ground truth to show and to score by, if it is not beside the source");
   group.option("--scale", "FACTOR", options->scale, "The size of the interface, 0.5 to 4 (the display's)");

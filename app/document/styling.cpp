@@ -8,6 +8,16 @@
 
 namespace saccade {
 
+TargetId Framing::target_at(double time_s) const {
+  const auto next = std::ranges::upper_bound(turns, time_s, {}, &Turn::time_s);
+  return next == turns.begin() ? target : std::prev(next)->target;
+}
+
+void Framing::turn_to(TargetId id, double time_s) {
+  turns.erase(std::ranges::lower_bound(turns, time_s, {}, &Turn::time_s), turns.end());
+  if (target_at(time_s) != id) turns.push_back({time_s, id});
+}
+
 bool Styling::any_effect(bool (*is_so)(const Effect&)) const {
   return is_so(effect) || std::ranges::any_of(own, [&](const auto& entry) { return is_so(entry.second); });
 }
@@ -21,6 +31,7 @@ Effect usual_effect(RecordStyle style) {
 
 Styling restyled(Styling styling, RecordStyle style) {
   if (style == styling.effect.style) return styling;
+  styling.framing.turns.clear();
   styling.invert &= entry_of(style).kind == styling.kind();
   if (styling.kind() == StyleKind::cover && entry_of(style).kind == StyleKind::cover) {
     styling.effect.style = style;

@@ -16,7 +16,7 @@ struct Action {
 namespace actions {
 extern const Action play, step_back, step_forward, jump_back, jump_forward, to_start, to_end, mark_in, mark_out,
     clear_range, next_doubt, previous_doubt, next_keyframe, previous_keyframe, fit, show_style, go_to_place,
-    full_screen;
+    full_screen, output_window;
 extern const Action track_forwards, track_backwards, track_both_ways, cancel, next_target, previous_target, keyframe,
     remove_keyframe, mark_absent, fovea, extent, end_target, rename, delete_target, undo, redo;
 extern const Action box_tool, quad_tool, marker_tool, run_again;

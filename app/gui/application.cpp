@@ -59,6 +59,8 @@ Application::Application(Window& window, workbench::Workbench& workbench, const 
       toolkit_(window_.handle()),
       events_(window_.handle()),
       renderer_(allow_interop),
+      allow_interop_(allow_interop),
+      last_framebuffer_(window.framebuffer_size()),
       interface_(first),
       shown_(workbench.snapshot()),
       frame_interval_s_(window.frame_interval_s()) {
@@ -73,7 +75,7 @@ Application::Application(Window& window, workbench::Workbench& workbench, const 
 Application::~Application() { workbench_.on_change({}); }
 
 bool Application::turn() {
-  const bool minimised = window_.framebuffer_size().x == 0;
+  const bool minimised = size_to_draw().x == 0;
   const double wait_s = wants_frame() && !minimised ? drawn_at_ + frame_interval_s_ - glfwGetTime() : longest_wait_s;
   if (wait_s > 0) {
     glfwWaitEventsTimeout(wait_s);
@@ -82,10 +84,17 @@ bool Application::turn() {
   }
   if (window_.has_lost_display()) return false;
   take_notices();
-  const Point framebuffer = window_.framebuffer_size();
+  const Point framebuffer = size_to_draw();
   if (wants_frame() && framebuffer.x > 0 && glfwGetTime() >= drawn_at_ + frame_interval_s_) draw(framebuffer);
   const std::shared_ptr<const Snapshot> newest = workbench_.snapshot();
   return !state().quitting || newest->requests_handled < sent_ || newest->picture;
+}
+
+/// The output window goes on, and its keys work, while the main one is minimised.
+Point Application::size_to_draw() {
+  const Point size = window_.framebuffer_size();
+  if (size.x > 0) last_framebuffer_ = size;
+  return output_ ? last_framebuffer_ : size;
 }
 
 bool Application::awaits_workbench() const {
@@ -94,7 +103,7 @@ bool Application::awaits_workbench() const {
 
 bool Application::wants_frame() const {
   return frames_to_settle_ > 0 || interface_.passing_keyboard() || workbench_.snapshot() != shown_ ||
-         events_.has_events(awaits_workbench()) ||
+         events_.has_events(awaits_workbench()) || (output_ && output_->has_events()) ||
          (interface_.animating() && glfwGetTime() > drawn_at_ + 2 * longest_wait_s);
 }
 
@@ -113,7 +122,9 @@ void Application::draw(Point framebuffer) {
   const std::shared_ptr<const Snapshot> before = std::exchange(shown_, workbench_.snapshot());
   toolkit_.prepare_frame(framebuffer, scale.pixels_per_point);
   const bool had_events = events_.has_events(hold);
-  const Input input = events_.deal(scale, hold);
+  Input input = events_.deal(scale, hold);
+  if (output_) hear_output(input);
+  if (std::holds_alternative<OutputDialog>(state().dialog)) display_.screens = Window::screens();
   ImGui::NewFrame();
   display_.route = renderer_.route(shown_->backend);
   Interface::Result result = interface_.frame(shown_, shown_->requests_handled >= sent_, input, display_);
@@ -131,6 +142,7 @@ void Application::draw(Point framebuffer) {
   draw_scene(result.layers, framebuffer, scale.pixels_per_point);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(window_.handle());
+  show_output();
   window_.set_full_screen(state().full_screen);
   window_.set_title(window_title(*shown_));
   if (shown_ != before && shown_->playing && !shown_->live.stalled) {
@@ -139,12 +151,27 @@ void Application::draw(Point framebuffer) {
   }
 }
 
+void Application::hear_output(Input& input) {
+  std::ranges::copy(output_->take_keys(), std::back_inserter(input.chords));
+  // Its own keys move it, and so does a screen that is unplugged.
+  state().output = output_->is_closed() ? std::nullopt : std::optional(output_->window().screen_filled());
+}
+
+void Application::show_output() try {
+  const std::optional<int> screen = state().output;
+  if (!screen) return output_.reset();
+  if (!output_) output_.emplace(window_, allow_interop_);
+  output_->window().fill_screen(*screen);
+  output_->show(shown_->output);
+} catch (const Error& error) {
+  output_.reset();
+  state().output.reset();
+  state().notify({workbench::Notice::Kind::error, std::string("The output window has closed: ") + error.what()});
+  frames_to_settle_ = 1;
+}
+
 void Application::draw_scene(const Layers& layers, Point framebuffer, float pixels_per_point) {
-  glViewport(0, 0, static_cast<int>(framebuffer.x), static_cast<int>(framebuffer.y));
-  glDisable(GL_SCISSOR_TEST);
-  const ImVec4 stage = ImGui::ColorConvertU32ToFloat4(colour::stage);
-  glClearColor(stage.x, stage.y, stage.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
+  gl::clear_screen(framebuffer, colour::stage);
   try {
     renderer_.draw(layers, ImGui::GetIO().DisplaySize, pixels_per_point);
   } catch (const Error& error) {

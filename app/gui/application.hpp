@@ -3,6 +3,7 @@
 #include "gui/fonts.hpp"
 #include "gui/gl/layer_renderer.hpp"
 #include "gui/interface.hpp"
+#include "gui/output_window.hpp"
 #include "gui/platform/event_queue.hpp"
 #include "workbench/workbench.hpp"
 
@@ -40,6 +41,9 @@ class Application {
   [[nodiscard]] bool awaits_workbench() const;
   [[nodiscard]] bool wants_frame() const;
   void take_notices();
+  [[nodiscard]] Point size_to_draw();
+  void hear_output(Input& input);
+  void show_output();
   void draw(Point framebuffer);
   void draw_scene(const Layers& layers, Point framebuffer, float pixels_per_point);
 
@@ -49,6 +53,9 @@ class Application {
   Toolkit toolkit_;
   EventQueue events_;
   gl::LayerRenderer renderer_;
+  bool allow_interop_;
+  std::optional<OutputWindow> output_;
+  Point last_framebuffer_;
   Interface interface_;
   DisplayFacts display_;
   std::shared_ptr<const Snapshot> shown_;

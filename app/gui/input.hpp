@@ -17,6 +17,8 @@ struct Chord {
   bool ctrl = false;
   bool shift = false;
 
+  [[nodiscard]] bool is_digit() const { return key >= '0' && key <= '9'; }
+
   friend bool operator==(const Chord&, const Chord&) = default;
 };
 

@@ -7,6 +7,7 @@
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/panels/truth_panel.hpp"
+#include "gui/presenting.hpp"
 #include "gui/purposes.hpp"
 #include "media/demo_source.hpp"
 #include "workbench/user_state.hpp"
@@ -52,6 +53,7 @@ Interface::Result Interface::frame(const std::shared_ptr<const Snapshot>& snapsh
   follow_source(ui);
   const bool had_dialog = ui.has_dialog();
   run_shortcuts(ui);
+  choose_by_number(ui);
   if (input.close_requested) actions::quit.run(ui);
   if (!input.dropped_files.empty()) request_open(ui, input.dropped_files.front());
   const bool renaming = state_.source.renaming;
@@ -120,6 +122,7 @@ void Interface::send_changed_settings(Ui& ui) {
   state_.views.review = state_.tab == Tab::review;
   state_.views.measures = state_.tab == Tab::measure;
   if (!state_.views.measures) state_.source.measure.tool = MarkingTool::none;
+  state_.views.output = state_.output.has_value();
   state_.views.composed = state_.tab == Tab::style;
   if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);
   if (std::exchange(sent_playback_, state_.playback) != state_.playback) ui.send(state_.playback);

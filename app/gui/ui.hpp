@@ -95,6 +95,7 @@ struct GoToDialog {
 };
 
 struct HelpDialog {};
+struct OutputDialog {};
 struct UnsavedDialog {};
 
 struct LengthDialog {
@@ -103,7 +104,7 @@ struct LengthDialog {
 };
 
 using Dialog =
-    std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, UnsavedDialog, LengthDialog, GoToDialog>;
+    std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, OutputDialog, UnsavedDialog, LengthDialog, GoToDialog>;
 
 /// Where the person wants to go once the open work has been dealt with.
 struct CloseIntent {
@@ -197,6 +198,7 @@ struct UiState {
   bool grid = true;               ///< On the selected quad,
   bool square_on = true;          ///< and the view of it from the front.
   bool full_screen = false;       ///< With the picture alone.
+  std::optional<int> output;      ///< While the output window is open: the screen that it fills, or 0.
   float list_share = 0.4F;        ///< The most of the side panel that the targets take.
   Extent extent = Extent::whole;  ///< Of the next click.
   workbench::SetPlayback playback;
@@ -224,6 +226,7 @@ struct UiState {
 struct DisplayFacts {
   std::string route;  ///< How pictures reach the screen, and why.
   float latency_ms = 0;
+  std::vector<std::string> screens{};  ///< As Window::screens() has them.
   ImDrawCallback draw_detail = nullptr;  ///< Draws the next of the layers' details, when it is given `renderer`.
   void* renderer = nullptr;
 };

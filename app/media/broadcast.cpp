@@ -60,6 +60,7 @@ class Broadcast::Painter {
     std::vector<Observation> tracks;
     MotionMarks marks;
     std::shared_ptr<const Take> take;
+    Framing direction;
   };
 
   Painter(std::span<const Receiver> receivers, const RecordOptions& options, const SourceInfo& source,
@@ -123,6 +124,7 @@ class Broadcast::Painter {
     }
     if (!composer_) return;
     const Frame& frame = item.frame;
+    composer_->direct(item.direction);
     composer_->see(frame.time_s, item.tracks);
     if (queue_.peek()) return;  // Its rows count, but a newer picture is waiting.
     const bool paints = composer_->paints() || !item.marks.empty();
@@ -162,8 +164,8 @@ Broadcast::Broadcast(std::span<const Receiver> receivers, const RecordOptions& o
 Broadcast::~Broadcast() = default;
 
 void Broadcast::write(const Frame& frame, std::vector<Observation> tracks, MotionMarks marks,
-                      std::shared_ptr<const Take> take) {
-  painter_->push({frame, std::move(tracks), std::move(marks), std::move(take)});
+                      std::shared_ptr<const Take> take, const Framing& direction) {
+  painter_->push({frame, std::move(tracks), std::move(marks), std::move(take), direction});
 }
 
 void Broadcast::finish() { painter_->finish(); }

@@ -34,6 +34,7 @@ class Recorder::Worker {
  public:
   Worker(const RecordOptions& options, const SourceInfo& source)
       : styling_(options.styling),
+        direction_(styling_.framing),
         warn_(options.warn),
         writer_(watched(options), as_framed(source, styling_)),
         canvases_(writer_.recorded().is_deep, writer_.recorded().fields == Fields::none ? source.fields : Fields::none),
@@ -53,8 +54,10 @@ class Recorder::Worker {
 
   void start_from(const SurePlaces& places) { composer_.start_from(places, places); }
 
+  void direct(const Framing& framing) { direction_ = framing; }
+
   void write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks, std::vector<KeyView> views) {
-    if (queue_.push({frame, {tracks.begin(), tracks.end()}, std::move(marks), std::move(views)})) return;
+    if (queue_.push({frame, {tracks.begin(), tracks.end()}, std::move(marks), std::move(views), direction_})) return;
     join();
     if (failure_) std::rethrow_exception(failure_);
     throw Error("the recording has ended");
@@ -75,6 +78,7 @@ class Recorder::Worker {
     std::vector<Observation> tracks;
     MotionMarks marks;
     std::vector<KeyView> views;
+    Framing direction;
   };
 
   struct Waiting {
@@ -103,6 +107,7 @@ class Recorder::Worker {
     keeping_first_failure([&] {
       while (std::optional<Item> item = queue_.pop()) {
         for (const auto& [id, quad, frame] : item->views) composer_.keep_view(id, canvases_.shared(frame), quad);
+        composer_.direct(item->direction);
         take(item->frame, std::move(item->tracks), std::move(item->marks));
       }
       while (!waiting_.empty()) record_next();
@@ -136,6 +141,7 @@ class Recorder::Worker {
   }
 
   Styling styling_;
+  Framing direction_;  ///< It belongs to the writing thread.
   Warn warn_;
   av::VideoWriter writer_;
   CanvasMaker canvases_;
@@ -160,6 +166,8 @@ Recorder::Recorder(const RecordOptions& options, const SourceInfo& source)
 Recorder::~Recorder() = default;
 
 void Recorder::start_from(const SurePlaces& places) { worker_->start_from(places); }
+
+void Recorder::direct(const Framing& framing) { worker_->direct(framing); }
 
 void Recorder::write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks,
                      std::vector<KeyView> views) {

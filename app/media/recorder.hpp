@@ -58,6 +58,9 @@ class Recorder {
   /// Before the first frame: where the targets were last surely seen, or else will first be.
   void start_from(const SurePlaces& places);
 
+  /// Whom `follow` follows, for the frames that are written from now on. The rest of the framing stays as it was.
+  void direct(const Framing& framing);
+
   /// Takes frames in order of time, from any starting point; the recording starts at the first one. Waits while the
   /// queue is full, unless the source is live. Throws Error if an earlier frame could not be written.
   void write(const Frame& frame, std::span<const Observation> tracks, MotionMarks marks = {},

@@ -104,6 +104,7 @@ struct Inspect {
   bool stages = false;
   bool patches = false;
   bool composed = false;
+  bool output = false;
   bool review = false;
   bool measures = false;
   bool lifts_covers = false;  ///< Without it, the styling's covers are on the picture whatever else is.

@@ -119,6 +119,7 @@ struct Snapshot {
   std::shared_ptr<const Snapshot>
       composed;  ///< The picture under its covers, and in its styling or with its motion if asked.
   std::shared_ptr<const Snapshot> reframed;  ///< The same in a styling that moves the picture, if that is asked for.
+  std::shared_ptr<const Snapshot> output;    ///< As a receiver would get it, if asked for. No cover is ever lifted.
 
   bool is_covered = false;  ///< There are covers, and `composed` has them.
 

@@ -33,6 +33,7 @@ std::shared_ptr<const Snapshot> StylePreview::of(const Picture& picture, const S
   }
   auto snapshot = std::make_shared<Snapshot>();
   snapshot->picture = {annotator_->compose(picture.frame, last - now, marks()), {}, Clock::now()};
+  if (on_device_) snapshot->picture->on_device = on_device_->copy(snapshot->picture->frame);
   snapshot->source = annotator_->shown();
   return made_ = std::move(snapshot);
 }

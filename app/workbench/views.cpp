@@ -5,6 +5,15 @@
 #include "document/gaps.hpp"
 
 namespace saccade::workbench {
+namespace {
+
+Styling covering_all(const Effect& cover, const project::Document& document) {
+  Styling whole{cover, true};
+  for (const TargetId id : document.ids()) whole.own[id] = cover;
+  return whole;
+}
+
+}  // namespace
 
 void Views::handle(const Inspect& inspect) {
   work_.inspect = inspect;
@@ -44,9 +53,7 @@ void Views::describe_style(Snapshot& snapshot) {
   if (const Effect* cover = wanted.lifts_covers || footage.info().live
                                 ? nullptr
                                 : project::cover_without_place(document, work_.shown())) {
-    Styling whole{*cover, true};
-    for (const TargetId id : document.ids()) whole.own[id] = *cover;
-    snapshot.composed = preview(in_place_, whole);
+    snapshot.composed = preview(in_place_, covering_all(*cover, document));
     snapshot.is_covered = snapshot.composed != nullptr;
     return;
   }
@@ -61,6 +68,24 @@ void Views::describe_style(Snapshot& snapshot) {
   snapshot.is_covered = covers && snapshot.composed;
 }
 
+void Views::describe_output(Snapshot& snapshot) {
+  const project::Document& document = work_.document();
+  const Styling& styling = document.styling;
+  const Effect* cover = styling.hides_new_targets() && document.targets.empty()
+                            ? &styling.effect
+                            : project::cover_without_place(document, work_.shown());
+  // Nobody reviews it before it is seen, so its covers go as far as a live source's.
+  SourceInfo source = work_.footage.info();
+  source.live = true;
+  const bool draws = document.measuring.draws() && work_.footage.offline().empty();
+  const auto marks = [&] {
+    return draws ? work_.measurer.marks_at(work_.shown(), false, work_.footage.job_frames()) : MotionMarks{};
+  };
+  snapshot.output =
+      output_.of(work_.picture, source, document, cover ? covering_all(*cover, document) : styling, marks, nullptr,
+                 work_.details().picture, {work_.executor.revision(), draws ? work_.measurer.revision() + 1 : 0});
+}
+
 void Views::describe_rows(Snapshot& snapshot) {
   const project::Document& document = work_.document();
   const Inspect& wanted = work_.inspect;
@@ -70,6 +95,7 @@ void Views::describe_rows(Snapshot& snapshot) {
   if (snapshot.reading_camera && !work_.playing) snapshot.job = {"Measuring", measurer.scan().share_done()};
 
   describe_style(snapshot);
+  if (wanted.output) describe_output(snapshot);
   if (!wanted.review) return;
   // The review reads every row, which is too slow to do for each frame that is tracked.
   const std::pair now(work_.executor.revision(), work_.footage.info().frame_count);

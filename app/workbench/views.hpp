@@ -23,6 +23,7 @@ class Views {
 
  private:
   void describe_style(Snapshot& snapshot);
+  void describe_output(Snapshot& snapshot);
 
   Work& work_;
   const Editing& editing_;
@@ -31,6 +32,7 @@ class Views {
   MaskPainter mask_painter_;
   StylePreview in_place_;
   StylePreview reframed_;
+  StylePreview output_{work_.memory->memory()};
   std::shared_ptr<const std::vector<ReviewSpan>> review_;
   std::pair<std::uint64_t, std::int64_t> reviewed_;  ///< The revision and the frame count that `review_` is of.
 };

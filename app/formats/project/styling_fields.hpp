@@ -60,6 +60,12 @@ void whole_video_fields(auto& io, Styling& styling) {
   io.flag("with_size", framing.with_size);
 }
 
+void turn_fields(auto& io, Turn& turn) {
+  constexpr double latest_s = 1e12;
+  io.number("time", turn.time_s, -latest_s, latest_s);
+  io.number("target", turn.target, 0, max_target_id);
+}
+
 inline void fields(FieldWriter& writer, SetStyling& command) {
   whole_video_fields(writer, command.styling);
   std::vector<std::string> targets;
@@ -70,6 +76,13 @@ inline void fields(FieldWriter& writer, SetStyling& command) {
     targets.push_back("\n      {" + own.joined() + "}");
   }
   writer.add("targets", fmt::format("[{}]", fmt::join(targets, ",")));
+  std::vector<std::string> turns;
+  for (Turn& turn : command.styling.framing.turns) {
+    FieldWriter one;
+    turn_fields(one, turn);
+    turns.push_back("{" + one.joined() + "}");
+  }
+  if (!turns.empty()) writer.add("turns", fmt::format("[{}]", fmt::join(turns, ", ")));
 }
 
 inline void fields(const FieldReader& reader, SetStyling& command) {
@@ -83,6 +96,13 @@ inline void fields(const FieldReader& reader, SetStyling& command) {
       throw InputError(fmt::format("{} is a style for the whole video", entry_of(effect.style).name));
     }
   }
+  if (!is_stated(reader, "turns", false)) return;
+  std::vector<Turn>& turns = command.styling.framing.turns;
+  for (const Json& item : reader.list("turns")) {
+    const FieldReader one(item);
+    turn_fields(one, turns.emplace_back());
+  }
+  if (!std::ranges::is_sorted(turns, {}, &Turn::time_s)) throw InputError(R"("turns" must be in order of time)");
 }
 
 }  // namespace saccade::project

@@ -6,6 +6,7 @@
 #include "gui/actions.hpp"
 #include "gui/closing.hpp"
 #include "gui/panels/panels.hpp"
+#include "gui/presenting.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -16,8 +17,8 @@ constexpr ImGuiWindowFlags bare =
 void draw_dialog(Ui&, std::monostate) {}
 
 void help_line(Rect& column, const std::string& description, const std::string& keys) {
-  Rect row = column.cut_top(26);
-  const Rect cap = row.cut_right(std::ceil(text_width(keys, Font::small)) + 14).inset(0, 3);
+  Rect row = column.cut_top(24);
+  const Rect cap = row.cut_right(std::ceil(text_width(keys, Font::small)) + 14).inset(0, 2);
   fill(cap, colour::raised, 4);
   text(cap, keys, colour::text, Font::small, Align::centre);
   text(row, description, colour::dim, Font::small);
@@ -34,6 +35,7 @@ void draw_dialog(Ui& ui, HelpDialog&) {
     modal.space.cut_left(gutter);
     text(column.cut_top(28), title, colour::accent, Font::strong);
     for (const Action* action : members) help_line(column, action->description, chord_text(action->chord));
+    if (members.back() == &actions::output_window) help_line(column, "Select and follow that target", "0 to 9");
   }
   column.cut_top(gap);
   text(column.cut_top(28), "Mouse", colour::accent, Font::strong);

@@ -34,6 +34,14 @@ void draw_quad(const Program& program, const Box& area, const std::array<float, 
 
 }  // namespace
 
+void clear_screen(Point size, ImU32 colour) {
+  glViewport(0, 0, static_cast<int>(size.x), static_cast<int>(size.y));
+  glDisable(GL_SCISSOR_TEST);
+  const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(colour);
+  glClearColor(parts.x, parts.y, parts.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
 LayerRenderer::LayerRenderer(bool allow_interop)
     : uploader_(allow_interop),
       heat_program_(shaders::quad_vert, shaders::heat_frag),

@@ -7,6 +7,9 @@
 
 namespace saccade::gui::gl {
 
+/// Fills the bound framebuffer, which is `size` pixels large, and makes all of it the viewport.
+void clear_screen(Point size, ImU32 colour);
+
 /// Draws the picture and the views of the tracker's insides.
 class LayerRenderer {
  public:

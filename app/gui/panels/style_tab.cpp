@@ -136,13 +136,15 @@ void video_controls(Ui& ui, Rect& space, Styling& styling) {
   if (const auto style = style_buttons(space, styling.effect.style, false)) styling = styling_in(ui, *style);
   if (styling.kind() == StyleKind::framing) {
     Framing& framing = styling.framing;
-    const project::Target* target = ui.now.document.find(framing.target);
+    const TargetId framed = framing.target_at(ui.now.picture->frame.time_s);
+    const project::Target* target = ui.now.document.find(framed);
     const char* verb =
         styling.effect.style == RecordStyle::follow ? "The picture follows " : "The picture holds still on ";
-    text(next_row(space, 22), target ? verb + label_of(framing.target, *target) : "Draw a target first", colour::dim);
-    if (ui.selected() && ui.state.source.selected != framing.target &&
-        button(next_row(space), {"Change to " + label_of(*ui.state.source.selected, *ui.selected())})) {
-      framing.target = *ui.state.source.selected;
+    text(next_row(space, 22), target ? verb + label_of(framed, *target) : "Draw a target first", colour::dim);
+    if (ui.selected() && (ui.state.source.selected != framing.target || !framing.turns.empty()) &&
+        button(next_row(space), {"Change to " + label_of(*ui.state.source.selected, *ui.selected()) +
+                                 (framing.turns.empty() ? "" : " throughout")})) {
+      framing.follow_throughout(*ui.state.source.selected);
     }
     amount(space, "Zoom", framing.zoom, 1, max_zoom, "{:.2f}×", 1);
     if (styling.effect.style == RecordStyle::follow) crop_controls(space, framing);

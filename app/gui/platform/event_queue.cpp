@@ -30,6 +30,9 @@ int chord_key(int glfw_key, int scancode) {
   for (const auto& [theirs, ours] : named_keys) {
     if (theirs == glfw_key) return ours;
   }
+  // By their places, since some layouts have the digits under Shift.
+  if (glfw_key >= GLFW_KEY_0 && glfw_key <= GLFW_KEY_9) return '0' + glfw_key - GLFW_KEY_0;
+  if (glfw_key >= GLFW_KEY_KP_0 && glfw_key <= GLFW_KEY_KP_9) return '0' + glfw_key - GLFW_KEY_KP_0;
   const char* name = glfwGetKeyName(glfw_key, scancode);
   if (name && name[0] != 0 && name[1] == 0) return std::toupper(static_cast<unsigned char>(name[0]));
   return glfw_key >= GLFW_KEY_A && glfw_key <= GLFW_KEY_Z ? glfw_key : 0;
@@ -38,6 +41,11 @@ int chord_key(int glfw_key, int scancode) {
 Point point_of(double x, double y) { return {static_cast<float>(x), static_cast<float>(y)}; }
 
 }  // namespace
+
+std::optional<Chord> chord_of(int key, int scancode, int modifiers) {
+  const Chord chord{chord_key(key, scancode), (modifiers & GLFW_MOD_CONTROL) != 0, (modifiers & GLFW_MOD_SHIFT) != 0};
+  return chord.key != 0 && (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) == 0 ? std::optional(chord) : std::nullopt;
+}
 
 EventQueue::EventQueue(GLFWwindow* window) : window_(window) {
   using enum Event::Kind;
@@ -132,14 +140,12 @@ bool EventQueue::apply(const Event& event, Input& input) {
 
 bool EventQueue::apply_key(const Event& event, Input& input) {
   ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
-  const Chord chord{chord_key(event.code, event.scancode), (event.modifiers & GLFW_MOD_CONTROL) != 0,
-                    (event.modifiers & GLFW_MOD_SHIFT) != 0};
-  const bool repeats = chord.key >= key::left && chord.key <= key::down;
-  const bool counts = event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats);
-  if (counts && chord.key != 0 && (event.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) == 0)
-    input.chords.push_back(chord);
+  if (const std::optional<Chord> chord = chord_of(event.code, event.scancode, event.modifiers)) {
+    const bool repeats = chord->key >= key::left && chord->key <= key::down;
+    if (event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats)) input.chords.push_back(*chord);
+  }
   // Typed text needs no frame of its own for each letter.
-  const bool types = event.code >= GLFW_KEY_SPACE && event.code <= GLFW_KEY_WORLD_2 && !chord.ctrl;
+  const bool types = event.code >= GLFW_KEY_SPACE && event.code <= GLFW_KEY_WORLD_2 && (event.modifiers & GLFW_MOD_CONTROL) == 0;
   return !(types && (ImGui::GetIO().WantTextInput || event.action == GLFW_RELEASE));
 }
 

@@ -9,6 +9,9 @@
 
 namespace saccade::gui {
 
+/// That of one of GLFW's key events, unless no shortcut can use it.
+[[nodiscard]] std::optional<Chord> chord_of(int key, int scancode, int modifiers);
+
 /// Collects a window's events and deals them out, one press or release a frame, so that none is missed or seen out of
 /// order however quickly they come and however slowly frames are drawn.
 class EventQueue {

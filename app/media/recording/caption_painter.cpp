@@ -38,7 +38,7 @@ Spot kept_within(Spot corner, Spot size, Spot room) {
 void CaptionPainter::paint(const YuvPicture& picture, const Viewpoint& view, std::span<const Observation> tracks,
                            const Styling& styling, std::span<const Limbs> limbs) {
   const auto is_named = [&](const Observation& track) {
-    return styling.effect_of(track.id).style == RecordStyle::boxes || !styling.label_on(track.id).empty();
+    return styling.effect_of(track.id).style == RecordStyle::boxes || !styling.label_on(track).empty();
   };
   if (limbs.empty() && std::ranges::none_of(tracks, is_named)) return;
   if (!overlay_) {
@@ -58,7 +58,7 @@ void CaptionPainter::paint(const YuvPicture& picture, const Viewpoint& view, std
   }
   for (const Observation& track : tracks) {
     if (!is_named(track)) continue;
-    draw_caption(track, styling.effect_of(track.id), styling.label_on(track.id), side_clear_of(seen, track.id));
+    draw_caption(track, styling.effect_of(track.id), styling.label_on(track), side_clear_of(seen, track.id));
     overlay_->press_onto(picture);
   }
   for (const Limbs& one : seen) {

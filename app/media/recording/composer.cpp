@@ -1,5 +1,6 @@
 #include "media/recording/composer.hpp"
 
+#include <algorithm>
 #include <saccade/errors.hpp>
 
 #include "media/recording/reframing.hpp"
@@ -8,6 +9,7 @@ namespace saccade {
 namespace {
 
 constexpr double trail_s = 1;
+constexpr double glide_s = 0.8;
 
 /// Within a limit, since frames wait in memory for those ahead.
 int frames_in(double seconds, const SourceInfo& source) {
@@ -54,28 +56,40 @@ void Composer::start_from(const SurePlaces& before, const SurePlaces& origin) {
   origin_ = origin;
 }
 
+void Composer::direct(const Framing& framing) {
+  styling_.framing.target = framing.target;
+  styling_.framing.turns = framing.turns;
+}
+
 void Composer::see(double time_s, std::span<const Observation> tracks) {
   if (std::ssize(moments_) > behind_ + ahead_) moments_.pop_front();
   Moment& moment = moments_.emplace_back(Moment{time_s, {tracks.begin(), tracks.end()}, {}, {}});
-  std::optional<SurePlace> framed;
+  const bool frames = styling_.kind() == StyleKind::framing;
   for (const Observation& track : tracks) {
     const SurePlace here = SurePlace::of(track, time_s);
     origin_.try_emplace(track.id, here);
     SurePlace& sure = sure_.try_emplace(track.id, here).first->second;
     if (track.state == TrackState::tracking) sure = here;
     moment.sure.push_back(sure);
-    if (track.id == styling_.framing.target && track.state != TrackState::lost) framed = here;
+    if (frames) moment.framed[track.id] = track.state == TrackState::lost ? sure : here;
   }
-  if (!framed && sure_.contains(styling_.framing.target)) framed = sure_.at(styling_.framing.target);
-  moment.framed =
-      framed.value_or(SurePlace{{0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)}});
+  if (!frames) return;
+  const auto keep = [&](TargetId id) { moment.framed.try_emplace(id, framed_place(moment, id)); };
+  keep(styling_.framing.target);
+  for (const Turn& turn : styling_.framing.turns) keep(turn.target);
+}
+
+SurePlace Composer::framed_place(const Moment& moment, TargetId id) const {
+  if (moment.framed.contains(id)) return moment.framed.at(id);
+  if (sure_.contains(id)) return sure_.at(id);
+  return {{0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)}};
 }
 
 bool Composer::paints() const {
   return styling_.is_outside() || std::ranges::any_of(moments_.back().tracks, [&](const Observation& track) {
            const RecordStyle style = styling_.effect_of(track.id).style;
            if (entry_of(style).kind == StyleKind::framing) return false;
-           return style != RecordStyle::clean || !styling_.label_on(track.id).empty();
+           return style != RecordStyle::clean || !styling_.label_on(track).empty();
          });
 }
 
@@ -220,12 +234,25 @@ std::vector<cv::Point2d> Composer::trail_of(TargetId id, std::size_t now) const 
 Viewpoint Composer::view_on(std::size_t now) const {
   if (styling_.kind() != StyleKind::framing) return Viewpoint::eye();
   if (styling_.effect.style == RecordStyle::stabilise) {
-    const SurePlace& place = moments_[now].framed;
+    const SurePlace place = framed_place(moments_[now], styling_.framing.target);
     const auto origin = origin_.find(styling_.framing.target);
     return holding(place, origin == origin_.end() ? place : origin->second, styling_, source_);
   }
+  // A turn that comes during a glide starts from wherever that has got to.
+  const Framing& framing = styling_.framing;
+  const double now_s = moments_[now].time_s;
+  Viewpoint view = view_following(framing.target_at(now_s - glide_s), now);
+  for (auto turn = std::ranges::upper_bound(framing.turns, now_s - glide_s, {}, &Turn::time_s);
+       turn != framing.turns.end() && turn->time_s < now_s; ++turn) {
+    const double share = (now_s - turn->time_s) / glide_s;
+    view += (view_following(turn->target, now) - view) * (share * share * (3 - 2 * share));
+  }
+  return view;
+}
+
+Viewpoint Composer::view_following(TargetId id, std::size_t now) const {
   std::vector<Box> path(moments_.size());
-  std::ranges::transform(moments_, path.begin(), [](const Moment& moment) { return moment.framed.box; });
+  std::ranges::transform(moments_, path.begin(), [&](const Moment& moment) { return framed_place(moment, id).box; });
   return following(path, now, pan_reach_, styling_, source_);
 }
 

@@ -30,6 +30,9 @@ class Composer {
   /// Takes a KeyView, whose frame has become a canvas.
   void keep_view(TargetId id, const YuvPicture& canvas, const Quad& quad) { pins_.keep_view(id, canvas, quad); }
 
+  /// Takes whom to follow, and nothing else, from a framing that has changed meanwhile.
+  void direct(const Framing& framing);
+
   /// Takes the rows of consecutive frames.
   void see(double time_s, std::span<const Observation> tracks);
 
@@ -44,7 +47,7 @@ class Composer {
     double time_s;
     std::vector<Observation> tracks;
     std::vector<SurePlace> sure;  ///< Of each track.
-    SurePlace framed;             ///< Where the framing takes its target to be.
+    SurePlaces framed;            ///< Where a framing takes each of its targets to be, and each of the tracks.
   };
 
   /// For a cutout, it takes the background's colour out of the outline's edge.
@@ -56,6 +59,8 @@ class Composer {
   [[nodiscard]] std::vector<Layer> pins_on(const YuvPicture& canvas, std::size_t now);
   /// Null if the target has no row on that moment, or is lost.
   [[nodiscard]] const Observation* seen_on(std::size_t moment, TargetId id) const;
+  [[nodiscard]] SurePlace framed_place(const Moment& moment, TargetId id) const;
+  [[nodiscard]] Viewpoint view_following(TargetId id, std::size_t now) const;
   [[nodiscard]] Viewpoint view_on(std::size_t now) const;
   [[nodiscard]] YuvPicture reframed(const YuvPicture& canvas, const Viewpoint& view) const;
 

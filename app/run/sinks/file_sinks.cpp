@@ -94,6 +94,8 @@ void RecordingSink::add(const Frame& frame, std::span<const Observation> rows) {
   for (Observation& row : fine) {
     if (styling_.takes_mask(row.id)) row.mask = details_.close_up(frame, row);
   }
+  if (styling_.effect.style == RecordStyle::follow && document_.styling.effect.style == RecordStyle::follow)
+    recorder_.direct(document_.styling.framing);
   recorder_.write(frame, fine, marks_at_(index), views_.due(frame, document_, styling_, details_.picture));
 }
 

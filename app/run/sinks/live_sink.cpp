@@ -51,7 +51,8 @@ void LiveSink::send(const Frame& frame, std::span<const Observation> rows) {
 }
 
 void LiveSink::send_picture(const Frame& frame, std::span<const Observation> rows) {
-  const Styling& styling = document_.styling;
+  Styling styling = document_.styling;
+  styling.framing.turns.clear();  // A turn starts no new take, or the pan would forget its path and jump.
   const int index = project::number_of(frame);
   held_because_ = {};
   if (styling.hides_new_targets() && document_.targets.empty()) {
@@ -78,7 +79,7 @@ void LiveSink::send_picture(const Frame& frame, std::span<const Observation> row
   for (Observation& row : fine) {
     if (details_.close_up && styling.takes_mask(row.id)) row.mask = details_.close_up(frame, row);
   }
-  pictures_->write(frame, std::move(fine), marks_at_(index), take_);
+  pictures_->write(frame, std::move(fine), marks_at_(index), take_, document_.styling.framing);
 }
 
 void LiveSink::finish(const RunEnd& /*end*/) {
