@@ -5,6 +5,7 @@
 #include "core/checks.hpp"
 #include "eval/hiding.hpp"
 #include "eval/layouts.hpp"
+#include "eval/mot_evaluation.hpp"
 #include "eval/report.hpp"
 #include "eval/result_files.hpp"
 #include "eval/variants.hpp"
@@ -38,6 +39,8 @@ struct EvalOptions {
   int jobs = 0;
   Shard shard;
   std::vector<std::string> variants;
+  eval::MotPlan crowds;
+  RunSpec finding;  ///< Its options for finding targets.
 };
 
 Shard parse_shard(std::string_view text) {
@@ -65,7 +68,6 @@ void leave_out(std::string_view parts, EvalOptions& options) {
 }
 
 std::vector<eval::AnnotatedClip> clips_to_run(const EvalOptions& options) {
-  if (options.folders.empty()) throw InputError("eval needs a folder of annotated clips, or demo (see --help)");
   std::vector<eval::AnnotatedClip> all = eval::find_clips(options.folders), chosen;
   for (std::size_t index = 0; index < all.size(); ++index) {
     if (index % options.shard.count == options.shard.index - 1) chosen.push_back(std::move(all[index]));
@@ -78,7 +80,6 @@ std::vector<eval::AnnotatedClip> clips_to_run(const EvalOptions& options) {
 
 /// Unless `has_boxes`, the fovea has nothing to do.
 eval::Plan plan_of(const EvalOptions& options, bool has_boxes = true) {
-  if (options.jobs < 0 || options.jobs > max_jobs) throw InputError(fmt::format("--jobs is from 0 to {}", max_jobs));
   if (options.min_auc < 0 || options.min_auc > 1) throw InputError("--min-auc is from 0 to 1");
   eval::Plan plan{.contenders = {options.ours}, .out = options.out, .jobs = options.jobs, .warn = print_warning};
   Settings& settings = plan.contenders.front().settings;
@@ -162,7 +163,39 @@ int run_hiding(const EvalOptions& options) {
   return 0;
 }
 
+int run_crowds(const EvalOptions& options) {
+  if (options.with_csrt || !options.variants.empty() || !options.ours.masks.empty() || options.min_auc > 0 ||
+      options.hiding || options.both_ways || !options.against.empty() || options.max_fall || options.shard.count > 1) {
+    throw InputError("HOTA does not go with --peer, --variants, --masks, --min-auc, --hiding, --against or --shard");
+  }
+  eval::Plan plan{.contenders = {}, .out = options.out, .jobs = options.jobs, .warn = print_warning};
+  eval::MotPlan trackers = options.crowds;
+  if (trackers.takes_detections) {
+    RunSpec& spec = trackers.ours.emplace(options.finding);
+    spec.settings = plan_of(options, false).contenders.front().settings;
+    spec.ablation = options.ours.ablation;
+    spec.fovea = options.fovea;
+  }
+  std::optional<ProgressBar> bar(std::in_place, "clips");
+  plan.progress = [&bar](std::int64_t done, std::int64_t total) { bar->update(done, total); };
+  const eval::MotEvaluation evaluation = eval::evaluate_mot(options.folders, trackers, plan);
+  bar.reset();
+  print_output(eval::text_table(evaluation));
+  if (!plan.out.empty()) replace_file(plan.out / eval::mot_summary_name, eval::json_summary(evaluation));
+  int status = 0;
+  for (const auto& clip : evaluation.clips) {
+    if (clip.problem.empty()) continue;
+    print_message(fmt::format("{}: {}", clip.name, clip.problem));
+    status = bad_input;
+  }
+  return status;
+}
+
 int run_eval(const EvalOptions& options) {
+  if (options.folders.empty()) throw InputError("eval needs a folder of annotated clips, or demo (see --help)");
+  if (options.jobs < 0 || options.jobs > max_jobs) throw InputError(fmt::format("--jobs is from 0 to {}", max_jobs));
+  if (options.finding.min_score && !options.crowds.takes_detections) throw InputError("--min-score needs --detections");
+  if (options.crowds.takes_detections || !options.crowds.results.empty()) return run_crowds(options);
   const std::optional<eval::Summary> earlier = earlier_results(options);
   if (options.hiding) return run_hiding(options);
   if (options.both_ways) throw InputError("--both-ways needs --hiding");
@@ -215,6 +248,12 @@ void add_eval_command(const Command& program) {
   command.choice("--peer", options->with_csrt, {{"csrt", true}}, "Run OpenCV's tracker too");
   command.flag("--hiding", options->hiding, "Count the frames on which a cover misses its target unnoticed, instead");
   command.flag("--both-ways", options->both_ways, "For that, track both ways");
+  command.flag("--detections", options->crowds.takes_detections,
+               "Find all targets of MOT's clips by their det/det.txt or det.txt, and score HOTA and IDF1 instead");
+  add_min_score_option(command, options->finding);
+  command.repeated(
+      "--results", "FOLDER", [options](const std::string& folder) { options->crowds.results.emplace_back(folder); },
+      "Score another tracker's CLIP.txt there likewise");
   command.option("--min-auc", "AUC", options->min_auc, "Fail if the mean AUC is lower");
   command.option("--against", "FOLDER", options->against, "Compare each clip with an earlier run's --out");
   command.parsed(
@@ -243,6 +282,7 @@ void add_eval_command(const Command& program) {
       "  saccade eval demo\n"
       "  saccade eval OTB100 --peer csrt --out results\n"
       "  saccade eval OTB100 --motion 2 --out faster --against results --max-fall 0\n"
+      "  saccade eval MOT17/train --detections --results bytetrack\n"
       "  parallel saccade eval LaSOT --out results --jobs 1 --shard {}/8 ::: $(seq 8)");
   command.on_run([options] { return run_eval(*options); });
 }

@@ -97,8 +97,9 @@ void add_window_command(const Command& program) {
   const Command group = program.group("Window");
   group.flag("--play", options->play, "Start playing, in a loop; the demo then brings its own targets");
   group.flag("--full-screen", options->full_screen, "Show the picture alone, on the whole screen; F11 or Esc leaves");
-  group.parsed("--present", "window|SCREEN", [options](const std::string& text) { options->output = parse_output_place(text); },
-               "Open an output window with the styled picture alone, or fill screen 1, 2 and so on with it");
+  group.parsed(
+      "--present", "window|SCREEN", [options](const std::string& text) { options->output = parse_output_place(text); },
+      "Open an output window with the styled picture alone, or fill screen 1, 2 and so on with it");
   group.option("--truth", "FILE", options->truth,
                "Ground truth to show and to score by, if it is not beside the source");
   group.option("--scale", "FACTOR", options->scale, "The size of the interface, 0.5 to 4 (the display's)");

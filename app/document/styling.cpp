@@ -9,13 +9,13 @@
 namespace saccade {
 
 TargetId Framing::target_at(double time_s) const {
-  const auto next = std::ranges::upper_bound(turns, time_s, {}, &Turn::time_s);
-  return next == turns.begin() ? target : std::prev(next)->target;
+  const auto next = std::ranges::upper_bound(handovers, time_s, {}, &Handover::time_s);
+  return next == handovers.begin() ? target : std::prev(next)->target;
 }
 
-void Framing::turn_to(TargetId id, double time_s) {
-  turns.erase(std::ranges::lower_bound(turns, time_s, {}, &Turn::time_s), turns.end());
-  if (target_at(time_s) != id) turns.push_back({time_s, id});
+void Framing::hand_over(TargetId id, double time_s) {
+  handovers.erase(std::ranges::lower_bound(handovers, time_s, {}, &Handover::time_s), handovers.end());
+  if (target_at(time_s) != id) handovers.push_back({time_s, id});
 }
 
 bool Styling::any_effect(bool (*is_so)(const Effect&)) const {
@@ -31,7 +31,7 @@ Effect usual_effect(RecordStyle style) {
 
 Styling restyled(Styling styling, RecordStyle style) {
   if (style == styling.effect.style) return styling;
-  styling.framing.turns.clear();
+  styling.framing.handovers.clear();
   styling.invert &= entry_of(style).kind == styling.kind();
   if (styling.kind() == StyleKind::cover && entry_of(style).kind == StyleKind::cover) {
     styling.effect.style = style;

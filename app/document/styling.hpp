@@ -57,31 +57,31 @@ struct Effect {
 };
 
 /// From this time of the source on, `follow` glides to another target.
-struct Turn {
+struct Handover {
   double time_s = 0;
   TargetId target = 0;
 
-  friend bool operator==(const Turn&, const Turn&) = default;
+  friend bool operator==(const Handover&, const Handover&) = default;
 };
 
 /// The settings of `follow` and `stabilise`.
 struct Framing {
-  TargetId target = 0;  ///< Until the first turn.
+  TargetId target = 0;       ///< Until the first handover.
   double aspect = 9.0 / 16;  ///< Width over height, as shown.
   int width = 0;             ///< Of the recording, in square pixels. With the height, it overrides `aspect`.
   int height = 0;
   float zoom = 1;
   float smoothing_s = 0.7F;  ///< How far the pan looks back and ahead.
   bool with_size = false;
-  std::vector<Turn> turns{};  ///< In order of time.
+  std::vector<Handover> handovers{};  ///< In order of time.
 
-  /// The one that is followed then, or is being turned to.
+  /// The one that is followed then, or is being glided to.
   [[nodiscard]] TargetId target_at(double time_s) const;
-  /// It is followed from then to the end, so later turns go.
-  void turn_to(TargetId id, double time_s);
+  /// It is followed from then to the end, so later handovers go.
+  void hand_over(TargetId id, double time_s);
   void follow_throughout(TargetId id) {
     target = id;
-    turns.clear();
+    handovers.clear();
   }
 
   friend bool operator==(const Framing&, const Framing&) = default;
@@ -108,7 +108,8 @@ struct Styling {
 
   /// Empty if it has none. That of a framing rides on the framed target alone.
   [[nodiscard]] std::string label_on(const Observation& row) const {
-    const bool has_one = kind() != StyleKind::framing || own.contains(row.id) || row.id == framing.target_at(row.time_s);
+    const bool has_one =
+        kind() != StyleKind::framing || own.contains(row.id) || row.id == framing.target_at(row.time_s);
     return has_one ? effect_of(row.id).label : "";
   }
 
@@ -133,8 +134,8 @@ struct Styling {
 [[nodiscard]] Effect usual_effect(RecordStyle style);
 [[nodiscard]] inline Styling usual_styling(RecordStyle style) { return {usual_effect(style)}; }
 
-/// The styling in another style. Its framing but for the turns, its label and its targets' own effects stay, and so do a cover's settings
-/// in another cover.
+/// The styling in another style. Its framing but for the handovers, its label and its targets' own effects stay, and so
+/// do a cover's settings in another cover.
 [[nodiscard]] Styling restyled(Styling styling, RecordStyle style);
 
 /// What hides of a styling, with nothing else drawn or moved.

@@ -78,9 +78,9 @@ fs::path source_in(const fs::path& home) {
 
 /// An InputError of `parse` gains the file's name.
 auto parse_file(const fs::path& file, const Layout& layout, const auto& parse) {
-  constexpr int max_mebibytes = 32, max_mebibytes_of_masks = 256;
-  const std::string text =
-      read_text_file(file, layout.convention == TruthConvention::vot ? max_mebibytes_of_masks : max_mebibytes);
+  constexpr int max_mebibytes = 32, max_mebibytes_of_masks_or_crowds = 256;
+  const bool is_large = layout.convention == TruthConvention::vot || layout.kind == TruthKind::mot;
+  const std::string text = read_text_file(file, is_large ? max_mebibytes_of_masks_or_crowds : max_mebibytes);
   try {
     return parse(text);
   } catch (const InputError& error) {
@@ -161,6 +161,8 @@ fs::path Annotation::frames() const {
   return found != places.end() ? *found : places.front();
 }
 
+fs::path Annotation::source() const { return source_in(frames()); }
+
 std::optional<Annotation> recognise(const fs::path& path) {
   std::error_code unknown;
   const bool is_folder = fs::is_directory(path, unknown);
@@ -183,13 +185,18 @@ GroundTruth read_truth_lines(const Annotation& annotation, const fs::path& file)
   return parse_file(file, layout, [&](const std::string& text) { return parse_ground_truth(text, layout.convention); });
 }
 
+std::vector<MotRow> read_mot_rows(const fs::path& file, MotFile kind) {
+  const Layout& layout = *std::ranges::find(layouts(), TruthKind::mot, &Layout::kind);
+  return parse_file(file, layout, [&](const std::string& text) { return parse_mot_rows(text, kind); });
+}
+
 std::vector<AnnotatedClip> load_clips(const Annotation& annotation, const std::string& source) {
   AnnotatedClip clip;
   clip.name = annotation.clip_name;
   clip.layout = annotation.layout;
   clip.truth_file = annotation.truth;
   try {
-    clip.source = source.empty() ? source_in(annotation.frames()).string() : source;
+    clip.source = source.empty() ? annotation.source().string() : source;
     const TruthKind kind = annotation.layout->kind;
     std::vector<AnnotatedClip> clips = kind == TruthKind::lines     ? clips_of_lines(annotation, clip)
                                        : kind == TruthKind::corners ? clips_of_corners(annotation, clip)

@@ -90,7 +90,7 @@ Geometry AnnotatedClip::first_geometry() const {
   return box_of(variation.first_box.value_or(truth.at(first_line()).value()));
 }
 
-std::vector<AnnotatedClip> find_clips(std::span<const fs::path> folders) {
+std::vector<Annotation> find_annotations(std::span<const fs::path> folders) {
   std::vector<Annotation> annotations;
   std::set<fs::path> visited;
   for (const fs::path& folder : folders) {
@@ -104,8 +104,13 @@ std::vector<AnnotatedClip> find_clips(std::span<const fs::path> folders) {
         fmt::format("{} has no ground truth in any of these layouts: {}", folder.string(), layout_names()));
   }
   make_names_unique(annotations);
+  return annotations;
+}
+
+std::vector<AnnotatedClip> find_clips(std::span<const fs::path> folders) {
   std::vector<AnnotatedClip> clips;
-  for (const Annotation& annotation : annotations) std::ranges::move(load_clips(annotation), std::back_inserter(clips));
+  for (const Annotation& annotation : find_annotations(folders))
+    std::ranges::move(load_clips(annotation), std::back_inserter(clips));
   if (std::ranges::find(folders, "demo") != folders.end()) add_demo_clips(clips);
   std::ranges::sort(clips, {}, &AnnotatedClip::name);
   const auto twin = std::ranges::adjacent_find(clips, {}, &AnnotatedClip::name);

@@ -84,7 +84,9 @@ const ScoringRule lasot_rule{"also counts the frames on which the target is abse
 const ScoringRule got10k_rule{"pools the overlaps of all frames but the first, within the picture", pooled_overlaps};
 const ScoringRule vot_rule{"has other measures, on polygons or masks; for those, run its toolkit on 'saccade trax'"};
 const ScoringRule davis_rule{"takes only masks, of all targets at once; here each target starts alone, from its box"};
-const ScoringRule mot_rule{"asks to find and tell apart all targets; here each is followed alone, from its first box"};
+const ScoringRule mot_rule{
+    "asks to find and tell apart all targets; here each is followed alone, from its first box. --detections gives "
+    "HOTA"};
 const ScoringRule pot_rule{"pools the frames of all clips, and scores a lost row by its corners", pooled_corners};
 const ScoringRule unknown_rule{
     "may differ from these columns, which leave out absent frames; use it for figures to publish"};

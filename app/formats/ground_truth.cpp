@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <saccade/errors.hpp>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -285,19 +286,37 @@ void apply_absence_flags(std::string_view flags, GroundTruth& truth, FlagKind ki
   }
 }
 
-std::map<int, TruthSpan> parse_mot_truth(std::string_view text) {
-  constexpr std::size_t columns = 6;  // Frame, id and the box. Next comes a 0 for a box to ignore.
-  std::map<int, std::map<int, Region>> boxes;
+std::vector<MotRow> parse_mot_rows(std::string_view text, MotFile file) {
+  constexpr std::size_t columns = 6;  // Frame, id and the box. In ground truth, next comes a 0 for a box to ignore.
+  constexpr int last_category = 13;
+  std::vector<MotRow> rows;
+  std::set<std::pair<int, int>> seen;
   for_each_line(text, [&](std::string_view line) {
     const Record cells = cells_of(line, max_line_bytes);
-    if (cells.empty() || cells[0].starts_with('#') || (boxes.empty() && is_heading(cells))) return;
+    if (cells.empty() || cells[0].starts_with('#') || (rows.empty() && is_heading(cells))) return;
     if (cells.size() < columns) throw InputError(fmt::format("it has {} columns, but MOT has 6 or more", cells.size()));
-    const int frame = whole_cell(cells[0], "the frame", 1, max_truth_frames) - 1;
-    const int id = whole_cell(cells[1], "the id", 0, max_truth_frames);
+    MotRow& row = rows.emplace_back();
+    row.frame = whole_cell(cells[0], "the frame", 1, max_truth_frames) - 1;
+    row.id = whole_cell(cells[1], "the id", 0, max_truth_frames);
     const std::optional<Region> box = region_of(std::span(cells).subspan(2, 4), TruthConvention::one_based);
-    if (!box || (cells.size() > columns && cell_value(cells[columns]) == 0)) return;
-    if (!boxes[id].emplace(frame, *box).second) throw InputError("its target has a box on this frame already");
+    row.box = box.value_or(Region{});
+    if (file == MotFile::truth) {
+      row.is_ignored = !box || (cells.size() > columns && cell_value(cells[columns]) == 0);
+      // The class comes next, where MOT15 has the first of three coordinates in the world.
+      const double category = cells.size() == 8 || cells.size() == 9 ? cell_value(cells[7]).value_or(0) : 0;
+      if (category >= 1 && category <= last_category) row.category = static_cast<int>(category);
+    }
+    if (!row.is_ignored && !seen.emplace(row.frame, row.id).second)
+      throw InputError("its target has a box on this frame already");
   });
+  return rows;
+}
+
+std::map<int, TruthSpan> parse_mot_truth(std::string_view text) {
+  std::map<int, std::map<int, Region>> boxes;
+  for (const MotRow& row : parse_mot_rows(text, MotFile::truth)) {
+    if (!row.is_ignored) boxes[row.id].emplace(row.frame, row.box);
+  }
   std::map<int, TruthSpan> targets;
   std::int64_t all_frames = 0;
   for (const auto& [id, track] : boxes) {

@@ -62,6 +62,20 @@ enum class FlagKind : std::uint8_t {
 /// Empties the entries of `truth` on which `flags`, one for each frame, say that nothing shows. Throws InputError.
 void apply_absence_flags(std::string_view flags, GroundTruth& truth, FlagKind kind = FlagKind::absence);
 
+/// A box in one of MOTChallenge's files, with its frame and its pixels from 0.
+struct MotRow {
+  int frame = 0;
+  int id = 0;
+  Region box{};             ///< Of no size, if the file has none that can be used.
+  bool is_ignored = false;  ///< As the ground truth flags it.
+  int category = 0;         ///< One of the classes of MOT16's ground truth, or else 0.
+};
+
+enum class MotFile : std::uint8_t { truth, results };
+
+/// No target has two boxes on a frame, unless one is ignored. Throws InputError, naming the line.
+[[nodiscard]] std::vector<MotRow> parse_mot_rows(std::string_view text, MotFile file);
+
 /// One of several targets, from the first frame that shows it to the last.
 struct TruthSpan {
   std::int64_t first_frame = 0;

@@ -146,7 +146,8 @@ const Action go_to_place{"Go to a frame or a time", {'G'}, has_file, [](Ui& ui) 
 const Action full_screen{"Full screen, without the panels", {key::f11}, has_source, [](Ui& ui) {
                            ui.state.full_screen = !ui.state.full_screen;
                          }};
-const Action output_window{"Output window, for a projector", {'P', ctrl}, has_source, [](Ui& ui) { ui.show(OutputDialog{}); }};
+const Action output_window{
+    "Output window, for a projector", {'P', ctrl}, has_source, [](Ui& ui) { ui.show(OutputDialog{}); }};
 const Action show_style{"See the style, or the boxes", {'L'}, has_source, [](Ui& ui) {
                           ui.state.tab = ui.state.tab == Tab::style ? Tab::correct : Tab::style;
                         }};
@@ -237,9 +238,9 @@ const Action help{"Show the shortcuts", {key::f1}, always, [](Ui& ui) { ui.show(
 std::vector<ActionGroup> action_groups() {
   using namespace actions;
   return {{"Move about",
-           {&play, &step_back, &step_forward, &jump_back, &jump_forward, &to_start, &to_end, &go_to_place, &next_doubt,
-            &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in, &mark_out, &clear_range, &fit, &show_style,
-            &lift_covers, &full_screen, &output_window}},
+           {&play,        &step_back,  &step_forward,   &jump_back,     &jump_forward,      &to_start,     &to_end,
+            &go_to_place, &next_doubt, &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in,      &mark_out,
+            &clear_range, &fit,        &show_style,     &lift_covers,   &full_screen,       &output_window}},
           {"Track and correct", {&box_tool,        &quad_tool,       &marker_tool,   &track_forwards, &track_backwards,
                                  &track_both_ways, &run_again,       &cancel,        &next_target,    &previous_target,
                                  &keyframe,        &remove_keyframe, &fovea,         &extent,         &mark_absent,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "gui/actions.hpp"
 #include "gui/dialogs/dialogs.hpp"
 #include "gui/widgets.hpp"
 
@@ -27,13 +28,14 @@ void choose_target(Ui& ui, int digit) {
   const double time_s = ui.now.picture->frame.time_s;
   const std::optional<TargetId> id =
       target_of_key(ui, digit, follows ? styling.framing.target_at(time_s) : ui.state.source.selected);
-  if (!id) return ui.state.notify({workbench::Notice::Kind::warning, fmt::format("This frame has no target {}", digit)});
+  if (!id)
+    return ui.state.notify({workbench::Notice::Kind::warning, fmt::format("This frame has no target {}", digit)});
   ui.state.source.selected = id;
   if (!follows) return;
   if (!ui.now.playing && ui.now.frame() <= ui.now.document.range.first) {
     styling.framing.follow_throughout(*id);
   } else {
-    styling.framing.turn_to(*id, time_s);
+    styling.framing.hand_over(*id, time_s);
   }
   if (styling != ui.now.document.styling) ui.edit(project::SetStyling{styling});
 }
@@ -58,19 +60,20 @@ void draw_dialog(Ui& ui, OutputDialog& /*dialog*/) {
   Modal modal(ui, "Output window", {480, 214 + (control_height + gap) * static_cast<float>(screens.size())});
   paragraph(modal.space,
             "It shows only the picture, in the chosen style, for a projector or for screen sharing. In the Follow "
-            "style, a target's number key turns the picture to it.",
+            "style, a target's number key makes the picture glide to it.",
             colour::dim);
   modal.space.cut_top(gap);
-  const auto offer = [&](const std::string& label, std::optional<int> place) {
-    if (!button(next_row(modal.space), {label, Icon::none, ui.state.output == place ? Emphasis::chosen : Emphasis::normal}))
+  const auto offer = [&](const std::string& label, std::optional<int> place, int key) {
+    const Emphasis emphasis = ui.state.output == place ? Emphasis::chosen : Emphasis::normal;
+    if (!button(next_row(modal.space), {label, Icon::none, emphasis, chord_text({key})}) && !ui.input.pressed(key))
       return;
     ui.state.output = place;
     modal.close();
   };
-  offer("Closed", std::nullopt);
-  offer("In a window", 0);
+  offer("Closed", std::nullopt, 'C');
+  offer("In a window", 0, 'W');
   for (int number = 1; const std::string& screen : screens) {
-    offer(fmt::format("On the whole of screen {}: {}", number, screen), number);
+    offer(fmt::format("On the whole of screen {}: {}", number, screen), number, '0' + number);
     ++number;
   }
 }

@@ -5,7 +5,7 @@
 // What a presenter does in the main window: opens the output window, and chooses whom the picture follows.
 namespace saccade::gui {
 
-/// A number key selects the target on this frame whose id ends in it, and the `follow` style turns to that.
+/// A number key selects the target on this frame whose id ends in it, and the `follow` style glides to that.
 void choose_by_number(Ui& ui);
 
 /// For a target's tag in the `follow` style: that it is followed, or else its key. Empty where there is no choice.

@@ -103,8 +103,8 @@ struct LengthDialog {
   std::string length{};
 };
 
-using Dialog =
-    std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, OutputDialog, UnsavedDialog, LengthDialog, GoToDialog>;
+using Dialog = std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, OutputDialog, UnsavedDialog,
+                            LengthDialog, GoToDialog>;
 
 /// Where the person wants to go once the open work has been dealt with.
 struct CloseIntent {
@@ -226,7 +226,7 @@ struct UiState {
 struct DisplayFacts {
   std::string route;  ///< How pictures reach the screen, and why.
   float latency_ms = 0;
-  std::vector<std::string> screens{};  ///< As Window::screens() has them.
+  std::vector<std::string> screens{};    ///< As Window::screens() has them.
   ImDrawCallback draw_detail = nullptr;  ///< Draws the next of the layers' details, when it is given `renderer`.
   void* renderer = nullptr;
 };

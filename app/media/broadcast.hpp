@@ -25,7 +25,8 @@ class Broadcast {
 
   /// Never waits. A frame with the same `take` as the one before follows on from that. `direction` says whom to
   /// follow, which may change within a take.
-  void write(const Frame& frame, std::vector<Observation> tracks, MotionMarks marks, std::shared_ptr<const Take> take, const Framing& direction);
+  void write(const Frame& frame, std::vector<Observation> tracks, MotionMarks marks, std::shared_ptr<const Take> take,
+             const Framing& direction);
 
   /// Ends the streams, which takes a moment at most.
   void finish();

@@ -118,7 +118,9 @@ void StyleOptions::add_to(const Command& command) {
            [](Styling& styling, auto&) { styling.invert = true; });
   add_flag("--mute", any_style, "Leave the sound out", [](Styling& styling, auto&) { styling.mute = true; });
   add("--follow", "NAME|ID", reframes, "The target to follow or to hold still (the first)",
-      [](Text text, Styling& styling, auto& targets) { styling.framing.follow_throughout(target_called(text, targets)); });
+      [](Text text, Styling& styling, auto& targets) {
+        styling.framing.follow_throughout(target_called(text, targets));
+      });
   add("--aspect", "W:H", is_style<follow>, "The shape of the follow style's crop (9:16)",
       [](Text text, Styling& styling, auto&) {
         styling.framing.aspect = parse_aspect(text);

@@ -60,10 +60,10 @@ void whole_video_fields(auto& io, Styling& styling) {
   io.flag("with_size", framing.with_size);
 }
 
-void turn_fields(auto& io, Turn& turn) {
+void handover_fields(auto& io, Handover& handover) {
   constexpr double latest_s = 1e12;
-  io.number("time", turn.time_s, -latest_s, latest_s);
-  io.number("target", turn.target, 0, max_target_id);
+  io.number("time", handover.time_s, -latest_s, latest_s);
+  io.number("target", handover.target, 0, max_target_id);
 }
 
 inline void fields(FieldWriter& writer, SetStyling& command) {
@@ -76,13 +76,13 @@ inline void fields(FieldWriter& writer, SetStyling& command) {
     targets.push_back("\n      {" + own.joined() + "}");
   }
   writer.add("targets", fmt::format("[{}]", fmt::join(targets, ",")));
-  std::vector<std::string> turns;
-  for (Turn& turn : command.styling.framing.turns) {
+  std::vector<std::string> handovers;
+  for (Handover& handover : command.styling.framing.handovers) {
     FieldWriter one;
-    turn_fields(one, turn);
-    turns.push_back("{" + one.joined() + "}");
+    handover_fields(one, handover);
+    handovers.push_back("{" + one.joined() + "}");
   }
-  if (!turns.empty()) writer.add("turns", fmt::format("[{}]", fmt::join(turns, ", ")));
+  if (!handovers.empty()) writer.add("handovers", fmt::format("[{}]", fmt::join(handovers, ", ")));
 }
 
 inline void fields(const FieldReader& reader, SetStyling& command) {
@@ -96,13 +96,14 @@ inline void fields(const FieldReader& reader, SetStyling& command) {
       throw InputError(fmt::format("{} is a style for the whole video", entry_of(effect.style).name));
     }
   }
-  if (!is_stated(reader, "turns", false)) return;
-  std::vector<Turn>& turns = command.styling.framing.turns;
-  for (const Json& item : reader.list("turns")) {
+  if (!is_stated(reader, "handovers", false)) return;
+  std::vector<Handover>& handovers = command.styling.framing.handovers;
+  for (const Json& item : reader.list("handovers")) {
     const FieldReader one(item);
-    turn_fields(one, turns.emplace_back());
+    handover_fields(one, handovers.emplace_back());
   }
-  if (!std::ranges::is_sorted(turns, {}, &Turn::time_s)) throw InputError(R"("turns" must be in order of time)");
+  if (!std::ranges::is_sorted(handovers, {}, &Handover::time_s))
+    throw InputError(R"("handovers" must be in order of time)");
 }
 
 }  // namespace saccade::project

@@ -66,7 +66,8 @@ void top_bar(Ui& ui, const Rect& area) {
   action_button(ui, actions::export_video, row, {"Export", Icon::none, Emphasis::primary}, button_right);
   action_button(ui, actions::record, row, {recording ? "Stop" : "Record", recording ? Icon::stop : Icon::record},
                 button_right);
-  action_button(ui, actions::output_window, row, {"Present", Icon::none, ui.state.output ? Emphasis::chosen : Emphasis::normal}, button_right);
+  action_button(ui, actions::output_window, row,
+                {"Present", Icon::none, ui.state.output ? Emphasis::chosen : Emphasis::normal}, button_right);
   action_button(ui, actions::save, row, {"Save"}, button_right);
   action_button(ui, actions::import_tracks, row, {"Import", Icon::none, Emphasis::quiet}, button_right);
   action_button(ui, actions::help, row, {"Shortcuts", Icon::none, Emphasis::quiet}, button_right);

@@ -141,9 +141,9 @@ void video_controls(Ui& ui, Rect& space, Styling& styling) {
     const char* verb =
         styling.effect.style == RecordStyle::follow ? "The picture follows " : "The picture holds still on ";
     text(next_row(space, 22), target ? verb + label_of(framed, *target) : "Draw a target first", colour::dim);
-    if (ui.selected() && (ui.state.source.selected != framing.target || !framing.turns.empty()) &&
+    if (ui.selected() && (ui.state.source.selected != framing.target || !framing.handovers.empty()) &&
         button(next_row(space), {"Change to " + label_of(*ui.state.source.selected, *ui.selected()) +
-                                 (framing.turns.empty() ? "" : " throughout")})) {
+                                 (framing.handovers.empty() ? "" : " throughout")})) {
       framing.follow_throughout(*ui.state.source.selected);
     }
     amount(space, "Zoom", framing.zoom, 1, max_zoom, "{:.2f}×", 1);

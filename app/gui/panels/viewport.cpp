@@ -83,7 +83,8 @@ void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Ma
                          : mapping.to_screen(Rect::of(track.box())).inset(-4, -4);
     const std::optional<Spot> side =
         std::max(box.width(), box.height()) < small_side ? side_clear_of(limbs, track.id) : std::nullopt;
-    draw_tag(side ? box : named_part(track.geometry, mapping), area, label_of(track) + state + follow_note(seen.document.styling, tracks, track), colour, side);
+    draw_tag(side ? box : named_part(track.geometry, mapping), area,
+             label_of(track) + state + follow_note(seen.document.styling, tracks, track), colour, side);
     if (is_selected(track.id) && (!seen.playing || ui.state.source.frozen))
       draw_handles(track.geometry, mapping, colour);
   }

@@ -145,7 +145,8 @@ bool EventQueue::apply_key(const Event& event, Input& input) {
     if (event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats)) input.chords.push_back(*chord);
   }
   // Typed text needs no frame of its own for each letter.
-  const bool types = event.code >= GLFW_KEY_SPACE && event.code <= GLFW_KEY_WORLD_2 && (event.modifiers & GLFW_MOD_CONTROL) == 0;
+  const bool types =
+      event.code >= GLFW_KEY_SPACE && event.code <= GLFW_KEY_WORLD_2 && (event.modifiers & GLFW_MOD_CONTROL) == 0;
   return !(types && (ImGui::GetIO().WantTextInput || event.action == GLFW_RELEASE));
 }
 

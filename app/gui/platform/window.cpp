@@ -83,14 +83,17 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(const WindowOptions& options) : library_(std::make_shared<Library>()), window_(nullptr, glfwDestroyWindow), options_(options) {
+Window::Window(const WindowOptions& options)
+    : library_(std::make_shared<Library>()), window_(nullptr, glfwDestroyWindow), options_(options) {
   create({800, 560});
   glfwMakeContextCurrent(handle());
   set_vsync(true);
 }
 
 Window::Window(const Window& main, Point size)
-    : library_(main.library_), window_(nullptr, glfwDestroyWindow), options_{main.options_.vsync, main.options_.scale, size} {
+    : library_(main.library_),
+      window_(nullptr, glfwDestroyWindow),
+      options_{main.options_.vsync, main.options_.scale, size} {
   create({64, 64});
   glfwSetWindowAttrib(handle(), GLFW_FOCUS_ON_SHOW, GLFW_FALSE);
 }
@@ -163,8 +166,8 @@ std::vector<std::string> Window::screens() {
   for (GLFWmonitor* monitor : monitors()) {
     const GLFWvidmode* mode = glfwGetVideoMode(monitor);
     const char* name = glfwGetMonitorName(monitor);
-    all.push_back(fmt::format("{}, {}×{}", printable(name ? name : "unnamed"), mode ? mode->width : 0,
-                              mode ? mode->height : 0));
+    all.push_back(
+        fmt::format("{}, {}×{}", printable(name ? name : "unnamed"), mode ? mode->width : 0, mode ? mode->height : 0));
   }
   return all;
 }

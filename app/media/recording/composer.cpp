@@ -58,7 +58,7 @@ void Composer::start_from(const SurePlaces& before, const SurePlaces& origin) {
 
 void Composer::direct(const Framing& framing) {
   styling_.framing.target = framing.target;
-  styling_.framing.turns = framing.turns;
+  styling_.framing.handovers = framing.handovers;
 }
 
 void Composer::see(double time_s, std::span<const Observation> tracks) {
@@ -76,7 +76,7 @@ void Composer::see(double time_s, std::span<const Observation> tracks) {
   if (!frames) return;
   const auto keep = [&](TargetId id) { moment.framed.try_emplace(id, framed_place(moment, id)); };
   keep(styling_.framing.target);
-  for (const Turn& turn : styling_.framing.turns) keep(turn.target);
+  for (const Handover& handover : styling_.framing.handovers) keep(handover.target);
 }
 
 SurePlace Composer::framed_place(const Moment& moment, TargetId id) const {
@@ -238,14 +238,14 @@ Viewpoint Composer::view_on(std::size_t now) const {
     const auto origin = origin_.find(styling_.framing.target);
     return holding(place, origin == origin_.end() ? place : origin->second, styling_, source_);
   }
-  // A turn that comes during a glide starts from wherever that has got to.
+  // A handover that comes during a glide starts from wherever that has got to.
   const Framing& framing = styling_.framing;
   const double now_s = moments_[now].time_s;
   Viewpoint view = view_following(framing.target_at(now_s - glide_s), now);
-  for (auto turn = std::ranges::upper_bound(framing.turns, now_s - glide_s, {}, &Turn::time_s);
-       turn != framing.turns.end() && turn->time_s < now_s; ++turn) {
-    const double share = (now_s - turn->time_s) / glide_s;
-    view += (view_following(turn->target, now) - view) * (share * share * (3 - 2 * share));
+  for (auto handover = std::ranges::upper_bound(framing.handovers, now_s - glide_s, {}, &Handover::time_s);
+       handover != framing.handovers.end() && handover->time_s < now_s; ++handover) {
+    const double share = (now_s - handover->time_s) / glide_s;
+    view += (view_following(handover->target, now) - view) * (share * share * (3 - 2 * share));
   }
   return view;
 }

@@ -52,7 +52,7 @@ void LiveSink::send(const Frame& frame, std::span<const Observation> rows) {
 
 void LiveSink::send_picture(const Frame& frame, std::span<const Observation> rows) {
   Styling styling = document_.styling;
-  styling.framing.turns.clear();  // A turn starts no new take, or the pan would forget its path and jump.
+  styling.framing.handovers.clear();  // A handover starts no new take, or the pan would forget its path and jump.
   const int index = project::number_of(frame);
   held_because_ = {};
   if (styling.hides_new_targets() && document_.targets.empty()) {

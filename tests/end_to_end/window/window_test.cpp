@@ -129,6 +129,31 @@ TEST_F(WindowTest, AQuadAndAMarkerAreClickedAndCorrectedAndFlagsGiveTheSameRows)
   EXPECT_EQ(track("clip.mkv " + flags).out, read_bytes(folder / "tracks.csv"));
 }
 
+TEST_F(WindowTest, TheOutputWindowShowsTheStyleAloneFollowsANumberKeyAndClosesByItself) {
+  start("clip.mkv --present 1 --box 20,96,48,48 --box 140,100,40,30 --style follow --aspect 4:3 --zoom 2");
+  const auto shows_mark_at = [&](const Box& box) {
+    return eventually([&] {
+      find_picture();
+      return length(shown_mark.min - Rect::of(box).min) < 12 && length(shown_mark.max - Rect::of(box).max) < 12;
+    });
+  };
+  // The crop is enlarged six times, between bars of 160 pixels. At first only half of the mark is in it.
+  const Box followed{640 - 120, 360 - 90, 240, 180};
+  screen.xdotool({"search", "--sync", "--onlyvisible", "--name", "^Saccade output$", "windowfocus", "--sync"});
+  EXPECT_TRUE(shows_mark_at({1000, 240, 120, 180}));
+  screen.keys("1");
+  EXPECT_TRUE(shows_mark_at(followed));
+
+  screen.keys("ctrl+w");
+  ASSERT_TRUE(
+      eventually([&] { return std::ranges::count(screen.xdotool({"search", "--name", "Saccade"}), '\n') == 1; }));
+  screen.focus_window();
+  screen.keys("ctrl+p 1");
+  EXPECT_TRUE(shows_mark_at(followed));
+  program->signal(SIGTERM);
+  EXPECT_EQ(program->wait().status, 0);
+}
+
 TEST_F(WindowTest, DoesAWholeJob) {
   start("");
   screen.keys("ctrl+o");
@@ -244,6 +269,8 @@ TEST_F(WindowTest, BadInputEndsWithOneLineAndTouchesNothing) {
   for (const auto& [arguments, message] : {std::pair{"missing.mp4", "missing.mp4"},
                                            {"clip.mkv --box 400,0,20,20", "320x240"},
                                            {"clip.mkv --box 20,96,48,48@500", "120 frames"},
+                                           {"clip.mkv --present 9", "no screen 9"},
+                                           {"clip.mkv --present 0", "neither"},
                                            {"clip.mkv --record clip.mkv", "it is the source"},
                                            {"new.saccade --save new.saccade", "has version 7"}}) {
     const Outcome outcome = run(Words{SACCADE_PROGRAM, "--out", "old.csv"} + words(arguments), {}, folder.path());
