@@ -126,6 +126,9 @@ Styling merged_styling(Styling styling, TargetId kept, TargetId other) {
   }
   styling.own.erase(other);
   if (styling.framing.target == other) styling.framing.target = kept;
+  for (Handover& handover : styling.framing.handovers) {
+    if (handover.target == other) handover.target = kept;
+  }
   return styling;
 }
 

@@ -13,6 +13,7 @@
 #include "io/frame_ranges.hpp"
 #include "io/output_file.hpp"
 #include "media/key_views.hpp"
+#include "media/sending/camera_driver.hpp"
 #include "media/source.hpp"
 
 namespace saccade {
@@ -28,6 +29,8 @@ struct RecordOptions {
 
   std::function<void()> on_publish{};  ///< Is called, on any thread, just before the recording takes its name.
   std::stop_token stop{};              ///< Ends the waits for whoever reads a stream.
+  std::shared_ptr<CameraDriver>
+      camera_driver{};  ///< If set, it stands in for a virtual camera's, as in the benchmarks.
 };
 
 inline constexpr const char* default_x264_options = "preset=veryfast:crf=20";
@@ -55,6 +58,9 @@ class Recorder {
 
   /// Before the first frame: where the targets were last surely seen, or else will first be.
   void start_from(const SurePlaces& places);
+
+  /// Whom `follow` follows, for the frames that are written from now on. The rest of the framing stays as it was.
+  void direct(const Framing& framing);
 
   /// Takes frames in order of time, from any starting point; the recording starts at the first one. Waits while the
   /// queue is full, unless the source is live. Throws Error if an earlier frame could not be written.
