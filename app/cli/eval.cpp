@@ -12,6 +12,7 @@
 #include "io/output_file.hpp"
 #include "io/text.hpp"
 #include "options/run_options.hpp"
+#include "run/detections.hpp"
 
 namespace saccade::cli {
 namespace {
@@ -39,8 +40,8 @@ struct EvalOptions {
   int jobs = 0;
   Shard shard;
   std::vector<std::string> variants;
-  eval::MotPlan crowds;
-  RunSpec finding;  ///< Its options for finding targets.
+  std::vector<std::filesystem::path> results;
+  RunSpec finding;  ///< Its options for finding targets. Each clip has its own file of detections.
 };
 
 Shard parse_shard(std::string_view text) {
@@ -169,12 +170,13 @@ int run_crowds(const EvalOptions& options) {
     throw InputError("HOTA does not go with --peer, --variants, --masks, --min-auc, --hiding, --against or --shard");
   }
   eval::Plan plan{.contenders = {}, .out = options.out, .jobs = options.jobs, .warn = print_warning};
-  eval::MotPlan trackers = options.crowds;
-  if (trackers.takes_detections) {
+  eval::MotPlan trackers{.results = options.results};
+  if (options.finding.finds()) {
     RunSpec& spec = trackers.ours.emplace(options.finding);
     spec.settings = plan_of(options, false).contenders.front().settings;
     spec.ablation = options.ours.ablation;
     spec.fovea = options.fovea;
+    check_finding(spec);
   }
   std::optional<ProgressBar> bar(std::in_place, "clips");
   plan.progress = [&bar](std::int64_t done, std::int64_t total) { bar->update(done, total); };
@@ -194,8 +196,8 @@ int run_crowds(const EvalOptions& options) {
 int run_eval(const EvalOptions& options) {
   if (options.folders.empty()) throw InputError("eval needs a folder of annotated clips, or demo (see --help)");
   if (options.jobs < 0 || options.jobs > max_jobs) throw InputError(fmt::format("--jobs is from 0 to {}", max_jobs));
-  if (options.finding.min_score && !options.crowds.takes_detections) throw InputError("--min-score needs --detections");
-  if (options.crowds.takes_detections || !options.crowds.results.empty()) return run_crowds(options);
+  check_detect_options(options.finding);
+  if (options.finding.finds() || !options.results.empty()) return run_crowds(options);
   const std::optional<eval::Summary> earlier = earlier_results(options);
   if (options.hiding) return run_hiding(options);
   if (options.both_ways) throw InputError("--both-ways needs --hiding");
@@ -248,11 +250,12 @@ void add_eval_command(const Command& program) {
   command.choice("--peer", options->with_csrt, {{"csrt", true}}, "Run OpenCV's tracker too");
   command.flag("--hiding", options->hiding, "Count the frames on which a cover misses its target unnoticed, instead");
   command.flag("--both-ways", options->both_ways, "For that, track both ways");
-  command.flag("--detections", options->crowds.takes_detections,
-               "Find all targets of MOT's clips by their det/det.txt or det.txt, and score HOTA and IDF1 instead");
-  add_min_score_option(command, options->finding);
+  command.flag(
+      "--detections", [options] { options->finding.detections = "det.txt"; },
+      "Find all targets of MOT's clips by their det/det.txt or det.txt, and score HOTA and IDF1 instead");
+  add_detect_options(command, options->finding);
   command.repeated(
-      "--results", "FOLDER", [options](const std::string& folder) { options->crowds.results.emplace_back(folder); },
+      "--results", "FOLDER", [options](const std::string& folder) { options->results.emplace_back(folder); },
       "Score another tracker's CLIP.txt there likewise");
   command.option("--min-auc", "AUC", options->min_auc, "Fail if the mean AUC is lower");
   command.option("--against", "FOLDER", options->against, "Compare each clip with an earlier run's --out");

@@ -39,7 +39,7 @@ fs::path first_there(const std::vector<fs::path>& places, std::string_view what)
 std::vector<MotRow> track_crowd(const Annotation& clip, int true_frames, const MotPlan& trackers, const Plan& plan) {
   RunSpec spec = trackers.ours.value();
   spec.source = clip.source().string();
-  if (trackers.takes_detections) spec.detections = first_there(clip.paths("../det/det.txt|../det.txt"), "detections");
+  if (!spec.detections.empty()) spec.detections = first_there(clip.paths("../det/det.txt|../det.txt"), "detections");
   if (!plan.out.empty()) spec.out.path = plan.out / (clip.clip_name + ".txt");
   check_outputs({&spec.out.path, 1}, clip.truth);
   spec.all_or_nothing = true;

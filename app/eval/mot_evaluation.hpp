@@ -7,9 +7,8 @@
 namespace saccade::eval {
 
 struct MotPlan {
-  /// Saccade's run, without a source or outputs, if it is to track.
+  /// Saccade's run, without a source or outputs, if it is to track. If it names detections, each clip's own are taken.
   std::optional<RunSpec> ours{};
-  bool takes_detections = false;                 ///< From each clip's own file.
   std::vector<std::filesystem::path> results{};  ///< Each has another tracker's CLIP.txt, or has that in data/.
 };
 

@@ -57,12 +57,12 @@ std::string follow_note(const Styling& styling, std::span<const Observation> tra
 
 void draw_dialog(Ui& ui, OutputDialog& /*dialog*/) {
   const std::vector<std::string>& screens = ui.display.screens;
-  Modal modal(ui, "Output window", {480, 214 + (control_height + gap) * static_cast<float>(screens.size())});
+  Modal modal(ui, "Output window", {480, 192 + (control_height + gap) * static_cast<float>(screens.size())});
   paragraph(modal.space,
             "It shows only the picture, in the chosen style, for a projector or for screen sharing. In the Follow "
             "style, a target's number key makes the picture glide to it.",
             colour::dim);
-  modal.space.cut_top(gap);
+  modal.space.cut_top(2 * gap);
   const auto offer = [&](const std::string& label, std::optional<int> place, int key) {
     const Emphasis emphasis = ui.state.output == place ? Emphasis::chosen : Emphasis::normal;
     if (!button(next_row(modal.space), {label, Icon::none, emphasis, chord_text({key})}) && !ui.input.pressed(key))

@@ -46,24 +46,6 @@ void add_source_options(const Command& command, RunSpec& options) {
                  "What decodes a video (cpu); nvdec keeps the frames on the GPU");
 }
 
-void add_detect_options(const Command& command, RunSpec& spec) {
-  command.parsed(
-      "--detect", "CLASS,CLASS", [&](const std::string& list) { spec.detect = parse_classes(list); },
-      "Find and follow every face, person, car or other of COCO's classes");
-  command.parsed(
-      "--detect-every", "N",
-      [&](const std::string& text) {
-        constexpr int most = 60;
-        spec.detect_every = number<int>(text);
-        if (spec.detect_every < 1 || spec.detect_every > most)
-          throw InputError(fmt::format("'{}' is not a whole number from 1 to {}", text, most));
-      },
-      "Run the detector on one frame in this many (3 to 10 times a second)");
-  command.parsed(
-      "--min-score", "SCORE", [&](const std::string& text) { spec.min_score = number_in(text, "the score"); },
-      "What a detection needs to start a target (set by the detector's scores; 0.5 if the style hides)");
-}
-
 std::vector<CsvColumn> parse_columns(std::string_view names) {
   std::vector<CsvColumn> columns;
   for (const std::string_view name : split(names, ",")) {
@@ -121,12 +103,7 @@ void add_record_options(const Command& command, RunOptions& options) {
 RunSpec RunOptions::to_spec() const {
   if (spec.both_ways && spec.one_way)
     throw OptionError("give ", Option{"--both-ways"}, " or ", Option{"--one-way"}, ", not both");
-  if (!spec.detect.empty() && !spec.detections.empty())
-    throw OptionError("give ", Option{"--detect"}, " or ", Option{"--detections"}, ", not both");
-  if (spec.min_score && !spec.finds())
-    throw OptionError(Option{"--min-score"}, " needs ", Option{"--detections"}, " or ", Option{"--detect"});
-  if (spec.detect_every && spec.detect.empty())
-    throw OptionError(Option{"--detect-every"}, " needs ", Option{"--detect"});
+  check_detect_options(spec);
   RunSpec whole = spec;
   whole.styling_point = style.point();
   if (!style.empty()) whole.styling = std::bind_front(&StyleOptions::applied_to, style);
@@ -191,6 +168,33 @@ void add_settings_options(const Command& command, Settings& settings, FoveaOptio
                fmt::format("How fast appearance is learned, 0 to 4 ({})", usual.learning_rate));
   group.option("--prefilter", "SCALE", tuning.prefilter,
                fmt::format("How readily the search skips flat places, 0 to 4 ({})", usual.prefilter));
+}
+
+void add_detect_options(const Command& command, RunSpec& spec) {
+  command.parsed(
+      "--detect", "CLASS,CLASS", [&](const std::string& list) { spec.detect = parse_classes(list); },
+      "Find and follow every face, person, car or other of COCO's classes");
+  command.parsed(
+      "--detect-every", "N",
+      [&](const std::string& text) {
+        constexpr int most = 60;
+        spec.detect_every = number<int>(text);
+        if (spec.detect_every < 1 || spec.detect_every > most)
+          throw InputError(fmt::format("'{}' is not a whole number from 1 to {}", text, most));
+      },
+      "Run the detector on one frame in this many (3 to 10 times a second)");
+  command.parsed(
+      "--min-score", "SCORE", [&](const std::string& text) { spec.min_score = number_in(text, "the score"); },
+      "What a detection needs to start a target (set by the detector's scores; 0.5 if the style hides)");
+}
+
+void check_detect_options(const RunSpec& spec) {
+  if (!spec.detect.empty() && !spec.detections.empty())
+    throw OptionError("give ", Option{"--detect"}, " or ", Option{"--detections"}, ", not both");
+  if (spec.min_score && !spec.finds())
+    throw OptionError(Option{"--min-score"}, " needs ", Option{"--detections"}, " or ", Option{"--detect"});
+  if (spec.detect_every && spec.detect.empty())
+    throw OptionError(Option{"--detect-every"}, " needs ", Option{"--detect"});
 }
 
 void add_both_ways_option(const Command& command, RunSpec& spec) {

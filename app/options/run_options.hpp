@@ -26,6 +26,10 @@ void add_settings_options(const Command& command, Settings& settings, FoveaOptio
 
 void add_both_ways_option(const Command& command, RunSpec& spec);
 
+/// --detect, and what goes with it or with --detections. The check throws InputError.
+void add_detect_options(const Command& command, RunSpec& spec);
+void check_detect_options(const RunSpec& spec);
+
 /// SOURCE, the options for it and for the targets and outputs, and those of add_settings_options.
 void add_run_options(const Command& command, RunOptions& options);
 

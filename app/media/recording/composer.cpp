@@ -75,27 +75,21 @@ void Composer::see(double time_s, std::span<const Observation> tracks) {
     if (frames) moment.framed[track.id] = track.state == TrackState::lost ? sure : here;
   }
   if (!frames) return;
-  if (const auto place = styling_.effect.style == RecordStyle::follow ? stand_in(tracks, time_s) : std::nullopt)
-    moment.framed[styling_.framing.target] = *place;
-  const auto keep = [&](TargetId id) { moment.framed.try_emplace(id, framed_place(moment, id)); };
-  keep(styling_.framing.target);
-  for (const Handover& handover : styling_.framing.handovers) keep(handover.target);
+  // Where a followed target has no row, the found one with the least id is followed, and then its last place.
+  const Framing& framing = styling_.framing;
+  const auto found = std::ranges::find_if(tracks, &Observation::is_found);
+  if (found != tracks.end() && styling_.effect.style == RecordStyle::follow) stand_in_ = moment.framed.at(found->id);
+  const bool is_in_view = moment.framed.contains(framing.target_at(time_s));
+  const auto keep = [&](TargetId id) { moment.framed.try_emplace(id, stand_in_.value_or(framed_place(moment, id))); };
+  keep(framing.target);
+  for (const Handover& handover : framing.handovers) keep(handover.target);
+  if (is_in_view) stand_in_.reset();
 }
 
 SurePlace Composer::framed_place(const Moment& moment, TargetId id) const {
   if (moment.framed.contains(id)) return moment.framed.at(id);
   if (sure_.contains(id)) return sure_.at(id);
   return {{0, 0, static_cast<float>(source_.width), static_cast<float>(source_.height)}};
-}
-
-/// Where the framed target has no row, the found one with the least id is followed, and then its last place.
-std::optional<SurePlace> Composer::stand_in(std::span<const Observation> tracks, double time_s) {
-  if (std::ranges::count(tracks, styling_.framing.target, &Observation::id) > 0) {
-    stand_in_.reset();
-  } else if (const auto found = std::ranges::find_if(tracks, &Observation::is_found); found != tracks.end()) {
-    stand_in_ = found->state == TrackState::lost ? sure_.at(found->id) : SurePlace::of(*found, time_s);
-  }
-  return stand_in_;
 }
 
 bool Composer::paints() const {

@@ -50,7 +50,6 @@ class Composer {
     SurePlaces framed;            ///< Where a framing takes each of its targets to be, and each of the tracks.
   };
 
-  [[nodiscard]] std::optional<SurePlace> stand_in(std::span<const Observation> tracks, double time_s);
   /// For a cutout, it takes the background's colour out of the outline's edge.
   [[nodiscard]] std::vector<Matte> mattes_of(const Moment& moment, std::size_t target, const YuvPicture& canvas) const;
   /// For a source that cannot wait for a review.
