@@ -14,8 +14,8 @@ constexpr int number_keys = 10;
 /// Where several share the key, each press takes the next.
 std::optional<TargetId> target_of_key(const Ui& ui, int digit, std::optional<TargetId> chosen) {
   std::vector<TargetId> ids;
-  for (const Observation& row : ui.now.document.observations_at(ui.now.frame())) {
-    if (row.id % number_keys == digit) ids.push_back(row.id);
+  for (const auto& [id, target] : ui.now.document.targets) {
+    if (id % number_keys == digit && target.rows.find(ui.now.frame())) ids.push_back(id);
   }
   if (ids.empty()) return std::nullopt;
   const auto place = std::ranges::find(ids, chosen);

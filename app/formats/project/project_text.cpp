@@ -372,6 +372,8 @@ Project read_project(const FieldReader& head, std::string_view text) {
                 {"/measuring", {}},
                 {"/look", {}},
                 {"/look/targets", {}},
+                {"/look/handovers", {}},
+                {"/commands/handovers", {}},
                 {"/camera", add_camera}};
   for (const char* parent : {"commands", "measuring"}) {
     for (const char* key : measuring_containers) plan[fmt::format("/{}/{}", parent, key)] = {};

@@ -123,8 +123,8 @@ void LayerRenderer::draw_next_detail() {
 }
 
 std::string LayerRenderer::route(Backend backend) {
-  if (backend != Backend::cuda) return "host copy";
-  return has_interop() ? "OpenGL interop" : "host copy: " + uploader_.obstacle();
+  if (backend != Backend::cuda) return "a copy in main memory";
+  return has_interop() ? "OpenGL interop" : "a copy in main memory: " + uploader_.obstacle();
 }
 
 void LayerRenderer::queue_picture(const workbench::Picture& picture) {

@@ -176,13 +176,13 @@ TEST_P(RendererTest, SaysHowPicturesTravelAndWhy) {
   gl::LayerRenderer allowed(true), forbidden(false);
   for (const float scale : {0.25F, 0.25F, 1.0F}) draw(allowed, picture(PixelFormat::nv12), scale);
   if (GetParam() == Backend::cpu) {
-    EXPECT_EQ(allowed.route(GetParam()), "host copy");
+    EXPECT_EQ(allowed.route(GetParam()), "a copy in main memory");
     return;
   }
-  EXPECT_EQ(forbidden.route(GetParam()), "host copy: interop is turned off");
+  EXPECT_EQ(forbidden.route(GetParam()), "a copy in main memory: interop is turned off");
   const bool on_nvidia = std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR))).starts_with("NVIDIA");
   EXPECT_THAT(allowed.route(GetParam()),
-              testing::StartsWith(on_nvidia ? "OpenGL interop" : "host copy: OpenGL is not on"));
+              testing::StartsWith(on_nvidia ? "OpenGL interop" : "a copy in main memory: OpenGL is not on"));
 }
 
 SACCADE_TEST_ON_BOTH_BACKENDS(RendererTest);

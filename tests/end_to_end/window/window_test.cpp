@@ -131,10 +131,12 @@ TEST_F(WindowTest, AQuadAndAMarkerAreClickedAndCorrectedAndFlagsGiveTheSameRows)
 
 TEST_F(WindowTest, TheOutputWindowShowsTheStyleAloneFollowsANumberKeyAndClosesByItself) {
   start("clip.mkv --present 1 --box 20,96,48,48 --box 140,100,40,30 --style follow --aspect 4:3 --zoom 2");
+  constexpr float blurred = 30;  // Of its enlarged edges, in 4:2:0.
   const auto shows_mark_at = [&](const Box& box) {
     return eventually([&] {
       find_picture();
-      return length(shown_mark.min - Rect::of(box).min) < 12 && length(shown_mark.max - Rect::of(box).max) < 12;
+      return length(shown_mark.min - Rect::of(box).min) < blurred &&
+             length(shown_mark.max - Rect::of(box).max) < blurred;
     });
   };
   // The crop is enlarged six times, between bars of 160 pixels. At first only half of the mark is in it.

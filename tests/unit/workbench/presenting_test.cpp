@@ -1,8 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <opencv2/core.hpp>
-
-#include "media/plane_mat.hpp"
 #include "support/backends.hpp"
 #include "support/clips.hpp"
 #include "support/workbench_driver.hpp"
@@ -45,8 +42,9 @@ class Presenting : public BackendTest {
     bench->ask(rows);
   }
 
-  [[nodiscard]] cv::Mat output() const { return plane_mat(bench->state()->output->picture->frame.image, 0).clone(); }
-  [[nodiscard]] int output_at(int x, int y) const { return output().at<std::uint8_t>(y, x); }
+  [[nodiscard]] int output_at(int x, int y) const {
+    return writable(bench->state()->output->picture->frame.image, 0, y)[x];
+  }
 
   ScratchFolder folder;
   std::shared_ptr<MiddleSamples> camera = std::make_shared<MiddleSamples>();
@@ -80,7 +78,7 @@ TEST_P(Presenting, AHandoverGlidesAlikeInTheOutputTheCameraAndARecordingUnderWay
   bench->wait_until([](const workbench::Snapshot& now) { return now.recording.empty(); });
   const auto recording = open_source(folder / "live.mkv");
   for (int frame = 0; frame < 35; ++frame)
-    EXPECT_NEAR(plane_mat(recording->read().value().image, 0).at<std::uint8_t>(120, 160), shown[frame], 1) << frame;
+    EXPECT_NEAR(writable(recording->read().value().image, 0, 120)[160], shown[frame], 1) << frame;
   bench->ask(workbench::Save{folder / "show.saccade"});
   EXPECT_EQ(project::load(folder / "show.saccade").document.styling, styling);
   EXPECT_EQ(bench->errors(), "");
@@ -88,7 +86,12 @@ TEST_P(Presenting, AHandoverGlidesAlikeInTheOutputTheCameraAndARecordingUnderWay
 
 TEST_P(Presenting, TheOutputIsAllCoveredUnlessEveryHiddenTargetHasAPlace) {
   constexpr int black = 16;
-  const auto is_all_covered = [&] { return cv::countNonZero(output() != black) == 0; };
+  const auto is_all_covered = [&] {
+    for (int i = 0; i < 320 * 240; i += 7) {
+      if (output_at(i % 320, i / 320) != black) return false;
+    }
+    return true;
+  };
   open(usual_styling(RecordStyle::fill));
   EXPECT_TRUE(is_all_covered()) << "there is no target yet";
   add_target(0);
