@@ -68,9 +68,9 @@ TEST_P(Presenting, AHandoverGlidesAlikeInTheOutputTheCameraAndARecordingUnderWay
     ASSERT_TRUE(eventually([&] { return std::abs(camera->last - shown.back()) <= 1; })) << "frame " << frame;
   }
   EXPECT_EQ(bench->state()->output->picture->on_device.has_value(), GetParam() == Backend::cuda);
-  EXPECT_NEAR(shown[5], 30 + 60 / 2, 1);
-  EXPECT_NEAR(shown[17], 30 + 160 / 2, 2) << "half way, after 0.4 s";
-  EXPECT_NEAR(shown[29], 30 + 260 / 2, 1);
+  EXPECT_NEAR(shown[5], 30 + 60 / 2.0, 1);
+  EXPECT_NEAR(shown[17], 30 + 160 / 2.0, 2) << "half way, after 0.4 s";
+  EXPECT_NEAR(shown[29], 30 + 260 / 2.0, 1);
   for (int frame = 1; frame < 35; ++frame)
     EXPECT_THAT(shown[frame] - shown[frame - 1], testing::AllOf(testing::Ge(0), testing::Le(8)));
 
