@@ -40,10 +40,8 @@ SourceInfo as_sent(SourceInfo source, bool has_sound) {
 
 /// Throws InputError for what no further try would mend.
 Outlet<SentPicture>::Connect connector(const Receiver& receiver, RecordOptions options, const SourceInfo& pictures) {
-  if (receiver.kind == Receiver::Kind::camera) {
-    check_virtual_camera(receiver.address);
-    return [=](const std::stop_token& /*stop*/) { return open_virtual_camera(receiver.address, pictures); };
-  }
+  if (receiver.kind == Receiver::Kind::camera)
+    return virtual_camera_connector(receiver.address, pictures, options.camera_driver);
   options.path = receiver.address;
   options.warn = ignore_warning;  // Or each try would say the same.
   std::ignore = av::open_encoder(options, pictures, ColourMatrix::bt709, ColourRange::limited, av::Muxer(options.path));
@@ -62,6 +60,7 @@ class Broadcast::Painter {
     std::vector<Observation> tracks;
     MotionMarks marks;
     std::shared_ptr<const Take> take;
+    Framing direction;
   };
 
   Painter(std::span<const Receiver> receivers, const RecordOptions& options, const SourceInfo& source,
@@ -125,6 +124,7 @@ class Broadcast::Painter {
     }
     if (!composer_) return;
     const Frame& frame = item.frame;
+    composer_->direct(item.direction);
     composer_->see(frame.time_s, item.tracks);
     if (queue_.peek()) return;  // Its rows count, but a newer picture is waiting.
     const bool paints = composer_->paints() || !item.marks.empty();
@@ -164,8 +164,8 @@ Broadcast::Broadcast(std::span<const Receiver> receivers, const RecordOptions& o
 Broadcast::~Broadcast() = default;
 
 void Broadcast::write(const Frame& frame, std::vector<Observation> tracks, MotionMarks marks,
-                      std::shared_ptr<const Take> take) {
-  painter_->push({frame, std::move(tracks), std::move(marks), std::move(take)});
+                      std::shared_ptr<const Take> take, const Framing& direction) {
+  painter_->push({frame, std::move(tracks), std::move(marks), std::move(take), direction});
 }
 
 void Broadcast::finish() { painter_->finish(); }

@@ -22,7 +22,8 @@ LiveSink::LiveSink(const RunSpec& spec, const Styling& styling, const SourceInfo
         spec.warn);
   }
   if (spec.receivers.empty()) return;
-  const RecordOptions options{{}, styling, spec.record.encoder, spec.record.encoder_options, spec.warn};
+  RecordOptions options{{}, styling, spec.record.encoder, spec.record.encoder_options, spec.warn};
+  options.camera_driver = spec.record.camera_driver;
   pictures_.emplace(spec.receivers, options, source, spec.is_interactive && !source.live);
 }
 
@@ -50,7 +51,8 @@ void LiveSink::send(const Frame& frame, std::span<const Observation> rows) {
 }
 
 void LiveSink::send_picture(const Frame& frame, std::span<const Observation> rows) {
-  const Styling& styling = document_.styling;
+  Styling styling = document_.styling;
+  styling.framing.handovers.clear();  // A handover starts no new take, or the pan would forget its path and jump.
   const int index = project::number_of(frame);
   held_because_ = {};
   if (document_.lacks_covers()) {
@@ -79,7 +81,7 @@ void LiveSink::send_picture(const Frame& frame, std::span<const Observation> row
   for (Observation& row : fine) {
     if (details_.close_up && styling.takes_mask(row.id)) row.mask = details_.close_up(frame, row);
   }
-  pictures_->write(frame, std::move(fine), marks_at_(index), take_);
+  pictures_->write(frame, std::move(fine), marks_at_(index), take_, document_.styling.framing);
 }
 
 void LiveSink::finish(const RunEnd& /*end*/) {
