@@ -77,7 +77,7 @@ void Finder::extend_back(std::span<const finding::Arrival> arrivals, int now, Fr
     const int frame = now - frames_ago, first = std::max({frame - unseen, now - reach_, first_});
     const Observation* row = document.row(id, frame);
     if (row != nullptr && first < frame && std::ssize(leads) < max_targets)
-      leads.push_back({id, frame, row->box(), first, terms_.is_eager ? first : frame - terms_.every + 1});
+      leads.push_back({id, frame, row->box(), first, frame - terms_.every + 1, terms_.is_eager});
   }
   if (leads.empty()) return;
   if (!backwards_) backwards_.emplace(PipelineConfig{settings_});

@@ -2,16 +2,24 @@
 
 #include <algorithm>
 
+#include "core/segmentation/measurement.hpp"
 #include "library/finding/parameters.hpp"
 
 namespace saccade::project {
 namespace {
 
 /// A box that the picture's edge cuts often holds much background, on which a tracker stays sure for ever.
-bool is_sure(const Observation& row, bool is_wary, const Image& image) {
-  return row.state == TrackState::tracking &&
-         (!is_wary || (row.confidence >= finding::parameters::overruling_confidence &&
-                       !finding::is_at_edge(row.box(), finding::picture_of(image))));
+bool is_sure(const Observation& row, const Lead& lead, const Frame& frame) {
+  if (row.state != TrackState::tracking) return false;
+  if (lead.is_for_cover || frame.index >= lead.wary_before) return true;
+  return row.confidence >= finding::parameters::overruling_confidence &&
+         !finding::is_at_edge(row.box(), finding::picture_of(frame.image));
+}
+
+Box at_least_as_large(const Box& box, const Box& other, const Image& image) {
+  const Box grown = segmentation::box_at(segmentation::centre_of(box), std::max(box.width, other.width),
+                                         std::max(box.height, other.height));
+  return finding::trackable_part(grown, finding::picture_of(image)).value_or(box);
 }
 
 }  // namespace
@@ -32,8 +40,10 @@ std::vector<std::vector<Observation>> track_back(std::span<const Lead> leads, Pi
       const TargetId place = std::exchange(row.id, leads[row.id].id);
       const bool is_there = row.state != TrackState::lost && !is_taken(row, index);
       if (is_there) {
+        if (leads[place].is_for_cover)
+          row.geometry = {at_least_as_large(row.box(), leads[place].box, frame->image), row.turn()};
         tracks[place].push_back(row);
-        doubts[place] = is_sure(row, index < leads[place].wary_before, frame->image) ? 0 : doubts[place] + 1;
+        doubts[place] = is_sure(row, leads[place], *frame) ? 0 : doubts[place] + 1;
       }
       if (!is_there || doubts[place] > finding::parameters::doubtful_frames || index <= leads[place].first)
         ended.push_back(place);

@@ -11,7 +11,9 @@ struct Lead {
   int frame = 0;  ///< It was detected here,
   Box box;
   int first = 0;        ///< and cannot be earlier than this.
-  int wary_before = 0;  ///< Before this frame the detector has missed it, and the tracker must be very sure.
+  int wary_before = 0;  ///< Before this frame the detector has missed it.
+  /// A cover believes the tracker there too, and does not shrink with its box.
+  bool is_for_cover = false;
 };
 
 /// Whether another target has that place on that frame.

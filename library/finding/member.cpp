@@ -39,6 +39,7 @@ Member::Member(TargetId id, const Sighting& first)
       box_(first.detection.box),
       anchor_(box_),
       signature_(first.signature),
+      is_for_cover_(first.is_for_cover),
       is_credible_(first.is_clear) {}
 
 void Member::advance(const std::optional<Track>& carried) {
@@ -55,8 +56,11 @@ Box Member::course_after(int frames) const {
 std::optional<Box> Member::followed() const {
   if (!carried_ || carried_->state == TrackState::lost || is_hidden_) return std::nullopt;
   const Box& now = carried_->box;
-  return box_at(centre_of(box_) + (centre_of(now) - centre_of(anchor_)), box_.width * now.width / anchor_.width,
-                box_.height * now.height / anchor_.height);
+  // A tracker's box that shrinks has often slipped onto a part of its target.
+  const float least_scale = is_for_cover_ ? 1 : 0;
+  return box_at(centre_of(box_) + (centre_of(now) - centre_of(anchor_)),
+                box_.width * std::max(now.width / anchor_.width, least_scale),
+                box_.height * std::max(now.height / anchor_.height, least_scale));
 }
 
 Box Member::expected() const { return followed().value_or(course_after(unseen_)); }

@@ -75,7 +75,8 @@ class Member {
   int reports_ = 1;
   int sure_hits_ = 1;
   int unseen_before_ = parameters::unseen_frames;  ///< The frames without a detection before its first.
-  bool is_credible_;                               ///< Its detections would do for a cover.
+  bool is_for_cover_;
+  bool is_credible_;  ///< Its detections would do for a cover.
   bool is_established_ = false;
   bool is_hidden_ = false;  ///< Its tracker has been on another's detection since it was last seen.
 };

@@ -37,7 +37,7 @@ std::vector<Sighting> Sieve::sift(const Report& report, const Box& picture, std:
       return overlap_of(other.detection.box, detection.box) > parameters::twin_overlap;
     };
     if (std::ranges::none_of(kept, is_twin))
-      kept.push_back({detection, detection.score >= bar, detection.score >= clear_bar});
+      kept.push_back({detection, detection.score >= bar, detection.score >= clear_bar, report.haste != Haste::none});
   }
   for (const Box& box : drawn) {
     const auto overlap = [&](const Sighting& one) { return overlap_of(box, one.detection.box); };
@@ -46,7 +46,7 @@ std::vector<Sighting> Sieve::sift(const Report& report, const Box& picture, std:
   }
   for (Sighting& sighting : kept) {
     Detection& detection = sighting.detection;
-    if (report.haste != Haste::none && detection.name == "face")
+    if (sighting.is_for_cover && detection.name == "face")
       detection.box = trackable_part(head_round(detection.box), picture).value_or(detection.box);
   }
   return kept;

@@ -10,6 +10,7 @@ struct Sighting {
   Detection detection;    ///< Cut to the picture.
   bool is_sure = false;   ///< It reaches the bar for starting a target.
   bool is_clear = false;  ///< It would be believed alone, by a report that is in haste.
+  bool is_for_cover = false;
   Signature signature{};
 };
 
