@@ -217,8 +217,9 @@ std::string sample_project() {
   sample.commands.emplace_back(Place{2, 0, Geometry(box).quad()});
   sample.commands.emplace_back(Import{3, "", {{0, Keyframe::box}}, {{0, {0, Marker{4, 5}}}}});
   sample.commands.emplace_back(SetStyling{{.own = {{0, {}}}}});
-  sample.commands.insert(sample.commands.end(),
-                         {Detect{2, 0.5F, {{0, {box, 0.9F, "car"}}}}, Follow{0, 2, {}, Follow::Mode::find}});
+  sample.commands.insert(
+      sample.commands.end(),
+      {Find{{"car"}, 2}, Detect{2, 0.5F, {{0, {box, 0.9F, "car"}}}, true, {2}}, Follow{0, 2, {}, Follow::Mode::find}});
   sample.commands.emplace_back(
       SetMeasuring{{.ruler = Ruler{0, {1, 2}, {30, 4}}, .relations = {{{0, 1}}}, .fits = {{}}}});
   sample.document.camera.set(1, {30, Footing::sure});

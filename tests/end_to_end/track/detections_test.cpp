@@ -9,7 +9,8 @@ namespace {
 
 class Detections : public TrackTest {
  protected:
-  /// The square is gone from frame 50 on. It is detected on every fourth frame from 8, and a false sign on one.
+  /// The square is gone from frame 50 on. It is detected on every fourth frame from 8, and a sign clearly on one. A
+  /// smudge is weakly detected on one.
   void SetUp() override {
     write_sliding_clip(folder, "clip.mp4", "-vf drawbox=0:90:320:60:gray:fill:enable='gte(n,50)'");
     std::ofstream file(folder.path() / "clip.txt");
@@ -17,7 +18,7 @@ class Detections : public TrackTest {
       const Box box = SlidingClip::box(frame);
       file << fmt::format("{},-1,{},{},48,48,0.9,square\n", frame + 1, box.x + 1, box.y + 1);
     }
-    file << "21,-1,250,10,40,40,0.9,sign\n";
+    file << "21,-1,250,10,40,40,0.9,sign\n29,-1,20,10,40,40,0.55,sign\n";
   }
 
   [[nodiscard]] std::string text_of(const std::string& name) const {
@@ -30,10 +31,10 @@ TEST_F(Detections, GiveRowsFromFirstSightToLastWhichAProjectAndABatchRepeat) {
   const Outcome found = track("clip.mp4 --detections clip.txt --save found.saccade");
   ASSERT_EQ(found.status, 0) << found.err;
   const std::vector<CsvRow> rows = rows_of(found.out);
-  ASSERT_EQ(rows.size(), 43U);
-  EXPECT_EQ(rows.front().frame, 8);
+  ASSERT_EQ(rows.size(), 51U);
+  EXPECT_EQ(rows.front().frame, 0);
   EXPECT_EQ(rows.back().id, 0);
-  expect_on_track(std::span(rows).first(42));
+  expect_on_track(std::span(rows).first(50));
   EXPECT_EQ(rows.back().state, "uncertain");  // One weak frame is not yet a loss.
   EXPECT_THAT(found.out, testing::EndsWith(",square\n"));
 
@@ -54,7 +55,7 @@ TEST_F(Detections, MixWithDrawnTargetsAndAreStyledByClass) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const std::vector<CsvRow> rows = rows_of(outcome.out);
   EXPECT_EQ(std::ranges::count(rows, 0, &CsvRow::id), SlidingClip::frames);
-  EXPECT_EQ(std::ranges::count(rows, 1, &CsvRow::id), 43);
+  EXPECT_EQ(std::ranges::count(rows, 1, &CsvRow::id), 51);
   EXPECT_EQ(text_of("review.csv"), "id,first_frame,last_frame,start_s,end_s,reason\n1,49,50,1.633,1.700,uncertain\n");
   const auto is_red = [&](int frame, int x, int y) {
     const std::string rgb = ffmpeg(
@@ -63,11 +64,28 @@ TEST_F(Detections, MixWithDrawnTargetsAndAreStyledByClass) {
                     frame, x, y));
     return static_cast<unsigned char>(rgb.at(0)) > 230 && static_cast<unsigned char>(rgb.at(1)) < 25;
   };
-  EXPECT_TRUE(is_red(8, 60, 120));
+  EXPECT_TRUE(is_red(0, 44, 120));
   EXPECT_FALSE(is_red(8, 220, 190));
   EXPECT_FALSE(is_red(52, 140, 120));
-  EXPECT_TRUE(is_red(20, 270, 30)) << "what is detected only once is covered too";
+  EXPECT_TRUE(is_red(20, 270, 30)) << "what is clearly detected only once is covered too";
+  EXPECT_FALSE(is_red(28, 40, 30)) << "but not what is detected weakly";
   EXPECT_FALSE(is_red(40, 270, 30));
+}
+
+TEST_F(Detections, LeaveOneFoundTargetBareByAPointOnIt) {
+  const std::string hide = "clip.mp4 --detections clip.txt --style fill --save hidden.saccade --except ";
+  ASSERT_EQ(track(hide + "270,30@20").status, 0);
+  EXPECT_THAT(text_of("hidden.saccade"), testing::HasSubstr(R"("target": 1, "style": "clean")"));
+  const Outcome missed = track(hide + "270,200@20");
+  EXPECT_EQ(missed.status, 2);
+  EXPECT_THAT(missed.err, testing::HasSubstr("no target is at 270,200 on frame 20"));
+}
+
+TEST_F(Detections, OfOurOwnNeedAKnownClassAndItsModel) {
+  expect_refusal(track("clip.mp4 --detect unicorn"), {"unicorn"});
+  expect_refusal(track("clip.mp4 --detect face --model empty --out a.csv"), {"model fetch"});
+  expect_refusal(track("clip.mp4 --detect face --detections clip.txt"), {"not both"});
+  expect_refusal(track("clip.mp4 --detect face --detect-every 0"), {"from 1 to 60"});
 }
 
 TEST_F(Detections, AreNeverWrittenOverAndMustSuitTheRun) {
