@@ -153,6 +153,7 @@ void Executor::forget_rows_before(int frame) {
     return entry.second.is_found && kind == Keyframe::absent && last < frame - Finder::longest_hindsight;
   });
   std::erase_if(project_.commands, is_command<Detect>);
+  project_.document.detections.erase(0, frame - 1);
 }
 
 PackedMask Executor::close_up(const Frame& frame, const Observation& row) {
@@ -419,7 +420,7 @@ bool Executor::meet(TargetId id, const Follow& step, const Observation& row) {
   return false;
 }
 
-void Executor::release(std::optional<TargetId> id) {
+void Executor::release(TargetId id) {
   for (TargetGroup& group : groups_) group.end_if([&](TargetId member) { return member == id; });
 }
 

@@ -109,12 +109,16 @@ class Executor {
   void run(const SetStyling& command);
   void run(const Tick& tick) { tick.apply_to(project_.document); }
   void run(const Rename& rename) { editor_.apply(rename); }
-  void run(Undo) { release(editor_.undo()); }
-  void run(Redo) { release(editor_.redo()); }
+  void run(Undo) { std::ranges::for_each(editor_.undo(), std::bind_front(&Executor::release, this)); }
+  void run(Redo) { std::ranges::for_each(editor_.redo(), std::bind_front(&Executor::release, this)); }
   void run(Restart);
   void run(const auto& edit) {
     editor_.apply(edit);
     release(edit.target);
+    if constexpr (requires { edit.other; }) {
+      release(edit.other);
+      reserve(edit.other);
+    }
   }
 
   [[nodiscard]] static Frame keyframe_picture(int frame, const std::string& subject, FrameStore& frames);
@@ -142,7 +146,7 @@ class Executor {
   void store_found(const Frame& frame, FrameStore& frames);
   void stop_finding();
   void forget_finding();
-  void release(std::optional<TargetId> id);
+  void release(TargetId id);
   void log(const Command& command);
 
   Project project_;

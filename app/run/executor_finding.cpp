@@ -82,6 +82,7 @@ std::optional<finding::Report> Executor::report_on(const Frame& frame, bool is_f
   std::optional<finding::Report> report = reporter_.report_on(frame, is_first, frames, project_.commands);
   if (!report) return std::nullopt;
   report->next_id = next_id_;
+  project_.document.keep_detections(number_of(frame), report->detections, report->min_score);
   if (document().watch == Watch::starting) project_.document.watch = Watch::running;
   return report;
 }

@@ -60,6 +60,12 @@ void whole_video_fields(auto& io, Styling& styling) {
   io.flag("with_size", framing.with_size);
 }
 
+void handover_fields(auto& io, Handover& handover) {
+  constexpr double latest_s = 1e12;
+  io.number("time", handover.time_s, -latest_s, latest_s);
+  io.number("target", handover.target, 0, max_target_id);
+}
+
 inline void fields(FieldWriter& writer, SetStyling& command) {
   whole_video_fields(writer, command.styling);
   std::vector<std::string> targets;
@@ -70,6 +76,13 @@ inline void fields(FieldWriter& writer, SetStyling& command) {
     targets.push_back("\n      {" + own.joined() + "}");
   }
   writer.add("targets", fmt::format("[{}]", fmt::join(targets, ",")));
+  std::vector<std::string> handovers;
+  for (Handover& handover : command.styling.framing.handovers) {
+    FieldWriter one;
+    handover_fields(one, handover);
+    handovers.push_back("{" + one.joined() + "}");
+  }
+  if (!handovers.empty()) writer.add("handovers", fmt::format("[{}]", fmt::join(handovers, ", ")));
 }
 
 inline void fields(const FieldReader& reader, SetStyling& command) {
@@ -83,6 +96,14 @@ inline void fields(const FieldReader& reader, SetStyling& command) {
       throw InputError(fmt::format("{} is a style for the whole video", entry_of(effect.style).name));
     }
   }
+  if (!is_stated(reader, "handovers", false)) return;
+  std::vector<Handover>& handovers = command.styling.framing.handovers;
+  for (const Json& item : reader.list("handovers")) {
+    const FieldReader one(item);
+    handover_fields(one, handovers.emplace_back());
+  }
+  if (!std::ranges::is_sorted(handovers, {}, &Handover::time_s))
+    throw InputError(R"("handovers" must be in order of time)");
 }
 
 }  // namespace saccade::project
