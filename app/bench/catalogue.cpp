@@ -19,10 +19,12 @@ Benchmarks joined(std::initializer_list<Benchmarks> parts) {
   return all;
 }
 
-Benchmarks cuda_benchmarks([[maybe_unused]] const ModelLocation& model, [[maybe_unused]] int live_seconds) {
+Benchmarks cuda_benchmarks([[maybe_unused]] const std::optional<Footage>& footage,
+                           [[maybe_unused]] const ModelLocation& model, [[maybe_unused]] int live_seconds) {
 #if SACCADE_HAS_CUDA
   return joined({cuda_tracker_benchmarks(), cuda_surface_benchmarks(), cuda_fovea_benchmarks(model),
-                 cuda_primitive_benchmarks(), cuda_file_benchmarks(), cuda_window_benchmarks(),
+                 cuda_primitive_benchmarks(), cuda_file_benchmarks(),
+                 detection_benchmarks(Backend::cuda, footage, model), cuda_window_benchmarks(),
                  live_benchmarks(Backend::cuda, live_seconds)});
 #else
   return {{"cuda", "The tracker and the primitives on the GPU", {}}};
@@ -36,14 +38,15 @@ bool matches(const Benchmark& benchmark, const std::string& selector) {
 }  // namespace
 
 Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model, int live_seconds) {
-  Benchmarks on_gpu = cuda_benchmarks(model, live_seconds);
+  Benchmarks on_gpu = cuda_benchmarks(footage, model, live_seconds);
   for (Benchmark& benchmark : on_gpu) {
     benchmark.run = [run = benchmark.run] {
       require_cuda();
       return run();
     };
   }
-  return joined({on_gpu, cpu_benchmarks(), cpu_surface_benchmarks(), cpu_fovea_benchmarks(model), measure_benchmarks(),
+  return joined({on_gpu, cpu_benchmarks(), cpu_surface_benchmarks(), cpu_fovea_benchmarks(model),
+                 detection_benchmarks(Backend::cpu, footage, model), measure_benchmarks(),
                  live_benchmarks(Backend::cpu, live_seconds), cpu_file_benchmarks(footage)});
 }
 

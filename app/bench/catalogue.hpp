@@ -17,7 +17,8 @@ struct Footage {
 
 inline constexpr int usual_live_seconds = 20;
 
-/// Every benchmark of this build, in the order in which they run. `footage` replaces cpu/process's own clip.
+/// Every benchmark of this build, in the order in which they run. `footage` replaces the clips of cpu/process and of
+/// the `detect` rows.
 [[nodiscard]] Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model = {},
                                         int live_seconds = usual_live_seconds);
 
@@ -32,6 +33,8 @@ inline constexpr int usual_live_seconds = 20;
 [[nodiscard]] Benchmarks cuda_surface_benchmarks();
 [[nodiscard]] Benchmarks cpu_surface_benchmarks();
 [[nodiscard]] Benchmarks live_benchmarks(Backend backend, int seconds);
+[[nodiscard]] Benchmarks detection_benchmarks(Backend backend, const std::optional<Footage>& footage,
+                                              const ModelLocation& model);
 [[nodiscard]] Benchmarks measure_benchmarks();
 [[nodiscard]] Benchmarks cuda_fovea_benchmarks(const ModelLocation& model);
 [[nodiscard]] Benchmarks cpu_fovea_benchmarks(const ModelLocation& model);

@@ -1,7 +1,6 @@
-#include "bench/detection_benchmarks.hpp"
-
 #include <fmt/format.h>
 
+#include "bench/catalogue.hpp"
 #include "bench/files.hpp"
 #include "bench/timing.hpp"
 #include "io/scratch_folder.hpp"
@@ -9,6 +8,7 @@
 #include "run/run.hpp"
 #include "run/source_options.hpp"
 
+// The benchmarks of the whole job of --detect.
 namespace saccade::bench {
 namespace {
 

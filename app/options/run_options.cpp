@@ -182,7 +182,7 @@ void add_detect_options(const Command& command, RunSpec& spec) {
         if (spec.detect_every < 1 || spec.detect_every > most)
           throw InputError(fmt::format("'{}' is not a whole number from 1 to {}", text, most));
       },
-      "Run the detector on one frame in this many (3 to 10 times a second)");
+      "Run the detector on one frame in this many (6 times a second, or 10 with CUDA)");
   command.parsed(
       "--min-score", "SCORE", [&](const std::string& text) { spec.min_score = number_in(text, "the score"); },
       "What a detection needs to start a target (set by the detector's scores; 0.5 if the style hides)");

@@ -9,11 +9,10 @@
 namespace saccade::project {
 namespace {
 
-/// On one frame in how many the detector runs. Faces come and go quickly, and their model is cheap.
-int usual_interval(const Find& command, Backend backend, const SourceInfo& source, bool hides) {
+/// On one frame in how many the detector runs.
+int usual_interval(Backend backend, const SourceInfo& source, bool hides) {
   if (source.live && hides) return 1;
-  const bool has_faces = std::ranges::count(command.classes, "face") > 0;
-  const double looks_a_second = backend == Backend::cuda ? 10 : has_faces ? 6 : 3;
+  const double looks_a_second = backend == Backend::cuda ? 10 : 6;
   constexpr double most_fps = 60;  // Beyond this it is slow motion, or the trackers' limits in frames would bite.
   const double fps = source.fps > 0 ? std::min(source.fps, most_fps) : 30;
   return std::max(static_cast<int>(std::lround(fps / looks_a_second)), 1);
@@ -24,7 +23,7 @@ int usual_interval(const Find& command, Backend backend, const SourceInfo& sourc
 void Executor::run(Find command, FrameStore& frames) {
   const SourceInfo source = frames.source().info();
   const bool hides = document().styling.hides_new_targets();
-  if (!command.every) command.every = usual_interval(command, settings_.backend, source, hides);
+  if (!command.every) command.every = usual_interval(settings_.backend, source, hides);
   const int last = source.seekable ? std::min(document().range.last, frames.find_last()) : document().range.last;
   reporter_.start(command, hides, last, [this, classes = command.classes] {
     return std::make_unique<Lookout>(
@@ -82,6 +81,9 @@ std::optional<finding::Report> Executor::report_on(const Frame& frame, bool is_f
   std::optional<finding::Report> report = reporter_.report_on(frame, is_first, frames, project_.commands);
   if (!report) return std::nullopt;
   report->next_id = next_id_;
+  // The style of a live picture may change at any time.
+  if (options_.live_fps > 0)
+    report->haste = document().styling.hides_new_targets() ? finding::Haste::at_once : finding::Haste::none;
   project_.document.keep_detections(number_of(frame), report->detections, report->min_score);
   if (document().watch == Watch::starting) project_.document.watch = Watch::running;
   return report;

@@ -33,11 +33,8 @@ std::optional<finding::Report> Reporter::report_on(const Frame& frame, bool is_f
   }
   const std::vector<Detection>* detections = listed_on(index);
   if (detections == nullptr) return std::nullopt;
-  using finding::Haste;
   return finding::Report{*detections, 0, terms_.min_score,
-                         !terms_.is_eager ? Haste::none
-                         : source.live    ? Haste::at_once
-                                          : Haste::glimpse};
+                         terms_.is_eager ? finding::Haste::glimpse : finding::Haste::none};
 }
 
 Lookout& Reporter::lookout() {

@@ -21,6 +21,14 @@ class Detections : public TrackTest {
     file << "21,-1,250,10,40,40,0.9,sign\n29,-1,20,10,40,40,0.55,sign\n";
   }
 
+  [[nodiscard]] bool is_red(int frame, int x, int y) const {
+    const std::string rgb = ffmpeg(
+        folder,
+        fmt::format("-i styled.mp4 -vf select='eq(n,{})',crop=2:2:{}:{} -frames:v 1 -f rawvideo -pix_fmt rgb24 -",
+                    frame, x, y));
+    return static_cast<unsigned char>(rgb.at(0)) > 230 && static_cast<unsigned char>(rgb.at(1)) < 25;
+  }
+
   [[nodiscard]] std::string text_of(const std::string& name) const {
     std::ifstream file(folder.path() / name);
     return {std::istreambuf_iterator<char>(file), {}};
@@ -51,20 +59,13 @@ TEST_F(Detections, GiveRowsFromFirstSightToLastWhichAProjectAndABatchRepeat) {
 TEST_F(Detections, MixWithDrawnTargetsAndAreStyledByClass) {
   const Outcome outcome = track(
       "clip.mp4 --detections clip.txt --box spot=200,170,40,40 --style fill --colour ff0000 --only square,sign "
-      "--record hidden.mp4 --review review.csv");
+      "--record styled.mp4 --review review.csv");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const std::vector<CsvRow> rows = rows_of(outcome.out);
   EXPECT_EQ(std::ranges::count(rows, 0, &CsvRow::id), SlidingClip::frames);
   EXPECT_EQ(std::ranges::count(rows, 1, &CsvRow::id), 51);
   EXPECT_EQ(text_of("review.csv"), "id,first_frame,last_frame,start_s,end_s,reason\n,28,28,0.933,0.967,uncovered\n")
       << "the smudge is listed, and a brief doubt is not";
-  const auto is_red = [&](int frame, int x, int y) {
-    const std::string rgb = ffmpeg(
-        folder,
-        fmt::format("-i hidden.mp4 -vf select='eq(n,{})',crop=2:2:{}:{} -frames:v 1 -f rawvideo -pix_fmt rgb24 -",
-                    frame, x, y));
-    return static_cast<unsigned char>(rgb.at(0)) > 230 && static_cast<unsigned char>(rgb.at(1)) < 25;
-  };
   EXPECT_TRUE(is_red(0, 44, 120));
   EXPECT_FALSE(is_red(8, 220, 190));
   EXPECT_FALSE(is_red(52, 140, 120));
@@ -74,12 +75,22 @@ TEST_F(Detections, MixWithDrawnTargetsAndAreStyledByClass) {
 }
 
 TEST_F(Detections, LeaveOneFoundTargetBareByAPointOnIt) {
-  const std::string hide = "clip.mp4 --detections clip.txt --style fill --save hidden.saccade --except ";
+  const std::string hide = "clip.mp4 --detections clip.txt --style fill --colour ff0000 --record styled.mp4 --except ";
   ASSERT_EQ(track(hide + "270,30@20").status, 0);
-  EXPECT_THAT(text_of("hidden.saccade"), testing::HasSubstr(R"("target": 1, "style": "clean")"));
+  EXPECT_FALSE(is_red(20, 270, 30));
+  EXPECT_TRUE(is_red(20, 84, 120));
   const Outcome missed = track(hide + "270,200@20");
   EXPECT_EQ(missed.status, 2);
   EXPECT_THAT(missed.err, testing::HasSubstr("no target is at 270,200 on frame 20"));
+}
+
+TEST_F(Detections, HandTheFollowStyleOnToAnotherWhenOneEnds) {
+  ffmpeg(folder, "-i clip.mp4 -vf drawbox=240:160:40:40:red:fill:enable='gte(n,60)' -preset ultrafast two.mp4");
+  std::ofstream file(folder.path() / "clip.txt", std::ios::app);
+  for (int frame = 60; frame < SlidingClip::frames; frame += 4) file << frame + 1 << ",-1,237,157,48,48,0.9,lamp\n";
+  file.close();
+  ASSERT_EQ(track("two.mp4 --detections clip.txt --style follow --aspect 1:1 --zoom 3 --record styled.mp4").status, 0);
+  EXPECT_TRUE(is_red(110, 120, 120));
 }
 
 TEST_F(Detections, OfOurOwnNeedAKnownClassAndItsModel) {
