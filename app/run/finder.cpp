@@ -49,10 +49,12 @@ void Finder::store(const Pipeline& pipeline, const Frame& frame, FrameStore& fra
     if (!std::exchange(target.is_found, true)) target.name = row.name;
     add_found_row(target, now, row);
   }
-  for (const auto& [id, frames_ago] : pipeline.hindsight().endings) {
+  for (const auto& [id, frames_ago, unseen] : pipeline.hindsight().endings) {
+    // A cover lasts at least until the detector has looked again.
+    const int gone = std::clamp(terms_.is_eager ? now - unseen + terms_.every : 0, now - frames_ago + 1, now);
     Target& target = document.targets.at(id);
-    target.rows.erase(now - frames_ago + 1, now);
-    target.keyframes[now - frames_ago + 1] = Keyframe::absent;
+    target.rows.erase(gone, now);
+    target.keyframes[gone] = Keyframe::absent;
   }
   std::erase_if(last_rows_, [&](const auto& entry) { return entry.second < now - reach_; });
   extend_back(pipeline.hindsight().arrivals, now, frames, document);

@@ -38,14 +38,16 @@ std::vector<std::vector<Observation>> track_back(std::span<const Lead> leads, Pi
     std::vector<TargetId> ended;
     for (Observation row : pipeline.step(*frame)) {
       const TargetId place = std::exchange(row.id, leads[row.id].id);
+      const Lead& lead = leads[place];
+      const bool must_stay = lead.is_for_cover && index >= lead.wary_before;
+      if (must_stay && row.state == TrackState::lost) row.state = TrackState::uncertain;
       const bool is_there = row.state != TrackState::lost && !is_taken(row, index);
       if (is_there) {
-        if (leads[place].is_for_cover)
-          row.geometry = {at_least_as_large(row.box(), leads[place].box, frame->image), row.turn()};
+        if (lead.is_for_cover) row.geometry = {at_least_as_large(row.box(), lead.box, frame->image), row.turn()};
         tracks[place].push_back(row);
-        doubts[place] = is_sure(row, leads[place], *frame) ? 0 : doubts[place] + 1;
+        doubts[place] = must_stay || is_sure(row, lead, *frame) ? 0 : doubts[place] + 1;
       }
-      if (!is_there || doubts[place] > finding::parameters::doubtful_frames || index <= leads[place].first)
+      if (!is_there || doubts[place] > finding::parameters::doubtful_frames || index <= lead.first)
         ended.push_back(place);
     }
     for (const TargetId place : ended) pipeline.end(place);

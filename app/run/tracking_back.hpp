@@ -12,7 +12,7 @@ struct Lead {
   Box box;
   int first = 0;        ///< and cannot be earlier than this.
   int wary_before = 0;  ///< Before this frame the detector has missed it.
-  /// A cover believes the tracker there too, and does not shrink with its box.
+  /// A cover reaches that frame in any case, believes the tracker beyond it, and does not shrink with its box.
   bool is_for_cover = false;
 };
 

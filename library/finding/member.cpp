@@ -26,6 +26,10 @@ Box kept_in(const Box& box, const Box& picture) {
       .value_or(Box{std::clamp(box.x, 0.0F, picture.width - 1), std::clamp(box.y, 0.0F, picture.height - 1), 1, 1});
 }
 
+Box scaled_about_centre(const Box& box, float factor) {
+  return box_at(centre_of(box), factor * box.width, factor * box.height);
+}
+
 /// A gain for each frame, over several.
 float gain_over(int frames, float gain) { return 1 - std::pow(1 - gain, static_cast<float>(frames)); }
 
@@ -68,7 +72,11 @@ Box Member::expected() const { return followed().value_or(course_after(unseen_))
 float Member::affinity(const Sighting& sighting) const {
   using namespace parameters;
   const Box& box = sighting.detection.box;
-  const float on_course = overlap_of(course_after(unseen_), box);
+  const float slack = sure_hits_ == 1 && misses_ == 0 && sighting.is_sure
+                          ? std::min(first_slack * static_cast<float>(unseen_ - 1), most_slack)
+                          : 0;
+  const float on_course =
+      overlap_of(scaled_about_centre(course_after(unseen_), 1 + slack), scaled_about_centre(box, 1 + slack));
   const float on_track = overlap_of(expected(), box);
   const float least = sighting.detection.name != name_ ? other_class_overlap
                       : sighting.is_sure               ? least_overlap
@@ -138,7 +146,7 @@ void Member::revise(const Box& before, const Box& expected, Hindsight& hindsight
   }
   if (is_on_probation()) return;
   recent_.clear();
-  if (!kept_up && unseen_ > 1) hindsight.arrivals.push_back({id(), 0, unseen_ - 1});
+  if (!kept_up && misses_ > 0) hindsight.arrivals.push_back({id(), 0, unseen_ - 1});
 }
 
 void Member::miss(std::span<const Box> taken) {

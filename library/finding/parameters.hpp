@@ -24,6 +24,9 @@ inline constexpr float likeness_weight = 3.0F;
 inline constexpr float height_weight = 0.5F;  ///< Heights change less than widths, as limbs swing and others pass.
 inline constexpr float usual_likeness = 0.8F;
 inline constexpr float recency_weight = 0.01F;  ///< What each miss costs a target's claim.
+/// A target that has been detected once has no course yet, so boxes grow by this share each frame when it is matched,
+inline constexpr float first_slack = 0.3F;
+inline constexpr float most_slack = 1.5F;  ///< up to this.
 
 // Learning.
 inline constexpr float place_gain = 0.5F;

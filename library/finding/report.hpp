@@ -30,6 +30,7 @@ struct Report {
 struct Ending {
   TargetId id = 0;
   int frames_ago = 0;  ///< Of its last frame. The tracks that it had after that were of nothing.
+  int unseen = 0;      ///< The frames since its last detection.
 };
 
 /// A target has been detected after frames on which nothing had seen it, so that tracking back may find it there.

@@ -106,7 +106,7 @@ void Roster::end_gone() {
     if (!member.is_over()) continue;
     dismiss(member);
     if (member.is_on_probation()) continue;
-    hindsight_.endings.push_back({member.id(), member.lost_for() + 1});
+    hindsight_.endings.push_back({member.id(), member.lost_for() + 1, member.unseen()});
     departed_.push_back(member);
   }
   std::erase_if(members_, std::mem_fn(&Member::is_over));

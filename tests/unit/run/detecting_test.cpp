@@ -110,7 +110,7 @@ TEST_P(Detecting, LooksAtSomeFramesTracksBackToFirstSightAndReplaysWithoutTheMod
               testing::ElementsAre(std::pair(22, project::Keyframe::box)));
 
   const RunSpec replay{.source = spec.save,
-                       .settings = spec.settings,
+                       .settings = {.backend = GetParam(), .tuning = {}},
                        .detector = []() -> std::unique_ptr<detection::Detector> { throw Error("there is no model"); }};
   EXPECT_EQ(rows_from(saccade::Run(replay)).rows, found.rows);
 }
@@ -118,11 +118,26 @@ TEST_P(Detecting, LooksAtSomeFramesTracksBackToFirstSightAndReplaysWithoutTheMod
 TEST_P(Detecting, TracksBackInAPipeTooAndLeavesLaterDrawnTargetsTheirIds) {
   RunSpec spec = spec_for(late_clip(), from_frame_40);
   spec.end = Position{.frame = SlidingClip::frames - 1};
-  spec.targets = {{"spot", Box{200, 170, 40, 40}, true, {.frame = 25}}};
+  spec.targets = {{"spot", Box{200, 170, 40, 40}, true, *spec.end}};
   expect_square_from_22(
       rows_from(
           saccade::Run(spec, project::new_project(std::make_unique<UnseekableClip>(spec.source, std::nullopt), spec))),
       1);
+}
+
+TEST_P(Detecting, KeepsOneCoverOnWhatOutrunsItsTracker) {
+  // Nothing in the picture moves with these detections, so only they can carry the target.
+  const auto place = [](int frame) { return Box{static_cast<float>(10 + 3 * frame), 180, 24, 24}; };
+  RunSpec spec = spec_for(write_sliding_clip(folder, "clip.mp4"),
+                          [&](int frame) { return std::vector<Detection>{{place(frame), 0.9F, "plate"}}; });
+  spec.end = Position{.frame = 40};
+  spec.styling = [](const Styling&, const TargetNames&) { return usual_styling(RecordStyle::fill); };
+  const RowsByFrame found = rows_from(saccade::Run(spec));
+  ASSERT_EQ(found.rows.size(), 41U);
+  for (const auto& [frame, rows] : found.rows) {
+    ASSERT_EQ(rows.size(), 1U) << frame;
+    EXPECT_GT(overlap_of(rows[0].box(), place(frame)), 0.7) << frame;
+  }
 }
 
 TEST_P(Detecting, OnACameraHoldsUpNoFrameCarriesALateDetectionForwardAndRecordsNothingBeforeIt) {
@@ -145,7 +160,9 @@ TEST_P(Detecting, OnACameraHoldsUpNoFrameCarriesALateDetectionForwardAndRecordsN
   });
   ASSERT_EQ(sink.rows.size(), 1U);
   EXPECT_GT(sink.rows.begin()->first, still_from);
-  EXPECT_GT(overlap_of(sink.rows.begin()->second.at(0).box(), SlidingClip::box(still_from)), 0.8);
+  const Box head = sink.rows.begin()->second.at(0).box();
+  EXPECT_NEAR(head.x, SlidingClip::box(still_from).x - 6, 3);
+  EXPECT_NEAR(head.width, 60, 4);
   EXPECT_EQ(run.recording().value().frames, 1);
 }
 
