@@ -9,11 +9,9 @@ namespace saccade::project {
 namespace {
 
 /// A box that the picture's edge cuts often holds much background, on which a tracker stays sure for ever.
-bool is_sure(const Observation& row, const Lead& lead, const Frame& frame) {
-  if (row.state != TrackState::tracking) return false;
-  if (lead.is_for_cover || frame.index >= lead.wary_before) return true;
+bool may_overrule(const Observation& row, const Image& image) {
   return row.confidence >= finding::parameters::overruling_confidence &&
-         !finding::is_at_edge(row.box(), finding::picture_of(frame.image));
+         !finding::is_at_edge(row.box(), finding::picture_of(image));
 }
 
 Box at_least_as_large(const Box& box, const Box& other, const Image& image) {
@@ -41,11 +39,13 @@ std::vector<std::vector<Observation>> track_back(std::span<const Lead> leads, Pi
       const Lead& lead = leads[place];
       const bool must_stay = lead.is_for_cover && index >= lead.wary_before;
       if (must_stay && row.state == TrackState::lost) row.state = TrackState::uncertain;
-      const bool is_there = row.state != TrackState::lost && !is_taken(row, index);
+      const bool overrules = !lead.is_for_cover && index < lead.wary_before;
+      const bool is_there =
+          row.state != TrackState::lost && (!overrules || may_overrule(row, frame->image)) && !is_taken(row, index);
       if (is_there) {
         if (lead.is_for_cover) row.geometry = {at_least_as_large(row.box(), lead.box, frame->image), row.turn()};
         tracks[place].push_back(row);
-        doubts[place] = must_stay || is_sure(row, lead, *frame) ? 0 : doubts[place] + 1;
+        doubts[place] = must_stay || row.state == TrackState::tracking ? 0 : doubts[place] + 1;
       }
       if (!is_there || doubts[place] > finding::parameters::doubtful_frames || index <= lead.first)
         ended.push_back(place);

@@ -146,7 +146,7 @@ void Member::revise(const Box& before, const Box& expected, Hindsight& hindsight
   }
   if (is_on_probation()) return;
   recent_.clear();
-  if (!kept_up && misses_ > 0) hindsight.arrivals.push_back({id(), 0, unseen_ - 1});
+  if (is_for_cover_ && !kept_up && misses_ > 0) hindsight.arrivals.push_back({id(), 0, unseen_ - 1});
 }
 
 void Member::miss(std::span<const Box> taken) {

@@ -362,6 +362,8 @@ Project read_project(const FieldReader& head, std::string_view text) {
                 {"/commands/keyframes", {}},
                 {"/commands/absent", {}},
                 {"/commands/rows", {}},
+                {"/commands/blank", {}},
+                {"/commands/classes", {}},
                 {"/commands/targets", {}},
                 {"/results", of_target(&TargetReader::finish)},
                 {"/results/rows", of_target(&TargetReader::add_row)},

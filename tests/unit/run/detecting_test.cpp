@@ -106,8 +106,9 @@ TEST_P(Detecting, LooksAtSomeFramesTracksBackToFirstSightAndReplaysWithoutTheMod
   const RowsByFrame found = rows_from(saccade::Run(spec));
   expect_square_from_22(found, 0);
   EXPECT_THAT(looks, testing::ElementsAre(0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 119));
-  EXPECT_THAT(project::load(spec.save).document.targets.at(0).keyframes,
-              testing::ElementsAre(std::pair(22, project::Keyframe::box)));
+  const project::Project saved = project::load(spec.save);
+  EXPECT_THAT(std::get<project::Find>(saved.commands.front()).classes, testing::ElementsAre("face"));
+  EXPECT_THAT(saved.document.targets.at(0).keyframes, testing::ElementsAre(std::pair(22, project::Keyframe::box)));
 
   const RunSpec replay{.source = spec.save,
                        .settings = {.backend = GetParam(), .tuning = {}},
@@ -128,7 +129,7 @@ TEST_P(Detecting, TracksBackInAPipeTooAndLeavesLaterDrawnTargetsTheirIds) {
 TEST_P(Detecting, KeepsOneCoverOnWhatOutrunsItsTracker) {
   // Nothing in the picture moves with these detections, so only they can carry the target.
   const auto place = [](int frame) { return Box{static_cast<float>(10 + 3 * frame), 180, 24, 24}; };
-  RunSpec spec = spec_for(write_sliding_clip(folder, "clip.mp4"),
+  RunSpec spec = spec_for(write_sliding_clip(folder, "clip.mp4", "-vf drawbox=0:150:320:90:gray:fill"),
                           [&](int frame) { return std::vector<Detection>{{place(frame), 0.9F, "plate"}}; });
   spec.end = Position{.frame = 40};
   spec.styling = [](const Styling&, const TargetNames&) { return usual_styling(RecordStyle::fill); };
