@@ -18,6 +18,7 @@ constexpr const char* window_examples =
     R"(  saccade                              the start screen
   saccade demo --play                  watch the demo being tracked
   saccade clip.mp4 --out tracks.csv    drag a box, press Space, and quit with Ctrl+Q
+  saccade clip.mp4 --detect face       find the faces, and blur them
   saccade camera:0 --record live.mp4
   saccade OTB100/Bolt                  replay a test clip, or the --out of eval
   saccade run.saccade                  go on with a project)";
@@ -46,6 +47,11 @@ workbench::Open first_request(const WindowCommand& options) {
       spec.source == demo_source_name)
     spec.targets = demo_targets(0);
   if (spec.source.empty() && !options.truth.empty()) throw InputError("--truth needs a SOURCE (see --help)");
+  // A cover changes the rows, so those that are asked for stay as `track` gives them.
+  if (spec.detect == std::vector<std::string>{"face"} && !spec.styling && spec.out.path.empty()) {
+    spec.styling = [](const Styling&, const TargetNames&) { return usual_styling(RecordStyle::blur); };
+    spec.styling_hides = true;
+  }
   return {.spec = spec, .play = options.play, .truth = options.truth};
 }
 

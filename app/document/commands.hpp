@@ -148,8 +148,8 @@ struct Detect {
 /// that cannot seek, every step forwards finds. Unless the source is live, what the detector says is logged as Detects,
 /// so that a replay needs no model. Set the styling first, since a cover believes more.
 struct Find {
-  std::vector<std::string> classes;
-  std::optional<int> every{};  ///< The detector runs on one frame in so many. The executor fills it in.
+  std::vector<std::string> classes;  ///< None ends the finding.
+  std::optional<int> every{};        ///< The detector runs on one frame in so many. The executor fills it in.
   std::optional<float> min_score{};
 };
 

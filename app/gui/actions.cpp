@@ -4,6 +4,8 @@
 
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
+#include "gui/pairing.hpp"
+#include "gui/panels/found_targets.hpp"
 #include "gui/panels/picking.hpp"
 #include "gui/panels/truth_panel.hpp"
 
@@ -24,6 +26,7 @@ bool has_target(const Ui& ui) { return has_source(ui) && ui.selected(); }
 bool has_lane(const Ui& ui) { return has_file(ui) && has_target(ui); }
 bool can_track(const Ui& ui) { return has_file(ui) && has_pictures(ui) && has_target(ui); }
 bool has_row(const Ui& ui) { return has_target(ui) && ui.selected()->rows.find(ui.now.frame()); }
+bool has_pair(const Ui& ui) { return has_lane(ui) && ui.now.document.targets.size() > 1; }
 TargetId selected(const Ui& ui) { return *ui.state.source.selected; }
 
 void go_to(Ui& ui, int frame) {
@@ -80,6 +83,8 @@ void back_out(Ui& ui) {
   if (source.drag || source.measure.tool != MarkingTool::none) {
     source.drag.reset();
     source.measure.tool = MarkingTool::none;
+  } else if (source.pairing) {
+    source.pairing.reset();
   } else if (!source.draft.corners.empty()) {
     source.draft.corners.pop_back();
   } else if (ui.state.full_screen) {
@@ -160,11 +165,16 @@ const Action lift_covers{"Look under the covers, or put them back",
                          },
                          [](Ui& ui) { ui.state.views.lifts_covers = !ui.state.views.lifts_covers; }};
 
+const Action find{"Find faces, people and more", {'F', ctrl}, has_pictures, [](Ui& ui) { ui.show(FindDialog{}); }};
 const Action box_tool{"Add boxes", {'R'}, has_pictures, choose_tool<TargetKind::box>};
 const Action quad_tool{"Add quads: flat surfaces", {'Q'}, has_pictures, choose_tool<TargetKind::quad>};
 const Action marker_tool{"Add markers: points", {'P'}, has_pictures, choose_tool<TargetKind::marker>};
 
-const Action track_forwards{"Track all targets forwards", {'T'}, can_track, [](Ui& ui) { ui.send(TrackClip{}); }};
+const Action track_forwards{
+    "Track all targets forwards",
+    {'T'},
+    [](const Ui& ui) { return can_track(ui) || (has_pictures(ui) && ui.now.search.is_unfinished); },
+    [](Ui& ui) { ui.send(TrackClip{}); }};
 const Action track_backwards{
     "Track the target backwards", {'T', plain, shift}, can_track, [](Ui& ui) { ui.send(TrackClip{-1, selected(ui)}); }};
 const Action track_both_ways{"Track all targets both ways", {'B'}, can_track, [](Ui& ui) { ui.send(TrackBothWays{}); }};
@@ -203,6 +213,16 @@ const Action mark_absent{"Absent until the next keyframe",
 const Action end_target{"End the target on this frame", {'E'}, has_target, [](Ui& ui) {
                           ui.edit(project::End{selected(ui), ui.now.frame()});
                         }};
+const Action start_target{"Start the target on this frame", {'S'}, has_lane, [](Ui& ui) {
+                            ui.edit(project::Start{selected(ui), ui.now.frame()});
+                          }};
+const Action split_target{"Make a new target of it from here", {'C'}, has_lane, [](Ui& ui) {
+                            ui.edit(project::Split{selected(ui), ui.now.frame(), ui.now.next_id});
+                          }};
+const Action merge_targets{"Merge another target into it", {'J'}, has_pair, begin_merge};
+const Action swap_targets{"Swap it with another from here", {'Y'}, has_pair, begin_swap};
+const Action hide_target{
+    "Hide it, or leave it visible", {'H'}, has_target, [](Ui& ui) { toggle_hiding(ui, selected(ui)); }};
 const Action rename{"Rename the target", {key::f2}, has_target, [](Ui& ui) {
                       ui.state.tab = Tab::correct;
                       ui.state.source.renaming = true;
@@ -238,16 +258,18 @@ const Action help{"Show the shortcuts", {key::f1}, always, [](Ui& ui) { ui.show(
 std::vector<ActionGroup> action_groups() {
   using namespace actions;
   return {{"Move about",
-           {&play,        &step_back,  &step_forward,   &jump_back,     &jump_forward,      &to_start,     &to_end,
-            &go_to_place, &next_doubt, &previous_doubt, &next_keyframe, &previous_keyframe, &mark_in,      &mark_out,
-            &clear_range, &fit,        &show_style,     &lift_covers,   &full_screen,       &output_window}},
-          {"Track and correct", {&box_tool,        &quad_tool,       &marker_tool,   &track_forwards, &track_backwards,
-                                 &track_both_ways, &run_again,       &cancel,        &next_target,    &previous_target,
-                                 &keyframe,        &remove_keyframe, &fovea,         &extent,         &mark_absent,
-                                 &end_target,      &actions::rename, &delete_target, &undo,           &redo}},
-          {"Files",
-           {&actions::open, &save, &save_as, &import_tracks, &export_video, &export_tracks, &record, &actions::close,
-            &quit, &help}}};
+           {&play,          &step_back,         &step_forward, &jump_back,      &jump_forward, &to_start,
+            &to_end,        &go_to_place,       &next_doubt,   &previous_doubt, &next_target,  &previous_target,
+            &next_keyframe, &previous_keyframe, &mark_in,      &mark_out,       &clear_range,  &fit,
+            &show_style,    &lift_covers,       &full_screen,  &output_window}},
+          {"Track and correct",
+           {&actions::find,   &box_tool,    &quad_tool,       &marker_tool,  &track_forwards,  &track_backwards,
+            &track_both_ways, &run_again,   &cancel,          &keyframe,     &remove_keyframe, &fovea,
+            &extent,          &mark_absent, &start_target,    &end_target,   &split_target,    &merge_targets,
+            &swap_targets,    &hide_target, &actions::rename, &delete_target}},
+          {"Files and undo",
+           {&actions::open, &save, &save_as, &import_tracks, &export_video, &export_tracks, &record, &undo, &redo,
+            &actions::close, &quit, &help}}};
 }
 
 std::string chord_text(const Chord& chord) {

@@ -19,6 +19,7 @@ extern const Action play, step_back, step_forward, jump_back, jump_forward, to_s
     full_screen, output_window;
 extern const Action track_forwards, track_backwards, track_both_ways, cancel, next_target, previous_target, keyframe,
     remove_keyframe, mark_absent, fovea, extent, end_target, rename, delete_target, undo, redo;
+extern const Action find, start_target, split_target, merge_targets, swap_targets, hide_target, lift_covers;
 extern const Action box_tool, quad_tool, marker_tool, run_again;
 extern const Action open, save, save_as, import_tracks, export_video, export_tracks, record, close, quit, help;
 }  // namespace actions

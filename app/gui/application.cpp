@@ -68,6 +68,7 @@ Application::Application(Window& window, workbench::Workbench& workbench, const 
   display_.draw_detail = [](const ImDrawList*, const ImDrawCmd* command) {
     static_cast<gl::LayerRenderer*>(command->UserCallbackData)->draw_next_detail();
   };
+  display_.texture_of = std::bind_front(&gl::ThumbnailTextures::of, &thumbnails_);
   window_.show();
   workbench_.on_change(glfwPostEmptyEvent);
 }
@@ -129,6 +130,7 @@ void Application::draw(Point framebuffer) {
   display_.route = renderer_.route(shown_->backend);
   Interface::Result result = interface_.frame(shown_, shown_->requests_handled >= sent_, input, display_);
   ImGui::Render();
+  thumbnails_.next_frame();
   for (workbench::Request& request : result.requests) {
     const bool previews = std::holds_alternative<workbench::Preview>(request);
     sent_ = workbench_.send(std::move(request));

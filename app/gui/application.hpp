@@ -2,6 +2,7 @@
 
 #include "gui/fonts.hpp"
 #include "gui/gl/layer_renderer.hpp"
+#include "gui/gl/thumbnail_textures.hpp"
 #include "gui/interface.hpp"
 #include "gui/output_window.hpp"
 #include "gui/platform/event_queue.hpp"
@@ -56,6 +57,7 @@ class Application {
   bool allow_interop_;
   std::optional<OutputWindow> output_;
   Point last_framebuffer_;
+  gl::ThumbnailTextures thumbnails_;
   Interface interface_;
   DisplayFacts display_;
   std::shared_ptr<const Snapshot> shown_;

@@ -5,6 +5,7 @@
 #include "gui/actions.hpp"
 #include "gui/closing.hpp"
 #include "gui/dialogs/dialogs.hpp"
+#include "gui/pairing.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/panels/truth_panel.hpp"
 #include "gui/presenting.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 /// Returns the part of the screen in which messages may lie.
 Rect workbench_screen(Ui& ui, Rect screen) {
+  ui.state.views.thumbnails.clear();
   if (ui.state.full_screen) {
     ui.state.views.lifts_covers = false;
     viewport(ui, screen);
@@ -30,6 +32,7 @@ Rect workbench_screen(Ui& ui, Rect screen) {
   if (ui.now.test) truth_panel(ui, screen.cut_left(std::min(std::floor(0.27F * screen.width()), 280.0F)));
   if (ui.state.tab == Tab::measure) plot_panel(ui, screen.cut_right(std::floor(0.45F * screen.width())));
   viewport(ui, screen);
+  complete_pairing(ui);
   return screen;
 }
 

@@ -72,6 +72,7 @@ struct Pen {
     lines({{-6, 0}, {-6, -2}, {-4, -4}, {6, -4}});
     lines({{3.5F, -6.5F}, {6, -4}, {3.5F, -1.5F}});
   }
+  void lid() const { lines({{-8, 0}, {-4.5F, -3.5F}, {0, -5}, {4.5F, -3.5F}, {8, 0}}); }
   void brackets() const {
     lines({{-7, -3}, {-7, -7}, {-3, -7}});
     lines({{3, -7}, {7, -7}, {7, -3}});
@@ -175,6 +176,17 @@ void draw_icon(Icon icon, Point centre, ImU32 colour, float scale) {
     case Icon::marker:
       ring(centre, 5.5F * scale, colour, 1.5F * scale);
       return disc(centre, 1.8F * scale, colour);
+    case Icon::eye:
+      pen.lid();
+      pen.turned().lid();
+      return disc(centre, 2.2F * scale, colour);
+    case Icon::shut_eye:
+      pen.lid();
+      pen.turned().lid();
+      return pen.lines({{-6, 6}, {6, -6}});
+    case Icon::search:
+      ring(pen.at({-1.5F, -1.5F}), 5 * scale, colour, 1.5F * scale);
+      return pen.lines({{2, 2}, {6.5F, 6.5F}});
   }
 }
 

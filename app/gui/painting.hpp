@@ -63,7 +63,10 @@ enum class Icon : std::uint8_t {
   target,
   box,
   quad,
-  marker
+  marker,
+  eye,
+  shut_eye,
+  search
 };
 
 [[nodiscard]] constexpr Icon icon_of(TargetKind kind) {

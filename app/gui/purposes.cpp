@@ -1,8 +1,24 @@
 #include "gui/purposes.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "document/gaps.hpp"
 #include "gui/panels/style_tab.hpp"
+#include "run/detectors.hpp"
 
 namespace saccade::gui {
+namespace {
+
+/// Nothing is downloaded unless the person says so.
+void find_faces(Ui& ui) {
+  if (!ui.now.document.targets.empty() || !ui.now.search.classes.empty() || !ui.now.offline.empty()) return;
+  const std::vector<std::string> faces{"face"};
+  if (has_models_for(faces, ui.state.defaults.spec.fovea.model)) return ui.send(workbench::FindTargets{faces});
+  ui.show(FindDialog{faces});
+}
+
+}  // namespace
 
 void begin_purpose(Ui& ui) {
   UiState& state = ui.state;
@@ -15,6 +31,7 @@ void begin_purpose(Ui& ui) {
   };
   if (purpose == Purpose::hide) {
     restyle(RecordStyle::blur);
+    find_faces(ui);
   } else if (purpose == Purpose::replace) {
     state.tool = TargetKind::quad;
     restyle(RecordStyle::pin);
@@ -37,6 +54,25 @@ void pursue_purpose(Ui& ui) {
   ui.state.tool = TargetKind::box;
 }
 
+std::string finding_hint(const Ui& ui) {
+  const project::Document& document = ui.now.document;
+  const workbench::SearchStatus& search = ui.now.search;
+  const bool hides = document.styling.hides_new_targets() && !ui.state.views.lifts_covers;
+  const std::string finding = fmt::format("Finding every {}", fmt::join(search.classes, " and "));
+  if (search.is_running) return finding + (hides ? "… Where it has not looked yet, all is covered" : "… Esc stops");
+  if (ui.now.job || !ui.now.recording.empty()) return "";
+  if (search.is_unfinished)
+    return hides ? "Where Find has not looked yet, all is covered: T goes on"
+                 : "Find has not looked at every frame: T goes on";
+  if (document.watch == project::Watch::starting) return finding + "…";
+  if (search.classes.empty() || !document.styling.hides_new_targets() || ui.state.tab != Tab::correct) return "";
+  if (project::cover_without_place(document, ui.now.frame()) && !ui.now.source.live) return "";
+  if (!hides) return "Click the eye on a thumbnail to leave that one visible; U puts the covers back";
+  if (ui.now.source.live) return finding + ". Drag a box round any that is missed";
+  if (document.targets.empty() || ui.now.playing) return "";
+  return "Press Space and watch for any that shows; drag a box round it. Then Export";
+}
+
 std::string purpose_hint(const Ui& ui) {
   const project::Document& document = ui.now.document;
   const project::Target* target = ui.selected();
@@ -47,7 +83,7 @@ std::string purpose_hint(const Ui& ui) {
     case Purpose::hide:
       if (!document.styling.any_effect(is_cover)) return "";
       if (!target) return "Drag a box round each face that you want to hide";
-      if (is_live || is_tracked) return "";
+      if (is_live || is_tracked || target->is_found) return "";
       return "Draw the other faces too, then press Export: it tracks them and hides them";
     case Purpose::replace:
       if (!is_pin(document.styling.effect) || !ui.state.source.draft.corners.empty()) return "";

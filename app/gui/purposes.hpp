@@ -15,7 +15,7 @@ struct PurposeEntry {
 /// In the order of Purpose.
 inline constexpr auto purposes = std::to_array<PurposeEntry>({
     {"Follow something", "Draw a box round it, and Saccade keeps the box on it.", Icon::target},
-    {"Hide faces", "Draw a box round each face, and it stays blurred wherever it goes.", Icon::box},
+    {"Hide faces", "Saccade finds the faces and blurs them. You check, and can leave any visible.", Icon::shut_eye},
     {"Replace a screen", "Click its four corners, and your own image or video rides on it.", Icon::quad},
     {"Measure motion", "Mark what moves and a known length, and get its path and its speed.", Icon::marker},
     {"Replay a test clip", "Track an annotated clip, or open the results of saccade eval, against the ground truth.",
@@ -27,6 +27,9 @@ void begin_purpose(Ui& ui);
 
 /// Turns to the next tab when its time has come.
 void pursue_purpose(Ui& ui);
+
+/// What finding is doing, or what to do after it.
+[[nodiscard]] std::string finding_hint(const Ui& ui);
 
 /// The next step, where it is not the usual one.
 [[nodiscard]] std::string purpose_hint(const Ui& ui);

@@ -90,6 +90,12 @@ struct ExportDialog {
   bool both_ways = true;  ///< For a video that hides.
 };
 
+struct FindDialog {
+  std::vector<std::string> classes{};
+  std::string filter{};
+  bool blurs = false;
+};
+
 struct GoToDialog {
   std::string place{};
 };
@@ -104,7 +110,7 @@ struct LengthDialog {
 };
 
 using Dialog = std::variant<std::monostate, FileDialog, ExportDialog, HelpDialog, OutputDialog, UnsavedDialog,
-                            LengthDialog, GoToDialog>;
+                            LengthDialog, GoToDialog, FindDialog>;
 
 /// Where the person wants to go once the open work has been dealt with.
 struct CloseIntent {
@@ -154,6 +160,12 @@ struct TestState {
   int reruns = 0;
 };
 
+/// A merge or a swap that is waiting for its other target.
+struct Pairing {
+  TargetId target = 0;
+  std::optional<int> swap_frame;  ///< Empty for a merge.
+};
+
 /// What the interface remembers about the open source.
 struct SourceState {
   std::optional<TargetId> selected;
@@ -164,6 +176,7 @@ struct SourceState {
   TimeWindow time;
   int playhead = 0;  ///< Where the timeline last saw it.
   std::optional<Drag> drag;
+  std::optional<Pairing> pairing;
   QuadDraft draft;
   std::size_t square_on_corner = 0;  ///< Which corner of the viewport has that view.
   Hover hover;
@@ -229,6 +242,7 @@ struct DisplayFacts {
   std::vector<std::string> screens{};    ///< As Window::screens() has them.
   ImDrawCallback draw_detail = nullptr;  ///< Draws the next of the layers' details, when it is given `renderer`.
   void* renderer = nullptr;
+  std::function<ImTextureID(const std::shared_ptr<const workbench::Thumbnail>&)> texture_of{};
 };
 
 /// What a panel works with during one frame: it reads the snapshot, and adds to the requests and the layers.

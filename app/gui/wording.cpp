@@ -1,7 +1,11 @@
 #include "gui/wording.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <string_view>
+
+#include "fovea/published_models.hpp"
 
 namespace saccade::gui {
 
@@ -16,6 +20,12 @@ std::string in_window_words(std::string message) {
       {"'saccade model fetch'", "a button in the Correct tab"},
       {"the fovea's model", "the model for outlines"},
   });
+  for (const PublishedModel* model : {&faces_model, &objects_model}) {
+    const std::size_t at = message.find(fmt::format("'saccade model fetch {}'", model->name));
+    if (at == std::string::npos) continue;
+    const bool is_damaged = message.ends_with("replaces it");
+    return message.substr(0, at) + (is_damaged ? "delete that file, and Find downloads it again" : "Find downloads it");
+  }
   for (const auto& [flag, control] : controls) {
     if (const std::size_t at = message.find(flag); at != std::string::npos) message.replace(at, flag.size(), control);
   }

@@ -22,6 +22,11 @@ int usual_interval(const Find& command, Backend backend, const SourceInfo& sourc
 }  // namespace
 
 void Executor::run(Find command, FrameStore& frames) {
+  if (command.classes.empty()) {
+    reporter_ = {};
+    project_.document.watch = Watch::none;
+    return log(command);
+  }
   const SourceInfo source = frames.source().info();
   const bool hides = document().styling.hides_new_targets();
   if (!command.every) command.every = usual_interval(command, settings_.backend, source, hides);

@@ -59,4 +59,22 @@ std::optional<Notice> notice_of_erased_rows(TargetId id, const project::Target& 
                                                 label_of(id, before), span_text(span), count == 1 ? "it" : "them")};
 }
 
+std::optional<Notice> notice_of_splice(const project::Command& command, const project::Document& before) {
+  const auto name = [&](TargetId id) { return label_of(id, before.find(id) ? *before.find(id) : project::Target{}); };
+  std::string text;
+  if (const auto* merge = std::get_if<project::Merge>(&command)) {
+    const bool differ = before.styling.hides(merge->target) != before.styling.hides(merge->other);
+    text = fmt::format("Merged {} into {}{}", name(merge->other), name(merge->target),
+                       differ ? ". One was hidden, so all of it is" : "");
+  } else if (const auto* split = std::get_if<project::Split>(&command)) {
+    text =
+        fmt::format("From frame {} on, {} is a new target, number {}", split->frame, name(split->target), split->other);
+  } else if (const auto* swap = std::get_if<project::Swap>(&command)) {
+    text = fmt::format("Swapped {} and {} from frame {} on", name(swap->target), name(swap->other), swap->frame);
+  } else {
+    return std::nullopt;
+  }
+  return Notice{Notice::Kind::done, text + ". Ctrl+Z takes it back"};
+}
+
 }  // namespace saccade::workbench

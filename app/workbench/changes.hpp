@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/commands.hpp"
 #include "workbench/snapshot.hpp"
 
 // What an edit has done to a target's rows, and how to tell the person.
@@ -14,5 +15,8 @@ namespace saccade::workbench {
 /// Empty if no row is gone. `after` is null for a target that is gone itself.
 [[nodiscard]] std::optional<Notice> notice_of_erased_rows(TargetId id, const project::Target& before,
                                                           const project::Target* after);
+
+/// What a merge, a split or a swap will have done to `before`. Empty for other commands.
+[[nodiscard]] std::optional<Notice> notice_of_splice(const project::Command& command, const project::Document& before);
 
 }  // namespace saccade::workbench

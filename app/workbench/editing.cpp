@@ -1,6 +1,7 @@
 #include "workbench/editing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -25,6 +26,7 @@ std::optional<std::pair<TargetId, int>> keyframe_of(const project::Command& comm
 std::optional<TargetId> erased_by(const project::Command& command) {
   if (const auto* absent = std::get_if<project::MarkAbsent>(&command)) return absent->target;
   if (const auto* end = std::get_if<project::End>(&command)) return end->target;
+  if (const auto* start = std::get_if<project::Start>(&command)) return start->target;
   if (const auto* deletion = std::get_if<project::Delete>(&command)) return deletion->target;
   return std::nullopt;
 }
@@ -38,6 +40,7 @@ void Editing::handle(const project::Command& command) {
   const project::Target* known = work_.document().find(id);
   const std::optional<project::Target> before = known ? std::optional(*known) : std::nullopt;
   const bool took_masks = work_.document().styling.any_effect(takes_masks);
+  const std::optional<Notice> spliced = notice_of_splice(command, work_.document());
   work_.executor.apply(command, work_.footage.frames());
   if (is_command<project::SetStyling>(command) && work_.document().is_sparse() &&
       work_.document().styling.any_effect(takes_masks) && !took_masks) {
@@ -46,7 +49,9 @@ void Editing::handle(const project::Command& command) {
   }
   ++commands_;
   work_.preview = {};
-  if (is_command<project::Undo>(command)) work_.jobs.cancel_mends();
+  // A mend would write over the rows that these bring.
+  if (is_command<project::Undo>(command) || spliced) work_.jobs.cancel(project::Follow::Mode::mend);
+  if (spliced) work_.notify(*spliced);
   if (!is_command<project::Tune>(command) && !is_command<project::SetStyling>(command) &&
       !is_command<project::SetMeasuring>(command)) {
     pending_correction_.reset();
@@ -96,10 +101,18 @@ void Editing::handle(const ImportTracks& request) {
        fmt::format("Imported {} from {}", counted(document.targets.size() - before, "target"), request.path.string())});
 }
 
+void Editing::handle(const FindTargets& request) {
+  work_.search.start(request.classes);
+  ++commands_;
+  pending_correction_.reset();
+  correction_.reset();
+}
+
 void Editing::handle(const TrackClip& request) {
   work_.footage.require_pictures();
   if (work_.footage.info().live) return;
   const project::Range range = work_.document().range;
+  if (request.direction > 0 && work_.search.resume()) return;
   const bool queued = request.direction > 0 ? work_.jobs.add_forwards(range.last)
                                             : work_.jobs.add({project::last_frame, range.first, request.target});
   if (!queued) work_.notify({Notice::Kind::done, "There is nothing left to track in that direction"});
@@ -121,7 +134,9 @@ void Editing::work() {
   TrackingJobs& jobs = work_.jobs;
   if (!jobs.empty()) {
     const bool had_work_here = jobs.behind(work_.shown());
+    const bool was_finding = jobs.is_finding();
     jobs.step(work_.footage.job_frames());
+    if (was_finding && !jobs.is_finding()) report_found();
     if (had_work_here && !jobs.behind(work_.shown())) work_.insight.reset();
     work_.changed = true;
   }
@@ -137,13 +152,16 @@ void Editing::describe(Snapshot& snapshot) const {
   snapshot.can_redo = executor.editor().can_redo();
   snapshot.pacing = project::pacing_text(executor.frames_per_pass());
   snapshot.backend = executor.settings().backend;
-  if (!work_.jobs.empty()) snapshot.job = {"Tracking", work_.jobs.share_done(snapshot.last_frame())};
+  snapshot.search = work_.search.status();
+  if (!work_.jobs.empty())
+    snapshot.job = {snapshot.search.is_running ? "Finding" : "Tracking", work_.jobs.share_done(snapshot.last_frame())};
 }
 
 /// A live source has moved on since the frame that the person saw.
 void Editing::catch_up() {
   project::FrameStore& frames = work_.footage.frames();
   for (const auto& [id, target] : work_.document().targets) {
+    if (target.is_found) continue;
     int from = *target.rows.last_until();
     if (!frames.at(from)) continue;
     for (auto next = frames.kept_after(from); next; next = frames.kept_after(from)) {
@@ -151,6 +169,15 @@ void Editing::catch_up() {
       from = project::number_of(*next);
     }
   }
+}
+
+void Editing::report_found() const {
+  const std::vector<std::string> classes = work_.search.status().classes;
+  const auto count = std::ssize(found_as(work_.document(), classes));
+  if (count == 0)
+    return work_.warn(fmt::format("No {} was found. Drag a box round any that you see", fmt::join(classes, " or ")));
+  const bool hides = work_.document().styling.hides_new_targets();
+  work_.notify({Notice::Kind::done, fmt::format("Found {}{}", hides ? "and covered " : "", counted(count, "target"))});
 }
 
 void Editing::report_correction() {

@@ -14,6 +14,7 @@ class Editing {
   void handle(const Pick& pick);
   void handle(const Preview& preview);
   void handle(const ImportTracks& request);
+  void handle(const FindTargets& request);
   void handle(const TrackClip& request);
   void handle(const TrackBothWays&);
   void handle(const StartAgain& request);
@@ -36,6 +37,7 @@ class Editing {
 
   void catch_up();
   void report_correction();
+  void report_found() const;
 
   Work& work_;
   std::optional<PendingCorrection> pending_correction_;

@@ -17,6 +17,8 @@ class Footage {
   /// A second reader of a file, so that the person can move about during a job.
   [[nodiscard]] project::FrameStore& job_frames();
 
+  [[nodiscard]] const SourceOptions& options() const { return options_; }
+
   /// Asks the source anew. True if its length or its stalling has changed.
   bool refresh();
   [[nodiscard]] const SourceInfo& info() const { return info_; }

@@ -17,6 +17,7 @@ LiveOutputs::LiveOutputs(Work& work, const RunSpec& spec) : work_(work) {
 void LiveOutputs::work() {
   if (!sink_ && !row_options_) return;
   const project::Document& document = work_.document();
+  if (!work_.footage.info().live && work_.search.leaves_bare(work_.shown())) return;
   std::vector<Observation> rows = document.observations_at(work_.shown());
   const bool is_new = std::exchange(captured_, work_.picture.captured) != work_.picture.captured;
   if (is_new || rows != rows_ || document.styling != styling_) {

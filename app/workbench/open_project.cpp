@@ -38,6 +38,7 @@ void OpenProject::set_up(const RunSpec& spec) {
   if (!first) throw InputError(fmt::format("{} has no frame {}", source.name, plan.range.first));
   playback_.show(*first);
   for (const project::Command& command : plan.commands) work_.executor.apply(command, frames);
+  if (!spec.detect.empty()) work_.search.resume();
   work_.measurer.review(false);
   playback_.watch_passing_frame();
   outputs_.start();
@@ -65,7 +66,8 @@ Clock::duration OpenProject::work() {
   constexpr Clock::duration idle_time = std::chrono::milliseconds(500);
   editing_.work();
   outputs_.work();
-  const Clock::duration rest = playback_.work();
+  Clock::duration rest = playback_.work();
+  if (views_->work()) rest = std::min(rest, idle_time / 10);
   outputs_.send_live();
   work_.changed |= work_.footage.refresh();
   return !work_.jobs.empty() || outputs_.is_busy() ? Clock::duration() : std::min(rest, idle_time);

@@ -143,6 +143,7 @@ void Outputs::handle(const Record& request) {
     if (hides() && footage.info().seekable) work_.jobs.add({project::last_frame, document.range.first});
     return;
   }
+  if (document.styling.hides_new_targets()) work_.search.resume();
   if (record.both_ways && footage.info().seekable) work_.jobs.add_both_ways(document.range);
   // A velocity depends on the rows after it, and so does a row that hindsight or a later keyframe corrects.
   const bool looks_ahead =
@@ -293,6 +294,7 @@ void Outputs::record_on() {
   Recording& recording = *work_.recording;
   Footage& footage = work_.footage;
   if (const std::optional<int> due = recording.due()) {
+    if (work_.document().styling.hides_new_targets()) work_.search.resume();
     if (recording.in_background() || hides() ? !work_.jobs.empty() : work_.jobs.behind(*due)) return;
     if (work_.document().measuring.draws() && work_.is_scanning())
       return work_.measurer.scan().step(footage.job_frames());

@@ -59,7 +59,7 @@ Clock::duration Playback::work() {
     return {};
   }
   const int shown = work_.shown();
-  if (work_.jobs.behind(shown + 1)) {
+  if (work_.jobs.behind(shown + 1) || (work_.jobs.is_finding() && work_.search.leaves_bare(shown + 1))) {
     advanced_ = Clock::now();  // Catching up is no part of the frame rate.
     return {};
   }

@@ -53,6 +53,12 @@ struct Preview {
 /// Downloads the fovea's model in the background, and then turns the fovea on. Cancel stops it.
 struct FetchModel {};
 
+/// Finds targets of these classes: on a file as a job, and otherwise as the frames come. Their models are downloaded
+/// first if they are missing. Cancel stops the download and the job.
+struct FindTargets {
+  std::vector<std::string> classes;
+};
+
 struct Play {
   bool on = true;
 };
@@ -108,6 +114,7 @@ struct Inspect {
   bool review = false;
   bool measures = false;
   bool lifts_covers = false;  ///< Without it, the styling's covers are on the picture whatever else is.
+  std::vector<TargetId> thumbnails{};
 
   friend bool operator==(const Inspect&, const Inspect&) = default;
 };
@@ -148,8 +155,8 @@ struct Record {
 
 struct StopRecording {};
 
-using Request = std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, Play, SetPlayback,
-                             Seek, Step, TrackClip, TrackBothWays, StartAgain, Cancel, Inspect, Save, ImportTracks,
-                             ExportTracks, ExportMasks, ExportMeasures, Record, StopRecording>;
+using Request = std::variant<Open, Close, Relink, project::Command, Draw, Pick, Preview, FetchModel, FindTargets, Play,
+                             SetPlayback, Seek, Step, TrackClip, TrackBothWays, StartAgain, Cancel, Inspect, Save,
+                             ImportTracks, ExportTracks, ExportMasks, ExportMeasures, Record, StopRecording>;
 
 }  // namespace saccade::workbench

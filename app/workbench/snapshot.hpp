@@ -69,6 +69,20 @@ struct SendingStatus {
   friend bool operator==(const SendingStatus&, const SendingStatus&) = default;
 };
 
+/// A small picture of a found target.
+struct Thumbnail {
+  int frame = 0;
+  Box crop;                         ///< The part of that frame,
+  int side = 0;                     ///< which is stretched to a square of so many pixels.
+  std::vector<std::uint8_t> rgb{};  ///< Empty if nothing of it may be shown.
+};
+
+struct SearchStatus {
+  std::vector<std::string> classes{};  ///< Those that were last to be found.
+  bool is_running = false;             ///< As a job on a file,
+  bool is_unfinished = false;          ///< of which it has frames left to look at.
+};
+
 /// What making or removing a keyframe has done to the rows round it.
 struct Correction {
   TargetId target = 0;
@@ -101,6 +115,8 @@ struct Snapshot {
   std::shared_ptr<const std::vector<ReviewSpan>> review;  ///< If asked for. It stays as it is while tracking goes on.
   std::uint64_t reviews_due = 0;                          ///< How many recordings have had spans to check.
   std::shared_ptr<const measure::Measurements> measurements;  ///< If asked for. They may lag behind the document.
+  SearchStatus search;
+  std::map<TargetId, std::shared_ptr<const Thumbnail>> thumbnails;  ///< Of those asked for, as far as they are made.
   bool reading_camera = false;
   TargetId next_id = 0;
   bool can_undo = false;

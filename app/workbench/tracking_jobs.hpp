@@ -26,12 +26,15 @@ class TrackingJobs {
   void step(project::FrameStore& frames);
   void cancel() { jobs_.clear(); }
 
-  /// Ends the runs that replace rows, which would otherwise write over those that an undo has brought back.
-  void cancel_mends() {
-    std::erase_if(jobs_, [](const Job& job) { return job.rest.mode == project::Follow::Mode::mend; });
+  void cancel(project::Follow::Mode mode) {
+    std::erase_if(jobs_, [mode](const Job& job) { return job.rest.mode == mode; });
   }
 
   [[nodiscard]] bool empty() const { return jobs_.empty(); }
+
+  [[nodiscard]] bool is_finding() const {
+    return std::ranges::any_of(jobs_, [](const Job& job) { return job.rest.mode == project::Follow::Mode::find; });
+  }
 
   /// Whether a forward run has still to pass `frame`.
   [[nodiscard]] bool behind(int frame) const;

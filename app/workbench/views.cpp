@@ -50,9 +50,7 @@ void Views::describe_style(Snapshot& snapshot) {
                     has_time ? work_.details().close_up : nullptr, work_.details().picture,
                     {work_.executor.revision(), draws ? work_.measurer.revision() + 1 : 0});
   };
-  if (const Effect* cover = wanted.lifts_covers || footage.info().live
-                                ? nullptr
-                                : project::cover_without_place(document, work_.shown())) {
+  if (const Effect* cover = wanted.lifts_covers ? nullptr : work_.whole_cover(work_.shown())) {
     snapshot.composed = preview(in_place_, covering_all(*cover, document));
     snapshot.is_covered = snapshot.composed != nullptr;
     return;
@@ -71,7 +69,8 @@ void Views::describe_style(Snapshot& snapshot) {
 void Views::describe_output(Snapshot& snapshot) {
   const project::Document& document = work_.document();
   const Styling& styling = document.styling;
-  const Effect* cover = styling.hides_new_targets() && document.targets.empty()
+  const bool is_unmarked = document.targets.empty() && snapshot.search.classes.empty();
+  const Effect* cover = styling.hides_new_targets() && (is_unmarked || work_.search.leaves_bare(work_.shown()))
                             ? &styling.effect
                             : project::cover_without_place(document, work_.shown());
   // Nobody reviews it before it is seen, so its covers go as far as a live source's.
@@ -96,6 +95,7 @@ void Views::describe_rows(Snapshot& snapshot) {
 
   describe_style(snapshot);
   if (wanted.output) describe_output(snapshot);
+  thumbnails_.describe(snapshot);
   if (!wanted.review) return;
   // The review reads every row, which is too slow to do for each frame that is tracked.
   const std::pair now(work_.executor.revision(), work_.footage.info().frame_count);

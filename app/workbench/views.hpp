@@ -4,6 +4,7 @@
 #include "workbench/inspector.hpp"
 #include "workbench/mask_layer.hpp"
 #include "workbench/style_preview.hpp"
+#include "workbench/thumbnails.hpp"
 
 namespace saccade::workbench {
 
@@ -11,9 +12,13 @@ namespace saccade::workbench {
 /// and the styled picture. It changes no row.
 class Views {
  public:
-  Views(Work& work, const Editing& editing) : work_(work), editing_(editing), inspector_(work.executor, *work.memory) {}
+  Views(Work& work, const Editing& editing)
+      : work_(work), editing_(editing), inspector_(work.executor, *work.memory), thumbnails_(work) {}
 
   void handle(const Inspect& inspect);
+
+  /// Returns whether it should be called again soon.
+  bool work() { return thumbnails_.work(); }
 
   /// This comes before the other parts describe anything, since it may throw. It leaves out at the next try what
   /// failed.
@@ -29,6 +34,7 @@ class Views {
   const Editing& editing_;
   Inspector inspector_;
   std::uint64_t inspected_edits_ = 0;
+  Thumbnails thumbnails_;
   MaskPainter mask_painter_;
   StylePreview in_place_;
   StylePreview reframed_;

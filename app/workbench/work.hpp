@@ -1,10 +1,12 @@
 #pragma once
 
+#include "document/gaps.hpp"
 #include "run/source_options.hpp"
 #include "workbench/footage.hpp"
 #include "workbench/mask_export.hpp"
 #include "workbench/measurer.hpp"
 #include "workbench/recording.hpp"
+#include "workbench/search.hpp"
 #include "workbench/snapshot_memory.hpp"
 #include "workbench/tracking_jobs.hpp"
 
@@ -22,11 +24,18 @@ struct Work {
                                              spec.fovea.model,
                                              live_fps_of(footage.info()),
                                              {},
-                                             std::move(progress)}),
+                                             std::move(progress),
+                                             spec.detector}),
         memory(std::in_place, loaded.backend) {}
 
   [[nodiscard]] const project::Document& document() const { return executor.document(); }
   [[nodiscard]] int shown() const { return project::number_of(picture.frame); }
+
+  /// The cover that has to lie on all of this frame, since somebody who is to be hidden may be anywhere. Null if none.
+  [[nodiscard]] const Effect* whole_cover(int frame) const {
+    if (search.leaves_bare(frame)) return &document().styling.effect;
+    return footage.info().live ? nullptr : project::cover_without_place(document(), frame);
+  }
 
   /// Whether the window or an output is waiting for measurements.
   [[nodiscard]] bool wants_measures() const {
@@ -50,6 +59,7 @@ struct Work {
   std::optional<SnapshotMemory> memory;  ///< It is made anew if CUDA fails.
 
   TrackingJobs jobs{executor};
+  Search search{executor, jobs, footage};
   Measurer measurer{executor, footage.link()};
   std::deque<ExportMeasures> measure_exports;  ///< They wait for the tracking and the camera.
   std::deque<MaskExport> mask_exports;

@@ -1,5 +1,6 @@
 #include "workbench/workbench.hpp"
 
+#include "run/detectors.hpp"
 #include "workbench/open_project.hpp"
 #include "workbench/truth.hpp"
 
@@ -121,13 +122,23 @@ void Workbench::handle(const Request& request) try {
         } else if constexpr (std::is_same_v<Kind, Close>) {
           closing_ = details;
         } else if constexpr (std::is_same_v<Kind, FetchModel>) {
-          if (!download_) download_ = std::make_unique<ModelDownload>(model_.folder());
+          if (!download_) download_ = std::make_unique<ModelDownload>(model_, std::vector<std::string>());
+        } else if constexpr (std::is_same_v<Kind, FindTargets>) {
+          find(details);
         } else if (project_) {
           project_->handle(details);
         }
       },
       request);
 } catch (const PreviewDropped&) {  // NOLINT(bugprone-empty-catch): nothing is shown, and nothing has changed.
+}
+
+void Workbench::find(const FindTargets& request) {
+  if (!project_) return;
+  if (has_models_for(request.classes, model_)) return project_->handle(request);
+  if (download_) throw InputError("another model is still being downloaded; try again when it is here");
+  download_ = std::make_unique<ModelDownload>(model_, request.classes);
+  download_is_for_ = opened_;
 }
 
 Open Workbench::completed(Open request) {
@@ -201,7 +212,14 @@ void Workbench::report_pass(float done) {
 }
 
 void Workbench::finish_download() {
-  std::exchange(download_, nullptr)->check();
+  const std::unique_ptr<ModelDownload> done = std::move(download_);
+  done->check();
+  if (!done->classes().empty()) {
+    for (const PublishedModel* model : models_for(done->classes()))
+      notify({Notice::Kind::done, std::string("The model is here: ") + model->credit});
+    if (project_ && download_is_for_ == opened_) project_->handle(FindTargets{done->classes()});
+    return;
+  }
   notify({Notice::Kind::done, "The model is here: SAM 2.1, by Meta, under the Apache License 2.0"});
   if (project_ && !snapshot()->document.fovea)
     project_->handle(project::Command(project::UseFovea{true, {}, segmentation::usual_schedule(snapshot()->backend)}));

@@ -42,6 +42,7 @@ class Workbench {
   void run();
   void take_requests();
   void handle(const Request& request);
+  void find(const FindTargets& request);
   [[nodiscard]] Open completed(Open request);
   [[nodiscard]] project::LoadedProject reach(const Open& request);
   void prepare(const Open& request);
@@ -76,6 +77,7 @@ class Workbench {
   std::optional<project::LoadedProject> next_loaded_;  ///< The project of `next_open_`, if it could be opened ahead.
   ModelLocation model_;
   std::unique_ptr<ModelDownload> download_;
+  std::uint64_t download_is_for_ = 0;  ///< The value of `opened_` for the source that is waiting for it.
   bool previewing_ = false;
   Clock::time_point last_published_;
   std::string opening_;

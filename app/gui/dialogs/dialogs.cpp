@@ -17,7 +17,7 @@ constexpr ImGuiWindowFlags bare =
 void draw_dialog(Ui&, std::monostate) {}
 
 void help_line(Rect& column, const std::string& description, const std::string& keys) {
-  Rect row = column.cut_top(24);
+  Rect row = column.cut_top(23);
   const Rect cap = row.cut_right(std::ceil(text_width(keys, Font::small)) + 14).inset(0, 2);
   fill(cap, colour::raised, 4);
   text(cap, keys, colour::text, Font::small, Align::centre);

@@ -42,6 +42,7 @@ class Modal {
   std::optional<Dialog> next_;
 };
 
+void draw_dialog(Ui& ui, FindDialog& dialog);
 void draw_dialog(Ui& ui, FileDialog& dialog);
 void draw_dialog(Ui& ui, ExportDialog& dialog);
 

@@ -32,6 +32,8 @@ void tool_buttons(Ui& ui, Rect& row) {
   tool(actions::box_tool, has_room ? "Box" : "", TargetKind::box);
   tool(actions::quad_tool, has_room ? "Quad" : "", TargetKind::quad);
   tool(actions::marker_tool, has_room ? "Marker" : "", TargetKind::marker);
+  const bool is_watching = ui.now.document.watch != project::Watch::none;
+  action_button(ui, actions::find, row, {"Find", Icon::search, is_watching ? Emphasis::chosen : Emphasis::quiet});
 }
 
 void playback_controls(Ui& ui, Rect& row) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "gui/actions.hpp"
+#include "gui/panels/found_targets.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/panels/picking.hpp"
 #include "gui/panels/style_tab.hpp"
@@ -31,14 +32,25 @@ void target_row(Ui& ui, TargetId id, const project::Target& target, Rect row) {
 
 void target_list(Ui& ui, Rect& space) {
   const auto& targets = ui.now.document.targets;
-  const Rect title = heading(space, "Targets");
+  const std::vector<TargetId> found = found_to_list(ui.now);
+  const bool has_tiles = !found.empty() || ui.now.document.watch != project::Watch::none;
+  Rect title = heading(space, "Targets");
   if (!targets.empty()) text(title, std::to_string(targets.size()), colour::faint, Font::small, Align::right);
-  const float row_height = targets.size() > 4 ? 22 : 32;
+  if (has_tiles && actions::lift_covers.available(ui)) {
+    Rect slot = Rect::around(title.centre(), {170, 24});
+    const bool lifted = ui.state.views.lifts_covers;
+    action_button(
+        ui, actions::lift_covers, slot,
+        {lifted ? "Put the covers back" : "See who is who", Icon::none, lifted ? Emphasis::chosen : Emphasis::normal},
+        button_across);
+  }
+  const bool is_long = targets.size() > 4 || has_tiles;
+  const float row_height = is_long ? 22 : 32;
   const float most_rows = std::max(std::floor(space.height() * ui.state.list_share / row_height), 3.0F);
-  const float rows = std::clamp(static_cast<float>(targets.size()), 3.0F, most_rows);
+  const float rows = has_tiles ? most_rows : std::clamp(static_cast<float>(targets.size()), 3.0F, most_rows);
   const Rect area = space.cut_top(rows * row_height);
   const Rect divider = space.cut_top(2 * gap);
-  if (targets.size() > 4) {
+  if (is_long) {
     const Touch state = touch(divider, "divider");
     tooltip("Drag to make the list longer or shorter");
     fill(Rect::around(divider.centre(), {36, 3}), state.hovered || state.held ? colour::dim : colour::hovered, 1.5F);
@@ -56,10 +68,12 @@ void target_list(Ui& ui, Rect& space) {
     text(list.space, ways.at(static_cast<std::size_t>(ui.state.tool)), colour::faint, Font::small, Align::centre);
   }
   for (const auto& [id, target] : targets) {
+    if (target.is_found) continue;
     const Rect row = list.space.cut_top(row_height);
     if (is_visible(row)) target_row(ui, id, target, row);
     if (newly_selected && id == ui.state.source.selected) list.reveal(row);
   }
+  found_tiles(ui, found, list, newly_selected);
 }
 
 void name_field(Ui& ui, const Rect& rect) {
@@ -113,19 +127,24 @@ void plane_switches(Ui& ui, Rect& space) {
 void correct_tab(Ui& ui, Rect& space) {
   if (!ui.selected()) {
     space.cut_top(gap);
-    paragraph(space,
-              "Find a frame on which the target is plain to see, draw a snug box round it, and play. A quad follows a "
-              "sign or a screen in perspective, and a marker follows one spot.");
+    paragraph(
+        space,
+        "Find a frame on which the target is plain to see, draw a snug box round it, and play. A quad follows a "
+        "sign or a screen in perspective, and a marker follows one spot. Find adds every face, person or car for you.");
     space.cut_top(gap);
     return outline_controls(ui, space);
   }
   heading(space, "Name");
   name_field(ui, next_row(space));
-  heading(space, "Track");
-  button_pair(ui, space, actions::track_backwards, "Backwards", actions::track_forwards, "Forwards");
+  if (!ui.selected()->is_found) {
+    heading(space, "Track");
+    button_pair(ui, space, actions::track_backwards, "Backwards", actions::track_forwards, "Forwards");
+  }
   heading(space, fmt::format("On frame {}", ui.now.frame()));
   button_pair(ui, space, actions::keyframe, "Add keyframe", actions::remove_keyframe, "Remove it");
-  button_pair(ui, space, actions::mark_absent, "Mark absent", actions::end_target, "End here");
+  button_pair(ui, space, actions::start_target, "Start here", actions::end_target, "End here");
+  button_pair(ui, space, actions::mark_absent, "Mark absent", actions::split_target, "Split here");
+  button_pair(ui, space, actions::merge_targets, "Merge with…", actions::swap_targets, "Swap with…");
   space.cut_top(gap);
   constexpr std::array advice{
       "Move or resize the box to correct it, or hold Shift and draw it anew. Only the frames up to the "

@@ -2,6 +2,7 @@
 
 #include "core/checks.hpp"
 #include "document/motion_marks.hpp"
+#include "gui/pairing.hpp"
 #include "gui/panels/details.hpp"
 #include "gui/panels/marking.hpp"
 #include "gui/panels/panels.hpp"
@@ -84,9 +85,21 @@ void draw_targets(const Ui& ui, const Snapshot& seen, const Rect& area, const Ma
     const std::optional<Spot> side =
         std::max(box.width(), box.height()) < small_side ? side_clear_of(limbs, track.id) : std::nullopt;
     draw_tag(side ? box : named_part(track.geometry, mapping), area,
-             label_of(track) + state + follow_note(seen.document.styling, tracks, track), colour, side);
+             label_of(track.id, seen.document.targets.at(track.id)) + state +
+                 follow_note(seen.document.styling, tracks, track),
+             colour, side);
     if (is_selected(track.id) && (!seen.playing || ui.state.source.frozen))
       draw_handles(track.geometry, mapping, colour);
+  }
+}
+
+void draw_uncovered(const Snapshot& seen, const Rect& area, const Mapping& mapping) {
+  for (const ReviewSpan& span : *seen.review) {
+    for (auto [entry, end] = span.uncovered_boxes.equal_range(seen.frame()); entry != end; ++entry) {
+      const Rect box = mapping.to_screen(Rect::of(entry->second));
+      outline(box, colour::bad, 0, 3);
+      draw_tag(box, area, "Detected, but not covered", colour::bad);
+    }
   }
 }
 
@@ -186,6 +199,7 @@ std::string target_hint(const Ui& ui) {
     return fmt::format("{} {} where it is in plain view, or press A if it is out of sight",
                        std::array{"Drag the box onto", "Drag the corners onto", "Drag the marker onto"}.at(kind), name);
   }
+  if (target.is_found) return "";
   if (row) {
     const bool more = frame < std::min(ui.now.last_frame(), ui.now.document.range.last);
     if (!more) return "Press N to check where the tracker was unsure, then Export";
@@ -206,6 +220,8 @@ std::string hint(const Ui& ui) {
   if (ui.now.live.stalled) return "The source has stalled; reconnecting…";
   if (const auto& work = ui.now.model_work) return fmt::format("{}… {:2.0f}%", work->task, 100 * work->done);
   if (state.measure.tool != MarkingTool::none) return marking_hint(state.measure);
+  if (state.pairing) return pairing_hint(ui);
+  if (std::string step = finding_hint(ui); !step.empty() && !state.drag) return step;
   if (std::string step = purpose_hint(ui); !step.empty() && !state.drag) return step;
   if (std::string placing = placing_hint(ui); !placing.empty()) return placing;
   if (state.drag || !ui.now.offline.empty()) return "";
@@ -217,8 +233,8 @@ std::string hint(const Ui& ui) {
   }
   if (ui.now.document.styling.any_effect(is_cover) && ui.state.tab == Tab::correct && !ui.now.playing && !ui.now.job) {
     if (ui.state.views.lifts_covers) return "The covers are lifted; U puts them back";
-    if (ui.selected() && ui.now.document.styling.hides(*state.selected) && !ui.selected()->rows.find(ui.now.frame()) &&
-        !ui.selected()->absent_at(ui.now.frame())) {
+    if (ui.selected() && !ui.selected()->is_found && ui.now.document.styling.hides(*state.selected) &&
+        !ui.selected()->rows.find(ui.now.frame()) && !ui.selected()->absent_at(ui.now.frame())) {
       return "Not tracked here yet, so all is covered: B tracks both ways, and U looks under the cover";
     }
     if (ui.now.document.styling.invert && ui.now.document.targets.empty()) return "Press U to look under the cover";
@@ -272,6 +288,7 @@ void viewport(Ui& ui, const Rect& area) {
   if (with_views) draw_surface_insight(*seen->insight, mapping);
   if (!picture_alone && ui.now.test) draw_truth(ui, seen->frame(), area, mapping);
   if (!picture_alone) draw_targets(ui, *seen, area, mapping);
+  if (!picture_alone && seen->review) draw_uncovered(*seen, area, mapping);
   if (with_views) {
     draw_fovea(ui, *seen, area, mapping);
     lay_out_insets(ui, *seen->insight, area, covered);

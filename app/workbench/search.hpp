@@ -1,0 +1,42 @@
+#pragma once
+
+#include "workbench/footage.hpp"
+#include "workbench/snapshot.hpp"
+#include "workbench/tracking_jobs.hpp"
+
+namespace saccade::workbench {
+
+/// Has the detector go through a file as a job. The project's commands tell how far it has come, so that it can go on
+/// after a stop, also once the project has been opened again.
+class Search {
+ public:
+  Search(project::Executor& executor, TrackingJobs& jobs, Footage& footage)
+      : executor_(executor), jobs_(jobs), footage_(footage) {}
+
+  /// On a file, the targets that were found as these classes before give way. Throws InputError.
+  void start(const std::vector<std::string>& classes);
+
+  /// Queues what is left between the in and out points. False if nothing is, or that is queued already.
+  bool resume();
+
+  /// Whether a cover that is meant for all who are found may yet lack some of them on this frame.
+  [[nodiscard]] bool leaves_bare(int frame) const;
+
+  [[nodiscard]] SearchStatus status() const;
+
+ private:
+  struct Record {
+    const project::Find* find = nullptr;  ///< The last one.
+    bool is_forgotten = false;            ///< The executor has restarted since.
+    std::vector<project::Range> left;     ///< The frames of a file that it has not looked at.
+  };
+
+  [[nodiscard]] Record record(project::Range frames) const;
+  [[nodiscard]] project::Range whole_range() const;
+
+  project::Executor& executor_;
+  TrackingJobs& jobs_;
+  Footage& footage_;
+};
+
+}  // namespace saccade::workbench
