@@ -31,7 +31,7 @@ void Editor::place(const Place& place, double time_s, const std::optional<Prompt
   if (!known || known->is_found) require_room(place.target);
   Target target = known ? *known : Target{place.name, {}, {}};
   check_kind(place.target, target, place.geometry);
-  target.is_found = false;
+  make_drawn(target);
   // A keyframe does not say how its target is turned.
   const std::optional<int> before = target.rows.last_until(place.frame);
   Turn turn = before ? target.rows.find(*before)->turn() : Turn{};

@@ -20,8 +20,8 @@ constexpr std::int64_t least_found_frames = 15;
 constexpr std::int64_t uncovered_gap_frames = 15;
 /// A box shows if more of it than this is uncovered.
 constexpr float most_shown = 0.25F;
-/// From this, a detection is of a target.
-constexpr float same_thing_overlap = 0.4F;
+/// From this, a detection that lies mostly inside a target's box is of that target, whose box may be its whole head.
+constexpr float same_thing_overlap = 0.25F;
 
 std::int64_t length_of(const ReviewSpan& span) { return span.last - span.first + 1; }
 
@@ -109,7 +109,8 @@ void ReviewLog::look_for_uncovered(std::span<const Observation> tracks, std::spa
   const std::vector<Box> covers = covers_on(tracks, sure_, styling_, picture_);
   for (const Detection& detection : detections) {
     const auto is_left_visible = [&](const Observation& track) {
-      return !styling_.hides(track.id) && overlap_of(track.box(), detection.box) >= same_thing_overlap;
+      return !styling_.hides(track.id) && overlap_of(track.box(), detection.box) >= same_thing_overlap &&
+             2 * shared_area(track.box(), detection.box) > area_of(detection.box);
     };
     if (!shows(detection.box, covers, picture_) || std::ranges::any_of(tracks, is_left_visible)) continue;
     if (uncovered_.empty() || uncovered_.back().last + uncovered_gap_frames < now)

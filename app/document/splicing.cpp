@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <saccade/errors.hpp>
+#include <utility>
 
 #include "core/regions.hpp"
 
@@ -16,6 +17,10 @@ void require_pair(const Strand& one, const Strand& other) {
   if (other.target.rows.empty() || one.target.kind() == other.target.kind()) return;
   throw InputError(fmt::format("{} is a {} and {} is a {}, so their tracks cannot be joined", strand_label(one),
                                kind_name(one.target.kind()), strand_label(other), kind_name(other.target.kind())));
+}
+
+void match_origins(Target& one, Target& other) {
+  if (one.is_found != other.is_found) make_drawn(one.is_found ? one : other);
 }
 
 void erase_frames(Target& target, Range frames) {
@@ -71,6 +76,10 @@ void take_tail(Strand& strand, const Strand& from, int frame) {
 
 }  // namespace
 
+void make_drawn(Target& target) {
+  if (std::exchange(target.is_found, false) && target.rows.first_from(0) > 0) target.keyframes[0] = Keyframe::absent;
+}
+
 void start_at(Strand& strand, int frame) {
   Target& target = strand.target;
   const bool was_absent = target.absent_at(frame);
@@ -82,8 +91,8 @@ void start_at(Strand& strand, int frame) {
 
 void swap_from(Strand& one, Strand& other, int frame) {
   require_pair(one, other);
+  match_origins(one.target, other.target);
   const Strand first = one, second = other;
-  one.target.is_found = other.target.is_found = first.target.is_found && second.target.is_found;
   take_tail(one, second, frame);
   take_tail(other, first, frame);
   if (one.target.has_box() && other.target.has_box()) return;
@@ -94,13 +103,13 @@ void swap_from(Strand& one, Strand& other, int frame) {
                        : fmt::format("{} is not surely seen from frame {} on", strand_label(giver), frame));
 }
 
-void absorb(Strand& kept, const Strand& other) {
+void absorb(Strand& kept, Strand other) {
   // Two sure boxes that share less are of two things, and merging would take the cover off one of them.
   constexpr float least_overlap = 0.2F;
   require_pair(kept, other);
+  match_origins(kept.target, other.target);
   const Target own = kept.target;
   Target& target = kept.target;
-  target.is_found &= other.target.is_found;
   std::erase_if(target.keyframes, [](const auto& entry) { return entry.second == Keyframe::absent; });
   other.target.rows.for_each(0, last_frame, [&](int frame, const Observation& row) {
     const Observation* rival = own.rows.find(frame);
@@ -110,7 +119,7 @@ void absorb(Strand& kept, const Strand& other) {
                                  strand_label(kept), strand_label(other), frame));
   });
   // What a gap means is for the track before it to say, or else for the first.
-  for (const Target* part : {&own, &other.target}) {
+  for (const Target* part : {&own, &std::as_const(other.target)}) {
     for (const auto& [frame, kind] : part->keyframes) {
       if (kind != Keyframe::absent || target.rows.find(frame)) continue;
       const std::optional<int> before = target.rows.last_until(frame);

@@ -10,6 +10,9 @@ struct Strand {
   Target target;
 };
 
+/// A found target has no rows before it came, and a drawn one must be marked absent there.
+void make_drawn(Target& target);
+
 /// Takes away all before `frame`, and leaves absences there that tracking backwards does not enter.
 void start_at(Strand& strand, int frame);
 
@@ -17,7 +20,7 @@ void start_at(Strand& strand, int frame);
 void swap_from(Strand& one, Strand& other, int frame);
 
 /// Gives `kept` the rows of `other` too. Where both have one, the surer stays.
-void absorb(Strand& kept, const Strand& other);
+void absorb(Strand& kept, Strand other);
 
 /// After `other` has been absorbed. The merged target is hidden if either was.
 [[nodiscard]] Styling merged_styling(Styling styling, TargetId kept, TargetId other);

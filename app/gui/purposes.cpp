@@ -67,10 +67,12 @@ std::string finding_hint(const Ui& ui) {
   if (document.watch == project::Watch::starting) return finding + "…";
   if (search.classes.empty() || !document.styling.hides_new_targets() || ui.state.tab != Tab::correct) return "";
   if (project::cover_without_place(document, ui.now.frame()) && !ui.now.source.live) return "";
-  if (!hides) return "Click the eye on a thumbnail to leave that one visible; U puts the covers back";
+  if (!hides)
+    return document.targets.empty() ? ""
+                                    : "Click the eye on a thumbnail to leave that one visible; U puts the covers back";
   if (ui.now.source.live) return finding + ". Drag a box round any that is missed";
   if (document.targets.empty() || ui.now.playing) return "";
-  return "Press Space and watch for any that shows; drag a box round it. Then Export";
+  return "Press Space to watch, and drag a box round any that was missed. Then Export";
 }
 
 std::string purpose_hint(const Ui& ui) {

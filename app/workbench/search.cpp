@@ -11,6 +11,11 @@ void Search::start(const std::vector<std::string>& classes) {
     for (const TargetId id : earlier) executor_.apply(project::Delete{id}, frames);
     executor_.apply(project::Restart{}, frames);  // Undo could bring back only some of them.
   }
+  // As for --detect: it would take most of the time, and detections correct the boxes as well as it does.
+  const project::Document& document = executor_.document();
+  if (fovea_ == FoveaMode::automatic && document.fovea && document.targets.empty() &&
+      !document.styling.any_effect(takes_masks))
+    executor_.apply(project::UseFovea{false}, frames);
   executor_.apply(project::Find{classes}, frames);
   resume();
 }

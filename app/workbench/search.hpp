@@ -10,8 +10,8 @@ namespace saccade::workbench {
 /// after a stop, also once the project has been opened again.
 class Search {
  public:
-  Search(project::Executor& executor, TrackingJobs& jobs, Footage& footage)
-      : executor_(executor), jobs_(jobs), footage_(footage) {}
+  Search(project::Executor& executor, TrackingJobs& jobs, Footage& footage, FoveaMode fovea)
+      : executor_(executor), jobs_(jobs), footage_(footage), fovea_(fovea) {}
 
   /// On a file, the targets that were found as these classes before give way. Throws InputError.
   void start(const std::vector<std::string>& classes);
@@ -37,6 +37,7 @@ class Search {
   project::Executor& executor_;
   TrackingJobs& jobs_;
   Footage& footage_;
+  FoveaMode fovea_;  ///< As it was asked for.
 };
 
 }  // namespace saccade::workbench

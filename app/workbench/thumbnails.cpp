@@ -78,10 +78,13 @@ bool Thumbnails::work() {
     for (const auto& [id, made] : std::exchange(arrived_, {})) cuts_[id] = made;
   }
   const bool has_scrolled = wanted_ != work_.inspect.thumbnails;
-  is_dropped_ = !has_ended && has_scrolled;
-  if (!has_ended) return true;
+  if (!has_ended) {
+    if (has_scrolled) is_dropped_ = true;
+    return true;
+  }
+  if (is_dropped_.exchange(false)) wanted_.clear();
   if (std::future<void> done = std::exchange(reading_, {}); done.valid()) done.get();
-  if (!has_scrolled && revision_ == work_.executor.revision()) return false;
+  if (wanted_ == work_.inspect.thumbnails && revision_ == work_.executor.revision()) return false;
   if (has_scrolled || Clock::now() >= due_) order_wanted();
   return !wanted_.empty();
 }

@@ -40,7 +40,7 @@ void Views::describe_style(Snapshot& snapshot) {
   const Inspect& wanted = work_.inspect;
   Footage& footage = work_.footage;
   const bool draws = wanted.composed || (wanted.measures && document.measuring.draws());
-  const auto preview = [&](StylePreview& maker, const Styling& styling) {
+  const auto preview = [&](StylePreview& maker, const Styling& styling, bool shows_rows = true) {
     const auto marks = [&] {
       return draws && footage.offline().empty() ? work_.measurer.marks_at(work_.shown(), false, footage.job_frames())
                                                 : MotionMarks{};
@@ -48,10 +48,10 @@ void Views::describe_style(Snapshot& snapshot) {
     const bool has_time = !work_.playing && !snapshot.job && footage.offline().empty();
     return maker.of(work_.picture, footage.info(), document, styling, marks,
                     has_time ? work_.details().close_up : nullptr, work_.details().picture,
-                    {work_.executor.revision(), draws ? work_.measurer.revision() + 1 : 0});
+                    {shows_rows ? work_.executor.revision() : 0, draws ? work_.measurer.revision() + 1 : 0});
   };
   if (const Effect* cover = wanted.lifts_covers ? nullptr : work_.whole_cover(work_.shown())) {
-    snapshot.composed = preview(in_place_, covering_all(*cover, document));
+    snapshot.composed = preview(in_place_, covering_all(*cover, document), false);
     snapshot.is_covered = snapshot.composed != nullptr;
     return;
   }

@@ -26,7 +26,8 @@ struct Work {
                                              {},
                                              std::move(progress),
                                              spec.detector}),
-        memory(std::in_place, loaded.backend) {}
+        memory(std::in_place, loaded.backend),
+        search(executor, jobs, footage, spec.fovea.mode) {}
 
   [[nodiscard]] const project::Document& document() const { return executor.document(); }
   [[nodiscard]] int shown() const { return project::number_of(picture.frame); }
@@ -59,7 +60,7 @@ struct Work {
   std::optional<SnapshotMemory> memory;  ///< It is made anew if CUDA fails.
 
   TrackingJobs jobs{executor};
-  Search search{executor, jobs, footage};
+  Search search;
   Measurer measurer{executor, footage.link()};
   std::deque<ExportMeasures> measure_exports;  ///< They wait for the tracking and the camera.
   std::deque<MaskExport> mask_exports;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/checks.hpp"
+#include "document/gaps.hpp"
 #include "document/motion_marks.hpp"
 #include "gui/pairing.hpp"
 #include "gui/panels/details.hpp"
@@ -233,8 +234,7 @@ std::string hint(const Ui& ui) {
   }
   if (ui.now.document.styling.any_effect(is_cover) && ui.state.tab == Tab::correct && !ui.now.playing && !ui.now.job) {
     if (ui.state.views.lifts_covers) return "The covers are lifted; U puts them back";
-    if (ui.selected() && !ui.selected()->is_found && ui.now.document.styling.hides(*state.selected) &&
-        !ui.selected()->rows.find(ui.now.frame()) && !ui.selected()->absent_at(ui.now.frame())) {
+    if (project::cover_without_place(ui.now.document, ui.now.frame())) {
       return "Not tracked here yet, so all is covered: B tracks both ways, and U looks under the cover";
     }
     if (ui.now.document.styling.invert && ui.now.document.targets.empty()) return "Press U to look under the cover";

@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "square_source.hpp"
 #include "support/backends.hpp"
 #include "support/clips.hpp"
 #include "support/workbench_driver.hpp"
@@ -14,7 +15,12 @@ using test::SlidingClip;
 using testing::HasSubstr;
 
 struct SliderDetector final : detection::Detector {
-  std::vector<Detection> detect(const Frame& frame) override { return {{SlidingClip::box(frame.index), 0.9F, "face"}}; }
+  std::vector<Detection> detect(const Frame& frame) override {
+    const bool is_sliding_clip = frame.image.width == SlidingClip::width;
+    return {
+        {is_sliding_clip ? SlidingClip::box(frame.index) : test::SquareSource::box(1, static_cast<int>(frame.index)),
+         0.9F, "face"}};
+  }
 };
 
 /// Frames 0 to 20 of the sliding clip have been searched for a white cover.
@@ -25,21 +31,21 @@ class Searching : public test::BackendTest {
     if (IsSkipped() || HasFailure()) return;
     std::filesystem::create_directories(models.folder(faces_model));
     std::ofstream(models.file(faces_model)) << "only its presence counts";
-    open(test::write_sliding_clip(folder, "clip.mp4", "-frames:v 40"));
+    bench.emplace(opening(test::write_sliding_clip(folder, "clip.mp4", "-frames:v 40")));
     white.effect.colour = {255, 255, 255};
     bench->ask(project::SetStyling{white});
     bench->ask(project::SetRange{{0, 20}});
     complete(FindTargets{{"face"}});
   }
 
-  void open(const std::string& source) {
+  [[nodiscard]] Open opening(const std::string& source) const {
     Open request;
     request.spec.source = source;
     request.spec.settings.backend = GetParam();
     request.spec.settings.threads = 1;
     request.spec.fovea.model = models;
     request.spec.detector = [] { return std::make_unique<SliderDetector>(); };
-    bench.emplace(request);
+    return request;
   }
 
   void complete(Request request) {
@@ -70,7 +76,7 @@ TEST_P(Searching, CoversAllWhereItHasNotLookedAndAnExportGoesOn) {
   EXPECT_FALSE(is_corner_covered(10));
   bench->ask(project::SetRange{});
   bench->ask(Save{folder / "half.saccade"});
-  open(folder / "half.saccade");
+  bench.emplace(opening(folder / "half.saccade"));
   EXPECT_TRUE(bench->state()->search.is_unfinished);
   EXPECT_TRUE(is_corner_covered(35));
 
@@ -117,6 +123,33 @@ TEST_P(Searching, AThumbnailShowsNothingThatACoverLiesOn) {
   EXPECT_NEAR(shown.crop.x + shown.crop.width / 2, square.x + square.width / 2, 4);
   bench->ask(project::Place{9, shown.frame, Box{square.x + 50, square.y, 30, 30}});
   EXPECT_EQ(thumbnail_side(), 3) << "a hidden neighbour reaches into it";
+}
+
+TEST_P(Searching, ALiveSourceIsCoveredUntilItFindsAndGoesOnUntilItIsStopped) {
+  const auto controls = std::make_shared<test::SquareSource::Controls>();
+  controls->live = true;
+  controls->available = 1;
+  Workbench live(opening("squares"), [&](const RunSpec& spec) {
+    return project::new_project(std::make_unique<test::SquareSource>(controls), spec);
+  });
+  const auto ask = [&](Request request) {
+    const std::uint64_t number = live.send(std::move(request));
+    ASSERT_TRUE(test::eventually([&] { return live.snapshot()->requests_handled >= number; }));
+  };
+  const auto advance = [&] {
+    const int frame = controls->available++;
+    return test::eventually([&] { return live.snapshot()->frame() == frame; });
+  };
+  ask(project::SetStyling{white});
+  ask(FindTargets{{"face"}});
+  EXPECT_GT(*writable(live.snapshot()->composed->picture->frame.image, 0, 2), 230);
+  ask(Inspect{.target = {}, .lifts_covers = true, .thumbnails = {0}});
+  while (live.snapshot()->thumbnails.empty()) ASSERT_TRUE(advance());
+  EXPECT_EQ(live.snapshot()->thumbnails.at(0)->side, 96);
+
+  ask(project::Find{});
+  ASSERT_TRUE(advance());
+  EXPECT_THAT(live.snapshot()->document.observations_at(live.snapshot()->frame()), testing::IsEmpty());
 }
 
 SACCADE_TEST_ON_BOTH_BACKENDS(Searching);

@@ -96,6 +96,16 @@ TEST_P(Splicing, FoundTargetsStayFoundUnlessMixedWithDrawnOnes) {
   EXPECT_EQ(story(1) + story(3), "bbbbtttt---tbbbb");
 }
 
+TEST_P(Splicing, AFoundTargetThatIsCorrectedStaysAbsentBeforeItCame) {
+  Detect detections;
+  for (int frame = 10; frame <= 30; ++frame)
+    detections.rows.emplace_back(frame, Detection{SquareSource::box(0, frame)});
+  apply(Delete{0}, detections, Follow{10, 30, {}, Follow::Mode::find});
+  EXPECT_EQ(story(2), "??ttttt?");
+  apply(Place{2, 30, SquareSource::box(0, 30)});
+  EXPECT_EQ(story(2), "--ttttt?");
+}
+
 TEST_P(Splicing, NobodyIsUncoveredAndAProjectKeepsIt) {
   Styling styling = usual_styling(RecordStyle::blur);
   styling.own[0] = usual_effect(RecordStyle::clean);
