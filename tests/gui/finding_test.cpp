@@ -17,7 +17,8 @@ class FoundTargets : public InterfaceTest {
   void add_faces(int count) {
     for (TargetId id = 0; id < count; ++id) {
       project::Target& target = now.document.targets[id] = {"face", {}, {}, {}, true};
-      for (int index = 5 + id % 3; index < 20; ++index)
+      const int first = 5 + id % 3 + id / 8 * 20;
+      for (int index = first; index < first + 15; ++index)
         target.rows.set(index, {id, Box{40.0F * static_cast<float>(id % 8), 100, 30, 30}});
     }
     now.next_id = count;
