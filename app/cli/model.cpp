@@ -49,10 +49,11 @@ void add_model_command(const Command& program) {
   command.on_run([]() -> int { throw InputError("model needs an action: 'saccade model fetch' downloads it"); });
   const Command fetch = command.subcommand("fetch", "Get them from the Hugging Face Hub, its cache or $HF_ENDPOINT");
   std::vector<std::string> choices;
+  choices.reserve(published_models.size());
   for (const PublishedModel* model : published_models)
     choices.push_back(fmt::format("{} ({})", model->name, model->size_text()));
   fetch.repeated(
-      "names", "NAME", [arguments](const std::string& name) { arguments->models.push_back(&model_called(name)); },
+      "models", "NAME", [arguments](const std::string& name) { arguments->models.push_back(&model_called(name)); },
       fmt::format("Any of {}; without one, the first two", fmt::join(choices, ", ")));
   add_model_option(fetch, arguments->location);
   fetch.on_run([arguments] { return run_fetch(*arguments); });
