@@ -9,6 +9,7 @@
 #include "media/demo_scene.hpp"
 #include "run/detections.hpp"
 #include "run/importing.hpp"
+#include "run/searched.hpp"
 
 namespace saccade {
 namespace {
@@ -161,6 +162,17 @@ class Planner {
                                                          : styling_for(spec_, stored, plan_.targets);
     if (styling != stored) add(project::SetStyling{styling});
     if (!plan_.finds) check_styling(spec_, styling, plan_.targets);
+    if (replays_ && !spec_.is_interactive && spec_.records() && styling.hides_new_targets()) check_search_is_whole();
+  }
+
+  void check_search_is_whole() const {
+    if (!project::has_command<project::Find>(project_)) return;
+    const project::Range frames{plan_.range.first, std::min(plan_.range.last, frames_.find_last())};
+    const std::vector<project::Range> left = project::searched_in(project_.commands, frames).left;
+    if (left.empty()) return;
+    throw InputError(fmt::format(
+        "{} has not been searched on frames {}-{}, so nobody would be covered there; open it in the window and press T",
+        spec_.source, left.front().first, left.front().last));
   }
 
   void plan_measuring() {

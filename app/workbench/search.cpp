@@ -21,10 +21,10 @@ void Search::start(const std::vector<std::string>& classes) {
 }
 
 bool Search::resume() {
-  if (!footage_.can_read_again() || jobs_.is_finding() || record(whole_range()).left.empty()) return false;
+  if (!footage_.can_read_again() || jobs_.is_finding() || searched(whole_range()).left.empty()) return false;
   const project::Range range{executor_.document().range.first,
                              std::min(executor_.document().range.last, footage_.job_frames().find_last())};
-  const Record so_far = record(range);
+  const project::Searched so_far = searched(range);
   if (so_far.left.empty() || !footage_.job_frames().at(so_far.left.front().first)) return false;
   if (so_far.is_forgotten) executor_.apply(project::Find(*so_far.find), footage_.frames());
   for (const auto& [first, last] : so_far.left) {
@@ -42,34 +42,17 @@ bool Search::leaves_bare(int frame) const {
   if (!document.styling.hides_new_targets() || !footage_.can_read_again()) return false;
   // A target is tracked back from where it is first detected.
   const int settled = std::min(frame + project::Finder::reach_in(footage_.info()), whole_range().last);
-  return !record({frame, std::max(settled, frame)}).left.empty();
+  return !searched({frame, std::max(settled, frame)}).left.empty();
 }
 
 SearchStatus Search::status() const {
-  const Record so_far = record(whole_range());
+  const project::Searched so_far = searched(whole_range());
   if (so_far.find == nullptr) return {};
-  return {so_far.find->classes, jobs_.is_finding(), !so_far.left.empty()};
+  return {so_far.find->classes, jobs_.is_finding(), footage_.can_read_again() && !so_far.left.empty()};
 }
 
-Search::Record Search::record(project::Range frames) const {
-  Record record;
-  std::set<project::Range> searched;
-  const std::vector<project::Command>& commands = executor_.project().commands;
-  for (auto command = commands.rbegin(); command != commands.rend() && record.find == nullptr; ++command) {
-    record.find = std::get_if<project::Find>(&*command);
-    record.is_forgotten |= project::is_command<project::Restart>(*command);
-    const auto* run = std::get_if<project::Follow>(&*command);
-    if (run && run->mode == project::Follow::Mode::find) searched.insert({run->from, run->to});
-  }
-  if (record.find == nullptr || record.find->classes.empty()) return {};
-  if (!footage_.can_read_again()) return record;
-  int next = frames.first;
-  for (const auto& [first, last] : searched) {
-    if (next < first && next <= frames.last) record.left.push_back({next, std::min(first - 1, frames.last)});
-    next = std::max(next, last + 1);
-  }
-  if (next <= frames.last) record.left.push_back({next, frames.last});
-  return record;
+project::Searched Search::searched(project::Range frames) const {
+  return project::searched_in(executor_.project().commands, frames);
 }
 
 project::Range Search::whole_range() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/searched.hpp"
 #include "workbench/footage.hpp"
 #include "workbench/snapshot.hpp"
 #include "workbench/tracking_jobs.hpp"
@@ -25,13 +26,7 @@ class Search {
   [[nodiscard]] SearchStatus status() const;
 
  private:
-  struct Record {
-    const project::Find* find = nullptr;  ///< The last one.
-    bool is_forgotten = false;            ///< The executor has restarted since.
-    std::vector<project::Range> left;     ///< The frames of a file that it has not looked at.
-  };
-
-  [[nodiscard]] Record record(project::Range frames) const;
+  [[nodiscard]] project::Searched searched(project::Range frames) const;
   [[nodiscard]] project::Range whole_range() const;
 
   project::Executor& executor_;

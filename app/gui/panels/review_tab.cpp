@@ -28,10 +28,14 @@ void span_row(Ui& ui, const ReviewSpan& span, const std::string& subject, Rect r
                     ui.now.frame() <= frames.last;
   if (list_row(row, "span " + id, here).clicked) {
     if (has_target) ui.state.source.selected = span.target;
+    const auto next = span.uncovered_boxes.upper_bound(ui.now.frame());
     ui.send(workbench::Play{false});
-    ui.send(workbench::Seek{frames.first});
+    ui.send(workbench::Seek{here && next != span.uncovered_boxes.end() ? static_cast<int>(next->first) : frames.first});
   }
-  if (!has_target) tooltip("The detector saw something here that no cover lies on. Drag a box round it to hide it.");
+  if (!has_target)
+    tooltip(
+        "The detector saw something here that no cover lies on. Drag a box round it to hide it. Another click goes to "
+        "the next.");
   row = row.inset(4, 0);
   const ImU32 ink = ticked ? colour::faint : colour::text;
   text(row.cut_right(66), doubt_names.at(static_cast<std::size_t>(span.reason)),

@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "run/run.hpp"
 #include "square_source.hpp"
 #include "support/backends.hpp"
 #include "support/clips.hpp"
@@ -79,6 +80,11 @@ TEST_P(Searching, CoversAllWhereItHasNotLookedAndAnExportGoesOn) {
   bench.emplace(opening(folder / "half.saccade"));
   EXPECT_TRUE(bench->state()->search.is_unfinished);
   EXPECT_TRUE(is_corner_covered(35));
+
+  RunSpec replay = opening(folder / "half.saccade").spec;
+  replay.record.path = folder / "leaky.mp4";
+  EXPECT_THAT([&] { saccade::Run run(replay); },
+              testing::ThrowsMessage<InputError>(HasSubstr("not been searched on frames 21-39")));
 
   complete(Record{{.path = folder / "safe.mp4", .styling = white}, true});
   EXPECT_EQ(bench->errors(), "");
