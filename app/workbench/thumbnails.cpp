@@ -5,7 +5,7 @@
 
 #include "core/image_layout.hpp"
 #include "core/regions.hpp"
-#include "document/gaps.hpp"
+#include "library/finding/report.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -17,7 +17,7 @@ constexpr int blurred_side = 3;
 Box crop_round(const Box& box, const Image& image) {
   const Box wide = with_margin(box, 0.1F);
   const auto span = [](float start, float size, int limit) {
-    const float first = std::clamp(2 * std::floor(start / 2), 0.0F, static_cast<float>((limit - 1) / 2 * 2));
+    const float first = std::clamp(2 * std::floor(start / 2), 0.0F, static_cast<float>((limit - 1) & ~1));
     return std::pair(first, std::clamp(std::ceil(start + size) - first, 1.0F, static_cast<float>(limit) - first));
   };
   const auto [x, width] = span(wide.x, wide.width, image.width);
@@ -161,8 +161,7 @@ bool Thumbnails::is_under_cover(TargetId id, const Thumbnail& thumbnail) const {
   if (work_.inspect.lifts_covers || !styling.any_effect(is_cover)) return false;
   if (styling.hides(id) || (styling.invert && is_cover(styling.effect)) || work_.whole_cover(thumbnail.frame))
     return true;
-  const SourceInfo& source = work_.footage.info();
-  const Box picture{0, 0, static_cast<float>(source.width), static_cast<float>(source.height)};
+  const Box picture = finding::picture_of(work_.picture.frame.image);
   const std::vector<Box> covers =
       covers_on(document.observations_at(thumbnail.frame), document.sure_places(thumbnail.frame), styling, picture);
   return area_outside(covers, thumbnail.crop) < area_of(thumbnail.crop);

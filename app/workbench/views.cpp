@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "document/gaps.hpp"
+#include "library/finding/report.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -100,7 +101,7 @@ void Views::describe_rows(Snapshot& snapshot) {
   // The review reads every row, which is too slow to do for each frame that is tracked.
   const std::pair now(work_.executor.revision(), work_.footage.info().frame_count);
   if (!review_ || (!work_.playing && !snapshot.job && reviewed_ != now)) {
-    const Box picture{0, 0, static_cast<float>(snapshot.source.width), static_cast<float>(snapshot.source.height)};
+    const Box picture = finding::picture_of(work_.picture.frame.image);
     review_ = std::make_shared<std::vector<ReviewSpan>>(project::review_of(document, snapshot.last_frame(), picture));
     reviewed_ = now;
   }
