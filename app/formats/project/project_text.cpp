@@ -365,8 +365,6 @@ Project read_project(const FieldReader& head, std::string_view text) {
                 {"/commands/blank", {}},
                 {"/commands/classes", {}},
                 {"/commands/targets", {}},
-                {"/commands/classes", {}},
-                {"/commands/blank", {}},
                 {"/results", of_target(&TargetReader::finish)},
                 {"/results/rows", of_target(&TargetReader::add_row)},
                 {"/results/keyframes", of_target(&TargetReader::add_keyframe)},
