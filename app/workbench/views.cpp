@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "document/gaps.hpp"
+#include "library/finding/report.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -40,7 +41,7 @@ void Views::describe_style(Snapshot& snapshot) {
   const Inspect& wanted = work_.inspect;
   Footage& footage = work_.footage;
   const bool draws = wanted.composed || (wanted.measures && document.measuring.draws());
-  const auto preview = [&](StylePreview& maker, const Styling& styling) {
+  const auto preview = [&](StylePreview& maker, const Styling& styling, bool shows_rows = true) {
     const auto marks = [&] {
       return draws && footage.offline().empty() ? work_.measurer.marks_at(work_.shown(), false, footage.job_frames())
                                                 : MotionMarks{};
@@ -48,12 +49,10 @@ void Views::describe_style(Snapshot& snapshot) {
     const bool has_time = !work_.playing && !snapshot.job && footage.offline().empty();
     return maker.of(work_.picture, footage.info(), document, styling, marks,
                     has_time ? work_.details().close_up : nullptr, work_.details().picture,
-                    {work_.executor.revision(), draws ? work_.measurer.revision() + 1 : 0});
+                    {shows_rows ? work_.executor.revision() : 0, draws ? work_.measurer.revision() + 1 : 0});
   };
-  if (const Effect* cover = wanted.lifts_covers || footage.info().live
-                                ? nullptr
-                                : project::cover_without_place(document, work_.shown())) {
-    snapshot.composed = preview(in_place_, covering_all(*cover, document));
+  if (const Effect* cover = wanted.lifts_covers ? nullptr : work_.whole_cover(work_.shown())) {
+    snapshot.composed = preview(in_place_, covering_all(*cover, document), false);
     snapshot.is_covered = snapshot.composed != nullptr;
     return;
   }
@@ -71,7 +70,8 @@ void Views::describe_style(Snapshot& snapshot) {
 void Views::describe_output(Snapshot& snapshot) {
   const project::Document& document = work_.document();
   const Styling& styling = document.styling;
-  const Effect* cover = styling.hides_new_targets() && document.targets.empty()
+  const bool is_unmarked = document.targets.empty() && snapshot.search.classes.empty();
+  const Effect* cover = styling.hides_new_targets() && (is_unmarked || work_.search.leaves_bare(work_.shown()))
                             ? &styling.effect
                             : project::cover_without_place(document, work_.shown());
   // Nobody reviews it before it is seen, so its covers go as far as a live source's.
@@ -96,11 +96,12 @@ void Views::describe_rows(Snapshot& snapshot) {
 
   describe_style(snapshot);
   if (wanted.output) describe_output(snapshot);
+  thumbnails_.describe(snapshot);
   if (!wanted.review) return;
   // The review reads every row, which is too slow to do for each frame that is tracked.
   const std::pair now(work_.executor.revision(), work_.footage.info().frame_count);
   if (!review_ || (!work_.playing && !snapshot.job && reviewed_ != now)) {
-    const Box picture{0, 0, static_cast<float>(snapshot.source.width), static_cast<float>(snapshot.source.height)};
+    const Box picture = finding::picture_of(work_.picture.frame.image);
     review_ = std::make_shared<std::vector<ReviewSpan>>(project::review_of(document, snapshot.last_frame(), picture));
     reviewed_ = now;
   }

@@ -1,0 +1,63 @@
+#include "workbench/search.hpp"
+
+namespace saccade::workbench {
+
+void Search::start(const std::vector<std::string>& classes) {
+  footage_.require_pictures();
+  project::FrameStore& frames = footage_.frames();
+  jobs_.cancel(project::Follow::Mode::find);
+  const std::vector<TargetId> earlier = found_as(executor_.document(), classes);
+  if (footage_.info().seekable && !earlier.empty()) {
+    for (const TargetId id : earlier) executor_.apply(project::Delete{id}, frames);
+    executor_.apply(project::Restart{}, frames);  // Undo could bring back only some of them.
+  }
+  // As for --detect: it would take most of the time, and detections correct the boxes as well as it does.
+  const project::Document& document = executor_.document();
+  if (fovea_ == FoveaMode::automatic && document.fovea && document.targets.empty() &&
+      !document.styling.any_effect(takes_masks))
+    executor_.apply(project::UseFovea{false}, frames);
+  executor_.apply(project::Find{classes}, frames);
+  resume();
+}
+
+bool Search::resume() {
+  if (!footage_.can_read_again() || jobs_.is_finding() || searched(whole_range()).left.empty()) return false;
+  const project::Range range{executor_.document().range.first,
+                             std::min(executor_.document().range.last, footage_.job_frames().find_last())};
+  const project::Searched so_far = searched(range);
+  if (so_far.left.empty() || !footage_.job_frames().at(so_far.left.front().first)) return false;
+  if (so_far.is_forgotten) executor_.apply(project::Find(*so_far.find), footage_.frames());
+  for (const auto& [first, last] : so_far.left) {
+    // From the frame before, so that a search that has only been stopped goes on with the targets that it had.
+    const project::Follow run{std::max(first - 1, range.first), last, {}, project::Follow::Mode::find};
+    if (run.from > 0) jobs_.add({0, run.from});
+    if (!jobs_.add(run)) executor_.apply(run, footage_.job_frames());
+  }
+  return true;
+}
+
+bool Search::leaves_bare(int frame) const {
+  const project::Document& document = executor_.document();
+  if (document.lacks_covers()) return true;
+  if (!document.styling.hides_new_targets() || !footage_.can_read_again()) return false;
+  // A target is tracked back from where it is first detected.
+  const int settled = std::min(frame + project::Finder::reach_in(footage_.info()), whole_range().last);
+  return !searched({frame, std::max(settled, frame)}).left.empty();
+}
+
+SearchStatus Search::status() const {
+  const project::Searched so_far = searched(whole_range());
+  if (so_far.find == nullptr) return {};
+  return {so_far.find->classes, jobs_.is_finding(), footage_.can_read_again() && !so_far.left.empty()};
+}
+
+project::Searched Search::searched(project::Range frames) const {
+  return project::searched_in(executor_.project().commands, frames);
+}
+
+project::Range Search::whole_range() const {
+  const project::Range range = executor_.document().range;
+  return {range.first, std::min(range.last, static_cast<int>(footage_.frames().source().info().frame_count) - 1)};
+}
+
+}  // namespace saccade::workbench
