@@ -151,6 +151,7 @@ struct Find {
   std::vector<std::string> classes;  ///< None ends the finding.
   std::optional<int> every{};        ///< The detector runs on one frame in so many. The executor fills it in.
   std::optional<float> min_score{};
+  bool resumes = false;  ///< It goes on with the last Find's search, so the frames that that has looked at stay done.
 };
 
 struct SetStyling {

@@ -8,9 +8,12 @@ namespace saccade::project {
 Searched searched_in(std::span<const Command> commands, Range frames) {
   Searched searched;
   std::set<Range> runs;
+  bool is_resumed = false;
   for (auto command = commands.rbegin(); command != commands.rend() && searched.find == nullptr; ++command) {
-    searched.find = std::get_if<Find>(&*command);
-    searched.is_forgotten |= std::holds_alternative<Restart>(*command);
+    const auto* find = std::get_if<Find>(&*command);
+    if (find != nullptr && !find->resumes) searched.find = find;
+    is_resumed |= find != nullptr;
+    searched.is_forgotten |= !is_resumed && std::holds_alternative<Restart>(*command);
     const auto* run = std::get_if<Follow>(&*command);
     if (run != nullptr && run->mode == Follow::Mode::find) runs.insert({run->from, run->to});
   }

@@ -1,10 +1,19 @@
 #include "workbench/search.hpp"
 
+#include <algorithm>
+
 namespace saccade::workbench {
 
 void Search::start(const std::vector<std::string>& classes) {
   footage_.require_pictures();
   project::FrameStore& frames = footage_.frames();
+  // Only the last search is remembered, and its unsearched frames must not pass for covered.
+  if (const SearchStatus last = status(); last.is_unfinished && executor_.document().styling.hides_new_targets()) {
+    for (const std::string& name : last.classes) {
+      if (std::ranges::count(classes, name) == 0)
+        throw InputError("finding '" + name + "' is not finished; finish it with Track, or choose that class too");
+    }
+  }
   jobs_.cancel(project::Follow::Mode::find);
   const std::vector<TargetId> earlier = found_as(executor_.document(), classes);
   if (footage_.info().seekable && !earlier.empty()) {
@@ -26,7 +35,11 @@ bool Search::resume() {
                              std::min(executor_.document().range.last, footage_.job_frames().find_last())};
   const project::Searched so_far = searched(range);
   if (so_far.left.empty() || !footage_.job_frames().at(so_far.left.front().first)) return false;
-  if (so_far.is_forgotten) executor_.apply(project::Find(*so_far.find), footage_.frames());
+  if (so_far.is_forgotten) {
+    project::Find again = *so_far.find;
+    again.resumes = true;
+    executor_.apply(again, footage_.frames());
+  }
   for (const auto& [first, last] : so_far.left) {
     // From the frame before, so that a search that has only been stopped goes on with the targets that it had.
     const project::Follow run{std::max(first - 1, range.first), last, {}, project::Follow::Mode::find};

@@ -15,6 +15,7 @@ void min_score_field(auto& io, std::optional<float>& min_score) {
 void detector_fields(auto& io, Find& command) {
   if (io.present("every", command.every)) io.number("every", *command.every, 1, last_frame);
   min_score_field(io, command.min_score);
+  if (is_stated(io, "resumes", command.resumes)) io.flag("resumes", command.resumes);
 }
 
 inline void fields(FieldWriter& writer, Find& command) {

@@ -106,6 +106,27 @@ TEST_P(Searching, GoesOnWithItsTargetsAndReplacesThemWhenAskedAgain) {
   EXPECT_GT(bench->state()->document.ids().front(), 0);
 }
 
+TEST_P(Searching, AReopenedSearchLooksOnlyAtTheFramesThatAreLeft) {
+  bench->ask(project::SetRange{});
+  bench->ask(Save{folder / "half.saccade"});
+  bench.emplace(opening(folder / "half.saccade"));
+  complete(TrackClip{});
+  EXPECT_FALSE(bench->state()->search.is_unfinished);
+  bench->ask(Save{folder / "whole.saccade"});
+  bench.emplace(opening(folder / "whole.saccade"));
+  EXPECT_FALSE(bench->state()->search.is_unfinished);
+  EXPECT_EQ(bench->state()->document.observations_at(5).size(), 1);
+}
+
+TEST_P(Searching, AnotherClassCannotMakeAnUnfinishedCoverPassForWhole) {
+  bench->ask(project::SetRange{});
+  std::filesystem::create_directories(models.folder(objects_model));
+  std::ofstream(models.file(objects_model)) << "only its presence counts";
+  complete(FindTargets{{"car"}});
+  EXPECT_THAT(bench->errors(), HasSubstr("finding 'face' is not finished"));
+  EXPECT_TRUE(is_corner_covered(35));
+}
+
 TEST_P(Searching, TheReviewListsWhatADeletionUncovers) {
   bench->ask(Inspect{.target = {}, .review = true});
   EXPECT_THAT(*bench->state()->review, testing::IsEmpty());
