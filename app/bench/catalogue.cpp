@@ -47,7 +47,8 @@ Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLoca
   }
   return joined({on_gpu, cpu_benchmarks(), cpu_surface_benchmarks(), cpu_fovea_benchmarks(model),
                  detection_benchmarks(Backend::cpu, footage, model), measure_benchmarks(),
-                 live_benchmarks(Backend::cpu, live_seconds), cpu_file_benchmarks(footage)});
+                 live_benchmarks(Backend::cpu, live_seconds), cpu_file_benchmarks(footage),
+                 job_benchmarks(footage, model)});
 }
 
 Benchmarks select(Benchmarks benchmarks, std::span<const std::string> selectors) {

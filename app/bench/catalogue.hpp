@@ -18,7 +18,7 @@ struct Footage {
 inline constexpr int usual_live_seconds = 20;
 
 /// Every benchmark of this build, in the order in which they run. `footage` replaces the clips of cpu/process and of
-/// the `detect` rows.
+/// the `detect` and `job` rows.
 [[nodiscard]] Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model = {},
                                         int live_seconds = usual_live_seconds);
 
@@ -41,5 +41,6 @@ inline constexpr int usual_live_seconds = 20;
 [[nodiscard]] Benchmarks cuda_file_benchmarks();
 [[nodiscard]] Benchmarks cuda_window_benchmarks();
 [[nodiscard]] Benchmarks cpu_file_benchmarks(const std::optional<Footage>& footage);
+[[nodiscard]] Benchmarks job_benchmarks(const std::optional<Footage>& footage, const ModelLocation& model);
 
 }  // namespace saccade::bench

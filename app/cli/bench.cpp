@@ -83,7 +83,8 @@ void add_bench_command(const Command& program) {
       "Run only the rows whose names contain this, such as cpu, ssd or cuda/tracker/one");
   command.flag("--list", options->list, "Show the rows and what each measures, and run nothing");
   command.flag("--json", options->json, "Write JSON instead of a table");
-  command.option("--clip", "FILE", options->clip, "A video for cpu/process and the detect rows, instead of their own");
+  command.option("--clip", "FILE", options->clip,
+                 "A video for cpu/process and the detect and job rows, instead of their own");
   command.parsed(
       "--box", "X,Y,W,H", [options](const std::string& text) { options->box = parse_first_box(text); },
       "The target in that video's first frame");

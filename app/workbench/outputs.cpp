@@ -97,7 +97,8 @@ void Outputs::handle(const ExportMasks& request) {
   work_.mask_exports.emplace_back(
       project_to_save(),
       std::make_unique<MaskSink>(request.folder, request.mattes, work_.footage.link(), work_.details()),
-      [this, folder = request.folder](const project::Project& project, Sink& /*sink*/, int /*last*/) {
+      [this, folder = request.folder](const project::Project& project, Sink& sink, int /*last*/) {
+        sink.finish({project, {}});
         work_.notify({Notice::Kind::done, "Wrote the masks to " + folder.string()});
         if (const std::string lack = project::unoutlined_text(project.document); !lack.empty()) work_.warn(lack);
         if (project.document.is_sparse())

@@ -68,8 +68,26 @@ void MaskSink::add(const Frame& frame, std::span<const Observation> rows) {
   }
   std::vector<Observation> fine(rows.begin(), rows.end());
   for (Observation& row : fine) row.mask = details_.mask(frame.index, row);
-  write_mask_file(mask_file(folder_, frame.index), label_picture(fine, source_.width, source_.height));
+  write_aside([this, file = mask_file(folder_, frame.index), fine] {
+    write_mask_file(file, label_picture(fine, source_.width, source_.height));
+  });
   if (mattes_) write_mattes(frame.index, fine);
+}
+
+void MaskSink::finish(const RunEnd& /*end*/) { await_all_but(0); }
+
+void MaskSink::write_aside(std::function<void()> write) {
+  constexpr std::size_t most_at_once = 6;
+  await_all_but(most_at_once - 1);
+  writing_.push_back(std::async(std::launch::async, std::move(write)));
+}
+
+void MaskSink::await_all_but(std::size_t count) {
+  while (writing_.size() > count) {
+    std::future<void> oldest = std::move(writing_.front());
+    writing_.pop_front();
+    oldest.get();
+  }
 }
 
 void MaskSink::write_mattes(std::int64_t frame, std::span<const Observation> rows) {
@@ -82,7 +100,10 @@ void MaskSink::write_mattes(std::int64_t frame, std::span<const Observation> row
   for (const TargetId id : matted_) {
     const auto row = std::ranges::find(rows, id, &Observation::id);
     const Mask mask = row == rows.end() ? Mask() : row->mask.unpacked();
-    write_matte_file(mask_file(folder_of(id), frame), mattes_->alpha_of(mask).data(), source_.width, source_.height);
+    const std::span<const std::uint8_t> alpha = mattes_->alpha_of(mask);
+    write_aside([this, file = mask_file(folder_of(id), frame), copy = std::vector(alpha.begin(), alpha.end())] {
+      write_matte_file(file, copy.data(), source_.width, source_.height);
+    });
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+#include <future>
 #include <set>
 #include "formats/track_writer.hpp"
 #include "measure/mark_maker.hpp"
@@ -46,9 +48,14 @@ class MaskSink final : public Sink {
 
   [[nodiscard]] bool needs_every_frame() const override { return true; }
   void add(const Frame& frame, std::span<const Observation> rows) override;
+  void finish(const RunEnd& end) override;
 
  private:
   void write_mattes(std::int64_t frame, std::span<const Observation> rows);
+  /// Compressing a picture takes longer than a GPU takes to outline it, so a few are written at once. Throws what an
+  /// earlier one has failed with.
+  void write_aside(std::function<void()> write);
+  void await_all_but(std::size_t count);
 
   std::filesystem::path folder_;
   OutputClaim claim_;
@@ -56,6 +63,7 @@ class MaskSink final : public Sink {
   FrameDetails details_;
   std::optional<MatteMaker> mattes_;
   std::set<TargetId> matted_;  ///< Those that have had a row, and so get a matte on every later frame.
+  std::deque<std::future<void>> writing_;
 };
 
 class RecordingSink final : public Sink {
