@@ -3,6 +3,7 @@
 #include <deque>
 #include <future>
 #include <set>
+
 #include "formats/track_writer.hpp"
 #include "measure/mark_maker.hpp"
 #include "measure/measure_files.hpp"
