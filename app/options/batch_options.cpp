@@ -15,10 +15,10 @@ void BatchOptions::add_to(const Command& command) {
   command.flag("--measures", own_.measures, "Also write positions and their derivatives, as measures/STEM.csv");
   command.flag("--summary", own_.summary, "Also write the totals and the fits, as summaries/STEM.csv");
   command.choice("--plot", own_.plot, {{"svg", ".svg"}, {"png", ".png"}}, "Also write a plot, into plots/");
-  add_run_options(
-      command.leaving_out({"SOURCE", "-b,--box", "-p,--point", "--import", "--camera-size", "-o,--out", "--record",
-                           "--review", "--masks", "--save", "--measures", "--summary", "--plot", "--draw", "--osc"}),
-      track_);
+  add_run_options(command.leaving_out({"SOURCE", "-b,--box", "-p,--point", "--quad", "--marker", "--import",
+                                       "--camera-size", "-o,--out", "--record", "--review", "--masks", "--save",
+                                       "--measures", "--summary", "--plot", "--draw", "--osc"}),
+                  track_);
 }
 
 batch::Options BatchOptions::for_jobs() const {

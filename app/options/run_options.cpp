@@ -106,7 +106,7 @@ RunSpec RunOptions::to_spec() const {
   check_detect_options(spec);
   RunSpec whole = spec;
   whole.styling_point = style.point();
-  if (!style.empty()) whole.styling = std::bind_front(&StyleOptions::applied_to, style);
+  if (!style.empty()) whole.styling = std::bind_front(&StyleOptions::applied_to, style, !spec.detect.empty());
   whole.styling_needs_masks = style.masks_needed_by(spec.targets);
   whole.styling_hides = style.hides();
   whole.measuring = measure.change();

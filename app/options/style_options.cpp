@@ -143,7 +143,7 @@ void StyleOptions::add_to(const Command& command) {
         styling.framing.width = size.width;
         styling.framing.height = size.height;
       });
-  add("--zoom", "FACTOR", reframes, "Go closer, 1 to 8 (1)",
+  add("--zoom", "FACTOR", reframes, "Go closer, 1 to 8 (1, or 2 with --detect and a wide --aspect)",
       [](Text text, Styling& styling, auto&) { styling.framing.zoom = number_from(text, 1, max_zoom); });
   add("--smoothing", "SECONDS", is_style<follow>, "How far the pan looks back and ahead, 0 to 3 (0.7)",
       [](Text text, Styling& styling, auto&) { styling.framing.smoothing_s = number_from(text, 0, max_smoothing_s); });
@@ -166,7 +166,7 @@ Message StyleOptions::masks_needed_by(std::span<const TargetRequest> targets) co
   return {Option{"--style", "cutout"}, ", without ", Option{"--shape"}, " box or ellipse,"};
 }
 
-Styling StyleOptions::applied_to(Styling styling, const TargetNames& targets) const {
+Styling StyleOptions::applied_to(bool detects, Styling styling, const TargetNames& targets) const {
   if (style_) styling = {.effect = usual_effect(*style_), .mute = styling.mute};
   if (style_ && !targets.empty()) styling.framing.target = targets.begin()->first;
   const auto given = [&](const char* option) { return std::ranges::count(changes_, option, &Change::option) > 0; };
@@ -192,6 +192,9 @@ Styling StyleOptions::applied_to(Styling styling, const TargetNames& targets) co
       throw OptionError(Option{option}, ": ", error.what());
     }
   }
+  // A wide crop of a camera's wide picture would be all of it, and so follow nobody.
+  if (detects && style_ == RecordStyle::follow && given("--aspect") && styling.framing.aspect > 1 && !given("--zoom"))
+    styling.framing.zoom = 2;
   if (style_ == RecordStyle::pin && styling.effect.image.empty())
     throw OptionError(Option{"--style", "pin"}, " needs ", Option{"--image"}, " FILE");
   return styling;

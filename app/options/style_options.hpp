@@ -28,8 +28,8 @@ class StyleOptions {
   [[nodiscard]] Message masks_needed_by(std::span<const TargetRequest> targets) const;
 
   /// --style starts afresh, and the others change `styling`. Throws InputError if one does not suit the style, or names
-  /// no target.
-  [[nodiscard]] Styling applied_to(Styling styling, const TargetNames& targets) const;
+  /// no target. `detects` says that the run has --detect.
+  [[nodiscard]] Styling applied_to(bool detects, Styling styling, const TargetNames& targets) const;
 
  private:
   using Apply = std::function<void(Styling&, const TargetNames&)>;

@@ -31,8 +31,9 @@ TargetId target_at(const TargetRequest& point, const project::Document& document
 void Run::take_found() {
   if (!plan_.finds) return;
   if (document().targets.size() == plan_.targets.size()) {
-    spec_.warn(
-        {"no detection has lasted long enough, and scored enough, to start a target; see ", Option{"--min-score"}});
+    const char* outcome = plan_.styling.hides_new_targets() && plan_.targets.empty() ? "nobody is hidden: " : "";
+    spec_.warn({outcome, "no detection has lasted long enough, and scored enough, to start a target; see ",
+                Option{"--min-score"}});
   }
   for (const auto& [id, target] : document().targets) {
     plan_.targets[id] = target.name;

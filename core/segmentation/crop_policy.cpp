@@ -112,7 +112,7 @@ Verdict CropPolicy::see(const MaskMeasurement& measurement) {
   if (unseen_ > parameters::back_after && !measurement.crowded) vouched_ = false;
   guard_.observe(measurement, usual_box_area_);
   // A small crop's mask may cling to a scrap of whatever hid the target, which the fast tracker then finds elsewhere.
-  const bool clings = is_small() && !measurement.crowded && measurement.visible < parameters::clinging_visible &&
+  const bool clings = is_small() && !measurement.has_neighbour && measurement.visible < parameters::clinging_visible &&
                       agreement == 0 && fast_.state == TrackState::tracking && fast_.confidence > parameters::sure_fast;
   clinging_ = clings && !unseen() ? clinging_ + 1 : 0;
   if (!unseen() && (guard_.is_carried_off(measurement) || clinging_ >= parameters::redirect_after)) {

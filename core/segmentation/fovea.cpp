@@ -166,8 +166,9 @@ void Fovea::conclude(SegmentedTarget& target, Track& track, int picture, const P
   chosen_.draw(drawn_);
   target.bounds = bounds_of(drawn_);
   target.strength = scores.quality[best] * scores.visible;
-  const MaskMeasurement measurement{chosen_.box(),  scores.quality[best],       scores.visible,
-                                    chosen_.area(), is_taken(track.id, target), targets_.size() > 1};
+  const MaskMeasurement measurement{
+      chosen_.box(),       scores.quality[best],           scores.visible, chosen_.area(), is_taken(track.id, target),
+      targets_.size() > 1, has_neighbour(target, fast.box)};
 
   const Verdict verdict = target.policy.see(measurement);
   if (verdict.forget) target.memory->forget_recent();
@@ -192,6 +193,15 @@ bool Fovea::is_taken(TargetId id, const SegmentedTarget& target) const {
       return false;
     return std::ranges::count(target.companions, other_id) + std::ranges::count(other.companions, id) == 0 &&
            lies_in(drawn_, other.interlude.mask());
+  });
+}
+
+bool Fovea::has_neighbour(const SegmentedTarget& target, const Box& fast) const {
+  const Box round_fast = crop_round(fast, {frame_.width, frame_.height}, segmenter_->crop_side());
+  return std::ranges::any_of(targets_, [&](const auto& entry) {
+    const SegmentedTarget& other = entry.second;
+    return &other != &target &&
+           (shared_area(target.crop, other.bounds) > 0 || shared_area(round_fast, other.bounds) > 0);
   });
 }
 

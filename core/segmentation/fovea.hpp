@@ -72,6 +72,7 @@ class Fovea {
   int choose(const SegmentedTarget& target, const Prediction& prediction);
   void conclude(SegmentedTarget& target, Track& track, int picture, const Prediction& prediction);
   [[nodiscard]] bool is_taken(TargetId id, const SegmentedTarget& target) const;
+  [[nodiscard]] bool has_neighbour(const SegmentedTarget& target, const Box& fast) const;
 
   std::unique_ptr<Segmenter> segmenter_;
   Effort effort_;

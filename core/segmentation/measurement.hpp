@@ -8,12 +8,13 @@ namespace saccade::segmentation {
 
 /// The mask that a pass has chosen.
 struct MaskMeasurement {
-  Box outline;           ///< The box round it, which has no size if it is empty.
-  float quality = 0;     ///< The mask's predicted overlap with the truth.
-  float visible = 0;     ///< The logit of the target being in view.
-  float area = 0;        ///< In pixels.
-  bool taken = false;    ///< It is another target's.
-  bool crowded = false;  ///< There are other targets.
+  Box outline;                 ///< The box round it, which has no size if it is empty.
+  float quality = 0;           ///< The mask's predicted overlap with the truth.
+  float visible = 0;           ///< The logit of the target being in view.
+  float area = 0;              ///< In pixels.
+  bool taken = false;          ///< It is another target's.
+  bool crowded = false;        ///< There are other targets,
+  bool has_neighbour = false;  ///< and one is in the crop, or as near to the fast tracker's box.
 };
 
 [[nodiscard]] inline tracking::Vec2 centre_of(const Box& box) {

@@ -12,7 +12,7 @@ namespace {
 /// The network finds faces from about 12 pixels high to this. A larger one gets boxes that are too small.
 constexpr int tallest_face = 400;
 /// A frame up to this size is also looked at enlarged, which finds more of its small and blurred faces.
-constexpr int most_enlarged_pixels = 640 * 480;
+constexpr int most_enlarged_pixels = 960 * 540;
 /// A larger frame is halved, as 4K is to 1080p.
 constexpr int most_pixels = 2704 * 1536;
 constexpr float least_face_score = 0.3F;

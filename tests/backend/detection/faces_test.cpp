@@ -14,6 +14,7 @@ TEST(FaceLevels, SuitSmallClipsAndCloseUpsAndBoundTheWork) {
   EXPECT_THAT(levels(1, 1), ElementsAre(-1, 0));
   EXPECT_THAT(levels(128, 96), ElementsAre(-1, 0));
   EXPECT_THAT(levels(640, 480), ElementsAre(-1, 0, 2));
+  EXPECT_THAT(levels(960, 540), ElementsAre(-1, 0, 2));
   EXPECT_THAT(levels(1080, 1920), ElementsAre(0, 2));
   EXPECT_THAT(levels(2560, 1440), ElementsAre(0, 2, 4));
   EXPECT_THAT(levels(3840, 2160), ElementsAre(1, 3));

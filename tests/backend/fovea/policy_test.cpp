@@ -161,6 +161,18 @@ TEST(CropPolicies, AFaintMaskOfASmallCropGivesWayToASureFastTrackerElsewhere) {
   }
 }
 
+TEST(CropPolicies, OnlyANeighbourKeepsSuchAMaskFromGivingWay) {
+  for (const bool has_neighbour : {false, true}) {
+    CropPolicy policy(person, person, 256);
+    for (int pass = 1; pass <= 3; ++pass) {
+      static_cast<void>(policy.aim({0, {200, 300, 40, 90}, 1}, hd));
+      const MaskMeasurement faint{
+          .outline = person, .quality = 0.6F, .visible = 1, .crowded = true, .has_neighbour = has_neighbour};
+      EXPECT_EQ(policy.see(faint).forget, !has_neighbour && pass == 3);
+    }
+  }
+}
+
 TEST(CropPolicies, AFastTrackerThatIsUncertainOrJumpsDoesNotSteer) {
   for (const Track& fast : {Track{0, {650, 300, 40, 90}, 0.4F, TrackState::uncertain}, Track{0, {900, 300, 40, 90}, 1}})
     EXPECT_NEAR(centre_of(CropPolicy(person, person, crop_shape.side).aim(fast, hd)).x, 620, 1e-3);

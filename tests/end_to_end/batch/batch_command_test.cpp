@@ -113,6 +113,8 @@ TEST_F(BatchCommand, RefusesBadUsageInOneLineBeforeItWritesAnything) {
                                          {"jobs.csv --out out --style blur", "need --record"},
                                          {"jobs.csv --out out --record mp4 --zoom 2", "--zoom needs --style"},
                                          {"jobs.csv --out out --masks --fovea off", "needs the fovea"},
+                                         {"jobs.csv --out out --marker 1,2", "unknown option '--marker'"},
+                                         {"jobs.csv --out out --quad 1,1,9,1,9,9,1,9", "unknown option '--quad'"},
                                          {"jobs.csv --out out --box 1,2,3,4", "unknown option '--box'"}}) {
     const Outcome outcome = saccade(std::string("batch ") + arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;

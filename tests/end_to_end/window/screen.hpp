@@ -6,7 +6,7 @@
 namespace saccade::test {
 
 /// An X server of the test's own, which DISPLAY names while this exists. SACCADE_TEST_DISPLAY names one to use
-/// instead, which interop needs: it must be at least 1280x720, with no window manager.
+/// instead, which interop needs: it must be 1280x720, with no window manager.
 class Screen {
  public:
   static constexpr int width = 1280;

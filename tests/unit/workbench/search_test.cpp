@@ -176,6 +176,11 @@ TEST_P(Searching, ALiveSourceIsCoveredUntilItFindsAndGoesOnUntilItIsStopped) {
 
   ask(project::Find{});
   ASSERT_TRUE(advance());
+  EXPECT_THAT(live.snapshot()->document.observations_at(live.snapshot()->frame()), testing::SizeIs(1));
+
+  ask(project::SetStyling{});
+  ask(project::Find{});
+  ASSERT_TRUE(advance());
   EXPECT_THAT(live.snapshot()->document.observations_at(live.snapshot()->frame()), testing::IsEmpty());
 }
 
