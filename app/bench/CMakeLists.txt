@@ -16,3 +16,7 @@ target_link_libraries(saccade_bench PUBLIC saccade_run opencv_core
 saccade_plugin(ecc opencv/ecc_plugin.cpp)
 target_link_libraries(saccade_ecc_plugin PRIVATE saccade_io opencv_video)
 add_dependencies(saccade_bench saccade_ecc_plugin)
+
+saccade_plugin(dnn opencv/dnn_plugin.cpp)
+target_link_libraries(saccade_dnn_plugin PRIVATE saccade_io opencv_dnn)
+add_dependencies(saccade_bench saccade_dnn_plugin)

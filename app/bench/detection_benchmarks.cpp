@@ -3,7 +3,10 @@
 #include "bench/catalogue.hpp"
 #include "bench/files.hpp"
 #include "bench/timing.hpp"
+#include "io/plugin.hpp"
 #include "io/scratch_folder.hpp"
+#include "media/converter.hpp"
+#include "media/plane_mat.hpp"
 #include "run/detectors.hpp"
 #include "run/run.hpp"
 #include "run/source_options.hpp"
@@ -51,6 +54,18 @@ double detecting_every_frame_ms(detection::Detector& detector, const std::string
   return time_ms / frames;
 }
 
+Figure time_opencv_yunet(const std::string& model_file, const std::string& path) {
+  std::function<void(const cv::Mat&)> run;
+  reinterpret_cast<void (*)(const std::string&, decltype(run)&)>(plugin_symbol("dnn", "saccade_open_yunet"))(model_file,
+                                                                                                             run);
+  const auto source = open_source(path);
+  Converter converter;
+  std::vector<double> times;
+  for (std::optional<Frame> frame; times.size() < 8 && (frame = source->read());)
+    times.push_back(milliseconds_of([&] { run(plane_mat(converter.to_bgr(*frame).image, 0)); }));
+  return summarise(times);
+}
+
 std::vector<BenchRow> time_detection_job(const DetectionJob& job, const std::optional<Footage>& footage,
                                          const ModelLocation& model) {
   const std::vector classes{job.name};
@@ -84,9 +99,13 @@ std::vector<BenchRow> time_detection_job(const DetectionJob& job, const std::opt
            "each target must be found once");
     ours.push_back(time_ms / static_cast<double>(summary.last_frame + 1));
   }
-  return {{summarise(ours),
-           {{"the detector on every frame", summarise(theirs)}},
-           fmt::format("{} frames, {} targets", summary.last_frame + 1, summary.targets.size())}};
+  BenchRow row{summarise(ours),
+               {{"the detector on every frame", summarise(theirs)}},
+               fmt::format("{} frames, {} targets", summary.last_frame + 1, summary.targets.size())};
+  if (job.name == "face")
+    add_peer(row, "the same model in OpenCV, on every frame",
+             [&] { return time_opencv_yunet(model.file(faces_model), path); });
+  return {row};
 }
 
 }  // namespace
