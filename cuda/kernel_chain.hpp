@@ -25,7 +25,7 @@ class KernelChain {
 
   template <class... Arguments>
   void add(void (*kernel)(Arguments...), const LaunchShape& shape, std::type_identity_t<Arguments>... arguments) {
-    std::array<void*, sizeof...(Arguments)> pointers{&arguments...};
+    std::array<void*, sizeof...(Arguments)> pointers{static_cast<void*>(&arguments)...};
     add_kernel(reinterpret_cast<void*>(kernel), shape, pointers.data());
   }
 

@@ -36,7 +36,7 @@ __device__ __forceinline__ void feed(const Gemm& gemm, const FactorMaps& maps, R
   };
   const int steps = Tile::steps(gemm);
   const int early = min(steps, Tile::stages);
-  cute::prefetch_tma_descriptor(&maps.in);
+  cute::prefetch_tma_descriptor(reinterpret_cast<const cute::TmaDescriptor*>(&maps.in));
   for (int step = 0; step < early; ++step) send_for_weight(Tile(gemm, blockIdx.x), step, step);
   follow_last_kernel();
   cutlass::PipelineState<Tile::stages> place;
