@@ -1,5 +1,7 @@
 #include "run/reporter.hpp"
 
+#include "library/finding/parameters.hpp"
+
 namespace saccade::project {
 
 void Reporter::add(const Detect& command) {
@@ -33,8 +35,13 @@ std::optional<finding::Report> Reporter::report_on(const Frame& frame, bool is_f
   }
   const std::vector<Detection>* detections = listed_on(index);
   if (detections == nullptr) return std::nullopt;
-  return finding::Report{*detections, 0, terms_.min_score,
-                         terms_.is_eager ? finding::Haste::glimpse : finding::Haste::none};
+  return finding::Report{
+      *detections,
+      0,
+      terms_.min_score,
+      terms_.is_eager ? finding::Haste::glimpse : finding::Haste::none,
+      {},
+      source.seekable && source.count_is_exact && source.frame_count <= finding::parameters::probation_frames};
 }
 
 Lookout& Reporter::lookout() {

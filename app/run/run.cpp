@@ -375,6 +375,8 @@ bool Run::feed(const RunProgress& progress, int until) {
   } else {
     fed_until_ = project::last_frame;
     last = feed_tracked_frames(document(), sinks_);
+    // Frames on which nothing was found have been looked at too.
+    if (plan_.finds) summary_.frames = std::min(until, frames_.find_last()) - document().range.first + 1;
   }
   video_goes_on_ = frames_.at(last + 1).has_value();
   return progress(summary_.frames, summary_.frames);

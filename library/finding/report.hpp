@@ -25,6 +25,7 @@ struct Report {
   std::optional<float> min_score{};  ///< To start a target. Without it, the scores so far decide.
   Haste haste = Haste::none;
   std::span<const Box> drawn{};  ///< Those of drawn targets that the pipeline is yet to be given.
+  bool lacks_time = false;       ///< The whole video is too short for a probation, so a clear detection must do.
 };
 
 struct Ending {

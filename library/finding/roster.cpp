@@ -35,14 +35,15 @@ void Roster::take(const Report& report, tracking::Engine& frame, const Box& pict
   }
   const auto before = std::ssize(members_);
   TargetId next_id = report.next_id;
-  confirm_passed(report.haste, next_id, picture);
+  const Haste haste = report.lacks_time ? Haste::glimpse : report.haste;
+  confirm_passed(haste, next_id, picture);
   const auto most = before + room;
   TargetId id = 0;
   for (const Sighting& sighting : free) {
     if (!sighting.is_sure) break;
     hindsight_.lacked_room = std::ssize(members_) == most;
     if (hindsight_.lacked_room) break;
-    if (Member newcomer(-1, sighting); newcomer.has_passed(report.haste)) {
+    if (Member newcomer(-1, sighting); newcomer.has_passed(haste)) {
       admit(std::move(newcomer), next_id, picture);
       continue;
     }

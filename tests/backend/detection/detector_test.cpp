@@ -39,7 +39,8 @@ class FaceDetector : public BackendTest {
   static auto is(const DrawnFace& face) { return is_found(Detection{face.box(), 1, "face"}, 0.75F, 0.4F); }
 
   std::unique_ptr<detection::Detector> detector;
-  Drawing pair = drawing_of(1000, 310, {{200, 160, 120}, {700, 100, 40}});
+  /// It is too large to be enlarged, and too low to be reduced, so the network sees it once, as in OpenCV.
+  Drawing pair = drawing_of(1700, 310, {{200, 160, 120}, {700, 100, 40}});
 };
 SACCADE_TEST_ON_BOTH_BACKENDS(FaceDetector);
 

@@ -56,6 +56,19 @@ TEST_F(Detections, GiveRowsFromFirstSightToLastWhichAProjectAndABatchRepeat) {
   EXPECT_EQ(track("found.saccade").out, found.out);
 }
 
+TEST_F(Detections, AVideoTooShortForProbationKeepsItsClearOnes) {
+  write_sliding_clip(folder, "still.mp4", "-frames:v 1");
+  std::ofstream(folder.path() / "still.txt") << "1,-1,21,97,48,48,0.9,square\n1,-1,200,10,40,40,0.55,smudge\n";
+  const Outcome found = track("still.mp4 --detections still.txt");
+  ASSERT_EQ(found.status, 0) << found.err;
+  EXPECT_EQ(rows_of(found.out).size(), 1U);
+  EXPECT_THAT(found.out, testing::HasSubstr("20.00,96.00,48.00,48.00"));
+}
+
+TEST_F(Detections, TheSummaryCountsFramesWithoutTargetsToo) {
+  EXPECT_THAT(track("clip.mp4 --detections clip.txt").err, testing::HasSubstr("120 frames in"));
+}
+
 TEST_F(Detections, MixWithDrawnTargetsAndAreStyledByClass) {
   const Outcome outcome = track(
       "clip.mp4 --detections clip.txt --box spot=200,170,40,40 --style fill --colour ff0000 --only square,sign "
