@@ -20,11 +20,11 @@ std::vector<T> with_room_for(std::size_t count) {
   return items;
 }
 
-std::vector<double> times_heard(int socket, std::size_t expected) {
+std::vector<double> times_heard(int socket, std::size_t expected, const std::atomic<bool>& is_over) {
   std::vector<double> times = with_room_for<double>(expected);
   std::array<char, 8192> bytes{};
-  for (pollfd waiting{socket, POLLIN, 0}; poll(&waiting, 1, times.empty() ? 30'000 : 1000) > 0;) {
-    if (recv(socket, bytes.data(), bytes.size(), 0) > 0) times.push_back(wall_time_s());
+  for (pollfd waiting{socket, POLLIN, 0}; poll(&waiting, 1, 200) > 0 || !is_over;) {
+    if (recv(socket, bytes.data(), bytes.size(), MSG_DONTWAIT) > 0) times.push_back(wall_time_s());
   }
   return times;
 }
@@ -39,7 +39,7 @@ DatagramTimer::DatagramTimer(std::size_t expected) : socket_(socket(AF_INET, SOC
     throw Unavailable("there is no loopback network");
   }
   address_ = {"127.0.0.1", ntohs(place.sin_port)};
-  times_ = std::async(std::launch::async, times_heard, socket_.get(), expected);
+  times_ = std::async(std::launch::async, times_heard, socket_.get(), expected, std::cref(is_over_));
 }
 
 PictureTimer::PictureTimer(std::size_t expected, std::size_t sampled)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <future>
 #include <vector>
 
@@ -16,14 +17,19 @@ class DatagramTimer {
  public:
   /// Throws Unavailable.
   explicit DatagramTimer(std::size_t expected);
+  ~DatagramTimer() { is_over_ = true; }
 
   [[nodiscard]] const HostAndPort& address() const { return address_; }
-  /// When each came. It waits for a silence.
-  [[nodiscard]] std::vector<double> times() { return times_.get(); }
+  /// When each came. For once the sender has finished; an earlier silence is only a delay.
+  [[nodiscard]] std::vector<double> times() {
+    is_over_ = true;
+    return times_.get();
+  }
 
  private:
   Descriptor socket_;
   HostAndPort address_;
+  std::atomic<bool> is_over_ = false;
   std::future<std::vector<double>> times_;
 };
 

@@ -61,6 +61,11 @@ Executor::Executor(Project project, ExecutorOptions options)
 }
 
 void Executor::apply(const Command& command, FrameStore& frames) {
+  if (const auto* find = std::get_if<Find>(&command); find != nullptr && find->classes.empty() &&
+                                                      document().watch != Watch::none &&
+                                                      document().styling.hides_new_targets()) {
+    throw InputError("finding cannot stop under a cover, since everyone would show; choose another style first");
+  }
   const bool spares_targets = is_command<Follow>(command) || is_command<SetStyling>(command) ||
                               is_command<Tick>(command) || is_command<SetMeasuring>(command) ||
                               is_command<Rename>(command);

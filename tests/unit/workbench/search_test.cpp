@@ -171,7 +171,11 @@ TEST_P(Searching, ALiveSourceIsCoveredUntilItFindsAndGoesOnUntilItIsStopped) {
   ask(FindTargets{{"face"}});
   EXPECT_GT(*writable(live.snapshot()->composed->picture->frame.image, 0, 2), 230);
   ask(Inspect{.target = {}, .lifts_covers = true, .thumbnails = {0}});
-  while (live.snapshot()->thumbnails.empty()) ASSERT_TRUE(advance());
+  while (live.snapshot()->thumbnails.empty()) {
+    // The detector runs beside the frames, and on a slow machine would not catch up with them before they run out.
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    ASSERT_TRUE(advance());
+  }
   EXPECT_EQ(live.snapshot()->thumbnails.at(0)->side, 96);
 
   ask(project::Find{});
