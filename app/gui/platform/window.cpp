@@ -77,23 +77,21 @@ Point size_of(GLFWwindow* window, void (*get)(GLFWwindow*, int*, int*)) {
 
 }  // namespace
 
-Window::Library::Library() {
+Window::Glfw::Glfw() {
   if (glfwInit() == GLFW_FALSE) fail("cannot reach a display", "'saccade track' needs none");
 }
 
-Window::Library::~Library() { glfwTerminate(); }
+Window::Glfw::~Glfw() { glfwTerminate(); }
 
 Window::Window(const WindowOptions& options)
-    : library_(std::make_shared<Library>()), window_(nullptr, glfwDestroyWindow), options_(options) {
+    : glfw_(std::make_shared<Glfw>()), window_(nullptr, glfwDestroyWindow), options_(options) {
   create({800, 560});
   glfwMakeContextCurrent(handle());
   set_vsync(true);
 }
 
 Window::Window(const Window& main, Point size)
-    : library_(main.library_),
-      window_(nullptr, glfwDestroyWindow),
-      options_{main.options_.vsync, main.options_.scale, size} {
+    : glfw_(main.glfw_), window_(nullptr, glfwDestroyWindow), options_{main.options_.vsync, main.options_.scale, size} {
   create({64, 64});
   glfwSetWindowAttrib(handle(), GLFW_FOCUS_ON_SHOW, GLFW_FALSE);
 }

@@ -58,14 +58,14 @@ class Window {
   void set_title(const std::string& title);
 
  private:
-  struct Library {
-    Library();
-    ~Library();
+  struct Glfw {
+    Glfw();
+    ~Glfw();
   };
 
   void create(Point least_size);
 
-  std::shared_ptr<Library> library_;
+  std::shared_ptr<Glfw> glfw_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   WindowOptions options_;
   std::array<int, 4> windowed_{};  ///< While it fills a screen: its place and size before.
