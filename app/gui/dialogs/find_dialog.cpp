@@ -87,7 +87,7 @@ void draw_dialog(Ui& ui, FindDialog& dialog) {
   if (!has_cover) toggle(modal.buttons.cut_left(160), "Blur what is found", dialog.blurs);
   if (!has_cover) modal.buttons.cut_left(2 * gap);
   if (ui.now.document.watch != project::Watch::none &&
-      button_left(modal.buttons, {.label = "Stop finding", .tip = "What was found ends here, and so do its covers"})) {
+      button_left(modal.buttons, {.label = "Stop finding", .tip = "What was found ends here. Not under a cover"})) {
     ui.edit(project::Find{});
     modal.close();
   }
