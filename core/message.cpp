@@ -1,6 +1,10 @@
 #include "core/message.hpp"
 
+#include <utility>
+
 namespace saccade {
+
+void Message::add_part(Part part) { parts_.push_back(std::move(part)); }
 
 std::string Message::text() const {
   std::string line;

@@ -49,9 +49,11 @@ class Message {
     if constexpr (std::is_same_v<Piece, Message>) {
       parts_.insert(parts_.end(), piece.parts_.begin(), piece.parts_.end());
     } else {
-      parts_.emplace_back(piece);
+      add_part(piece);
     }
   }
+  /// Not inline, where GCC 14 warns of an overflow that cannot happen.
+  void add_part(Part part);
 
   std::vector<Part> parts_;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 
 #include "fixture.hpp"
