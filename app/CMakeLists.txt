@@ -3,8 +3,8 @@ find_package(fmt REQUIRED GLOBAL)
 find_package(OpenCV 4 REQUIRED GLOBAL)
 
 # saccade_plugin(NAME SOURCE...) makes saccade-NAME.so, which the program loads when it first needs it (see
-# io/plugin.hpp). Qt, libcurl and OpenCV's larger modules bring in dozens of libraries, which would slow every start if
-# the program linked them.
+# io/plugin.hpp). libcurl and OpenCV's larger modules bring in a dozen libraries, which would slow every start if the
+# program linked them.
 function(saccade_plugin name)
   add_library(saccade_${name}_plugin MODULE ${ARGN})
   set_target_properties(saccade_${name}_plugin PROPERTIES

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <vector>
 
+#include "cli/plain_window.hpp"
 #include "media/annotator.hpp"
 #include "media/converter.hpp"
-#include "media/plain_window.hpp"
 #include "run/clip.hpp"
 #include "run/plan.hpp"
 #include "run/sinks/sink.hpp"

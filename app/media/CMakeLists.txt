@@ -5,18 +5,13 @@ pkg_check_modules(LIBTIFF REQUIRED IMPORTED_TARGET GLOBAL libtiff-4)
 find_package(PNG REQUIRED GLOBAL)
 find_path(SACCADE_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
-saccade_module(media EXCLUDE "^opencv/")
+saccade_module(media)
 target_link_libraries(saccade_media
   PUBLIC saccade_document saccade_library
   PRIVATE PkgConfig::LIBAV PkgConfig::CAIRO PkgConfig::LIBTIFF PNG::PNG opencv_core opencv_imgproc)
 target_include_directories(saccade_media SYSTEM PRIVATE ${SACCADE_STB_INCLUDE_DIR})
 
 target_compile_options(saccade_media PRIVATE -fno-math-errno -fno-trapping-math)  # so that mattes vectorise
-
-saccade_plugin(highgui opencv/highgui.cpp)
-target_link_libraries(saccade_highgui_plugin PRIVATE opencv_highgui opencv_imgproc ${CMAKE_DL_LIBS})
-target_include_directories(saccade_highgui_plugin PRIVATE $<TARGET_PROPERTY:saccade_media,INCLUDE_DIRECTORIES>)
-add_dependencies(saccade_media saccade_highgui_plugin)
 
 if(SACCADE_SANITIZE)
   # Unoptimised, painting the demo's landscape takes seconds at every start, and so does the tone map's table.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <saccade/image.hpp>
 #include <saccade/track.hpp>
@@ -8,7 +9,7 @@
 
 namespace saccade {
 
-/// A window of OpenCV's highgui, which needs no OpenGL. Use it from the main thread only.
+/// A window of X11, which needs no OpenGL. Use it from the main thread only.
 class PlainWindow {
  public:
   enum class Key : std::uint8_t { none, accept, cancel };
@@ -32,8 +33,5 @@ class PlainWindow {
 
 /// Throws InputError if there is no display.
 [[nodiscard]] std::unique_ptr<PlainWindow> open_plain_window();
-
-/// In the plugin "highgui". The caller owns the result, which is null if there is no display.
-extern "C" PlainWindow* saccade_open_plain_window();
 
 }  // namespace saccade
