@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
-#include <filesystem>
 #include <saccade/errors.hpp>
 
 #include "cli/commands.hpp"
@@ -17,24 +15,11 @@ void stop_idle_blas_threads() {
   if (void* stop = dlsym(RTLD_DEFAULT, "blas_thread_shutdown_")) reinterpret_cast<int (*)()>(stop)();
 }
 
-/// The bundle has its own Fontconfig and Qt, which the system's settings and plugins may not fit.
-void use_bundled_settings() {
-  namespace fs = std::filesystem;
-  std::error_code unknown;
-  const fs::path top = fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
-  const fs::path fonts = top / "share/saccade/fonts.conf";
-  if (unknown || !fs::exists(fonts, unknown)) return;
-  setenv("FONTCONFIG_FILE", fonts.c_str(), 0);
-  setenv("QT_QPA_PLATFORM", "xcb", 1);
-  unsetenv("QT_PLUGIN_PATH");
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
   using namespace saccade::cli;
   stop_idle_blas_threads();
-  use_bundled_settings();
   // A closed pipe and a limit on file size become failed writes, so that the other outputs are still completed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

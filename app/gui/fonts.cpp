@@ -12,6 +12,8 @@
 #include <limits>
 #include <memory>
 
+#include "media/fontconfig.hpp"
+
 namespace saccade::gui {
 namespace {
 
@@ -119,7 +121,8 @@ void Fonts::load(float pixels_per_point) {
 #else
   ImGui::GetIO().FontGlobalScale = 1 / pixels_per_point;
 #endif
-  const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> system(FcInitLoadConfigAndFonts(), FcConfigDestroy);
+  start_fontconfig();
+  const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> system(FcConfigReference(nullptr), FcConfigDestroy);
   ranges_by_file_.clear();
   for (const ImWchar character : met_) {
     std::vector<ImWchar>& ranges = ranges_by_file_[font_file(system.get(), faces.front().pattern, character)];

@@ -21,12 +21,14 @@ std::filesystem::path own_file() {
 
 }  // namespace
 
-void* plugin_symbol(const std::string& name, const char* symbol) {
+std::filesystem::path own_part(const std::string& file) {
   const std::filesystem::path folder = own_file().parent_path();
+  return std::filesystem::exists(folder / file) ? folder / file : folder.parent_path() / "lib/saccade" / file;
+}
+
+void* plugin_symbol(const std::string& name, const char* symbol) {
   const std::string file = "saccade-" + name + ".so";
-  const auto path =
-      std::filesystem::exists(folder / file) ? folder / file : folder.parent_path() / "lib/saccade" / file;
-  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* library = dlopen(own_part(file).c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* address = library != nullptr ? dlsym(library, symbol) : nullptr;
   if (address == nullptr) throw Error(fmt::format("cannot load {}, a part of Saccade: {}", file, dlerror()));
   return address;

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace saccade {
 
-/// The address of `symbol` in saccade-NAME.so, which lies beside the program or Python's module, or in
-/// ../lib/saccade, and stays loaded. Throws Error if either is missing.
+/// Where a file that is installed with Saccade lies: beside the program or Python's module, or else in ../lib/saccade.
+[[nodiscard]] std::filesystem::path own_part(const std::string& file);
+
+/// The address of `symbol` in the part saccade-NAME.so, which stays loaded. Throws Error if either is missing.
 [[nodiscard]] void* plugin_symbol(const std::string& name, const char* symbol);
 
 }  // namespace saccade

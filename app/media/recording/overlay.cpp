@@ -10,6 +10,7 @@
 
 #include "core/colour.hpp"
 #include "media/depth/tone_map.hpp"
+#include "media/fontconfig.hpp"
 #include "media/recording/ink.hpp"
 
 namespace saccade {
@@ -31,7 +32,7 @@ double usual_line(const YuvPicture& picture, double pixel_aspect) {
 }
 
 Font font_for(const std::string& text) {
-  FcInit();  // newer versions print a warning if they have to start by themselves
+  start_fontconfig();
   const std::unique_ptr<FcCharSet, void (*)(FcCharSet*)> letters(FcCharSetCreate(), FcCharSetDestroy);
   for (std::size_t at = 0; at < text.size();) {
     FcChar32 letter = 0;
