@@ -6,11 +6,12 @@ build=$root/build
 
 build_packages=(g++ cmake ninja-build pkgconf libfmt-dev libcli11-dev nlohmann-json3-dev libstb-dev libopencv-dev
   libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev libimgui-dev libglfw3-dev libepoxy-dev
-  libcairo2-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev
+  libcairo2-dev libx11-dev libfontconfig-dev libgl1 libgl1-mesa-dri fonts-inter libgtest-dev libgmock-dev
   libicu-dev libxml2-dev libdnnl-dev libcurl4-openssl-dev libpng-dev libtiff-dev liblo-dev python3-pip)
-test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils python3-dev python3-venv)
+python_packages=(python3-dev python3-venv)
+test_packages=(ffmpeg xvfb xauth xdotool locales bsdutils "${python_packages[@]}")
 # clang-tidy 22 passes over system headers, and so takes under half the time of earlier ones.
-lint_packages=(clang-format-19 clang-tidy-22 shellcheck git python3-dev python3-venv)
+lint_packages=(clang-format-19 clang-tidy-22 shellcheck git "${python_packages[@]}")
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 bundle_packages=(patchelf zstd ca-certificates git)
 packaging_packages=(dpkg-dev file desktop-file-utils man-db "${bundle_packages[@]}")

@@ -7,7 +7,9 @@ find_package(nanobind 3 CONFIG REQUIRED)
 # saccade_extension(NAME LIBRARY...) makes the module saccade._NAME of the sources in the folder NAME.
 function(saccade_extension name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  nanobind_add_module(saccade_python_${name} NB_DOMAIN saccade NB_SUPPRESS_WARNINGS PROTECT_STACK ${sources})
+  # With its backend in a package of its own, nanobind needs only the stable ABI of Python 3.10.
+  nanobind_add_module(saccade_python_${name} BACKEND_MODULE nanobind_backend NB_DOMAIN saccade NB_SUPPRESS_WARNINGS
+    PROTECT_STACK ${sources})
   set_target_properties(saccade_python_${name} PROPERTIES OUTPUT_NAME _${name})
   target_link_libraries(saccade_python_${name} PRIVATE ${ARGN})
   # Nothing is exported, so that neither Saccade nor its CUDA runtime meets another copy, such as PyTorch's.

@@ -15,7 +15,7 @@ saccade_python_test(Types mypy)
 # The tests import only what a wheel has installed.
 set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
 saccade_python_test(Wheel pip install --quiet --no-index --no-deps --no-build-isolation --upgrade --target ${site} .
-  --config-settings cmake.source-dir=tests/python/prebuilt
+  --config-settings cmake.source-dir=cmake/prebuilt
   --config-settings cmake.define.SACCADE_BUILD=${PROJECT_BINARY_DIR})
 set_tests_properties(Python.Wheel PROPERTIES FIXTURES_SETUP wheel)
 
