@@ -46,7 +46,7 @@ Benchmarks all_benchmarks(const std::optional<Footage>& footage, const ModelLoca
     };
   }
   return joined({on_gpu, cpu_benchmarks(), cpu_surface_benchmarks(), cpu_fovea_benchmarks(model),
-                 detection_benchmarks(Backend::cpu, footage, model), measure_benchmarks(),
+                 detection_benchmarks(Backend::cpu, footage, model), measure_benchmarks(), project_benchmarks(),
                  live_benchmarks(Backend::cpu, live_seconds), cpu_file_benchmarks(footage),
                  job_benchmarks(footage, model)});
 }

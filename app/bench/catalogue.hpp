@@ -36,6 +36,7 @@ inline constexpr int usual_live_seconds = 20;
 [[nodiscard]] Benchmarks detection_benchmarks(Backend backend, const std::optional<Footage>& footage,
                                               const ModelLocation& model);
 [[nodiscard]] Benchmarks measure_benchmarks();
+[[nodiscard]] Benchmarks project_benchmarks();
 [[nodiscard]] Benchmarks cuda_fovea_benchmarks(const ModelLocation& model);
 [[nodiscard]] Benchmarks cpu_fovea_benchmarks(const ModelLocation& model);
 [[nodiscard]] Benchmarks cuda_file_benchmarks();
