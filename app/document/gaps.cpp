@@ -11,12 +11,11 @@ namespace {
 std::vector<Range> gaps_of(const Target& target, Range range) {
   std::vector<Range> gaps;
   int next = range.first;
-  const auto reach = [&](int frame) {
-    if (next < frame && !target.absent_at(next)) gaps.push_back({next, std::min(frame - 1, target.stretch_end(next))});
-    next = frame + 1;
-  };
-  target.rows.for_each(range.first, range.last, [&](int frame, const Observation&) { reach(frame); });
-  reach(range.last + 1);
+  while (next <= range.last) {
+    const int row = std::min(target.rows.first_from(next).value_or(last_frame), range.last + 1);
+    if (next < row && !target.absent_at(next)) gaps.push_back({next, std::min(row - 1, target.stretch_end(next))});
+    next = (target.rows.find(row) ? target.rows.run_end(row, 1) : row) + 1;
+  }
   return gaps;
 }
 
