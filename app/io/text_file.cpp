@@ -43,11 +43,11 @@ std::string normalised_text(std::string_view bytes) {
   if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
   std::string text;
   text.reserve(bytes.size());
-  char previous = 0;
-  for (const char letter : bytes) {
-    if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
-    previous = letter;
+  for (std::size_t end = bytes.find('\r'); end != std::string_view::npos; end = bytes.find('\r')) {
+    text.append(bytes.substr(0, end)) += '\n';
+    bytes.remove_prefix(end + (bytes.substr(end).starts_with("\r\n") ? 2 : 1));
   }
+  text += bytes;
   return text;
 }
 

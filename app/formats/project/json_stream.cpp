@@ -11,7 +11,8 @@ constexpr int max_values_held = 10'000;
 
 class PlanReader final : public Json::json_sax_t {
  public:
-  PlanReader(std::string_view text, const JsonPlan& plan, Json& top) : text_(text), plan_(plan), top_(top) {}
+  PlanReader(std::string_view text, const JsonPlan& plan, std::span<const char* const> until, Json& top)
+      : text_(text), plan_(plan), until_(until), top_(top) {}
 
   bool null() override { return add_plain(nullptr); }
   bool boolean(bool value) override { return add_plain(value); }
@@ -27,7 +28,8 @@ class PlanReader final : public Json::json_sax_t {
 
   bool key(string_t& name) override {
     key_ = name;
-    return true;
+    const auto is_read = [this](const char* wanted) { return top_.contains(wanted); };
+    return until_.empty() || levels_.size() > 1 || !std::ranges::all_of(until_, is_read);
   }
 
   bool parse_error(std::size_t byte, const std::string& /*token*/, const Json::exception& error) override {
@@ -99,6 +101,7 @@ class PlanReader final : public Json::json_sax_t {
 
   std::string_view text_;
   const JsonPlan& plan_;
+  std::span<const char* const> until_;
   Json& top_;
   std::vector<Level> levels_;
   std::size_t skipped_levels_ = 0;
@@ -108,9 +111,9 @@ class PlanReader final : public Json::json_sax_t {
 
 }  // namespace
 
-Json read_json(std::string_view text, const JsonPlan& plan) {
+Json read_json(std::string_view text, const JsonPlan& plan, std::span<const char* const> until) {
   Json top;
-  PlanReader reader(text, plan, top);
+  PlanReader reader(text, plan, until, top);
   Json::sax_parse(text, &reader);
   return top;
 }

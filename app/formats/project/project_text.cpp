@@ -4,29 +4,21 @@
 #include <saccade/errors.hpp>
 #include <saccade/image.hpp>
 
-#include "core/checks.hpp"
-#include "formats/project/detection_fields.hpp"
+#include "formats/project/command_fields.hpp"
 #include "formats/project/json_fields.hpp"
 #include "formats/project/json_stream.hpp"
 #include "formats/project/measuring_fields.hpp"
 #include "formats/project/project.hpp"
 #include "formats/project/row_text.hpp"
-#include "formats/project/styling_fields.hpp"
 
 namespace saccade::project {
 namespace {
 
+using project::fields;
+
 constexpr std::string_view format_name = "saccade project";
-constexpr std::array<std::string_view, std::variant_size_v<Command>> command_names{
-    "place",  "absent",  "end",        "remove_keyframe",
-    "rename", "delete",  "start",      "merge",
-    "split",  "swap",    "undo",       "redo",
-    "tune",   "range",   "track",      "restart",
-    "select", "fovea",   "import",     "look",
-    "tick",   "measure", "detections", "find"};
 constexpr std::array<std::string_view, 3> source_kinds{"file", "demo", "live"};
 constexpr std::array<std::string_view, 3> backend_names{"auto", "cuda", "cpu"};
-constexpr std::array<std::string_view, 3> extent_names{"detail", "part", "whole"};
 
 void fields(auto& io, SourceLink& source) {
   io.word("kind", source.kind, source_kinds);
@@ -41,110 +33,10 @@ void fields(auto& io, SourceLink& source) {
   if (io.present("capture_fps", stated)) io.number("capture_fps", source.capture_fps, 1e-6, 1e9);
 }
 
-void fields(auto& io, Tuning& tuning) {
-  io.number("particles", tuning.particles, min_particles, max_particles);
-  io.number("motion", tuning.motion, 0.0F, far_away);
-  io.number("learning_rate", tuning.learning_rate, 0.0F, far_away);
-  io.number("prefilter", tuning.prefilter, 0.0F, far_away);
-  check_tuning(tuning);
-}
-
 void fields(auto& io, Settings& settings) {
   io.word("backend", settings.backend, backend_names);
   io.number("seed", settings.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max());
   fields(io, settings.tuning);
-}
-
-void fields(auto& io, Tune& tune) { fields(io, tune.tuning); }
-
-void fields(auto& io, SetRange& command) {
-  io.number("in", command.range.first, 0, last_frame);
-  io.number("out", command.range.last, command.range.first, last_frame);
-}
-
-void fields(FieldWriter& writer, SetMeasuring& command) { measuring_fields(writer, command.measuring); }
-void fields(const FieldReader& reader, SetMeasuring& command) { command.measuring = read_measuring(reader); }
-
-void fields(auto& io, Follow& follow) {
-  io.number("from", follow.from, 0, last_frame);
-  io.number("to", follow.to, 0, last_frame);
-  if (io.present("target", follow.target)) io.number("target", *follow.target, 0, max_target_id);
-  bool mends = follow.mode == Follow::Mode::mend;
-  std::optional<bool> checks = follow.mode == Follow::Mode::check ? std::optional(true) : std::nullopt;
-  io.flag("mend", mends);
-  if (io.present("check", checks)) io.flag("check", *checks);
-  if (mends && checks == true) throw InputError("it cannot both mend and check");
-  if (mends || checks == true) follow.mode = mends ? Follow::Mode::mend : Follow::Mode::check;
-  bool finds = follow.mode == Follow::Mode::find;
-  if (is_stated(io, "find", finds)) io.flag("find", finds);
-  if (!finds) return;
-  if (mends || checks == true || follow.target || follow.to < follow.from)
-    throw InputError("it can find only while it fills forwards for all targets");
-  follow.mode = Follow::Mode::find;
-}
-
-void fields(auto& io, Tick& tick) {
-  io.number("target", tick.target, no_target, max_target_id);
-  io.number("first", tick.frames.first, 0, last_frame);
-  io.number("last", tick.frames.last, tick.frames.first, last_frame);
-  io.flag("on", tick.on);
-}
-
-void fields(auto& io, UseFovea& command) {
-  io.flag("on", command.on);
-  constexpr std::array<std::string_view, 3> schedule_names{"every frame", "sparse", "adaptive"};
-  std::optional<Schedule> stated =
-      command.schedule != Schedule::every_frame ? std::optional(command.schedule) : std::nullopt;
-  if (io.present("schedule", stated)) io.word("schedule", command.schedule, schedule_names);
-  if (!io.present("model", command.model)) return;
-  io.text("model", command.model->name, max_name_bytes);
-  io.text("weights", command.model->weights, max_name_bytes);
-}
-
-void fields(auto& io, Prompt& prompt) {
-  io.clicks("points", prompt.clicks);
-  io.word("extent", prompt.extent, extent_names);
-}
-
-std::string keyframes_text(const std::map<int, Keyframe>& keyframes, Keyframe kind) {
-  std::vector<int> frames;
-  for (const auto& [frame, keyframe] : keyframes) {
-    if (keyframe == kind) frames.push_back(frame);
-  }
-  return fmt::format("[{}]", fmt::join(frames, ", "));
-}
-
-void fields(FieldWriter& writer, Import& command) {
-  writer.number("target", command.target, 0, max_target_id);
-  writer.text("name", command.name);
-  writer.add("keyframes", keyframes_text(command.keyframes, Keyframe::box));
-  writer.add("absent", keyframes_text(command.keyframes, Keyframe::absent));
-  std::string rows;
-  for (const auto& [frame, row] : command.rows)
-    rows += (rows.empty() ? "\n      " : ",\n      ") + row_text(frame, row);
-  writer.add("rows", "[" + rows + "\n    ]");
-}
-
-void fields(const FieldReader& reader, Import& command) {
-  reader.number("target", command.target, 0, max_target_id);
-  reader.text("name", command.name, max_name_bytes);
-  for (const Json& row : reader.list("rows")) {
-    command.rows.push_back(read_row(row, command.rows.empty() ? 0 : command.rows.back().first + 1, 0, 0));
-  }
-  for (const auto& [key, kind] : {std::pair("keyframes", Keyframe::box), {"absent", Keyframe::absent}}) {
-    for (const Json& frame : reader.list(key)) command.keyframes[to_number(frame, key, 0, last_frame)] = kind;
-  }
-}
-
-/// The other commands have some of the same six fields.
-template <class Edit>
-void fields([[maybe_unused]] auto& io, [[maybe_unused]] Edit& edit) {
-  if constexpr (requires { edit.target; }) io.number("target", edit.target, 0, max_target_id);
-  if constexpr (requires { edit.frame; }) io.number("frame", edit.frame, 0, last_frame);
-  if constexpr (requires { edit.other; }) io.number("other", edit.other, 0, max_target_id);
-  if constexpr (requires { edit.geometry; }) io.geometry(edit.geometry);
-  if constexpr (requires { edit.prompt; }) fields(io, edit.prompt);
-  if constexpr (requires { edit.name; }) io.text("name", edit.name, max_name_bytes);
 }
 
 template <class T>
@@ -176,7 +68,7 @@ void append_target(std::string& text, TargetId id, const Target& target) {
   text += "\n    {" + writer.joined() + ", \"rows\": [";
   const char* separator = "";
   target.rows.for_each(0, last_frame, [&](int frame, const Observation& row) {
-    text += fmt::format("{}\n      {}", std::exchange(separator, ","), row_text(frame, row));
+    append_row(text.append(std::exchange(separator, ",")).append("\n      "), frame, row);
   });
   text += "\n    ]}";
 }
@@ -325,7 +217,7 @@ void restore_origins(Project& project) {
   }
 }
 
-/// The second pass over the text. The first has given `head`, without which rows cannot be checked.
+/// `head` has been read beforehand, since rows cannot be checked without it.
 Project read_project(const FieldReader& head, std::string_view text) {
   Project project;
   const FieldReader source(head.at("source"));
@@ -333,7 +225,6 @@ Project read_project(const FieldReader& head, std::string_view text) {
   const FieldReader settings(head.at("settings"));
   fields(settings, project.settings);
   project.document.tuning = project.settings.tuning;
-  for (const char* key : {"commands", "results"}) std::ignore = head.list(key);
 
   TargetReader targets(project);
   const auto of_target = [&](void (TargetReader::*read)(const Json&)) {
@@ -381,6 +272,7 @@ Project read_project(const FieldReader& head, std::string_view text) {
     for (const char* key : measuring_containers) plan[fmt::format("/{}/{}", parent, key)] = {};
   }
   const Json top = read_json(text, plan);
+  for (const char* key : {"commands", "results"}) std::ignore = FieldReader(top).list(key);
   if (top.contains("measuring")) project.document.measuring = read_measuring(FieldReader(top["measuring"]));
   if (top.contains("look")) {
     SetStyling in_force;
@@ -409,7 +301,7 @@ std::string to_text(const Project& project) {
   text += "  \"commands\": [";
   const char* separator = "";
   for (const Command& command : project.commands) {
-    text += fmt::format("{}\n    {}", std::exchange(separator, ","), command_text(command));
+    text.append(std::exchange(separator, ",")).append("\n    ").append(command_text(command));
   }
   text += "\n  ],\n";
   // Undo leaves no trace in the commands of what it brought back.
@@ -433,11 +325,13 @@ std::string to_text(const Project& project) {
     text += std::exchange(separator, ",");
     append_target(text, id, target);
   }
-  return text + "\n  ]\n}\n";
+  text += "\n  ]\n}\n";
+  return text;
 }
 
 Project parse(std::string_view text) {
-  const Json json = read_or_damaged([&] { return read_json(text, {{"/source", {}}, {"/settings", {}}}); });
+  static constexpr std::array head_keys{"format", "version", "source", "settings"};
+  const Json json = read_or_damaged([&] { return read_json(text, {{"/source", {}}, {"/settings", {}}}, head_keys); });
   if (!json.contains("format") || json["format"] != format_name) throw InputError("not a Saccade project");
   const FieldReader root(json);
   const int version = to_number(root.at("version"), "version", 1, last_frame);

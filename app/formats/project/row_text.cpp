@@ -1,19 +1,24 @@
 #include "formats/project/row_text.hpp"
 
+#include <fmt/compile.h>
+
 namespace saccade::project {
 
-std::string row_text(int frame, const Observation& row) {
-  std::string text = fmt::format("[{}, {}, {}, {}, {}, {}, {}, \"{}\"", frame, row.time_s, row.box().x, row.box().y,
-                                 row.box().width, row.box().height, row.confidence, state_name(row.state));
-  if (row.geometry.kind() != TargetKind::box) text += fmt::format(", [{}]", fmt::join(row.geometry.numbers(), ", "));
-  if (!row.mask.empty()) text += fmt::format(", \"{}\"", row.mask.text());
-  if (row.angle() != 0) text += fmt::format(", {}", row.angle());
-  if (!row.turn().is_seen) text += ", false";
+void append_row(std::string& text, int frame, const Observation& row) {
+  fmt::memory_buffer line;
+  const fmt::appender out(line);
+  const Box own = row.box();
+  fmt::format_to(out, FMT_COMPILE("[{}, {}, {}, {}, {}, {}, {}, \"{}\""), frame, row.time_s, own.x, own.y, own.width,
+                 own.height, row.confidence, state_name(row.state));
+  if (row.geometry.kind() != TargetKind::box) fmt::format_to(out, ", [{}]", fmt::join(row.geometry.numbers(), ", "));
+  if (!row.mask.empty()) fmt::format_to(out, ", \"{}\"", row.mask.text());
+  if (row.angle() != 0) fmt::format_to(out, ", {}", row.angle());
+  if (!row.turn().is_seen) fmt::format_to(out, ", false");
   if (row.second) {
     const auto& [box, state] = *row.second;
-    text += fmt::format(", [{}, {}, {}, {}, \"{}\"]", box.x, box.y, box.width, box.height, state_name(state));
+    fmt::format_to(out, ", [{}, {}, {}, {}, \"{}\"]", box.x, box.y, box.width, box.height, state_name(state));
   }
-  return text + "]";
+  text.append(line.data(), line.size()) += ']';
 }
 
 std::pair<int, Observation> read_row(const Json& list, int first_frame, int width, int height) {

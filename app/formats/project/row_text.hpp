@@ -6,7 +6,7 @@
 // A row as the JSON list of docs/projects.md.
 namespace saccade::project {
 
-[[nodiscard]] std::string row_text(int frame, const Observation& row);
+void append_row(std::string& text, int frame, const Observation& row);
 
 /// Throws InputError if it is damaged, comes before `first_frame`, or has a mask beyond a picture of this size.
 [[nodiscard]] std::pair<int, Observation> read_row(const Json& list, int first_frame, int width, int height);
