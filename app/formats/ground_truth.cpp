@@ -293,12 +293,18 @@ std::vector<MotRow> parse_mot_rows(std::string_view text, MotFile file) {
   std::set<std::pair<int, int>> seen;
   for_each_line(text, [&](std::string_view line) {
     const Record cells = cells_of(line, max_line_bytes);
-    if (cells.empty() || cells[0].starts_with('#') || (rows.empty() && is_heading(cells))) return;
-    if (cells.size() < columns) throw InputError(fmt::format("it has {} columns, but MOT has 6 or more", cells.size()));
+    if (cells.empty() || cells[0].starts_with('#')) return;
+    if (rows.empty() && is_heading(cells)) return check_mot_header(cells, separator_of(line));
+    if (cells.size() < columns)
+      throw InputError(fmt::format("it has {}, but MOT has 6 or more", counted(std::ssize(cells), "column")));
+    const std::span box_cells = std::span(cells).subspan(2, 4);
+    // A tracker that writes NaN claims no box, which must not count as a false one.
+    const auto is_nan = [](const std::string& cell) { return std::isnan(cell_value(cell).value_or(0)); };
+    if (file == MotFile::results && std::ranges::any_of(box_cells, is_nan)) return;
     MotRow& row = rows.emplace_back();
     row.frame = whole_cell(cells[0], "the frame", 1, max_truth_frames) - 1;
     row.id = whole_cell(cells[1], "the id", 0, max_truth_frames);
-    const std::optional<Region> box = region_of(std::span(cells).subspan(2, 4), TruthConvention::one_based);
+    const std::optional<Region> box = region_of(box_cells, TruthConvention::one_based);
     row.box = box.value_or(Region{});
     if (file == MotFile::truth) {
       row.is_ignored = !box || (cells.size() > columns && cell_value(cells[columns]) == 0);

@@ -99,6 +99,21 @@ void refuse_contrary_header(const Record& names, bool corners, std::size_t colum
   }
 }
 
+void check_mot_header(const Record& cells, char separator) {
+  const auto column_of = [&](std::initializer_list<std::string_view> names) {
+    const auto is_named = [&](const std::string& cell) { return std::ranges::count(names, in_lower_case(cell)) > 0; };
+    const auto found = std::ranges::find_if(cells, is_named);
+    return found == cells.end() ? std::nullopt : std::optional(found - cells.begin());
+  };
+  if (cells.size() < 6 || (separator == ' ' && in_lower_case(cells[0]) != "frame")) return;
+  if (column_of({"frame"}).value_or(0) != 0 || column_of({"x", "left", "bb_left", "x1", "xmin"}).value_or(2) != 2 ||
+      column_of({"w", "width", "bb_width"}).value_or(4) != 4 ||
+      column_of({"score", "conf", "confidence"}).value_or(6) != 6) {
+    throw InputError("the columns must be frame, id, left, top, width, height, score and class, in this order");
+  }
+  refuse_contrary_header({cells.begin() + 2, cells.begin() + 6}, false, 2);
+}
+
 void refuse_unknown_header(const Record& names, std::size_t columns) {
   constexpr std::size_t corners_of_polygon = 8;
   const std::vector<Column> meanings = meanings_of(names);

@@ -30,6 +30,9 @@ class TruthHeader {
 /// Throws if four names, in which TruthHeader knows no box, have a column where the layout has another.
 void refuse_contrary_header(const Record& names, bool corners, std::size_t columns_before = 0);
 
+/// Throws if a line above MOT's rows says that the columns are not MOT's. A title passes.
+void check_mot_header(const Record& cells, char separator);
+
 /// Throws if `names`, above rows of so many columns, must be their header, although TruthHeader knows none in them.
 void refuse_unknown_header(const Record& names, std::size_t columns);
 

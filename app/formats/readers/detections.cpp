@@ -39,22 +39,6 @@ Detection detection_in(const Record& cells) {
   return {box, cells.size() > 6 && !cells[6].empty() ? real(6, "the score") : no_score, class_in(cells)};
 }
 
-/// What stands above the rows is passed over, unless it says that the columns are not MOT's.
-void check_detections_header(const Record& cells) {
-  const auto column_of = [&](std::initializer_list<std::string_view> names) {
-    const auto is_named = [&](const std::string& cell) { return std::ranges::count(names, in_lower_case(cell)) > 0; };
-    const auto found = std::ranges::find_if(cells, is_named);
-    return found == cells.end() ? std::nullopt : std::optional(found - cells.begin());
-  };
-  if (cells.size() < 6) return;
-  if (column_of({"frame"}).value_or(0) != 0 || column_of({"x", "left", "bb_left", "x1", "xmin"}).value_or(2) != 2 ||
-      column_of({"w", "width", "bb_width"}).value_or(4) != 4 ||
-      column_of({"score", "conf", "confidence"}).value_or(6) != 6) {
-    throw InputError("the columns must be frame, id, left, top, width, height, score and class, in this order");
-  }
-  refuse_contrary_header({cells.begin() + 2, cells.begin() + 6}, false, 2);
-}
-
 }  // namespace
 
 DetectionTable parse_detections(std::string_view text) {
@@ -66,7 +50,7 @@ DetectionTable parse_detections(std::string_view text) {
       const Record cells = records.next();
       if (cells.empty() || cells[0].starts_with('#')) continue;
       if (!records.keeps_separator() && count_numbers(cells) < 4) {
-        if (records.separator() != ' ' || in_lower_case(cells[0]) == "frame") check_detections_header(cells);
+        check_mot_header(cells, records.separator());
         continue;
       }
       records.keep_separator();

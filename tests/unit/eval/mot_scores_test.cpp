@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <saccade/errors.hpp>
+
 #include <cmath>
 #include <saccade/errors.hpp>
 
@@ -21,6 +23,17 @@ TEST(MotScoring, ATrackThatChangesItsIdHalfWayLosesHalfItsAssociation) {
   EXPECT_NEAR(scores.hota(), std::sqrt(0.5), 1e-12);
   EXPECT_DOUBLE_EQ(scores.idf1(), 0.5);
   EXPECT_EQ(scores.tracks, 2);
+}
+
+TEST(MotScoring, AResultOfNaNIsNoBox) {
+  EXPECT_EQ(parse_mot_rows("1,1,1,1,9,9\n2,1,nan,nan,nan,nan\n", MotFile::results).size(), 1);
+}
+
+TEST(MotScoring, AHeaderWithOtherColumnsIsRefused) {
+  const std::string row = "\n1,1,11,11,19,19\n";
+  EXPECT_EQ(parse_mot_rows("frame,id,left,top,width,height" + row, MotFile::results).size(), 1);
+  EXPECT_THROW(std::ignore = parse_mot_rows("id,frame,x,y,w,h" + row, MotFile::results), InputError);
+  EXPECT_THROW(std::ignore = parse_mot_rows("frame,id,x1,y1,x2,y2" + row, MotFile::truth), InputError);
 }
 
 TEST(MotScoring, ABoxOnADistractorIsExcusedButNotOneOnAnyOtherIgnoredRow) {
