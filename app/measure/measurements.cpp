@@ -35,7 +35,7 @@ double longest_step_s(const Series& series) {
 }
 
 /// Returns the spans without rows that are too long to be measured across.
-FrameRanges join_samples(Series& series, const project::Document& document) {
+FrameRanges join_samples(Series& series, const project::Document& document, const std::set<int>& jumps) {
   const auto anchor_at = [&](int frame) {
     return document.measuring.moving_camera ? document.camera.find(frame)->anchor : 0;
   };
@@ -47,6 +47,7 @@ FrameRanges join_samples(Series& series, const project::Document& document) {
     Sample& sample = series.samples[i];
     if (!before.has(Quantity::x) || !sample.has(Quantity::x) || anchor_at(before.frame) != anchor_at(sample.frame))
       continue;
+    if (jumps.contains(sample.frame)) continue;
     const auto mark = target.keyframes.upper_bound(before.frame);
     if (mark != target.keyframes.end() && mark->first < sample.frame) continue;  // It was called absent.
     sample.joins = sample.frame == before.frame + 1 || sample[Quantity::time] - before[Quantity::time] <= longest_s;
@@ -60,6 +61,7 @@ Series raw_series(TargetId id, const project::Document& document, std::span<cons
                   std::vector<std::string>& warnings) {
   const project::Target& target = document.targets.at(id);
   Series series{id, target.name, project::label_of(id, target)};
+  series.samples.reserve(std::min<std::size_t>(target.rows.size(), ticks.size()));
   std::optional<Spot> pointer;
   double angle = 0, row_angle = 0;
   for (std::size_t i = 0; i < ticks.size(); ++i) {
@@ -82,7 +84,7 @@ Series raw_series(TargetId id, const project::Document& document, std::span<cons
     pointer = readings.pointers[i];
     sample[Quantity::angle] = angle;
   }
-  if (const FrameRanges gaps = join_samples(series, document); !gaps.empty()) {
+  if (const FrameRanges gaps = join_samples(series, document, readings.jumps); !gaps.empty()) {
     warnings.push_back(
         fmt::format("{} has no boxes on frames {}, so its distance leaves those gaps out", series.label, gaps.text()));
   }
@@ -150,6 +152,12 @@ void warn_of_depth(const Readings& readings, const std::string& label, std::vect
 void tell_doubts(const Readings& readings, const std::string& label, Measurements& result) {
   if (!readings.left_out.empty()) {
     result.notes.push_back(fmt::format("{}: uncertain frames are left out: {}", label, readings.left_out.text()));
+  }
+  if (!readings.jumps.empty()) {
+    FrameRanges frames;
+    for (const int frame : readings.jumps) frames.add(frame);
+    result.notes.push_back(
+        fmt::format("{}: jumps of a doubtful box are not taken as motion: {}", label, frames.text()));
   }
   if (!readings.uncertain.empty()) {
     result.warnings.push_back(

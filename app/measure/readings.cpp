@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "document/motion_marks.hpp"
+#include "measure/jumps.hpp"
 
 namespace saccade::measure {
 namespace {
@@ -134,8 +135,9 @@ double Readings::usual_pixel() const {
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (places[i]) sizes.push_back(length(pointers[i]));
   }
-  std::ranges::sort(sizes);
-  return sizes.empty() ? 1 : sizes[sizes.size() / 2];
+  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+  std::ranges::nth_element(sizes, middle);
+  return sizes.empty() ? 1 : *middle;
 }
 
 Readings readings_of(const project::Target& target, std::span<const Tick> ticks, const project::Document& document,
@@ -161,6 +163,7 @@ Readings readings_of(const project::Target& target, std::span<const Tick> ticks,
     carry_ruler(subject, *beside_ruler, readings);
   }
   settle_doubts(subject, readings);
+  cut_at_jumps(target, ticks, readings);
   return readings;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "io/frame_ranges.hpp"
 #include "measure/clock.hpp"
 #include "measure/coordinates.hpp"
@@ -13,6 +15,7 @@ struct Readings {
   std::vector<bool> bridged;   ///< Its place is not believed, and its neighbours' stand in.
   FrameRanges left_out{};      ///< Short uncertain spans, which are bridged, or have no places beside a gap.
   FrameRanges uncertain{};     ///< The other uncertain spans, which are measured for want of better.
+  std::set<int> jumps{};       ///< The frames that it did not reach by moving.
   bool beyond_horizon = false;
   FrameRanges off_ruler{};     ///< Where its size says that it is much nearer or further than the ruler was.
   bool carries_ruler = false;  ///< So its own size gave the scale, and its places are the sum of its steps.
