@@ -57,19 +57,10 @@ Executor::Executor(Project project, ExecutorOptions options)
                 static_cast<float>(project_.source.pixel_aspect)},
       next_id_(unused_id(project_)) {
   run(Restart{});
-  if (!project_.commands.empty()) project_.commands.emplace_back(Restart{});
+  if (!project_.commands.empty()) searched_.add(project_.commands.emplace_back(Restart{}));
 }
 
 void Executor::apply(const Command& command, FrameStore& frames) {
-  if (const auto* find = std::get_if<Find>(&command); find != nullptr && find->classes.empty() &&
-                                                      document().watch != Watch::none &&
-                                                      document().styling.hides_new_targets()) {
-    throw InputError("finding cannot stop under a cover, since everyone would show; choose another style first");
-  }
-  const bool spares_targets = is_command<Follow>(command) || is_command<SetStyling>(command) ||
-                              is_command<Tick>(command) || is_command<SetMeasuring>(command) ||
-                              is_command<Rename>(command);
-  if (!spares_targets) stop_finding();
   std::visit(
       [&](const auto& alternative) {
         if constexpr (requires { run(alternative, frames); }) {
@@ -79,6 +70,11 @@ void Executor::apply(const Command& command, FrameStore& frames) {
         }
       },
       command);
+  // Only now, since a command that is refused must leave the found targets going.
+  const bool spares_targets = is_command<Follow>(command) || is_command<SetStyling>(command) ||
+                              is_command<Tick>(command) || is_command<SetMeasuring>(command) ||
+                              is_command<Rename>(command);
+  if (!spares_targets) stop_finding();
   if (!is_command<Follow>(command) && !is_command<UseFovea>(command) && !is_command<Find>(command)) log(command);
 }
 
@@ -95,23 +91,6 @@ bool Executor::follow(Follow run, FrameStore& frames, const std::function<bool()
     step(*work, *next, frames);
   }
   return true;
-}
-
-std::optional<Follow> Executor::first_work(const Follow& run) const {
-  const int direction = run.direction();
-  for (int from = run.from; from != run.to; from += direction) {
-    const Follow step = run.step_from(from);
-    if (has_work(step)) return step;
-    // Only a row can be carried on, so frames without any are skipped at once.
-    std::optional<int> nearest;
-    for (const auto& [id, target] : document().targets) {
-      const auto row = direction > 0 ? target.rows.first_from(step.to) : target.rows.last_until(step.to);
-      if (row && (!nearest || (*row - *nearest) * direction < 0)) nearest = row;
-    }
-    if (!nearest || (*nearest - run.to) * direction >= 0) break;
-    from = *nearest - direction;
-  }
-  return std::nullopt;
 }
 
 bool Executor::step(const Follow& step, const Frame& next, FrameStore& frames, const std::optional<Frame>& upcoming) {
@@ -280,32 +259,6 @@ void Executor::replace_pipelines() {
   while (groups_.size() < group_count) groups_.emplace_back([this] { return make_pipeline(); });
 }
 
-bool Executor::carries(TargetId id, const Follow& step) const {
-  return std::ranges::any_of(groups_, [&](const TargetGroup& group) {
-    return group.stands_at(step.from, step.direction()) && group.holds(id);
-  });
-}
-
-bool Executor::takes(TargetId id, const Follow& step) const {
-  const Target& target = document().targets.at(id);
-  if (step.target.value_or(id) != id || target.is_found) return false;
-  if (step.mode == Follow::Mode::check) return awaits_check(target, step) && target.can_step(step.from, step.to);
-  const bool mends = step.mode == Follow::Mode::mend, has_row = target.rows.find(step.to) != nullptr;
-  if (!has_row || !target.is_surface()) return has_row == mends && target.can_step(step.from, step.to);
-  // A quad or a marker takes one step more than it needs, to see how far it ends from the row that it comes to.
-  const Observation* last = target.rows.find(step.from);
-  const bool is_under_way = last && last->origin == Origin::tracked && !last->second && carries(id, step);
-  return is_under_way || (mends && last && awaits_mend(target, step));
-}
-
-std::vector<TargetId> Executor::takers(const Follow& step) const {
-  std::vector<TargetId> ids;
-  for (const auto& [id, target] : document().targets) {
-    if (takes(id, step)) ids.push_back(id);
-  }
-  return ids;
-}
-
 /// The group that stands where the step starts, or else an idle one, or else the one that was used longest ago.
 std::vector<TargetGroup>::iterator Executor::group_for(const Follow& step) {
   const auto group =
@@ -426,11 +379,13 @@ bool Executor::meet(TargetId id, const Follow& step, const Observation& row) {
 }
 
 void Executor::release(TargetId id) {
+  stop_finding();
   for (TargetGroup& group : groups_) group.end_if([&](TargetId member) { return member == id; });
 }
 
 void Executor::log(const Command& command) {
   ++revision_;
+  searched_.add(command);
   if (project_.commands.empty() || !merge(project_.commands.back(), command)) project_.commands.push_back(command);
 }
 

@@ -7,6 +7,7 @@
 #include "run/finder.hpp"
 #include "run/frame_store.hpp"
 #include "run/reporter.hpp"
+#include "run/searched.hpp"
 #include "run/target_group.hpp"
 
 namespace saccade::project {
@@ -87,6 +88,7 @@ class Executor {
   [[nodiscard]] const Document& document() const { return project_.document; }
   [[nodiscard]] CameraLog& camera() { return project_.document.camera; }  ///< For a CameraScan.
   [[nodiscard]] const Editor& editor() const { return editor_; }
+  [[nodiscard]] const Searched& searched() const { return searched_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] TargetId next_id() const { return next_id_; }
 
@@ -133,6 +135,7 @@ class Executor {
   [[nodiscard]] bool carries(TargetId id, const Follow& step) const;
   [[nodiscard]] bool takes(TargetId id, const Follow& step) const;
   [[nodiscard]] std::vector<TargetId> takers(const Follow& step) const;
+  [[nodiscard]] std::optional<int> next_chance(const Follow& run, int frame) const;
   std::vector<TargetGroup>::iterator group_for(const Follow& step);
   void enlist(std::span<const TargetId> ids, const Follow& step, FrameStore& frames);
   void start(std::span<const TargetStart> targets, const Frame& frame, const Follow& step);
@@ -151,6 +154,7 @@ class Executor {
 
   Project project_;
   Editor editor_{project_.document};
+  Searched searched_{project_.commands};
   ExecutorOptions options_;
   Settings settings_;
   /// Several, so that re-tracking one stretch does not cost the other targets what they have learned. The one used

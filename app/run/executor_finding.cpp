@@ -22,6 +22,8 @@ int usual_interval(Backend backend, const SourceInfo& source, bool hides) {
 
 void Executor::run(Find command, FrameStore& frames) {
   if (command.classes.empty()) {
+    if (document().watch != Watch::none && document().styling.hides_new_targets())
+      throw InputError("finding cannot stop under a cover, since everyone would show; choose another style first");
     reporter_ = {};
     project_.document.watch = Watch::none;
     return log(command);

@@ -134,7 +134,7 @@ class Planner {
       if (!command.keyframes.empty()) first_keyframe_ = std::min(first_keyframe_, command.keyframes.begin()->first);
       next = command.target + 1;
     }
-    const std::vector<TargetId> all_ids = ids_of(spec_.targets, next);
+    const std::vector<TargetId> all_ids = ids_of(spec_, next);
     for (auto ids = all_ids.begin(); const TargetRequest& target : spec_.targets) {
       if (target.prompt) {
         check_clicks(target.prompt->clicks, source_.width, source_.height);
@@ -162,13 +162,15 @@ class Planner {
                                                          : styling_for(spec_, stored, plan_.targets);
     if (styling != stored) add(project::SetStyling{styling});
     if (!plan_.finds) check_styling(spec_, styling, plan_.targets);
+    if (styling.effect.pin.with_light && !stored.effect.pin.with_light && !plan_.has_quads() && !spec_.is_interactive)
+      spec_.warn({Option{"--with-light"}, " has no effect, since no target is a quad"});
     if (replays_ && !spec_.is_interactive && spec_.records() && styling.hides_new_targets()) check_search_is_whole();
   }
 
   void check_search_is_whole() const {
     if (!project::has_command<project::Find>(project_)) return;
     const project::Range frames{plan_.range.first, std::min(plan_.range.last, frames_.find_last())};
-    const std::vector<project::Range> left = project::searched_in(project_.commands, frames).left;
+    const std::vector<project::Range> left = project::Searched(project_.commands).left_of(frames);
     if (left.empty()) return;
     throw InputError(fmt::format(
         "{} has not been searched on frames {}-{}, so nobody would be covered there; open it in the window and press T",
@@ -260,19 +262,26 @@ Plan plan_run(const RunSpec& spec, const project::Project& project, Backend back
   return Planner(spec, project, frames).plan(backend);
 }
 
-std::vector<TargetId> ids_of(std::span<const TargetRequest> targets, TargetId first) {
-  const auto start = [](const TargetRequest& target) {
-    return std::tuple(target.start.is_time, target.start.frame, target.start.time_s, target.has_start);
+std::vector<TargetId> ids_of(const RunSpec& spec, TargetId first) {
+  const auto start = [&](const TargetRequest& target) {
+    const Position position = target.has_start ? target.start : spec.start.value_or(Position{});
+    return position.is_time && position.time_s != 0 ? std::pair(true, position.time_s)
+                                                    : std::pair(false, static_cast<double>(position.frame));
   };
   std::vector<TargetId> ids;
-  for (const TargetRequest& target : targets) {
-    const auto earlier = targets.first(ids.size());
-    const auto same = std::ranges::find_if(earlier, [&](const TargetRequest& other) {
-      return other.name == target.name && other.geometry.kind() == target.geometry.kind();
-    });
-    const bool corrects = same != earlier.end() && !target.name.empty() && target.geometry.kind() != TargetKind::box &&
-                          start(*same) != start(target);
-    ids.push_back(corrects ? ids[same - earlier.begin()] : first++);
+  std::set<std::pair<TargetId, std::pair<bool, double>>> keyframes;
+  for (const TargetRequest& target : spec.targets) {
+    const bool may_correct = !target.name.empty() && target.geometry.kind() != TargetKind::box;
+    TargetId id = first;
+    for (std::size_t i = 0; may_correct && i < ids.size(); ++i) {
+      const TargetRequest& other = spec.targets[i];
+      if (other.name == target.name && other.geometry.kind() == target.geometry.kind() &&
+          !keyframes.contains({ids[i], start(target)}))
+        id = std::min(id, ids[i]);
+    }
+    if (id == first) ++first;
+    ids.push_back(id);
+    keyframes.emplace(id, start(target));
   }
   return ids;
 }

@@ -48,9 +48,9 @@ struct Plan {
 [[nodiscard]] Plan plan_run(const RunSpec& spec, const project::Project& project, Backend backend,
                             project::FrameStore& frames);
 
-/// One for each request, counted from `first`. A quad or a marker that is named again with another start is a further
-/// keyframe of the same target, whereas boxes may share a name.
-[[nodiscard]] std::vector<TargetId> ids_of(std::span<const TargetRequest> targets, TargetId first = 0);
+/// One for each of the spec's targets, counted from `first`. A quad or a marker that is named again is a further
+/// keyframe of the first such target that has none there. Otherwise targets may share a name.
+[[nodiscard]] std::vector<TargetId> ids_of(const RunSpec& spec, TargetId first = 0);
 
 /// The stored styling as the spec changes it. Throws InputError if it does not suit the targets or the outputs.
 [[nodiscard]] Styling styling_for(const RunSpec& spec, const Styling& stored, const TargetNames& targets);

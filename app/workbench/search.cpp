@@ -30,17 +30,18 @@ void Search::start(const std::vector<std::string>& classes) {
 }
 
 bool Search::resume() {
-  if (!footage_.can_read_again() || jobs_.is_finding() || searched(whole_range()).left.empty()) return false;
+  if (jobs_.is_finding() || !status().is_unfinished) return false;
   const project::Range range{executor_.document().range.first,
                              std::min(executor_.document().range.last, footage_.job_frames().find_last())};
-  const project::Searched so_far = searched(range);
-  if (so_far.left.empty() || !footage_.job_frames().at(so_far.left.front().first)) return false;
-  if (so_far.is_forgotten) {
-    project::Find again = *so_far.find;
+  const project::Searched& so_far = executor_.searched();
+  const std::vector<project::Range> left = so_far.left_of(range);
+  if (left.empty() || !footage_.job_frames().at(left.front().first)) return false;
+  if (so_far.is_forgotten()) {
+    project::Find again = so_far.find();
     again.resumes = true;
     executor_.apply(again, footage_.frames());
   }
-  for (const auto& [first, last] : so_far.left) {
+  for (const auto& [first, last] : left) {
     // From the frame before, so that a search that has only been stopped goes on with the targets that it had.
     const project::Follow run{std::max(first - 1, range.first), last, {}, project::Follow::Mode::find};
     if (run.from > 0) jobs_.add({0, run.from});
@@ -55,17 +56,13 @@ bool Search::leaves_bare(int frame) const {
   if (!document.styling.hides_new_targets() || !footage_.can_read_again()) return false;
   // A target is tracked back from where it is first detected.
   const int settled = std::min(frame + project::Finder::reach_in(footage_.info()), whole_range().last);
-  return !searched({frame, std::max(settled, frame)}).left.empty();
+  return !executor_.searched().left_of({frame, std::max(settled, frame)}).empty();
 }
 
 SearchStatus Search::status() const {
-  const project::Searched so_far = searched(whole_range());
-  if (so_far.find == nullptr) return {};
-  return {so_far.find->classes, jobs_.is_finding(), footage_.can_read_again() && !so_far.left.empty()};
-}
-
-project::Searched Search::searched(project::Range frames) const {
-  return project::searched_in(executor_.project().commands, frames);
+  const project::Searched& so_far = executor_.searched();
+  return {so_far.find().classes, jobs_.is_finding(),
+          footage_.can_read_again() && !so_far.left_of(whole_range()).empty()};
 }
 
 project::Range Search::whole_range() const {

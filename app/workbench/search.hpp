@@ -1,6 +1,5 @@
 #pragma once
 
-#include "run/searched.hpp"
 #include "workbench/footage.hpp"
 #include "workbench/snapshot.hpp"
 #include "workbench/tracking_jobs.hpp"
@@ -26,7 +25,6 @@ class Search {
   [[nodiscard]] SearchStatus status() const;
 
  private:
-  [[nodiscard]] project::Searched searched(project::Range frames) const;
   [[nodiscard]] project::Range whole_range() const;
 
   project::Executor& executor_;

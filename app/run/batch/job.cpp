@@ -64,14 +64,14 @@ RunSpec spec_of(const Job& job, const Options& options) {
 }
 
 std::vector<std::filesystem::path> files_of(const RunSpec& spec) {
-  const std::vector<TargetId> all = ids_of(spec.targets);
+  const std::vector<TargetId> all = ids_of(spec);
   const std::set ids(all.begin(), all.end());
   return output_files(spec, std::vector(ids.begin(), ids.end()));
 }
 
 Styling styling_of(const RunSpec& spec) {
   TargetNames names;
-  for (std::size_t i = 0; const TargetId id : ids_of(spec.targets)) names[id] = spec.targets[i++].name;
+  for (std::size_t i = 0; const TargetId id : ids_of(spec)) names[id] = spec.targets[i++].name;
   if (spec.styling && spec.finds()) {
     // No one id means the same in every video, so only classes can be named.
     const auto classes = spec.detect.empty() ? classes_of(load_detections(spec.detections)) : spec.detect;

@@ -18,6 +18,12 @@ class PinFlags : public TrackTest {
   const std::string recorded = " --record b.mkv --encoder ffv1";
 };
 
+TEST_F(PinFlags, LightWithoutAQuadGetsAWarning) {
+  const std::string pin = "--style pin --image a.mp4 --with-light --save p.saccade";
+  EXPECT_THAT(track("a.mp4 --marker 44,120 " + pin).err, testing::HasSubstr("--with-light has no effect"));
+  EXPECT_THAT(track(quad + pin).err, testing::Not(testing::HasSubstr("no effect")));
+}
+
 TEST_F(PinFlags, AreKeptInAProject) {
   ASSERT_EQ(track(quad + "--style pin --image a.mp4 --pin-offset -0.5,2 --pin-size 1.5 --shutter 0.25 --with-light "
                          "--on-top --label E=mc² --save p.saccade")

@@ -96,6 +96,17 @@ TEST_P(Splicing, FoundTargetsStayFoundUnlessMixedWithDrawnOnes) {
   EXPECT_EQ(story(1) + story(3), "bbbbtttt---tbbbb");
 }
 
+TEST_P(Splicing, ARefusedEditLeavesTheFoundTargetsGoing) {
+  Detect detections;
+  for (int frame = 0; frame <= 30; ++frame) detections.rows.emplace_back(frame, Detection{SquareSource::box(0, frame)});
+  apply(Delete{0}, detections, Follow{0, 15, {}, Follow::Mode::find});
+  expect_refused(RemoveKeyframe{1, 7}, "no keyframe");
+  expect_refused(Place{1, 15, Marker{110, 90}}, "cannot correct it");
+  apply(Follow{15, 30, {}, Follow::Mode::find});
+  EXPECT_THAT(document().ids(), testing::ElementsAre(1, 2));
+  EXPECT_EQ(story(2), "ttttttt?");
+}
+
 TEST_P(Splicing, AFoundTargetThatIsCorrectedStaysAbsentBeforeItCame) {
   Detect detections;
   for (int frame = 10; frame <= 30; ++frame)

@@ -188,9 +188,12 @@ TEST(Keyframes, OnlyQuadsAndMarkersOfOneNameAreOneTarget) {
   };
   const Box box{1, 2, 3, 4};
   const Marker spot{5, 6};
-  const std::array targets{at("a", box, 0), at("a", box, 9),  at("a", spot, 0), at("", spot, 0),
-                           at("", spot, 9), at("a", spot, 9), at("a", spot, 0)};
-  EXPECT_THAT(ids_of(targets, 10), testing::ElementsAre(10, 11, 12, 13, 14, 12, 15));
+  const std::vector targets{at("a", box, 0), at("a", box, 9),  at("a", spot, 0), at("", spot, 0),
+                            at("", spot, 9), at("a", spot, 9), at("a", spot, 0)};
+  EXPECT_THAT(ids_of({.targets = targets}, 10), testing::ElementsAre(10, 11, 12, 13, 14, 12, 15));
+  const std::vector twins{TargetRequest{"a", spot, false, {}}, at("a", spot, 0), at("a", spot, 9), at("a", spot, 9),
+                          at("a", spot, 9)};
+  EXPECT_THAT(ids_of({.targets = twins}), testing::ElementsAre(0, 1, 0, 1, 2)) << "no keyframe may replace another";
 }
 
 }  // namespace
