@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <future>
+
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "core/checks.hpp"
@@ -84,16 +86,22 @@ int run_window(const WindowCommand& options) {
   // The window comes first, so that no output is touched if there cannot be one.
   gui::Window window = open_window(options, request);
   check_screen(options.output.value_or(0));
-  workbench::Workbench bench(request);
-  const StopSignals stop;
-  gui::Application application(window, bench, request, !options.no_interop, print_notice);
+  std::optional<workbench::Workbench> bench;
+  std::optional<StopSignals> stop;  // Until the source is open, a signal ends the program at once.
+  const auto open = [&]() -> workbench::Workbench& {
+    bench.emplace(request);
+    stop.emplace();
+    return *bench;
+  };
+  gui::Application application(window, std::async(std::launch::async, open), request, !options.no_interop,
+                               print_notice);
   if (!options.measure.empty()) application.state().tab = gui::Tab::measure;
   application.state().full_screen = options.full_screen;
   application.state().output = options.output;
-  for (bool running = true; running && !stop.requested();) running = application.turn();
-  bench.finish();
-  while (const std::optional<workbench::Notice> notice = bench.next_notice()) print_notice(*notice);
-  return bench.lost_output() ? 1 : 0;
+  for (bool running = true; running && !stop->requested();) running = application.turn();
+  bench->finish();
+  while (const std::optional<workbench::Notice> notice = bench->next_notice()) print_notice(*notice);
+  return bench->lost_output() ? 1 : 0;
 }
 
 }  // namespace

@@ -2,12 +2,14 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <fmt/format.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
 #include <saccade/errors.hpp>
 
 #include "gui/theme.hpp"
+#include "media/source.hpp"
 
 namespace saccade::gui {
 namespace {
@@ -16,6 +18,15 @@ constexpr double longest_wait_s = 0.25;
 
 /// A key acts on the frame that it finds, so it waits for what the keys before it did, but not for ever.
 constexpr double longest_hold_s = 2;
+
+/// A wait shows once it has lasted so long. The window looks twice in that time whether one has.
+constexpr std::chrono::milliseconds noticeable_wait(66);
+
+std::string text_of(const workbench::Activity& activity) {
+  const std::chrono::duration<double> waited = workbench::Clock::now() - activity.since;
+  if (waited < noticeable_wait) return "";
+  return fmt::format("{}… {:.1f} s", activity.task.empty() ? "Working" : activity.task, waited.count());
+}
 
 }  // namespace
 
@@ -51,33 +62,63 @@ void Application::Toolkit::prepare_frame(Point framebuffer, float pixels_per_poi
   io.DisplayFramebufferScale = {pixels_per_point, pixels_per_point};
 }
 
-Application::Application(Window& window, workbench::Workbench& workbench, const workbench::Open& first,
+Application::Application(Window& window, std::future<workbench::Workbench&> workbench, const workbench::Open& first,
                          bool allow_interop, workbench::Notify report)
-    : workbench_(workbench),
-      report_(std::move(report)),
+    : report_(std::move(report)),
       window_(window),
       toolkit_(window_.handle()),
       events_(window_.handle()),
       renderer_(allow_interop),
       allow_interop_(allow_interop),
       last_framebuffer_(window.framebuffer_size()),
+      workbench_(show_until(std::move(workbench), first.spec.source)),
       interface_(first),
-      shown_(workbench.snapshot()),
+      shown_(workbench_.snapshot()),
       frame_interval_s_(window.frame_interval_s()) {
   display_.renderer = &renderer_;
   display_.draw_detail = [](const ImDrawList*, const ImDrawCmd* command) {
     static_cast<gl::LayerRenderer*>(command->UserCallbackData)->draw_next_detail();
   };
   display_.texture_of = std::bind_front(&gl::ThumbnailTextures::of, &thumbnails_);
-  window_.show();
   workbench_.on_change(glfwPostEmptyEvent);
 }
 
 Application::~Application() { workbench_.on_change({}); }
 
+/// What the person types meanwhile stays in the queue, for the workbench.
+workbench::Workbench& Application::show_until(std::future<workbench::Workbench&> workbench, const std::string& source) {
+  const workbench::Activity opening{"Opening " + without_password(source), workbench::Clock::now()};
+  while (workbench.wait_for(noticeable_wait) == std::future_status::timeout) {
+    window_.show();
+    glfwPollEvents();
+    const Point framebuffer = window_.framebuffer_size();
+    if (window_.has_lost_display()) break;
+    if (framebuffer.x == 0) continue;
+    toolkit_.prepare_frame(framebuffer, window_.scale().pixels_per_point);
+    ImGui::NewFrame();
+    waiting_frame(text_of(opening));
+    ImGui::Render();
+    gl::clear_screen(framebuffer, colour::stage);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    glfwSwapBuffers(window_.handle());
+  }
+  workbench::Workbench& ready = workbench.get();
+  window_.show();
+  return ready;
+}
+
+/// Playing, a job and a model's pass show their own progress, however slow their steps are.
+std::string Application::wait_text() const {
+  const std::optional<workbench::Activity> activity = workbench_.activity();
+  const bool shows_progress = shown_->playing || shown_->job || shown_->model_work;
+  return !activity || (activity->task.empty() && shows_progress) ? "" : text_of(*activity);
+}
+
 bool Application::turn() {
   const bool minimised = size_to_draw().x == 0;
-  const double wait_s = wants_frame() && !minimised ? drawn_at_ + frame_interval_s_ - glfwGetTime() : longest_wait_s;
+  const bool may_be_held_up = workbench_.activity() || shown_->requests_handled < sent_;
+  const double idle_s = may_be_held_up ? std::chrono::duration<double>(noticeable_wait).count() / 2 : longest_wait_s;
+  const double wait_s = wants_frame() && !minimised ? drawn_at_ + frame_interval_s_ - glfwGetTime() : idle_s;
   if (wait_s > 0) {
     glfwWaitEventsTimeout(wait_s);
   } else {
@@ -104,7 +145,7 @@ bool Application::awaits_workbench() const {
 
 bool Application::wants_frame() const {
   return frames_to_settle_ > 0 || interface_.passing_keyboard() || workbench_.snapshot() != shown_ ||
-         events_.has_events(awaits_workbench()) || (output_ && output_->has_events()) ||
+         wait_text() != display_.wait || events_.has_events(awaits_workbench()) || (output_ && output_->has_events()) ||
          (interface_.animating() && glfwGetTime() > drawn_at_ + 2 * longest_wait_s);
 }
 
@@ -127,6 +168,7 @@ void Application::draw(Point framebuffer) {
   if (output_) hear_output(input);
   if (std::holds_alternative<OutputDialog>(state().dialog)) display_.screens = Window::screens();
   ImGui::NewFrame();
+  display_.wait = wait_text();
   display_.route = renderer_.route(shown_->backend);
   Interface::Result result = interface_.frame(shown_, shown_->requests_handled >= sent_, input, display_);
   ImGui::Render();

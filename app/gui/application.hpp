@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "gui/fonts.hpp"
 #include "gui/gl/layer_renderer.hpp"
 #include "gui/gl/thumbnail_textures.hpp"
@@ -13,9 +15,10 @@ namespace saccade::gui {
 /// The window of a workbench. It draws only when something has changed.
 class Application {
  public:
-  /// Shows the window. `first` is what the workbench was started with, and `report` gets every notice too.
-  Application(Window& window, workbench::Workbench& workbench, const workbench::Open& first, bool allow_interop,
-              workbench::Notify report);
+  /// Shows the window, and waits for the workbench, whose failure it throws. `first` is what that is started with, and
+  /// `report` gets every notice too.
+  Application(Window& window, std::future<workbench::Workbench&> workbench, const workbench::Open& first,
+              bool allow_interop, workbench::Notify report);
   ~Application();
 
   /// Waits up to a quarter of a second for something to show, and shows it. False once the person has quit.
@@ -39,6 +42,8 @@ class Application {
     std::optional<Fonts> fonts_;
   };
 
+  workbench::Workbench& show_until(std::future<workbench::Workbench&> workbench, const std::string& source);
+  [[nodiscard]] std::string wait_text() const;
   [[nodiscard]] bool awaits_workbench() const;
   [[nodiscard]] bool wants_frame() const;
   void take_notices();
@@ -48,7 +53,6 @@ class Application {
   void draw(Point framebuffer);
   void draw_scene(const Layers& layers, Point framebuffer, float pixels_per_point);
 
-  workbench::Workbench& workbench_;
   workbench::Notify report_;
   Window& window_;
   Toolkit toolkit_;
@@ -58,6 +62,7 @@ class Application {
   std::optional<OutputWindow> output_;
   Point last_framebuffer_;
   gl::ThumbnailTextures thumbnails_;
+  workbench::Workbench& workbench_;
   Interface interface_;
   DisplayFacts display_;
   std::shared_ptr<const Snapshot> shown_;

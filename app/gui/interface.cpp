@@ -16,6 +16,17 @@
 namespace saccade::gui {
 namespace {
 
+/// Begins the Dear ImGui window that fills the screen.
+Rect begin_screen() {
+  const Rect screen{{}, ImGui::GetIO().DisplaySize};
+  ImGui::SetNextWindowPos(screen.min);
+  ImGui::SetNextWindowSize(screen.size());
+  ImGui::Begin("Saccade", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  return screen;
+}
+
 /// Returns the part of the screen in which messages may lie.
 Rect workbench_screen(Ui& ui, Rect screen) {
   ui.state.views.thumbnails.clear();
@@ -61,12 +72,7 @@ Interface::Result Interface::frame(const std::shared_ptr<const Snapshot>& snapsh
   if (!input.dropped_files.empty()) request_open(ui, input.dropped_files.front());
   const bool renaming = state_.source.renaming;
 
-  Rect screen{{}, ImGui::GetIO().DisplaySize};
-  ImGui::SetNextWindowPos(screen.min);
-  ImGui::SetNextWindowSize(screen.size());
-  ImGui::Begin("Saccade", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  Rect screen = begin_screen();
   ImGui::PushClipRect(screen.min, screen.max, false);
   if (snapshot->picture) {
     screen = workbench_screen(ui, screen);
@@ -111,6 +117,7 @@ void Interface::follow_source(Ui& ui) {
     return;
   }
   state_.start_lists.reset();
+  if (MeasureViews& views = state_.source.measure.views; views.of != ui.now.measurements) views = {ui.now.measurements};
   pursue_purpose(ui);
   if (ui.now.test) follow_test(ui);
   if (std::exchange(state_.source.reviews_shown, ui.now.reviews_due) != ui.now.reviews_due) state_.tab = Tab::review;
@@ -129,6 +136,11 @@ void Interface::send_changed_settings(Ui& ui) {
   state_.views.composed = state_.tab == Tab::style;
   if (std::exchange(sent_views_, state_.views) != state_.views) ui.send(state_.views);
   if (std::exchange(sent_playback_, state_.playback) != state_.playback) ui.send(state_.playback);
+}
+
+void waiting_frame(std::string_view words) {
+  waiting_screen(begin_screen(), words);
+  ImGui::End();
 }
 
 std::string window_title(const Snapshot& snapshot) {

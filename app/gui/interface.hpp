@@ -38,6 +38,9 @@ class Interface {
   std::optional<workbench::SetPlayback> sent_playback_;
 };
 
+/// In place of an Interface's frame, while there is no workbench yet.
+void waiting_frame(std::string_view words);
+
 /// For the title bar.
 [[nodiscard]] std::string window_title(const Snapshot& snapshot);
 

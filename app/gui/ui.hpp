@@ -5,6 +5,7 @@
 
 #include "gui/input.hpp"
 #include "gui/layers.hpp"
+#include "gui/panels/lane_columns.hpp"
 #include "gui/view.hpp"
 #include "media/cameras.hpp"
 #include "workbench/requests.hpp"
@@ -44,12 +45,6 @@ struct QuadDraft {
   std::vector<Point> corners;      ///< In the source's pixels.
   std::optional<TargetId> target;  ///< Empty for a new one.
   int frame = 0;
-};
-
-/// The frames that the timeline spans. A `count` of 0 is all of them.
-struct TimeWindow {
-  double first = 0;
-  double count = 0;
 };
 
 struct FileEntry {
@@ -136,6 +131,14 @@ struct Hover {
 
 enum class MarkingTool : std::uint8_t { none, ruler, plane, origin };
 
+/// What has been made of one set of measurements. It reads every sample, and so is kept from frame to frame.
+struct MeasureViews {
+  std::shared_ptr<const measure::Measurements> of;
+  PlotChoice choice{};
+  std::optional<measure::Plot> plot{};   ///< Of that choice, without a cursor.
+  std::vector<std::string> summaries{};  ///< By series.
+};
+
 struct MeasureState {
   MarkingTool tool = MarkingTool::none;      ///< What the next press on the picture marks.
   std::vector<Spot> corners;                 ///< Of a plane, so far,
@@ -145,6 +148,7 @@ struct MeasureState {
   std::optional<measure::Interval> zoom;
   Quantity zoomed = Quantity::time;  ///< What the zoom is of.
   std::optional<double> span_start;  ///< While a span is dragged out.
+  MeasureViews views;
 };
 
 /// What the person has come to do, as the start screen asks it.
@@ -174,7 +178,8 @@ struct SourceState {
   TargetId next_id = 0;
   View view;
   TimeWindow time;
-  int playhead = 0;  ///< Where the timeline last saw it.
+  std::map<TargetId, LaneColumns> lanes;  ///< Those in view.
+  int playhead = 0;                       ///< Where the timeline last saw it.
   std::optional<Drag> drag;
   std::optional<Pairing> pairing;
   QuadDraft draft;
@@ -239,6 +244,7 @@ struct UiState {
 struct DisplayFacts {
   std::string route;  ///< How pictures reach the screen, and why.
   float latency_ms = 0;
+  std::string wait{};  ///< What holds the workbench up, and since when, if that is long enough to notice.
   std::vector<std::string> screens{};    ///< As Window::screens() has them.
   ImDrawCallback draw_detail = nullptr;  ///< Draws the next of the layers' details, when it is given `renderer`.
   void* renderer = nullptr;

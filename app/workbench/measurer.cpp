@@ -8,20 +8,36 @@ void Measurer::review(bool at_rest) {
 }
 
 const std::shared_ptr<const measure::Measurements>& Measurer::recent() {
-  if (is_due()) static_cast<void>(exact());
+  catch_up();
   makings_told_ = makings_;
-  return made_;
+  return made_.measurements;
 }
 
 const measure::Measurements& Measurer::exact() {
-  if (made_for_ == revisions()) return *made_;
-  constexpr int rest_over_work = 4;
-  const Clock::time_point start = Clock::now();
-  made_ = std::make_shared<measure::Measurements>(measure::measure(executor_.document(), source_));
-  made_for_ = revisions();
+  while (made_.revisions != revisions()) {
+    if (!is_measuring()) start();
+    take();
+  }
+  return *made_.measurements;
+}
+
+void Measurer::start() {
+  making_ = read_aside(executor_.document(), [source = source_, of = revisions()](const project::Document& document) {
+    constexpr int rest_over_work = 4;
+    const Clock::time_point began = Clock::now();
+    auto measurements = std::make_shared<measure::Measurements>(measure::measure(document, source));
+    return Making{std::move(measurements), of, Clock::now() + rest_over_work * (Clock::now() - began)};
+  });
+}
+
+void Measurer::take() {
+  made_ = making_.get();
   ++makings_;
-  next_time_ = Clock::now() + rest_over_work * (Clock::now() - start);
-  return *made_;
+}
+
+void Measurer::catch_up() {
+  if (is_due()) start();
+  if (is_at_hand(making_)) take();
 }
 
 MotionMarks Measurer::marks_at(int frame, bool exactly, project::FrameStore& frames) {
@@ -31,10 +47,12 @@ MotionMarks Measurer::marks_at(int frame, bool exactly, project::FrameStore& fra
     const SourceInfo info = frames.source().info();
     return info.seekable || info.live ? frames.at(index) : frames.kept_after(index - 1);
   };
-  return marks_.marks_at(frame, exactly || is_due() ? exact() : *made_, executor_.document(), [&](int index) {
-    const std::optional<Frame> found = picture(index);
-    return found && found->index == index ? found : std::nullopt;
-  });
+  catch_up();
+  return marks_.marks_at(frame, exactly || !made_.measurements ? exact() : *made_.measurements, executor_.document(),
+                         [&](int index) {
+                           const std::optional<Frame> found = picture(index);
+                           return found && found->index == index ? found : std::nullopt;
+                         });
 }
 
 }  // namespace saccade::workbench

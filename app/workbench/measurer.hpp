@@ -3,12 +3,13 @@
 #include "measure/mark_maker.hpp"
 #include "run/camera_scan.hpp"
 #include "run/executor.hpp"
+#include "workbench/aside.hpp"
 #include "workbench/snapshot.hpp"
 
 namespace saccade::workbench {
 
 /// The measurements of a project as it changes. They are made anew from all rows, so a long project gets them less
-/// often than every frame.
+/// often than every frame, and from another thread.
 class Measurer {
  public:
   Measurer(project::Executor& executor, const project::SourceLink& source)
@@ -21,7 +22,9 @@ class Measurer {
   void review(bool at_rest);
 
   /// Whether recent() would give something else than it last did. The other calls may have measured since.
-  [[nodiscard]] bool has_news() const { return is_due() || makings_told_ != makings_; }
+  [[nodiscard]] bool has_news() const { return is_due() || is_at_hand(making_) || makings_told_ != makings_; }
+  [[nodiscard]] bool is_measuring() const { return making_.valid(); }
+  /// Null until the first are made.
   [[nodiscard]] const std::shared_ptr<const measure::Measurements>& recent();
   [[nodiscard]] const measure::Measurements& exact();
 
@@ -33,18 +36,28 @@ class Measurer {
  private:
   using Revisions = std::optional<std::pair<std::uint64_t, std::uint64_t>>;
 
+  struct Making {
+    std::shared_ptr<const measure::Measurements> measurements;
+    Revisions revisions;
+    Clock::time_point next_time;
+  };
+
+  void start();
+  void take();
+  void catch_up();
   [[nodiscard]] Revisions revisions() const { return {{executor_.revision(), scan_.revision()}}; }
-  [[nodiscard]] bool is_due() const { return made_for_ != revisions() && Clock::now() >= next_time_; }
+  [[nodiscard]] bool is_due() const {
+    return !is_measuring() && made_.revisions != revisions() && Clock::now() >= made_.next_time;
+  }
 
   project::Executor& executor_;
   const project::SourceLink& source_;
   project::CameraScan scan_;
   std::uint64_t reviewed_ = 0;
-  std::shared_ptr<const measure::Measurements> made_;
-  Revisions made_for_;
+  std::future<Making> making_;
+  Making made_;
   std::uint64_t makings_ = 0;
   std::uint64_t makings_told_ = 0;
-  Clock::time_point next_time_;
   measure::MarkMaker marks_;
 };
 

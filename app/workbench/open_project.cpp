@@ -49,7 +49,7 @@ void OpenProject::handle(const Cancel&) {
   if (work_.jobs.behind(work_.shown())) work_.playing = false;
   work_.jobs.cancel();
   work_.measure_exports.clear();
-  outputs_.cancel_mask_exports();
+  outputs_.cancel_row_exports();
   std::optional<Recording>& recording = work_.recording;
   if (recording && (recording->in_background() || !work_.playing) && recording->due()) recording->cut();
 }
@@ -93,7 +93,7 @@ void OpenProject::halt() {
   work_.changed = true;
   work_.jobs.cancel();
   work_.measure_exports.clear();
-  outputs_.cancel_mask_exports();
+  outputs_.cancel_row_exports();
   work_.inspect.measures = work_.inspect.composed = false;  // Or a scan that failed would be tried for ever.
   if (work_.recording) outputs_.finish_recording();
 }
@@ -115,7 +115,7 @@ void OpenProject::leave_gpu(const std::string& reason) {
 bool OpenProject::wind_down() {
   work_.playing = false;
   outputs_.handle(StopRecording{});
-  return !work_.recording && work_.measure_exports.empty() && work_.mask_exports.empty() &&
+  return !work_.recording && work_.measure_exports.empty() && work_.row_exports.empty() &&
          (work_.jobs.empty() || !outputs_.writes_on_close());
 }
 

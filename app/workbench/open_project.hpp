@@ -7,7 +7,7 @@
 namespace saccade::workbench {
 
 /// One open source with its project. It hands each request to the part that takes it, and has them work in turn.
-/// Nothing here takes longer than a few frames, except writing a file.
+/// What takes longer than a few frames, such as saving, shows as the workbench's Activity.
 class OpenProject {
  public:
   /// Throws InputError if a box, a position or an output of the request is unusable.

@@ -81,7 +81,7 @@ void Outputs::handle(const ExportTracks& request) {
   if (!project_file_.empty()) check_outputs(files, project_file_);
   const std::string others = files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "";
   const std::string wrote = fmt::format("Wrote {}{}", (files.empty() ? request.path : files[0]).string(), others);
-  const project::SourceLink source = project_to_save().source;
+  const project::SourceLink source = project_to_export().source;
   const std::string gaps = source.kind == project::SourceKind::live
                                ? ""
                                : project::untracked_text(work_.document(), source.frames - 1, project::Gaps::all);
@@ -94,9 +94,9 @@ void Outputs::handle(const ExportTracks& request) {
 
 void Outputs::handle(const ExportMasks& request) {
   if (request.mattes) require_pictures_for_mattes(work_.footage);
-  work_.mask_exports.emplace_back(
-      project_to_save(),
-      std::make_unique<MaskSink>(request.folder, request.mattes, work_.footage.link(), work_.details()),
+  work_.row_exports.emplace_back(
+      project_to_export(),
+      std::make_unique<MaskSink>(request.folder, request.mattes, work_.footage.link(), work_.details()), true,
       [this, folder = request.folder](const project::Project& project, Sink& sink, int /*last*/) {
         sink.finish({project, {}});
         work_.notify({Notice::Kind::done, "Wrote the masks to " + folder.string()});
@@ -106,16 +106,15 @@ void Outputs::handle(const ExportMasks& request) {
       });
 }
 
-void Outputs::export_masks_on() {
-  MaskExport current = std::move(work_.mask_exports.front());
-  work_.mask_exports.pop_front();  // So that one that throws is not tried again.
+void Outputs::export_rows_on() {
+  RowExport current = std::move(work_.row_exports.front());
+  work_.row_exports.pop_front();  // So that one that throws is not tried again.
   work_.changed = true;
-  if (current.step()) work_.mask_exports.push_front(std::move(current));
+  if (current.step()) work_.row_exports.push_front(std::move(current));
 }
 
-void Outputs::cancel_mask_exports() {
-  if (!std::exchange(work_.mask_exports, {}).empty())
-    work_.warn("The export of the masks was cancelled before its end");
+void Outputs::cancel_row_exports() {
+  if (!std::exchange(work_.row_exports, {}).empty()) work_.warn("The export was cancelled before its end");
 }
 
 void Outputs::handle(const ExportMeasures& request) {
@@ -160,14 +159,14 @@ void Outputs::handle(const StopRecording&) {
 void Outputs::work() {
   measure_on();
   if (work_.recording) record_on();
-  if (!work_.mask_exports.empty()) export_masks_on();
+  if (!work_.row_exports.empty()) export_rows_on();
   const std::uint64_t revision = work_.executor.revision();
   if (unsaved() && autosave_.due(revision)) autosave_.write_later(project_to_save(), revision);
 }
 
 bool Outputs::is_busy() const {
   const std::optional<Recording>& recording = work_.recording;
-  return work_.is_scanning() || !work_.measure_exports.empty() || !work_.mask_exports.empty() ||
+  return work_.is_scanning() || !work_.measure_exports.empty() || !work_.row_exports.empty() ||
          (recording && (recording->due() || recording->complete()));
 }
 
@@ -179,8 +178,7 @@ void Outputs::describe(Snapshot& snapshot) const {
   snapshot.kept_on_close = writes_on_close();
   snapshot.reviews_due = reviews_due_;
   const std::optional<Recording>& recording = work_.recording;
-  if (!work_.mask_exports.empty() && !snapshot.job)
-    snapshot.job = {"Exporting", work_.mask_exports.front().share_done()};
+  if (!work_.row_exports.empty() && !snapshot.job) snapshot.job = {"Exporting", work_.row_exports.front().share_done()};
   if (recording && !recording->in_background()) snapshot.recording = recording->path();
   if (recording && recording->in_background() && !snapshot.job) {
     snapshot.job = {"Exporting", recording->share_done(snapshot.last_frame())};
@@ -226,7 +224,7 @@ void Outputs::close(bool discard) {
     }
     try {
       if (!path.empty()) write();
-      while (!work_.mask_exports.empty()) export_masks_on();
+      while (!work_.row_exports.empty()) export_rows_on();
     } catch (const std::exception& error) {
       failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
     }
@@ -262,10 +260,15 @@ bool Outputs::unsaved() const {
          (!work_.document().targets.empty() || !project_file_.empty());
 }
 
-project::Project Outputs::project_to_save() const {
-  project::Project project = work_.executor.project();
-  project.source = work_.footage.link();
+project::Project Outputs::project_to_export() const {
+  project::Project project{work_.footage.link(), work_.executor.project().settings, {}, work_.document()};
   project.source.frames = std::max(static_cast<int>(work_.footage.info().frame_count), work_.shown() + 1);
+  return project;
+}
+
+project::Project Outputs::project_to_save() const {
+  project::Project project = project_to_export();
+  project.commands = work_.executor.project().commands;
   return project;
 }
 
@@ -320,7 +323,7 @@ void Outputs::write_tracks(TrackFileOptions options, const std::function<void()>
     footage.require_pictures();
     if (!footage.info().seekable) throw InputError("yolo needs the pictures again, so the source must be a file");
   }
-  const project::Project project = project_to_save();
+  project::Project project = project_to_export();
   const std::vector<TargetId> ids = project.document.ids();
   const auto whole = std::make_shared<bool>();
   options.several_targets = ids.size() > 1;
@@ -336,11 +339,8 @@ void Outputs::write_tracks(TrackFileOptions options, const std::function<void()>
   };
   auto tracks = std::make_unique<TrackFileSink>(
       completed(options, project.source, footage.info().orientation, project.document.measuring), work_.details());
-  if (chosen_format(options) == TrackFormat::coco) {
-    work_.mask_exports.emplace_back(project, std::move(tracks), complete);
-  } else {
-    complete(project, *tracks, feed_tracked_frames(project.document, *tracks));
-  }
+  RowExport rows(std::move(project), std::move(tracks), is_data_set(chosen_format(options)), complete);
+  if (rows.step()) work_.row_exports.push_back(std::move(rows));
 }
 
 void Outputs::write_measures(const measure::MeasureFiles& files, std::optional<measure::Interval> zoom) {

@@ -37,7 +37,7 @@ class Outputs {
   /// Before a sudden stop: gives the recording the frames up to the one shown, which it otherwise lags behind.
   void record_last_frames();
   void finish_recording();
-  void cancel_mask_exports();
+  void cancel_row_exports();
   void autosave_now();
 
   /// Writes the spec's outputs, but replaces no file if there are no targets. Throws Error if one fails, after trying
@@ -47,12 +47,15 @@ class Outputs {
  private:
   [[nodiscard]] bool unsaved() const;
   [[nodiscard]] bool hides() const { return work_.document().styling.any_effect(is_cover); }
+  /// Without the commands, which may be as large as the rows and are not as cheap to copy.
+  [[nodiscard]] project::Project project_to_export() const;
   [[nodiscard]] project::Project project_to_save() const;
   void check_output(const std::filesystem::path& path) const;
   void measure_on();
   void record_on();
-  void export_masks_on();
-  /// Calls `then` once the file is whole, which for one with masks is after later calls of export_masks_on().
+  void export_rows_on();
+  /// Calls `then` once the file is whole, which for a long one or one that needs pictures is after later calls of
+  /// export_rows_on().
   void write_tracks(TrackFileOptions options, const std::function<void()>& then);
   void write_measures(const measure::MeasureFiles& files, std::optional<measure::Interval> zoom = {});
   void write_project(const std::filesystem::path& path);

@@ -118,6 +118,7 @@ struct Snapshot {
   SearchStatus search;
   std::map<TargetId, std::shared_ptr<const Thumbnail>> thumbnails;  ///< Of those asked for, as far as they are made.
   bool reading_camera = false;
+  std::string catching_up;  ///< Says so while the measurements or the review are being made on another thread.
   TargetId next_id = 0;
   bool can_undo = false;
   bool can_redo = false;

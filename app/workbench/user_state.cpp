@@ -139,12 +139,12 @@ bool Autosave::due(std::uint64_t revision) {
 void Autosave::write_later(project::Project project, std::uint64_t revision) {
   wait();
   revision_ = revision;
-  writing_ = std::async(std::launch::async, [this, copy = std::move(project)] { write(copy); });
+  writing_ = std::async(std::launch::async, &Autosave::write, this, std::move(project));
 }
 
-void Autosave::write_now(const project::Project& project) {
+void Autosave::write_now(project::Project project) {
   wait();
-  write(project);
+  write(std::move(project));
 }
 
 void Autosave::discard() {
@@ -153,7 +153,7 @@ void Autosave::discard() {
   if (lock_ >= 0) ::close(std::exchange(lock_, -1));
 }
 
-void Autosave::write(const project::Project& project) {
+void Autosave::write(project::Project project) {
   const Clock::time_point start = Clock::now();
   try {
     fs::create_directories(file_.parent_path());
@@ -162,7 +162,7 @@ void Autosave::write(const project::Project& project) {
       fs::remove(project_link(file_), ignored);
       if (!project_file_.empty()) fs::create_symlink(project_file_, project_link(file_), ignored);
     }
-    project::save(project, file_);
+    project::save(std::move(project), file_);
     failed_ = false;
   } catch (const std::exception& error) {
     if (!std::exchange(failed_, true)) warn_(fmt::format("cannot autosave: {}", error.what()));

@@ -50,12 +50,12 @@ class Autosave {
   [[nodiscard]] bool due(std::uint64_t revision);
 
   void write_later(project::Project project, std::uint64_t revision);
-  void write_now(const project::Project& project);
+  void write_now(project::Project project);
 
   void discard();
 
  private:
-  void write(const project::Project& project);
+  void write(project::Project project);
   void wait();
 
   std::filesystem::path file_;

@@ -22,6 +22,12 @@ void Views::handle(const Inspect& inspect) {
   work_.insight.reset();
 }
 
+bool Views::work() {
+  const bool reviews = work_.inspect.review && reviewing_.valid();
+  work_.changed |= reviews && is_at_hand(reviewing_);
+  return thumbnails_.work() || reviews || (work_.wants_measures() && work_.measurer.is_measuring());
+}
+
 void Views::describe_frame(Snapshot& snapshot) {
   if (std::exchange(inspected_edits_, editing_.row_edits()) != editing_.row_edits()) inspector_.reset();
   if (!work_.insight) {
@@ -36,33 +42,37 @@ void Views::describe_frame(Snapshot& snapshot) {
   snapshot.masks = mask_painter_.layer(work_.document().observations_at(work_.shown()), work_.preview, *work_.memory);
 }
 
+std::shared_ptr<const Snapshot> Views::preview(StylePreview& maker, const SourceInfo& source, const Styling& styling,
+                                               PreviewOptions options) {
+  const bool has_pictures = work_.footage.offline().empty(), draws = options.draws && has_pictures;
+  const auto marks = [&] {
+    return draws ? work_.measurer.marks_at(work_.shown(), false, work_.footage.job_frames()) : MotionMarks{};
+  };
+  const FrameDetails details = work_.details();
+  return maker.of(work_.picture, source, work_.document(), styling, marks,
+                  options.has_close_ups && has_pictures ? details.close_up : nullptr, details.picture,
+                  {options.shows_rows ? work_.executor.revision() : 0, draws ? work_.measurer.revision() + 1 : 0});
+}
+
 void Views::describe_style(Snapshot& snapshot) {
   const project::Document& document = work_.document();
   const Inspect& wanted = work_.inspect;
-  Footage& footage = work_.footage;
   const bool draws = wanted.composed || (wanted.measures && document.measuring.draws());
-  const auto preview = [&](StylePreview& maker, const Styling& styling, bool shows_rows = true) {
-    const auto marks = [&] {
-      return draws && footage.offline().empty() ? work_.measurer.marks_at(work_.shown(), false, footage.job_frames())
-                                                : MotionMarks{};
-    };
-    const bool has_time = !work_.playing && !snapshot.job && footage.offline().empty();
-    return maker.of(work_.picture, footage.info(), document, styling, marks,
-                    has_time ? work_.details().close_up : nullptr, work_.details().picture,
-                    {shows_rows ? work_.executor.revision() : 0, draws ? work_.measurer.revision() + 1 : 0});
+  const auto styled = [&](StylePreview& maker, const Styling& styling, bool shows_rows = true) {
+    return preview(maker, work_.footage.info(), styling, {draws, !work_.playing && !snapshot.job, shows_rows});
   };
   if (const Effect* cover = wanted.lifts_covers ? nullptr : work_.whole_cover(work_.shown())) {
-    snapshot.composed = preview(in_place_, covering_all(*cover, document), false);
+    snapshot.composed = styled(in_place_, covering_all(*cover, document), false);
     snapshot.is_covered = snapshot.composed != nullptr;
     return;
   }
   const bool moves = document.styling.kind() == StyleKind::framing;
-  if (wanted.composed && moves) snapshot.reframed = preview(reframed_, document.styling);
+  if (wanted.composed && moves) snapshot.reframed = styled(reframed_, document.styling);
   const bool covers = document.styling.any_effect(is_cover) && !wanted.lifts_covers;
   if (wanted.composed && !moves) {
-    snapshot.composed = preview(in_place_, document.styling);
+    snapshot.composed = styled(in_place_, document.styling);
   } else if (covers || (draws && !wanted.composed)) {
-    snapshot.composed = preview(in_place_, covers ? covers_of(document.styling) : usual_styling(RecordStyle::clean));
+    snapshot.composed = styled(in_place_, covers ? covers_of(document.styling) : usual_styling(RecordStyle::clean));
   }
   snapshot.is_covered = covers && snapshot.composed;
 }
@@ -77,34 +87,41 @@ void Views::describe_output(Snapshot& snapshot) {
   // Nobody reviews it before it is seen, so its covers go as far as a live source's.
   SourceInfo source = work_.footage.info();
   source.live = true;
-  const bool draws = document.measuring.draws() && work_.footage.offline().empty();
-  const auto marks = [&] {
-    return draws ? work_.measurer.marks_at(work_.shown(), false, work_.footage.job_frames()) : MotionMarks{};
-  };
   snapshot.output =
-      output_.of(work_.picture, source, document, cover ? covering_all(*cover, document) : styling, marks, nullptr,
-                 work_.details().picture, {work_.executor.revision(), draws ? work_.measurer.revision() + 1 : 0});
+      preview(output_, source, cover ? covering_all(*cover, document) : styling, {.draws = document.measuring.draws()});
 }
 
 void Views::describe_rows(Snapshot& snapshot) {
-  const project::Document& document = work_.document();
   const Inspect& wanted = work_.inspect;
   Measurer& measurer = work_.measurer;
   if (work_.wants_measures()) snapshot.measurements = measurer.recent();
+  if (work_.wants_measures() && measurer.is_measuring()) snapshot.catching_up = "Measuring";
   snapshot.reading_camera = work_.is_scanning();
   if (snapshot.reading_camera && !work_.playing) snapshot.job = {"Measuring", measurer.scan().share_done()};
 
   describe_style(snapshot);
   if (wanted.output) describe_output(snapshot);
   thumbnails_.describe(snapshot);
-  if (!wanted.review) return;
+  if (wanted.review) describe_review(snapshot);
+}
+
+void Views::describe_review(Snapshot& snapshot) {
+  const auto take = [this] {
+    if (is_at_hand(reviewing_)) review_ = std::make_shared<std::vector<ReviewSpan>>(reviewing_.get());
+  };
+  take();
   // The review reads every row, which is too slow to do for each frame that is tracked.
   const std::pair now(work_.executor.revision(), work_.footage.info().frame_count);
-  if (!review_ || (!work_.playing && !snapshot.job && reviewed_ != now)) {
+  if (!reviewing_.valid() && (!review_ || (!work_.playing && !snapshot.job && reviewed_ != now))) {
     const Box picture = finding::picture_of(work_.picture.frame.image);
-    review_ = std::make_shared<std::vector<ReviewSpan>>(project::review_of(document, snapshot.last_frame(), picture));
+    reviewing_ =
+        read_aside(work_.document(), [last = snapshot.last_frame(), picture](const project::Document& document) {
+          return project::review_of(document, last, picture);
+        });
     reviewed_ = now;
+    take();
   }
+  if (reviewing_.valid()) snapshot.catching_up = "Reviewing";
   snapshot.review = review_;
 }
 

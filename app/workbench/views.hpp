@@ -18,7 +18,7 @@ class Views {
   void handle(const Inspect& inspect);
 
   /// Returns whether it should be called again soon.
-  bool work() { return thumbnails_.work(); }
+  bool work();
 
   /// This comes before the other parts describe anything, since it may throw. It leaves out at the next try what
   /// failed.
@@ -29,6 +29,15 @@ class Views {
  private:
   void describe_style(Snapshot& snapshot);
   void describe_output(Snapshot& snapshot);
+  void describe_review(Snapshot& snapshot);
+
+  struct PreviewOptions {
+    bool draws = false;  ///< The marks of measuring.
+    bool has_close_ups = false;
+    bool shows_rows = true;
+  };
+  [[nodiscard]] std::shared_ptr<const Snapshot> preview(StylePreview& maker, const SourceInfo& source,
+                                                        const Styling& styling, PreviewOptions options);
 
   Work& work_;
   const Editing& editing_;
@@ -40,7 +49,8 @@ class Views {
   StylePreview reframed_;
   StylePreview output_{work_.memory->memory()};
   std::shared_ptr<const std::vector<ReviewSpan>> review_;
-  std::pair<std::uint64_t, std::int64_t> reviewed_;  ///< The revision and the frame count that `review_` is of.
+  std::future<std::vector<ReviewSpan>> reviewing_;
+  std::pair<std::uint64_t, std::int64_t> reviewed_;  ///< The revision and the frame count of the newest of those.
 };
 
 }  // namespace saccade::workbench

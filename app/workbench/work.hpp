@@ -3,9 +3,9 @@
 #include "document/gaps.hpp"
 #include "run/source_options.hpp"
 #include "workbench/footage.hpp"
-#include "workbench/mask_export.hpp"
 #include "workbench/measurer.hpp"
 #include "workbench/recording.hpp"
+#include "workbench/row_export.hpp"
 #include "workbench/search.hpp"
 #include "workbench/snapshot_memory.hpp"
 #include "workbench/tracking_jobs.hpp"
@@ -63,7 +63,7 @@ struct Work {
   Search search;
   Measurer measurer{executor, footage.link()};
   std::deque<ExportMeasures> measure_exports;  ///< They wait for the tracking and the camera.
-  std::deque<MaskExport> mask_exports;
+  std::deque<RowExport> row_exports;
   std::optional<Recording> recording;
 
   std::shared_ptr<const eval::TestClip> test;  ///< Null without ground truth.

@@ -1,5 +1,6 @@
 #include "workbench/workbench.hpp"
 
+#include "io/file_stamp.hpp"
 #include "run/detectors.hpp"
 #include "workbench/open_project.hpp"
 #include "workbench/truth.hpp"
@@ -15,6 +16,12 @@ constexpr Clock::duration progress_interval = 50ms;
 
 /// Ends a slow preview, for the sake of a later request.
 struct PreviewDropped {};
+
+const char* task_of(const Request& request) {
+  if (std::holds_alternative<Save>(request)) return "Saving";
+  if (std::holds_alternative<ImportTracks>(request)) return "Importing";
+  return std::holds_alternative<Seek>(request) ? "Seeking" : "";
+}
 
 }  // namespace
 
@@ -46,6 +53,11 @@ std::shared_ptr<const Snapshot> Workbench::snapshot() const {
   return snapshot_;
 }
 
+std::optional<Activity> Workbench::activity() const {
+  const std::lock_guard lock(mutex_);
+  return activity_;
+}
+
 void Workbench::on_change(std::function<void()> wake) {
   const std::lock_guard lock(mutex_);
   wake_ = std::move(wake);
@@ -62,9 +74,11 @@ void Workbench::run() {
   while (!stopping_) {
     const std::uint64_t handled_before = handled_;
     take_requests();
+    begin();
     Clock::duration rest = 1h;
     if (project_) guarded([&] { rest = project_->work(); }, true);
     if (closing_ && (!project_ || project_->wind_down())) {
+      begin("Closing");
       close(std::exchange(closing_, std::nullopt)->discard);
       if (next_open_) guarded([&] { open(*std::exchange(next_open_, std::nullopt)); }, false);
       opening_.clear();
@@ -87,7 +101,7 @@ void Workbench::run() {
       changed = false;
     }
     rest -= Clock::now() - now;
-    if (rest > 0s) requests_.wait(std::chrono::ceil<std::chrono::milliseconds>(rest));
+    if (rest > 0s) rest_for(rest);
   }
   if (project_) guarded([&] { project_->outputs().record_last_frames(); }, false);
   if (project_) guarded([&] { project_->halt(); }, false);
@@ -113,6 +127,7 @@ void Workbench::take_requests() {
 }
 
 void Workbench::handle(const Request& request) try {
+  begin(task_of(request));
   previewing_ = std::holds_alternative<Preview>(request);
   if (download_ && std::holds_alternative<Cancel>(request)) download_->stop();
   std::visit(
@@ -151,6 +166,7 @@ Open Workbench::completed(Open request) {
 
 project::LoadedProject Workbench::reach(const Open& request) {
   opening_ = without_password(request.spec.source);
+  begin("Opening " + opening_);
   publish();
   return opener_(request.spec);
 }
@@ -161,14 +177,16 @@ void Workbench::prepare(const Open& request) {
   const bool may_be_in_use = snapshot()->source.live &&
                              (request.spec.source.starts_with("camera:") || request.spec.source.starts_with("/dev/") ||
                               std::filesystem::is_character_file(request.spec.source, unknown));
+  const std::uint64_t stamp = project::is_project(request.spec.source) ? stamp_of(request.spec.source) : 0;
   next_loaded_ = project_ && !may_be_in_use ? std::optional(reach(request)) : std::nullopt;
-  // Closing may yet write the project, so that is read again.
-  if (project::is_project(request.spec.source)) next_loaded_.reset();
+  next_stamp_ = stamp;
   next_open_ = request;
   closing_ = Close{request.discard || (closing_ && closing_->discard)};
 }
 
 void Workbench::open(const Open& request) {
+  // Closing may have written the very project that is to be opened.
+  if (project::is_project(request.spec.source) && stamp_of(request.spec.source) != next_stamp_) next_loaded_.reset();
   project::LoadedProject loaded = next_loaded_ ? *std::exchange(next_loaded_, std::nullopt) : reach(request);
   project_ = std::make_unique<OpenProject>(
       request, std::move(loaded), [this](Notice notice) { notify(std::move(notice)); },
@@ -187,6 +205,19 @@ void Workbench::close(bool discard) {
     lost_output_ = true;
   }
   project_.reset();
+}
+
+void Workbench::begin(std::string task) {
+  const std::lock_guard lock(mutex_);
+  activity_ = {std::move(task), Clock::now()};
+}
+
+void Workbench::rest_for(Clock::duration time) {
+  {
+    const std::lock_guard lock(mutex_);
+    activity_.reset();
+  }
+  requests_.wait(std::chrono::ceil<std::chrono::milliseconds>(time));
 }
 
 void Workbench::publish() {

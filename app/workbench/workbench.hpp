@@ -12,6 +12,12 @@ namespace saccade::workbench {
 
 class OpenProject;
 
+/// What the workbench is doing at this moment. Until that is done, it takes no request and makes no snapshot.
+struct Activity {
+  std::string task;  ///< Such as "Saving". Empty for work that is usually quick, or has its own progress.
+  Clock::time_point since;
+};
+
 /// The track thread: requests go in, and snapshots and notices come out. No call waits for its work, and any thread
 /// may make them. An error in a request or in the work becomes a notice, and the workbench goes on.
 class Workbench {
@@ -30,6 +36,8 @@ class Workbench {
   std::uint64_t send(Request request);
 
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
+  /// Empty while it rests.
+  [[nodiscard]] std::optional<Activity> activity() const;
   [[nodiscard]] std::optional<Notice> next_notice() { return notices_.try_pop(); }
 
   /// `wake` is called, on another thread, after each new snapshot or notice. It may be empty.
@@ -48,6 +56,8 @@ class Workbench {
   void prepare(const Open& request);
   void open(const Open& request);
   void close(bool discard);
+  void begin(std::string task = {});
+  void rest_for(Clock::duration time);
   void publish();
   void replace_snapshot(std::shared_ptr<const Snapshot> snapshot);
   void report_pass(float done);
@@ -61,6 +71,7 @@ class Workbench {
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::function<void()> wake_;
+  std::optional<Activity> activity_;
   bool lost_output_ = false;
 
   std::mutex send_mutex_;
@@ -75,6 +86,7 @@ class Workbench {
   std::optional<Close> closing_;
   std::optional<Open> next_open_;
   std::optional<project::LoadedProject> next_loaded_;  ///< The project of `next_open_`, if it could be opened ahead.
+  std::uint64_t next_stamp_ = 0;                       ///< Of its file, just before.
   ModelLocation model_;
   std::unique_ptr<ModelDownload> download_;
   std::uint64_t download_is_for_ = 0;  ///< The value of `opened_` for the source that is waiting for it.

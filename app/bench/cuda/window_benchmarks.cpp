@@ -98,7 +98,8 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
   require_interop();
   workbench::Workbench bench(request);
   std::string complaint;
-  gui::Application application(window, bench, request, interop, [&](const auto& notice) { complaint = notice.text; });
+  gui::Application application(window, std::async(std::launch::deferred, [&]() -> auto& { return bench; }), request,
+                               interop, [&](const auto& notice) { complaint = notice.text; });
   application.state().playback.speed = fps / clip_fps;
   application.state().chosen_particles = true;
   application.turn();

@@ -164,7 +164,8 @@ bool removable_row(Rect& space, const std::string& words, const std::string& id)
 }
 
 void fit_page(Ui& ui, Rect& space, Measuring& measuring) {
-  if (!ui.now.measurements || !ui.selected()) return paragraph(space, "Track a target first.");
+  if (!ui.selected()) return paragraph(space, "Track a target first.");
+  if (!ui.now.measurements) return;
   const bool in_time = measuring.plot.against == Quantity::time;
   paragraph(space, in_time ? "Fits the selected target over what the plot shows. Shift+drag there to choose a span."
                            : "Fits are against time. Plot against that first.");
@@ -230,7 +231,8 @@ void relation_controls(Ui& ui, Rect& space, Measuring& measuring) {
 }
 
 void results_page(Ui& ui, Rect& space, Measuring& measuring) {
-  if (!ui.now.measurements || ui.now.document.targets.empty()) return paragraph(space, "Track a target first.");
+  if (ui.now.document.targets.empty()) return paragraph(space, "Track a target first.");
+  if (!ui.now.measurements) return;
   Cells cells(space, 2);
   const auto exporter = [&](const char* label, std::filesystem::path measure::MeasureFiles::* kind, const char* suffix,
                             const char* extension) {
@@ -242,8 +244,10 @@ void results_page(Ui& ui, Rect& space, Measuring& measuring) {
   exporter("Summary, CSV…", &measure::MeasureFiles::summary, "-summary", ".csv");
   exporter("Plot, SVG…", &measure::MeasureFiles::plot, "-plot", ".svg");
   exporter("Plot, PNG…", &measure::MeasureFiles::plot, "-plot", ".png");
-  for (const measure::Series& series : ui.now.measurements->series) {
-    const std::string words = summary_text(series, ui.now.measurements->unit);
+  std::vector<std::string>& summaries = ui.state.source.measure.views.summaries;
+  for (std::size_t place = 0; const measure::Series& series : ui.now.measurements->series) {
+    if (place == summaries.size()) summaries.push_back(summary_text(series, ui.now.measurements->unit));
+    const std::string& words = summaries[place++];
     if (!series.relation) {
       paragraph(space, words, series.id == ui.state.source.selected ? colour::text : colour::dim);
       space.cut_top(gap);

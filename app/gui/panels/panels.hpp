@@ -2,7 +2,7 @@
 
 #include "gui/ui.hpp"
 
-// Each draws itself into `area`. All but the last three need an open source.
+// Each draws itself into `area`. Those before start_screen need an open source.
 namespace saccade::gui {
 
 void top_bar(Ui& ui, const Rect& area);
@@ -19,6 +19,7 @@ void review_tab(Ui& ui, Rect& space);
 void measure_tab(Ui& ui, Rect& space);
 
 void start_screen(Ui& ui, const Rect& area);
+void waiting_screen(const Rect& area, std::string_view words);
 void toasts(Ui& ui, const Rect& area);
 
 /// Cuts a strip off the top of `area` for each thing that awaits an answer.

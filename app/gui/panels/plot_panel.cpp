@@ -83,18 +83,21 @@ std::string readout(const Ui& ui) {
 void plot_panel(Ui& ui, Rect area) {
   fill(area, colour::well);
   fill(area.cut_left(1), colour::line);
-  if (!ui.now.measurements || ui.now.document.targets.empty()) {
+  if (ui.now.document.targets.empty())
     return text(area, "Track a target to see its motion", colour::faint, Font::small, Align::centre);
-  }
+  if (!ui.now.measurements) return waiting_screen(area, "Measuring…");
   MeasureState& state = ui.state.source.measure;
   const PlotChoice& choice = ui.now.document.measuring.plot;
   if (std::exchange(state.zoomed, choice.against) != choice.against) state.zoom.reset();
   Rect footer = area.cut_bottom(26).inset(8, 2);
   if (state.zoom && button_right(footer, {.label = "Show all", .emphasis = Emphasis::quiet})) state.zoom.reset();
   text(footer.inset(4, 0), readout(ui), colour::text, Font::small);
-  const measure::Plot plot =
-      lay_out(*ui.now.measurements, choice,
-              {spot_at(area.size()), as_rgb(colour::dim), as_rgb(colour::line), state.zoom, ui.now.frame()});
+  std::optional<measure::Plot>& kept = state.views.plot;
+  const Spot size = spot_at(area.size());
+  if (std::exchange(state.views.choice, choice) != choice || !kept || kept->view.size != size ||
+      kept->view.zoom != state.zoom)
+    kept = lay_out(*ui.now.measurements, choice, {size, as_rgb(colour::dim), as_rgb(colour::line), state.zoom});
+  const measure::Plot plot = with_cursor(*kept, *ui.now.measurements, choice, ui.now.frame());
   paint_plot(plot, area);
   zoom_and_seek(ui, area, plot);
 }

@@ -119,10 +119,13 @@ void recent_files(Ui& ui, Rect area) {
 
 }  // namespace
 
+void waiting_screen(const Rect& area, std::string_view words) {
+  text(area.inset(40, 0), words, colour::dim, Font::body, Align::centre);
+}
+
 void start_screen(Ui& ui, const Rect& area) {
-  if (!ui.now.opening.empty()) {
-    return text(area.inset(40, 0), fmt::format("Opening {}…", ui.now.opening), colour::dim, Font::body, Align::centre);
-  }
+  if (!ui.now.opening.empty())
+    return waiting_screen(area, ui.display.wait.empty() ? fmt::format("Opening {}…", ui.now.opening) : ui.display.wait);
   if (ui.state.quitting) return;
   if (!ui.state.start_lists) ui.state.start_lists = StartLists{list_cameras(), workbench::recent_files(), {}};
 

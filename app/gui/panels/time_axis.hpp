@@ -1,8 +1,17 @@
 #pragma once
 
-#include "gui/ui.hpp"
+#include <algorithm>
+#include <cmath>
 
 namespace saccade::gui {
+
+/// The frames that the timeline spans. A `count` of 0 is all of them.
+struct TimeWindow {
+  double first = 0;
+  double count = 0;
+
+  friend bool operator==(const TimeWindow&, const TimeWindow&) = default;
+};
 
 /// Between frame numbers and places along the timeline. Each frame is a slot of equal width.
 struct TimeAxis {
@@ -21,6 +30,8 @@ struct TimeAxis {
   [[nodiscard]] int frame_at(float x) const {
     return std::clamp(static_cast<int>(std::floor(place_at(x))), first_frame(), last_frame());
   }
+
+  friend bool operator==(const TimeAxis&, const TimeAxis&) = default;
 };
 
 }  // namespace saccade::gui

@@ -77,21 +77,7 @@ void ruler(const Rect& area, const TimeAxis& axis) {
   }
 }
 
-/// Each column of the screen shows the worst of its frames, so that one lost frame in an hour can be seen.
-void draw_rows(const project::Target& target, const Rect& track, const TimeAxis& axis) {
-  struct Column {
-    float left, right;
-    TrackState state;
-    float confidence;
-  };
-  std::vector<Column> columns;
-  target.rows.for_each(axis.first_frame(), axis.last_frame(), [&](int frame, const Observation& row) {
-    const float left = std::floor(axis.x_of(frame));
-    if (columns.empty() || columns.back().left != left) columns.push_back({left, left, row.state, row.confidence});
-    Column& column = columns.back();
-    column = {left, std::max(std::floor(axis.x_of(frame + 1)), left + 1), std::max(column.state, row.state),
-              std::min(column.confidence, row.confidence)};
-  });
+void draw_rows(std::span<const LaneColumns::Column> columns, const Rect& track) {
   for (const auto& [left, right, state, confidence] : columns) {
     const ImU32 colour = colour::of(state);
     const float height = state == TrackState::lost ? 3 : std::max(confidence * track.height(), 3.0F);
@@ -103,8 +89,12 @@ void draw_rows(const project::Target& target, const Rect& track, const TimeAxis&
 }
 
 void draw_keyframes(const project::Target& target, const Rect& track, const TimeAxis& axis) {
+  std::optional<std::pair<float, project::Keyframe>> drawn;
   for (const auto& [frame, kind] : target.keyframes) {
     const Point centre{axis.middle_of(frame), track.centre().y};
+    // An import may have thousands, of which one to a column is enough.
+    const std::pair mark(std::floor(std::clamp(centre.x, track.min.x - margin, track.max.x + margin)), kind);
+    if (std::exchange(drawn, mark) == mark && kind == project::Keyframe::box) continue;
     if (kind == project::Keyframe::box) {
       diamond(centre, 7, colour::stage);
       diamond(centre, 5, colour::text);
@@ -138,7 +128,7 @@ void lane(Ui& ui, TargetId id, const project::Target& target, const Rect& row, c
   text(label, label_of(id, target), id == ui.state.source.selected ? colour::text : colour::dim, Font::small);
   fill(track, colour::well, 3);
   const DrawingLimit clip(track.inset(-6, -3));
-  draw_rows(target, track, axis);
+  draw_rows(ui.state.source.lanes[id].of(target.rows, axis), track);
   if (ui.now.correction && ui.now.correction->target == id) draw_correction(*ui.now.correction, track, axis);
   draw_keyframes(target, track, axis);
 }
@@ -195,9 +185,13 @@ void timeline(Ui& ui, Rect area) {
   ScrollArea list(lanes, "lanes");
   SourceState& state = ui.state.source;
   const bool newly_selected = ui.selected() && std::exchange(state.in_lanes, state.selected) != state.selected;
+  std::map<TargetId, LaneColumns> earlier = std::exchange(state.lanes, {});
   for (const auto& [id, target] : ui.now.document.targets) {
     const Rect row = list.space.cut_top(lane_height);
-    if (is_visible(row)) lane(ui, id, target, row, axis);
+    if (is_visible(row)) {
+      state.lanes.insert(earlier.extract(id));
+      lane(ui, id, target, row, axis);
+    }
     if (newly_selected && id == state.in_lanes) list.reveal(row);
   }
   if (const Rect spare{{axis.left, list.space.min.y}, {tracks.max.x, lanes.max.y}}; spare.height() >= lane_height) {

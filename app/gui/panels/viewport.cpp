@@ -216,12 +216,14 @@ std::string target_hint(const Ui& ui) {
 
 std::string hint(const Ui& ui) {
   const SourceState& state = ui.state.source;
+  if (!ui.display.wait.empty()) return ui.display.wait;
   if (ui.state.quitting) return "Finishing the outputs; Esc stops here";
   if (!ui.now.opening.empty()) return fmt::format("Opening {}…", ui.now.opening);
   if (ui.now.live.stalled) return "The source has stalled; reconnecting…";
   if (const auto& work = ui.now.model_work) return fmt::format("{}… {:2.0f}%", work->task, 100 * work->done);
   if (state.measure.tool != MarkingTool::none) return marking_hint(state.measure);
   if (state.pairing) return pairing_hint(ui);
+  if (!ui.now.catching_up.empty() && !ui.now.playing && !ui.now.job) return ui.now.catching_up + "…";
   if (std::string step = finding_hint(ui); !step.empty() && !state.drag) return step;
   if (std::string step = purpose_hint(ui); !step.empty() && !state.drag) return step;
   if (std::string placing = placing_hint(ui); !placing.empty()) return placing;

@@ -63,11 +63,12 @@ std::vector<Spot> thinned(std::vector<Spot> points, std::size_t stride) {
 
 class Plotter {
  public:
-  Plotter(const Measurements& measurements, const PlotChoice& choice, const PlotView& view)
-      : measurements_(measurements), choice_(choice), plot_(view) {}
+  Plotter(const Measurements& measurements, const PlotChoice& choice, Plot plot)
+      : measurements_(measurements), choice_(choice), plot_(std::move(plot)) {}
 
   Plot run() {
     for (const Quantity quantity : choice_.shown) {
+      if (plot_.view.zoom) break;
       for_each_sample(measurements_, quantity, choice_,
                       [&](const Series&, const Sample& sample) { plot_.shown.include(sample[choice_.against]); });
     }
@@ -79,6 +80,11 @@ class Plotter {
       top = plot_.panels.back().rows.most;
     }
     plot_.label_across(axis_title(choice_.against, measurements_.unit));
+    return std::move(plot_);
+  }
+
+  Plot with_cursor(int frame) {
+    for (const Plot::Panel& panel : plot_.panels) add_cursor(panel, frame);
     return std::move(plot_);
   }
 
@@ -133,7 +139,6 @@ class Plotter {
       add_series(panel, series, 2 * count / most_points + 1, dotted ? 1 : 2);
     }
     add_fits(panel);
-    add_cursor(panel);
   }
 
   /// Dots for the places before smoothing, which show their scatter. False if the panel is not of places.
@@ -192,10 +197,10 @@ class Plotter {
                                       parameter_text(last->curve.parameters[0], last->quantity, measurements_.unit))});
   }
 
-  void add_cursor(const Plot::Panel& panel) {
+  void add_cursor(const Plot::Panel& panel, int frame) {
     bool needs_line = choice_.against == Quantity::time;
     for (const Series& series : measurements_.series) {
-      const Sample* sample = plot_.view.cursor ? series.at(*plot_.view.cursor) : nullptr;
+      const Sample* sample = series.at(frame);
       if (!sample || !plot_.shown.holds((*sample)[choice_.against])) continue;
       const Spot at = plot_.place_of(panel, (*sample)[choice_.against], (*sample)[panel.quantity]);
       if (std::exchange(needs_line, false)) {
@@ -215,7 +220,11 @@ class Plotter {
 }  // namespace
 
 Plot lay_out(const Measurements& measurements, const PlotChoice& choice, const PlotView& view) {
-  return Plotter(measurements, choice, view).run();
+  return Plotter(measurements, choice, Plot(view)).run();
+}
+
+Plot with_cursor(Plot plot, const Measurements& measurements, const PlotChoice& choice, int frame) {
+  return Plotter(measurements, choice, std::move(plot)).with_cursor(frame);
 }
 
 std::optional<int> frame_near(Spot point, const Plot& plot, const Measurements& measurements,

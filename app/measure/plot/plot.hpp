@@ -15,6 +15,8 @@ struct Interval {
   [[nodiscard]] double width() const { return most - least; }
   [[nodiscard]] double share_at(double value) const { return (value - least) / width(); }
   [[nodiscard]] double at(double share) const { return least + share * width(); }
+
+  friend bool operator==(const Interval&, const Interval&) = default;
 };
 
 struct PlotView {
@@ -22,7 +24,6 @@ struct PlotView {
   Rgb ink{30, 30, 30};
   Rgb grid{222, 222, 222};
   std::optional<Interval> zoom{};  ///< Of the horizontal axis. The vertical ones fit what it leaves.
-  std::optional<int> cursor{};     ///< A frame.
 };
 
 struct Plot {
@@ -75,6 +76,9 @@ struct Plot {
 };
 
 [[nodiscard]] Plot lay_out(const Measurements& measurements, const PlotChoice& choice, const PlotView& view = {});
+
+/// Marks a frame on what lay_out() has given, without reading the other samples.
+[[nodiscard]] Plot with_cursor(Plot plot, const Measurements& measurements, const PlotChoice& choice, int frame);
 
 /// The frame of the sample nearest to a point: in time alone, if that is the horizontal axis.
 [[nodiscard]] std::optional<int> frame_near(Spot point, const Plot& plot, const Measurements& measurements,
