@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <saccade/fovea.hpp>
 
 #include "bench/catalogue.hpp"
@@ -44,6 +45,26 @@ std::vector<BenchRow> time_fovea(const ModelLocation& location, Backend backend,
   }
   add_peer(row, "the fast tracker alone", [&] { return time_steps(following(scene, settings)); });
   return {row};
+}
+
+/// While it lasts, new trackers on a Hopper card take the kernels of all other cards.
+class PortableKernels {
+ public:
+  PortableKernels() { setenv(variable, "1", 0); }
+  ~PortableKernels() {
+    if (!was_set_) unsetenv(variable);
+  }
+  PortableKernels(const PortableKernels&) = delete;
+  PortableKernels& operator=(const PortableKernels&) = delete;
+
+ private:
+  static constexpr const char* variable = "SACCADE_PORTABLE_KERNELS";
+  bool was_set_ = std::getenv(variable) != nullptr;
+};
+
+std::vector<BenchRow> time_portable_fovea(const ModelLocation& location, int targets) {
+  const PortableKernels portable;
+  return time_fovea(location, Backend::cuda, targets);
 }
 
 /// A frame's mean time under the backend's usual schedule. A step is the scene's whole period, since frames differ in
@@ -127,6 +148,9 @@ Benchmarks cuda_fovea_benchmarks(const ModelLocation& model) {
       {"cuda/fovea/one", "One target with the fovea, from 1080p in pinned memory to its box and mask on the host",
        [model] { return time_fovea(model, Backend::cuda, 1); }},
       {"cuda/fovea/16", "The same for 16 targets", [model] { return time_fovea(model, Backend::cuda, 16); }},
+      {"cuda/fovea/portable/one", "One target, with the kernels for cards that lack Hopper's instructions",
+       [model] { return time_portable_fovea(model, 1); }},
+      {"cuda/fovea/portable/16", "The same for 16 targets", [model] { return time_portable_fovea(model, 16); }},
       {"cuda/fovea/64", "64 targets by default, which is sparse: a frame on average",
        [model] { return time_usual_fovea(model, Backend::cuda, {.targets = 64, .storage = Storage::pinned}); }},
       {"cuda/fovea/256", "The same for 256 targets of 64x64",

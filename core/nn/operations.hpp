@@ -65,8 +65,7 @@ struct Attention {
   int key_side = 0;    ///< The side of a picture of keys.
   int query_side = 0;  ///< The same, or half.
 
-  Tensor query_turns{};  ///< Optional: as for Rope, with a row for each query of a group.
-  Tensor residual{};     ///< Optional: added to the result.
+  Tensor residual{};  ///< Optional: added to the result.
 
   [[nodiscard]] SACCADE_HD int key_channels() const { return keys.columns / heads; }
   [[nodiscard]] SACCADE_HD int value_channels() const { return values.columns / heads; }

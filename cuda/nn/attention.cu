@@ -47,20 +47,42 @@ __device__ __forceinline__ void fetch_tile(typename S::Tile& tile, const Attenti
   }
 }
 
+/// A warp's queries, as the left side of a product.
 template <class S>
-__device__ __forceinline__ void attend(WarpQueries<S>& warp, const typename S::Tile& tile, int real_keys) {
-  typename WarpQueries<S>::Logits logits = {};
+struct WarpQueries {
+  std::uint32_t words[S::key_channels / 16][4];
+
+  __device__ __forceinline__ WarpQueries(const Attention& attention, const BlockShare<S>& share) {
+    constexpr int packs = S::key_channels / pack_size;
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+      const int index = min(share.first_query + lane() / 4 + 8 * half, share.queries.count - 1);
+      const __half* query = attention.queries.at<__half>(share.queries.row(index), share.head * S::key_channels);
+#pragma unroll
+      for (int first = 0; first < packs; first += 4) {
+        PackWords own = PackWords::at(query + pack_size * (first + lane() % 4 % packs));
+        trade_words(own.word);
+        unrolled<std::min(packs, 4)>([&](int at) { words[(first + at) / 2][at % 2 * 2 + half] = own.word[at]; });
+      }
+    }
+  }
+};
+
+template <class S>
+__device__ __forceinline__ void attend(const WarpQueries<S>& queries, RunningSums<S>& warp,
+                                       const typename S::Tile& tile, int real_keys) {
+  typename RunningSums<S>::Logits logits = {};
 #pragma unroll
   for (int step = 0; step < S::key_channels / 16; ++step) {
 #pragma unroll
     for (int pair = 0; pair < S::keys / 16; ++pair) {
       std::uint32_t words[4];
       load_matrices<false>(words, &tile.keys[16 * pair + lane() / 16 * 8 + lane() % 8][16 * step + lane() / 8 % 2 * 8]);
-      multiply_add(logits[2 * pair], warp.queries[step], words[0], words[1]);
-      multiply_add(logits[2 * pair + 1], warp.queries[step], words[2], words[3]);
+      multiply_add(logits[2 * pair], queries.words[step], words[0], words[1]);
+      multiply_add(logits[2 * pair + 1], queries.words[step], words[2], words[3]);
     }
   }
-  typename WarpQueries<S>::Weights weights;
+  typename RunningSums<S>::Weights weights;
   warp.weigh(logits, real_keys, weights);
 #pragma unroll
   for (int step = 0; step < S::keys / 16; ++step) {
@@ -83,14 +105,15 @@ __global__ void __launch_bounds__(S::threads) attend_in_tiles(const Attention at
   if (share.empty()) return;
 
   fetch_tile<S>(tiles[0], attention, share.keys, share.head, share.first_tile * S::keys);
-  WarpQueries<S> warp(attention, share.queries, share.head, share.first_query, attention.zero_keys(share.keys));
+  const WarpQueries<S> queries(attention, share);
+  RunningSums<S> warp(attention.zero_keys(share.keys));
 #pragma unroll 1
   for (int tile = share.first_tile; tile < share.end_tile; ++tile) {
     const int side = (tile - share.first_tile) % 2;
     finish_copies();
     if (tile + 1 < share.end_tile)
       fetch_tile<S>(tiles[1 - side], attention, share.keys, share.head, (tile + 1) * S::keys);
-    if (share.first_query < share.queries.count) attend(warp, tiles[side], share.keys.count - tile * S::keys);
+    if (share.first_query < share.queries.count) attend(queries, warp, tiles[side], share.keys.count - tile * S::keys);
   }
   warp.write(attention, share.queries, share.head, share.first_query, splits, blockIdx.z);
 }
@@ -98,6 +121,8 @@ __global__ void __launch_bounds__(S::threads) attend_in_tiles(const Attention at
 constexpr int merge_threads = 128;
 constexpr int most_splits = 16;
 
+/// For at most `count` splits.
+template <int count>
 __global__ void __launch_bounds__(merge_threads) merge_splits(const Attention attention, const Splits splits) {
   const int item = blockIdx.x * merge_threads + threadIdx.x;
   const int row = item / attention.out.packs();
@@ -107,27 +132,32 @@ __global__ void __launch_bounds__(merge_threads) merge_splits(const Attention at
   const Tensor means{splits.means, 0, channels, channels};
   follow_last_kernel();
   if (row >= attention.out.rows) return;
-  float most = -1e30F;
+  // All is sent for before any is used, since the waits are what takes the time.
+  float2 weights[count];
+  PackWords parts[count];
+  unrolled<count>([&](int split) {
+    const int place = first + min(split, splits.count - 1);
+    weights[split] = splits.weights[place];
+    parts[split] = PackWords::at(means.at<__half>(place, pack % means.packs() * pack_size));
+  });
+  const Pack residual = attention.residual.data != nullptr ? attention.residual.load<__half>(row, pack) : Pack{};
+  float most = weights[0].x;
+  unrolled<count>([&](int split) { most = fmaxf(most, weights[split].x); });
   float total = 0;
   Pack sum{};
-#pragma unroll 8
-  for (int place = first; place < first + splits.count; ++place) {
-    const float2 weights = splits.weights[place];
-    const Pack mean = means.load<__half>(place, pack % means.packs());
-    const float fade = exp2f(most - fmaxf(most, weights.x));
-    most = fmaxf(most, weights.x);
-    const float weight = weights.y * exp2f(weights.x - most);
-    total = total * fade + weight;
-    unrolled<pack_size>([&](int lane) { sum[lane] = sum[lane] * fade + mean[lane] * weight; });
-  }
-  unrolled<pack_size>([&](int lane) { sum[lane] /= total; });
-  if (attention.residual.data != nullptr) sum = sum + attention.residual.load<__half>(row, pack);
+  unrolled<count>([&](int split) {
+    const float weight = split < splits.count ? weights[split].y * quick_exp2(weights[split].x - most) : 0;
+    const Pack mean = parts[split].numbers();
+    total += weight;
+    unrolled<pack_size>([&](int lane) { sum[lane] += mean[lane] * weight; });
+  });
+  unrolled<pack_size>([&, scale = 1 / total](int lane) { sum[lane] = sum[lane] * scale + residual[lane]; });
   attention.out.store<__half>(row, pack, sum);
 }
 
 template <class S>
 void queue_shape(const Attention& attention, const Queue& queue) {
-  const Splits splits = plan_splits(attention, S::queries, S::keys, queue);
+  const Splits splits = plan_splits(attention, S::queries, S::keys, 2, queue);
   const int shared_bytes = std::min(blocks_for(attention.keys_of(0).count, S::keys), 2) * sizeof(typename S::Tile);
   check(cudaFuncSetAttribute(attend_in_tiles<S>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              2 * sizeof(typename S::Tile)));
@@ -138,13 +168,13 @@ void queue_shape(const Attention& attention, const Queue& queue) {
 
 }  // namespace
 
-Splits plan_splits(const Attention& attention, int queries, int keys, const Queue& queue) {
+Splits plan_splits(const Attention& attention, int queries, int keys, int resident, const Queue& queue) {
   const int tiles = blocks_for(attention.keys_of(0).count, keys);
   const dim3 blocks = attention_blocks(attention, queries, 1);
   const int places = attention.out.rows * attention.heads;
   const int channels = attention.value_channels();
   const auto fitting = static_cast<int>(Queue::scratch_bytes / (places * (sizeof(float2) + channels * sizeof(__half))));
-  const int filling = queue.multiprocessors / static_cast<int>(blocks.x * blocks.y);
+  const int filling = resident * queue.multiprocessors / static_cast<int>(blocks.x * blocks.y);
   // With fewer keys than this, a split takes longer to write and merge its wide sums than to compute them.
   const int paying = attention.keys_of(0).count / (channels / 2);
   const int count = attention.window > 0 ? 1 : std::max(std::min({filling, fitting, paying, tiles, most_splits}), 1);
@@ -154,8 +184,11 @@ Splits plan_splits(const Attention& attention, int queries, int keys, const Queu
 
 void queue_merge(const Attention& attention, const Splits& splits, const Queue& queue) {
   if (splits.count == 1) return;
-  launch(merge_splits, blocks_for(attention.out.rows * attention.out.packs(), merge_threads), merge_threads, 0,
-         queue.chain, attention, splits);
+  const auto merge = splits.count <= 4   ? merge_splits<4>
+                     : splits.count <= 8 ? merge_splits<8>
+                                         : merge_splits<most_splits>;
+  launch(merge, blocks_for(attention.out.rows * attention.out.packs(), merge_threads), merge_threads, 0, queue.chain,
+         attention, splits);
 }
 
 void queue_attention(const Attention& attention, const Queue& queue) {

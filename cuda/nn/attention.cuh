@@ -8,7 +8,7 @@
 #include "cuda/nn/kernels.hpp"
 #include "cuda/nn/tensor_cores.cuh"
 
-// Attention in one pass over the keys, with a running softmax (Dao, 2023). A warp keeps 16 queries and their sums in
+// Attention in one pass over the keys, with a running softmax (Dao, 2023). A warp keeps the sums of 16 queries in
 // registers. Where the queries alone would not fill the card, the keys are split among blocks, and a second kernel
 // merges their sums. This is what the kernels for all cards share.
 namespace saccade::cuda {
@@ -24,8 +24,8 @@ struct Splits {
   __half* means;    ///< The values' weighted mean.
 };
 
-/// As many splits as fill the card with blocks of so many queries, and tiles of so many keys.
-[[nodiscard]] Splits plan_splits(const Attention& attention, int queries, int keys, const Queue& queue);
+/// As many splits as give each multiprocessor `resident` blocks of so many queries, with tiles of so many keys.
+[[nodiscard]] Splits plan_splits(const Attention& attention, int queries, int keys, int resident, const Queue& queue);
 void queue_merge(const Attention& attention, const Splits& splits, const Queue& queue);
 
 /// Returns false for a shape that Hopper's kernel does not take.
@@ -56,27 +56,18 @@ struct BlockShare {
   [[nodiscard]] __device__ bool empty() const { return blockIdx.y * S::queries >= queries.count; }
 };
 
-/// One warp's queries. A thread holds pairs of channels of two of them, eight apart.
+/// The sums of one warp's queries. A thread holds pairs of channels of two of them, eight apart.
 template <class S>
-class WarpQueries {
+class RunningSums {
  public:
   using Logits = float[S::keys / 8][4];
   using Weights = std::uint32_t[S::keys / 16][4];
 
-  std::uint32_t queries[S::key_channels / 16][4];
   float sums[S::value_channels / 8][4] = {};
 
-  __device__ __forceinline__ WarpQueries(const Attention& attention, const RowSet& rows, int head, int first,
-                                         int zero_keys) {
+  __device__ __forceinline__ explicit RunningSums(int zero_keys) {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
-      const int index = min(first + lane() / 4 + 8 * half, rows.count - 1);
-      const nn::Tensor query{attention.queries.at<__half>(rows.row(index), head * S::key_channels)};
-      if (attention.query_turns.data != nullptr) {
-        load_query<true>(half, query, {attention.query_turns.at<__half>(index)});
-      } else {
-        load_query<false>(half, query, {});
-      }
       most_[half] = zero_keys > 0 ? 0 : -1e30F;
       total_[half] = lane() % 4 == 0 ? static_cast<float>(zero_keys) : 0;
     }
@@ -126,24 +117,6 @@ class WarpQueries {
   __device__ __forceinline__ static float across_row(float value, const Fold& fold) {
     value = fold(value, __shfl_xor_sync(0xFFFFFFFF, value, 1));
     return fold(value, __shfl_xor_sync(0xFFFFFFFF, value, 2));
-  }
-
-  template <bool turning>
-  __device__ __forceinline__ void load_query(int half, const nn::Tensor& query, const nn::Tensor& turns) {
-    constexpr int packs = S::key_channels / 8;
-#pragma unroll
-    for (int first = 0; first < packs; first += 4) {
-      const int pack = first + lane() % 4 % packs;
-      PackWords own;
-      if constexpr (turning) {
-        const nn::Pack values = nn::turned(query.load<__half>(0, pack), turns.load<__half>(0, pack));
-        unrolled<4>([&](int at) { own.word[at] = to_halves(values[2 * at], values[2 * at + 1]); });
-      } else {
-        own = PackWords::at(query.at<__half>(0, 8 * pack));
-      }
-      trade_words(own.word);
-      unrolled<std::min(packs, 4)>([&](int at) { queries[(first + at) / 2][at % 2 * 2 + half] = own.word[at]; });
-    }
   }
 
   /// The whole warp calls it, with no `out` for a query that is not real.

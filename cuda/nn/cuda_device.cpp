@@ -13,13 +13,18 @@ namespace {
 using namespace nn;
 
 /// A short GEMM fetches its own.
-Upcoming next_weights(std::span<const Operation> later, const Queue& queue) {
+Upcoming next_weights(std::span<const Operation> later) {
   for (const Operation& operation : later) {
     const auto* convolution = std::get_if<Convolution>(&operation);
     const Gemm* gemm = convolution != nullptr ? &convolution->product : std::get_if<Gemm>(&operation);
-    if (gemm != nullptr && !is_short(*gemm, queue)) return {{gemm->weight, gemm->bias}};
+    if (gemm != nullptr && !is_short(*gemm)) return {{gemm->weight, gemm->bias}};
   }
   return {};
+}
+
+/// Whether the values are the first columns of the GEMM's result.
+bool starts_result(const Tensor& values, const Gemm& gemm) {
+  return values == Tensor{gemm.out.data, gemm.out.rows, std::min(values.columns, gemm.out.columns), gemm.out.stride};
 }
 
 /// Takes the first operation off `rest`, or two that share a kernel.
@@ -28,17 +33,15 @@ void queue_next(std::span<const Operation>& rest, const Queue& queue) {
   rest = rest.subspan(1);
   if (const auto* gemm = std::get_if<Gemm>(&operation)) {
     const auto* rope = rest.empty() ? nullptr : std::get_if<Rope>(&rest.front());
-    if (rope != nullptr && can_fuse(*gemm, *rope)) {
+    if (rope != nullptr && starts_result(rope->values, *gemm)) {
       rest = rest.subspan(1);
-      return queue_rope_gemm(*gemm, *rope, queue);
+      return queue_gemm({*gemm, next_weights(rest), *rope}, queue);
     }
-    if (is_short(*gemm, queue)) return queue_short_gemm(*gemm, queue);
-    return queue_gemm(*gemm, next_weights(rest, queue), queue);
+    if (is_short(*gemm)) return queue_short_gemm(*gemm, queue);
+    return queue_gemm({*gemm, next_weights(rest)}, queue);
   }
-  if (const auto* convolution = std::get_if<Convolution>(&operation)) {
-    queue_elementwise(convolution->patches, queue.chain);
-    return queue_gemm(convolution->product, next_weights(rest, queue), queue);
-  }
+  if (const auto* convolution = std::get_if<Convolution>(&operation))
+    return queue_convolution(convolution->patches, {convolution->product, next_weights(rest)}, queue);
   if (const auto* attention = std::get_if<Attention>(&operation)) return queue_attention(*attention, queue);
   if (const auto* norm = std::get_if<Norm>(&operation)) return queue_norm(*norm, queue);
   if (const auto* rope = std::get_if<Rope>(&operation)) return queue_elementwise(*rope, queue.chain);

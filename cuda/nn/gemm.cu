@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include "cuda/nn/gemm_tile.cuh"
 
 // A GEMM for any card, by CUTLASS's products of single warps. A block does one tile.
@@ -12,28 +14,9 @@ using WarpProduct = cute::SM80_16x8x16_F32F16F16F32_TN;
 using WarpProduct = cute::SM75_16x8x8_F32F16F16F32_TN;
 #endif
 
-/// A thread's share of the copying of one factor's tile. What lies beyond the factor is 0, and is not read.
-template <class Tile, int count, bool is_woven>
-class FactorLoader {
- public:
-  __device__ __forceinline__ FactorLoader(const Tensor& factor, int first_row)
-      : first_(factor.at<__half>(first_row + row_at(0), pack() * pack_size)),
-        turns_apart_(rows_a_turn * factor.stride),
-        rows_left_(factor.rows - first_row - row_at(0)),
-        terms_left_(factor.columns - pack() * pack_size) {}
-
-  __device__ __forceinline__ void send_for(int step, __half (*to)[Tile::depth]) const {
-    const int rows_left = step * Tile::depth < terms_left_ ? rows_left_ : 0;
-    const __half* from = first_ + step * Tile::depth;
-    unrolled<count / rows_a_turn>([&](int turn) {
-      const unsigned row = row_at(turn);
-      const unsigned place = is_woven ? row / 32 * 32 + row % 8 / 2 * 8 + row % 32 / 8 * 2 + row % 2 : row;
-      copy_ahead(Tile::pack_of(to, place, pack()), from, turn * rows_a_turn < rows_left);
-      from += turns_apart_;
-    });
-  }
-
- private:
+/// A thread's share of the copying of one factor's tile: the same pack of several rows.
+template <class Tile>
+struct LoaderShare {
   static constexpr int packs = Tile::depth / pack_size;
   static constexpr int rows_a_turn = 32 * Tile::warps / packs;
 
@@ -41,6 +24,31 @@ class FactorLoader {
   __device__ __forceinline__ static unsigned row_at(int turn) {
     return turn * rows_a_turn + threadIdx.x / packs % rows_a_turn;
   }
+};
+
+/// Copies from a tensor. What lies beyond it is 0, and is not read.
+template <class Tile, int count, bool is_woven>
+class FactorLoader {
+ public:
+  __device__ __forceinline__ FactorLoader(const Tensor& factor, int first_row)
+      : first_(factor.at<__half>(first_row + Share::row_at(0), Share::pack() * pack_size)),
+        turns_apart_(Share::rows_a_turn * factor.stride),
+        rows_left_(factor.rows - first_row - Share::row_at(0)),
+        terms_left_(factor.columns - Share::pack() * pack_size) {}
+
+  __device__ __forceinline__ void send_for(int step, __half (*to)[Tile::depth]) const {
+    const int rows_left = step * Tile::depth < terms_left_ ? rows_left_ : 0;
+    const __half* from = first_ + step * Tile::depth;
+    unrolled<count / Share::rows_a_turn>([&](int turn) {
+      const unsigned row = Share::row_at(turn);
+      const unsigned place = is_woven ? row / 32 * 32 + row % 8 / 2 * 8 + row % 32 / 8 * 2 + row % 2 : row;
+      copy_ahead(Tile::pack_of(to, place, Share::pack()), from, turn * Share::rows_a_turn < rows_left);
+      from += turns_apart_;
+    });
+  }
+
+ private:
+  using Share = LoaderShare<Tile>;
 
   const __half* first_;
   int turns_apart_;
@@ -48,16 +56,48 @@ class FactorLoader {
   int terms_left_;
 };
 
+/// Copies what an Im2col would make, straight from its pictures.
 template <class Tile>
+class PatchLoader {
+ public:
+  __device__ __forceinline__ PatchLoader(const Im2col& patches, int first_row) : patches_(patches) {
+    unrolled<turns>([&](int turn) {
+      places_[turn] = Place::of(min(first_row + static_cast<int>(Share::row_at(turn)), patches.out.rows - 1),
+                                patches.sides.over(patches.step));
+    });
+  }
+
+  __device__ __forceinline__ void send_for(int step, __half (*to)[Tile::depth]) const {
+    const int pack = step * Share::packs + Share::pack();
+    const int tap = pack / patches_.in.packs();
+    unrolled<turns>([&](int turn) {
+      const Place from = patches_.source(places_[turn], tap % patches_.kernel, tap / patches_.kernel);
+      copy_ahead(Tile::pack_of(to, Share::row_at(turn), Share::pack()),
+                 patches_.in.at<__half>(from.row(patches_.sides), pack % patches_.in.packs() * pack_size),
+                 pack < patches_.out.packs() && from.inside(patches_.sides));
+    });
+  }
+
+ private:
+  using Share = LoaderShare<Tile>;
+  static constexpr int turns = Tile::rows / Share::rows_a_turn;
+
+  const Im2col& patches_;
+  Place places_[turns];
+};
+
+/// The input is a Tensor or an Im2col.
+template <class Tile, class Input>
 __global__ void __launch_bounds__(32 * Tile::warps, Tile::resident)
-    multiply_in_warps(const __grid_constant__ Gemm gemm, const Upcoming upcoming) {
+    multiply_in_warps(const __grid_constant__ Input input, const __grid_constant__ FusedGemm gemm) {
   extern __shared__ __align__(1024) std::byte gemm_memory[];
   auto& factors = *reinterpret_cast<typename Tile::Factors*>(gemm_memory);
   const Tile tile(gemm, blockIdx.x);
   const int steps = Tile::steps(gemm);
   constexpr int ahead = Tile::stages - 1;
   const FactorLoader<Tile, Tile::columns, true> weights(gemm.weight, tile.first_column);
-  const FactorLoader<Tile, Tile::rows, false> inputs(gemm.in, tile.first_row);
+  const std::conditional_t<std::is_same_v<Input, Im2col>, PatchLoader<Tile>, FactorLoader<Tile, Tile::rows, false>>
+      inputs(input, tile.first_row);
   const auto send_for_weight = [&](int step) {
     if (step < steps) weights.send_for(step, factors.weight[step % Tile::stages]);
   };
@@ -66,7 +106,7 @@ __global__ void __launch_bounds__(32 * Tile::warps, Tile::resident)
     cute::cp_async_fence();
   };
   for (int step = 0; step < ahead; ++step) send_for_weight(step);
-  prefetch(upcoming);
+  prefetch(gemm.upcoming);
   follow_last_kernel();
   for (int step = 0; step < ahead; ++step) send_for_input(step);
 
@@ -104,23 +144,42 @@ __global__ void __launch_bounds__(32 * Tile::warps, Tile::resident)
   results.write();
 }
 
-template <class Tile>
-void queue_in_warps(const Gemm& gemm, const Upcoming& upcoming, const Queue& queue) {
-  constexpr int shared_bytes = sizeof(typename Tile::Factors);
-  static_assert(shared_bytes <= 64 << 10, "sm_75 has no more");
-  check(cudaFuncSetAttribute(multiply_in_warps<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
-  launch(multiply_in_warps<Tile>, Tile::count(gemm), 32 * Tile::warps, shared_bytes, queue.chain, gemm, upcoming);
+template <class Tile, class Input>
+void queue_tiles(const Input& input, const FusedGemm& gemm, const Queue& queue) {
+  constexpr int needed = sizeof(typename Tile::Factors);
+  static_assert(needed <= 64 << 10, "sm_75 has no more");
+  // Blocks that start early would crowd into the first multiprocessors to fall idle, so few blocks ask for more room.
+  const int shared_bytes =
+      std::max(needed, Tile::count(gemm) <= queue.multiprocessors ? queue.shared_bytes * 2 / 5 : 0);
+  const auto kernel = multiply_in_warps<Tile, Input>;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, queue.shared_bytes));
+  launch(kernel, Tile::count(gemm), 32 * Tile::warps, shared_bytes, queue.chain, input, gemm);
+}
+
+template <class Input>
+void queue_in_warps(const Input& input, const FusedGemm& gemm, const Queue& queue) {
+  using Narrow = GemmTile<64, 32, 4, 5, 3>;
+  using Square = GemmTile<64, 64, 4, 3, 4>;
+  using Wide = GemmTile<128, 128, 4, 2>;
+  if (gemm.out.columns <= Narrow::columns || 4 * Square::count(gemm) <= 3 * queue.multiprocessors)
+    return queue_tiles<Narrow>(input, gemm, queue);
+  if (gemm.out.columns <= Square::columns || Wide::count(gemm) < queue.multiprocessors)
+    return queue_tiles<Square>(input, gemm, queue);
+  if (gemm.out.columns % Wide::columns == 0) return queue_tiles<Wide>(input, gemm, queue);
+  queue_tiles<GemmTile<128, 96, 4, 2>>(input, gemm, queue);
 }
 
 }  // namespace
 
-void queue_gemm(const Gemm& gemm, const Upcoming& upcoming, const Queue& queue) {
-  if (queue.is_hopper && queue_hopper_gemm(gemm, upcoming, queue)) return;
-  using Wide = GemmTile<128, 128, 4, 2>;
-  if (gemm.out.columns <= 64 || Wide::count(gemm) < queue.multiprocessors)
-    return queue_in_warps<GemmTile<64, 64, 4, 3, 4>>(gemm, upcoming, queue);
-  if (gemm.out.columns % 128 == 0) return queue_in_warps<Wide>(gemm, upcoming, queue);
-  queue_in_warps<GemmTile<128, 96, 4, 2>>(gemm, upcoming, queue);
+void queue_gemm(const FusedGemm& gemm, const Queue& queue) {
+  if (!queue.is_hopper || !queue_hopper_gemm(gemm, queue)) queue_in_warps(gemm.in, gemm, queue);
+}
+
+void queue_convolution(const Im2col& patches, const FusedGemm& gemm, const Queue& queue) {
+  // With many outputs, Hopper's own products gain more than writing the patches costs.
+  if (!queue.is_hopper || gemm.out.columns <= 128) return queue_in_warps(patches, gemm, queue);
+  queue_elementwise(patches, queue.chain);
+  queue_gemm(gemm, queue);
 }
 
 }  // namespace saccade::cuda

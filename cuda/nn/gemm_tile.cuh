@@ -64,7 +64,7 @@ template <class Tile, class Mma>
 class LaneResults {
  public:
   /// The sums start from the residual, so that it is read while the factors are.
-  __device__ __forceinline__ LaneResults(const nn::Gemm& gemm, const Tile& tile) : gemm_(gemm), tile_(tile) {
+  __device__ __forceinline__ LaneResults(const FusedGemm& gemm, const Tile& tile) : gemm_(gemm), tile_(tile) {
     nn::unrolled<packs>([&](int index) {
       if (pack_at(index) < gemm.out.packs())
         biases_[index] = PackWords::at(gemm.bias.at<__half>(0, pack_at(index) * nn::pack_size));
@@ -92,11 +92,13 @@ class LaneResults {
   __device__ __forceinline__ void write() {
     float scales[own_rows];
     nn::unrolled<own_rows>([&](int own) { scales[own] = gemm_.norm_epsilon == 0 ? 1 : inverse_deviation(own); });
-    for_packs([&](int own, int index, int row) {
-      nn::Pack result = biases_[index].numbers();
-      nn::unrolled<nn::pack_size>([&](int at) { result[at] += scales[own] * sum(own, index, at); });
-      gemm_.out.store<__half>(row, pack_at(index), activated(result, gemm_.activation));
-    });
+    const auto result = [&](int own, int index) {
+      nn::Pack pack = biases_[index].numbers();
+      nn::unrolled<nn::pack_size>([&](int at) { pack[at] += scales[own] * sum(own, index, at); });
+      return activated(pack, gemm_.activation);
+    };
+    if (tile_.first_column < gemm_.rope.values.columns) return write_turned(result);
+    for_packs([&](int own, int index, int row) { gemm_.out.store<__half>(row, pack_at(index), result(own, index)); });
   }
 
   decltype(cute::partition_fragment_C(Mma{}, cute::Shape<cute::Int<Tile::rows>, cute::Int<Tile::columns>>{})) sums;
@@ -126,6 +128,25 @@ class LaneResults {
     return rsqrtf(fmaxf(mean_of(squares_[own]) - nn::square(mean_of(totals_[own])), 0) + gemm_.norm_epsilon);
   }
 
+  /// A row's turns are all read before it is written, so that they are waited for together.
+  template <class Result>
+  __device__ __forceinline__ void write_turned(const Result& result) {
+    const nn::Rope& rope = gemm_.rope;
+    nn::unrolled<own_rows>([&](int own) {
+      const int row = tile_.first_row + row_at(own);
+      if (row >= gemm_.out.rows) return;
+      PackWords turns[packs];
+      nn::unrolled<packs>(
+          [&](int index) { turns[index] = PackWords::at(rope.turns_of<__half>(row % rope.period, pack_at(index))); });
+      nn::unrolled<packs>([&](int index) {
+        nn::Pack pack = result(own, index);
+        if (row % rope.period < rope.count && pack_at(index) < rope.values.packs())
+          pack = nn::turned(pack, turns[index].numbers());
+        if (pack_at(index) < gemm_.out.packs()) gemm_.out.store<__half>(row, pack_at(index), pack);
+      });
+    });
+  }
+
   /// Calls visit(own, index, row) for the packs that lie within the result.
   template <class Visit>
   __device__ __forceinline__ void for_packs(const Visit& visit) {
@@ -136,7 +157,7 @@ class LaneResults {
     }
   }
 
-  const nn::Gemm& gemm_;
+  const FusedGemm& gemm_;
   Tile tile_;
   PackWords biases_[packs];
   float totals_[own_rows] = {};

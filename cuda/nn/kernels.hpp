@@ -23,18 +23,22 @@ struct Upcoming {
   nn::Tensor tensors[most] = {};
 };
 
+/// A GEMM, and what else its kernel does.
+struct FusedGemm : nn::Gemm {
+  Upcoming upcoming{};
+  nn::Rope rope{};  ///< Optional: of the result's first columns.
+};
+
 /// No kernel that is still running may write the weight or the bias, here and below.
-void queue_gemm(const nn::Gemm& gemm, const Upcoming& upcoming, const Queue& queue);
+void queue_gemm(const FusedGemm& gemm, const Queue& queue);
 /// False if it has no kernel for this shape.
-[[nodiscard]] bool queue_hopper_gemm(const nn::Gemm& gemm, const Upcoming& upcoming, const Queue& queue);
+[[nodiscard]] bool queue_hopper_gemm(const FusedGemm& gemm, const Queue& queue);
+/// The GEMM's input is what `patches` makes.
+void queue_convolution(const nn::Im2col& patches, const FusedGemm& gemm, const Queue& queue);
 
 /// Whether a GEMM has so few rows that the kernel below is the quickest.
-[[nodiscard]] bool is_short(const nn::Gemm& gemm, const Queue& queue);
+[[nodiscard]] bool is_short(const nn::Gemm& gemm);
 void queue_short_gemm(const nn::Gemm& gemm, const Queue& queue);
-
-/// Whether the kernel below can do a GEMM and the rotation that follows it.
-[[nodiscard]] bool can_fuse(const nn::Gemm& gemm, const nn::Rope& rope);
-void queue_rope_gemm(const nn::Gemm& gemm, const nn::Rope& rope, const Queue& queue);
 
 void queue_norm(const nn::Norm& norm, const Queue& queue);
 void queue_attention(const nn::Attention& attention, const Queue& queue);

@@ -3,8 +3,9 @@
 #include "cuda/nn/layers.cuh"
 #include "cuda/nn/tensor_cores.cuh"
 
-// A GEMM of a few rows takes as long as its chain of waits. This kernel starts beside the one before it, and has its
-// weights in registers when that ends. A block gives one tile, and each of its warps sums a stretch of the inputs.
+// A GEMM of a few rows takes as long as its chain of waits. From Hopper on, this kernel starts beside the one before
+// it, and has its weights in registers when that ends. A block gives one tile, and each of its warps sums a stretch of
+// the inputs.
 namespace saccade::cuda {
 namespace {
 
@@ -49,10 +50,9 @@ __global__ void __launch_bounds__(32 * most_warps) multiply_short(const Gemm gem
 
 }  // namespace
 
-bool is_short(const Gemm& gemm, const Queue& queue) {
-  return queue.is_hopper && gemm.norm_epsilon == 0 && gemm.in.rows <= most_rows &&
-         gemm.in.columns % Stretch::length == 0 && gemm.in.columns <= most_warps * Stretch::length &&
-         gemm.out.columns % tile_outputs == 0;
+bool is_short(const Gemm& gemm) {
+  return gemm.norm_epsilon == 0 && gemm.in.rows <= most_rows && gemm.in.columns % Stretch::length == 0 &&
+         gemm.in.columns <= most_warps * Stretch::length && gemm.out.columns % tile_outputs == 0;
 }
 
 void queue_short_gemm(const Gemm& gemm, const Queue& queue) {

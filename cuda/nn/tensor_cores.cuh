@@ -107,18 +107,9 @@ struct Stretch {
   static constexpr int length = 64;
   PackWords packs[length / 32];
 
-  Stretch() = default;
   __device__ __forceinline__ explicit Stretch(const __half* first) {
 #pragma unroll
     for (int pack = 0; pack < length / 32; ++pack) packs[pack] = PackWords::at(first + 32 * pack + lane() % 4 * 8);
-  }
-
-  /// The same with each term where a fragment has it, so that a GEMM sums them from first to last.
-  [[nodiscard]] __device__ __forceinline__ Stretch in_order() const {
-    Stretch traded = *this;
-#pragma unroll
-    for (PackWords& pack : traded.packs) trade_words(pack.word);
-    return traded;
   }
 };
 

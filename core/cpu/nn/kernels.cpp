@@ -190,13 +190,9 @@ class AttentionPiece {
 
   Tensor gather_queries() {
     const Tensor queries = take(count_, attention_.key_channels());
-    const Tensor& turns = attention_.query_turns;
     for (int index = 0; index < count_; ++index) {
-      for (int pack = 0; pack < queries.packs(); ++pack) {
-        const Pack query = attention_.queries.load<float>(queries_.row(first_ + index), head_ * queries.packs() + pack);
-        queries.store<float>(index, pack,
-                             turns.data != nullptr ? turned(query, turns.load<float>(first_ + index, pack)) : query);
-      }
+      std::copy_n(attention_.queries.at<float>(queries_.row(first_ + index), head_ * queries.columns), queries.columns,
+                  queries.at<float>(index));
     }
     return queries;
   }

@@ -25,8 +25,8 @@ Value attend_to_self(Plan& plan, const Value& x, const std::string& layer, const
   };
   const Value all = plan.normed_gemm(x, layer + "layer_norm1", memory_epsilon, name, Activation::none, inputs);
   const auto part = [&](int index) { return plan.slice(all, index * feature_channels, feature_channels); };
-  plan.append(Rope{part(1), turns, turns.rows, turns.rows});
-  return plan.attend(part(0), part(1), part(2), {.query_turns = turns, .residual = x});
+  plan.append(Rope{plan.slice(all, 0, 2 * feature_channels), turns, turns.rows, turns.rows});
+  return plan.attend(part(0), part(1), part(2), {.residual = x});
 }
 
 /// Every layer's keys of the memory, side by side.
@@ -69,8 +69,9 @@ Value attend_to_memory(Plan& plan, const Value& coarse, const CropRequest* reque
     x = attend_to_self(plan, x, layer, turns);
 
     const Value queries = plan.normed_gemm(x, layer + "layer_norm2", memory_epsilon, cross + "q_proj");
-    const Value recalled = plan.attend(queries, plan.slice(keys, index * feature_channels, feature_channels), values,
-                                       {.query_turns = turns});
+    plan.append(Rope{queries, turns, turns.rows, turns.rows});
+    const Value recalled =
+        plan.attend(queries, plan.slice(keys, index * feature_channels, feature_channels), values, {});
     x = plan.gemm(recalled, plan.layer(cross, [&](Weights& weights) { return values_then_output(weights, cross); }), x);
 
     const Value hidden =

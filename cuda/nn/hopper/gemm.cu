@@ -54,7 +54,7 @@ __device__ __forceinline__ void feed(const Gemm& gemm, const FactorMaps& maps, R
 }
 
 template <class Tile>
-__device__ __forceinline__ void multiply(const Gemm& gemm, Ring<Tile>& ring) {
+__device__ __forceinline__ void multiply(const FusedGemm& gemm, Ring<Tile>& ring) {
   using cute::_;
   using cute::half_t;
   auto mma = cute::make_tiled_mma(
@@ -100,8 +100,7 @@ __device__ __forceinline__ void multiply(const Gemm& gemm, Ring<Tile>& ring) {
 
 template <class Tile>
 __global__ void __launch_bounds__(32 * Tile::warps + 32, Tile::resident)
-    multiply_in_warpgroups(const __grid_constant__ Gemm gemm, const __grid_constant__ FactorMaps maps,
-                           const Upcoming upcoming) {
+    multiply_in_warpgroups(const __grid_constant__ FusedGemm gemm, const __grid_constant__ FactorMaps maps) {
   extern __shared__ __align__(1024) std::byte gemm_memory[];
   auto& ring = *reinterpret_cast<Ring<Tile>*>(gemm_memory);
   if (threadIdx.x < Tile::stages) {
@@ -110,7 +109,7 @@ __global__ void __launch_bounds__(32 * Tile::warps + 32, Tile::resident)
     cutlass::arch::fence_barrier_init();
   }
   __syncthreads();
-  prefetch(upcoming);
+  prefetch(gemm.upcoming);
   if (cutlass::canonical_warp_idx_sync() < Tile::warps) {
     multiply(gemm, ring);
   } else if (cute::elect_one_sync()) {
@@ -149,7 +148,7 @@ CUtensorMap map_of(const Tensor& factor, int depth, std::initializer_list<Axis> 
 }
 
 template <class Tile>
-void queue_in_warpgroups(const Gemm& gemm, const Upcoming& upcoming, const Queue& queue) {
+void queue_in_warpgroups(const FusedGemm& gemm, const Queue& queue) {
   constexpr int woven = Tile::woven_rows;
   const FactorMaps maps{
       map_of(gemm.in, Tile::depth, {{gemm.in.rows, 1, Tile::rows}}),
@@ -158,28 +157,31 @@ void queue_in_warpgroups(const Gemm& gemm, const Upcoming& upcoming, const Queue
   constexpr int shared_bytes = sizeof(Ring<Tile>);
   check(cudaFuncSetAttribute(multiply_in_warpgroups<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
   launch(multiply_in_warpgroups<Tile>, std::min(Tile::count(gemm), Tile::resident * queue.multiprocessors),
-         32 * Tile::warps + 32, shared_bytes, queue.chain, gemm, maps, upcoming);
+         32 * Tile::warps + 32, shared_bytes, queue.chain, gemm, maps);
 }
 
 }  // namespace
 
-// By a rule that fits the times of the networks' shapes on an H200. Every tile sums its terms in the same order.
-bool queue_hopper_gemm(const Gemm& gemm, const Upcoming& upcoming, const Queue& queue) {
+// By a rule that fits the times of the networks' shapes within a pass on an H100. Every tile sums its terms in the same
+// order.
+bool queue_hopper_gemm(const FusedGemm& gemm, const Queue& queue) {
+  using Narrow = GemmTile<64, 32, 4, 8>;
   using Square = GemmTile<64, 64, 4, 6>;
   using Wider = GemmTile<64, 96, 4, 5>;
   using Widest = GemmTile<64, 128, 4, 4>;
-  using Tall = GemmTile<128, 96, 8, 3>;
+  using Tall = GemmTile<128, 96, 8, 4>;
   using Large = GemmTile<128, 192, 8, 5, 1>;
   const int columns = gemm.out.columns;
   const int blocks = queue.multiprocessors;
   if (columns % Square::woven_rows != 0) return false;
   const bool is_heavy = columns % Large::columns == 0 && gemm.in.columns >= 384 && columns * gemm.in.columns > 400'000;
-  const auto queue_best = columns <= 64 || Square::count(gemm) <= blocks       ? queue_in_warpgroups<Square>
-                          : Wider::count(gemm) <= blocks                       ? queue_in_warpgroups<Wider>
-                          : Widest::count(gemm) <= blocks || columns % 96 != 0 ? queue_in_warpgroups<Widest>
-                          : is_heavy && 10 * Large::count(gemm) >= 9 * blocks  ? queue_in_warpgroups<Large>
-                                                                               : queue_in_warpgroups<Tall>;
-  queue_best(gemm, upcoming, queue);
+  const auto queue_best = 4 * Square::count(gemm) <= 3 * blocks                    ? queue_in_warpgroups<Narrow>
+                          : columns <= 64 || 2 * Square::count(gemm) <= 3 * blocks ? queue_in_warpgroups<Square>
+                          : columns % Wider::columns != 0                          ? queue_in_warpgroups<Widest>
+                          : Wider::count(gemm) <= 2 * blocks                       ? queue_in_warpgroups<Wider>
+                          : is_heavy && 10 * Large::count(gemm) >= 9 * blocks      ? queue_in_warpgroups<Large>
+                                                                                   : queue_in_warpgroups<Tall>;
+  queue_best(gemm, queue);
   return true;
 }
 

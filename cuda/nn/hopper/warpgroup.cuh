@@ -2,8 +2,8 @@
 
 #include "cuda/nn/tensor_cores.cuh"
 
-// Hopper's matrix instructions, which four warps give together and which run beside other work. Their left side and
-// their sums lie in each warp's registers as for a single warp's; the right side is read from shared memory.
+// Hopper's matrix instructions, which four warps give together and which run beside other work. Their sums lie in each
+// warp's registers as for a single warp's. A side in shared memory is given by its descriptor.
 namespace saccade::cuda {
 
 inline constexpr int warpgroup_threads = 128;
@@ -31,40 +31,51 @@ struct Panels {
 #define SACCADE_FOUR(row) "+f"(sums[row][0]), "+f"(sums[row][1]), "+f"(sums[row][2]), "+f"(sums[row][3])
 #define SACCADE_SIXTEEN(row) \
   SACCADE_FOUR(row), SACCADE_FOUR((row) + 1), SACCADE_FOUR((row) + 2), SACCADE_FOUR((row) + 3)
-#define SACCADE_INPUTS \
-  "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "l"(right), "n"(add ? 1 : 0), "n"(by_rows ? 1 : 0)
+#define SACCADE_16_PLACES "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
+#define SACCADE_32_PLACES \
+  SACCADE_16_PLACES ", %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
 
 /// Starts the GEMM of 64x16 and 16x`columns` halves, which replaces the sums unless `add`. The right side has a row
-/// for each of its columns, or with `by_rows` for each of its rows.
-template <int columns, bool add, bool by_rows>
-__device__ __forceinline__ void start_product(float (*sums)[4], const std::uint32_t (&left)[4], std::uint64_t right) {
-  static_assert(columns == 32 || columns == 64 || columns == 96);
+/// for each of its columns.
+template <int columns, bool add>
+__device__ __forceinline__ void start_product(float (*sums)[4], std::uint64_t left, std::uint64_t right) {
+  static_assert(columns == 32 || columns == 64);
   if constexpr (columns == 32) {
-    asm volatile(
-        "wgmma.mma_async.sync.aligned.m64n32k16.f32.f16.f16 {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, "
-        "%13, %14, %15}, {%16, %17, %18, %19}, %20, %21, 1, 1, %22;"
-        : SACCADE_SIXTEEN(0)
-        : SACCADE_INPUTS);
-  } else if constexpr (columns == 64) {
-    asm volatile(
-        "wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, "
-        "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31}, {%32, %33, "
-        "%34, %35}, %36, %37, 1, 1, %38;"
-        : SACCADE_SIXTEEN(0), SACCADE_SIXTEEN(4)
-        : SACCADE_INPUTS);
+    asm volatile("wgmma.mma_async.sync.aligned.m64n32k16.f32.f16.f16 {" SACCADE_16_PLACES
+                 "}, %16, %17, %18, 1, 1, 0, 0;"
+                 : SACCADE_SIXTEEN(0)
+                 : "l"(left), "l"(right), "n"(add ? 1 : 0));
   } else {
-    asm volatile(
-        "wgmma.mma_async.sync.aligned.m64n96k16.f32.f16.f16 {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, "
-        "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, "
-        "%35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47}, {%48, %49, %50, %51}, %52, %53, 1, 1, %54;"
-        : SACCADE_SIXTEEN(0), SACCADE_SIXTEEN(4), SACCADE_SIXTEEN(8)
-        : SACCADE_INPUTS);
+    asm volatile("wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {" SACCADE_32_PLACES
+                 "}, %32, %33, %34, 1, 1, 0, 0;"
+                 : SACCADE_SIXTEEN(0), SACCADE_SIXTEEN(4)
+                 : "l"(left), "l"(right), "n"(add ? 1 : 0));
+  }
+}
+
+/// Starts to add such a GEMM, whose left side is in registers as for a single warp's, and whose right side has a row
+/// for each of its rows.
+template <int columns>
+__device__ __forceinline__ void start_adding(float (*sums)[4], const std::uint32_t (&left)[4], std::uint64_t right) {
+  static_assert(columns == 64 || columns == 96);
+  if constexpr (columns == 64) {
+    asm volatile("wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {" SACCADE_32_PLACES
+                 "}, {%32, %33, %34, %35}, %36, 1, 1, 1, 1;"
+                 : SACCADE_SIXTEEN(0), SACCADE_SIXTEEN(4)
+                 : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "l"(right));
+  } else {
+    asm volatile("wgmma.mma_async.sync.aligned.m64n96k16.f32.f16.f16 {" SACCADE_32_PLACES
+                 ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47}, "
+                 "{%48, %49, %50, %51}, %52, 1, 1, 1, 1;"
+                 : SACCADE_SIXTEEN(0), SACCADE_SIXTEEN(4), SACCADE_SIXTEEN(8)
+                 : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "l"(right));
   }
 }
 
 #undef SACCADE_FOUR
 #undef SACCADE_SIXTEEN
-#undef SACCADE_INPUTS
+#undef SACCADE_16_PLACES
+#undef SACCADE_32_PLACES
 
 /// Keeps the compiler from moving any use of the sums across this point.
 template <int rows>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <complex>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -51,18 +50,21 @@ TEST_P(Arithmetic, AProductHasItsBiasResidualAndActivation) {
 TEST_P(Arithmetic, AConvolutionGivesWhatItsTwoOperationsGiveApart) {
   const Sides sides(31, 22);
   const Tensor in = put(random_matrix(2 * sides.area(), 16), 8);
-  for (const auto& [kernel, step] : {std::array{3, 1}, {3, 2}, {1, 2}, {4, 1}}) {
+  for (const auto& [kernel, step, outputs] :
+       {std::array{3, 1, 24}, {3, 2, 24}, {1, 2, 24}, {4, 1, 96}, {3, 1, 1696}, {2, 1, 1792}}) {
+    if (outputs > 100 && GetParam() == Backend::cpu) break;  // These are for a card's larger tiles.
     const int rows = 2 * sides.over(step).area(), inputs = kernel * kernel * in.columns;
-    const Tensor weight = put(random_matrix(24, inputs, 0.1F)), bias = put(random_matrix(1, 24));
+    const Tensor weight = put(random_matrix(outputs, inputs, 0.1F)), bias = put(random_matrix(1, outputs));
     for (const Buffer& quantised : {Buffer(), device->quantise(weight)}) {
       const auto fresh = [&, side = kernel, stride = step] {
         const Tensor patches = poisoned(rows, inputs);
         return Convolution{{in, patches, sides, side, stride},
-                           {patches, weight, bias, {}, poisoned(rows, 24), Activation::relu, quantised.get()}};
+                           {patches, weight, bias, {}, poisoned(rows, weight.rows), Activation::relu, quantised.get()}};
       };
       const Convolution apart = fresh(), together = fresh();
       run(apart.patches, apart.product, together);
-      EXPECT_TRUE(get(together.product.out).values == get(apart.product.out).values) << kernel << " by " << step;
+      SCOPED_TRACE(testing::Message() << kernel << " by " << step);
+      expect_values(together.product.out, get(apart.product.out));
     }
   }
 }
@@ -191,7 +193,7 @@ TEST_P(Arithmetic, AProductAndItsRotationGiveTogetherWhatTheyGiveApart) {
   constexpr int period = 150;
   const Tensor turns = put(random_matrix(40, 128, 0.6F));
   for (const auto& [inputs, outputs, rotated] :
-       {std::array{64, 512, 512}, {64, 512, 256}, {64, 128, 128}, {96, 256, 256}}) {
+       {std::array{64, 512, 512}, {64, 512, 256}, {64, 128, 128}, {96, 288, 136}, {72, 40, 40}}) {
     Gemm gemm{put(random_matrix(2 * period, inputs), 8),
               put(random_matrix(outputs, inputs, 0.1F)),
               put(random_matrix(1, outputs)),
@@ -269,28 +271,19 @@ TEST_P(Arithmetic, AttentionOverWholePicturesOfEveryShapeInTheNetwork) {
     const Matrix keys = random_matrix(shape.batch * shape.keys, queries.columns);
     const Matrix values = random_matrix(keys.rows, shape.heads * shape.value_width);
     const Matrix residual = random_matrix(queries.rows, values.columns);
-    const Matrix turns = random_matrix(shape.queries, shape.key_width, 0.6F);
-    const bool extras = shape.heads == 1;
+    const bool adds = shape.heads == 1;
     const Tensor out = poisoned(queries.rows, values.columns);
     run(Attention{put(queries, 8), put(keys, 16), put(values, 24), out, shape.batch, shape.heads, 0, 0, 0,
-                  extras ? put(turns) : Tensor{}, extras ? put(residual, 8) : Tensor{}});
+                  adds ? put(residual, 8) : Tensor{}});
 
-    const Matrix turned_queries(queries.rows, queries.columns, [&](int row, int column) {
-      if (!extras) return queries(row, column);
-      const auto pair = [&](const Matrix& matrix, int at) {
-        return std::complex(matrix(at, column & ~1), matrix(at, column | 1));
-      };
-      const std::complex gemm = pair(queries, row) * pair(turns, row % shape.queries);
-      return column % 2 == 0 ? gemm.real() : gemm.imag();
-    });
     Matrix expected(out.rows, out.columns);
     std::vector<int> key_rows(shape.keys);
     for (int row = 0; row < out.rows; ++row) {
       std::iota(key_rows.begin(), key_rows.end(), row / shape.queries * shape.keys);
-      attend_plainly(turned_queries, keys, values, shape.heads, row, key_rows, expected);
+      attend_plainly(queries, keys, values, shape.heads, row, key_rows, expected);
     }
     expect_values(
-        out, [&](int row, int column) { return expected(row, column) + (extras ? residual(row, column) : 0); },
+        out, [&](int row, int column) { return expected(row, column) + (adds ? residual(row, column) : 0); },
         attention_slack());
   }
 }
