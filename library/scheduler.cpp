@@ -8,7 +8,7 @@ namespace saccade {
 
 Scheduler::Scheduler(std::unique_ptr<segmentation::Segmenter> segmenter, segmentation::Effort effort, FastTracker& fast,
                      segmentation::Progress progress)
-    : fovea_(std::move(segmenter), effort), fast_(fast) {
+    : fovea_(std::move(segmenter), effort, fast.settings().threads), fast_(fast) {
   fovea_.on_progress(std::move(progress));
 }
 

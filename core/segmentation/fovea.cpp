@@ -12,6 +12,9 @@
 namespace saccade::segmentation {
 namespace {
 
+/// More threads than this take longer to wake than to choose their masks.
+constexpr int most_choosers = 8;
+
 /// Whether most of a mask lies in another of a like size.
 bool lies_in(const Mask& mask, const Mask& other) {
   const auto area = static_cast<float>(area_of(mask));
@@ -26,8 +29,11 @@ Box at_least_a_pixel(const Box& box) {
 
 }  // namespace
 
-Fovea::Fovea(std::unique_ptr<Segmenter> segmenter, Effort effort)
-    : segmenter_(std::move(segmenter)), effort_(effort), queries_(max_targets) {
+Fovea::Fovea(std::unique_ptr<Segmenter> segmenter, Effort effort, int threads)
+    : segmenter_(std::move(segmenter)),
+      effort_(effort),
+      pool_(std::min(cpu::ThreadPool(threads).threads(), most_choosers)),
+      queries_(max_targets) {
   due_.reserve(max_targets);
 }
 
@@ -132,14 +138,18 @@ void Fovea::run_pass(std::span<Track* const> tracks, const Progress& progress) {
     queries_[index] = {sampler_for(frame_, target.crop, segmenter_->crop_side()), target.memory.get()};
   }
   const std::span<const Prediction> predictions = segmenter_->propagate(std::span(queries_).first(batch), progress);
+  if (std::ssize(choices_) < batch) choices_.resize(batch);
+  pool_.for_each(batch, [&](int index, int /*worker*/) {
+    choose(targets_.at(tracks[index]->id), predictions[index], choices_[index]);
+  });
   for (int index = 0; index < batch; ++index)
-    conclude(targets_.at(tracks[index]->id), *tracks[index], index, predictions[index]);
+    conclude(targets_.at(tracks[index]->id), *tracks[index], index, predictions[index].scores);
   segmenter_->remember(effort_.waits_for_need && tracks.back() == due_.back());
 }
 
-/// Returns the candidate with the most merit, and leaves its outline in chosen_. The device idles meanwhile, so one
-/// whose quality leaves it no chance is not outlined.
-int Fovea::choose(const SegmentedTarget& target, const Prediction& prediction) {
+/// Takes the candidate with the most merit. The device idles meanwhile, so one whose quality leaves it no chance is not
+/// outlined.
+void Fovea::choose(SegmentedTarget& target, const Prediction& prediction, Choice& choice) const {
   const auto quality = [&](int candidate) { return prediction.scores.quality[candidate]; };
   std::array<int, candidates> order{};
   std::iota(order.begin(), order.end(), 0);
@@ -148,51 +158,56 @@ int Fovea::choose(const SegmentedTarget& target, const Prediction& prediction) {
   float best_merit = 0;
   for (const int candidate : order) {
     if (best >= 0 && target.policy.most_merit(quality(candidate)) <= best_merit) break;
-    rival_.assign(prediction.candidate(candidate), prediction.side, target.crop, {frame_.width, frame_.height});
-    const float merit = target.policy.merit(rival_.box(), quality(candidate));
+    choice.rival.assign(prediction.candidate(candidate), prediction.side, target.crop, {frame_.width, frame_.height});
+    const float merit = target.policy.merit(choice.rival.box(), quality(candidate));
     if (best >= 0 && merit <= best_merit) continue;
     best = candidate;
     best_merit = merit;
-    std::swap(chosen_, rival_);
+    std::swap(choice.outline, choice.rival);
   }
-  return best;
+  choice.candidate = best;
+  target.policy.trim(choice.outline, quality(best), targets_.size() > 1);
+  choice.outline.draw(choice.mask);
 }
 
-void Fovea::conclude(SegmentedTarget& target, Track& track, int picture, const Prediction& prediction) {
+void Fovea::conclude(SegmentedTarget& target, Track& track, int picture, const Scores& scores) {
   const Track fast = track;
-  const Scores& scores = prediction.scores;
-  const int best = choose(target, prediction);
-  target.policy.trim(chosen_, scores.quality[best], targets_.size() > 1);
-  chosen_.draw(drawn_);
-  target.bounds = bounds_of(drawn_);
+  const int best = choices_[picture].candidate;
+  const Outline& chosen = choices_[picture].outline;
+  Mask& drawn = choices_[picture].mask;
+  target.bounds = bounds_of(drawn);
   target.strength = scores.quality[best] * scores.visible;
-  const MaskMeasurement measurement{
-      chosen_.box(),       scores.quality[best],           scores.visible, chosen_.area(), is_taken(track.id, target),
-      targets_.size() > 1, has_neighbour(target, fast.box)};
+  const MaskMeasurement measurement{chosen.box(),
+                                    scores.quality[best],
+                                    scores.visible,
+                                    chosen.area(),
+                                    is_taken(track.id, target, drawn),
+                                    targets_.size() > 1,
+                                    has_neighbour(target, fast.box)};
 
   const Verdict verdict = target.policy.see(measurement);
   if (verdict.forget) target.memory->forget_recent();
-  if (verdict.remember) segmenter_->keep(picture, *target.memory, chosen_.logits(), best, verdict.push);
+  if (verdict.remember) segmenter_->keep(picture, *target.memory, chosen.logits(), best, verdict.push);
   if (verdict.seen) {
     track = target.interlude.arbiter().seen(track, measurement, target.policy.as_drawn(measurement.outline));
     const Box visible = tracking::visible_part(track.box, frame_);
     track.box = std::min(visible.width, visible.height) >= 1 ? visible : at_least_a_pixel(measurement.outline);
   } else {
     track = target.interlude.arbiter().unseen(track, measurement.crowded);
-    drawn_.runs.clear();
+    drawn.runs.clear();
   }
-  target.interlude.end({fast, track, verdict.seen, target.policy.together(), measurement.crowded}, drawn_, revisions_);
+  target.interlude.end({fast, track, verdict.seen, target.policy.together(), measurement.crowded}, drawn, revisions_);
 }
 
 /// Whether another target has the mask that was just drawn for this one, and the better right to it.
-bool Fovea::is_taken(TargetId id, const SegmentedTarget& target) const {
+bool Fovea::is_taken(TargetId id, const SegmentedTarget& target, const Mask& mask) const {
   return std::ranges::any_of(targets_, [&](const auto& entry) {
     const auto& [other_id, other] = entry;
     if (other_id == id || shared_area(target.bounds, other.bounds) == 0 ||
         (!target.policy.unseen() && other.strength <= target.strength))
       return false;
     return std::ranges::count(target.companions, other_id) + std::ranges::count(other.companions, id) == 0 &&
-           lies_in(drawn_, other.interlude.mask());
+           lies_in(mask, other.interlude.mask());
   });
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "core/cpu/thread_pool.hpp"
 #include "core/segmentation/crop_policy.hpp"
 #include "core/segmentation/interlude.hpp"
 #include "core/segmentation/schedule.hpp"
@@ -20,7 +21,8 @@ struct PassInspection {
 /// Runs a segmentation network on a crop round each target, steered by the fast tracker.
 class Fovea {
  public:
-  explicit Fovea(std::unique_ptr<Segmenter> segmenter, Effort effort = {});
+  /// `threads` is as in Settings.
+  explicit Fovea(std::unique_ptr<Segmenter> segmenter, Effort effort = {}, int threads = 0);
   ~Fovea();
   Fovea(const Fovea&) = delete;
   Fovea& operator=(const Fovea&) = delete;
@@ -68,10 +70,18 @@ class Fovea {
     std::vector<TargetId> companions{};
   };
 
+  /// The mask that is taken from one prediction.
+  struct Choice {
+    int candidate = 0;
+    Outline outline;
+    Outline rival;  ///< Storage for the others.
+    Mask mask;      ///< Of `outline`.
+  };
+
   void run_pass(std::span<Track* const> tracks, const Progress& progress);
-  int choose(const SegmentedTarget& target, const Prediction& prediction);
-  void conclude(SegmentedTarget& target, Track& track, int picture, const Prediction& prediction);
-  [[nodiscard]] bool is_taken(TargetId id, const SegmentedTarget& target) const;
+  void choose(SegmentedTarget& target, const Prediction& prediction, Choice& choice) const;
+  void conclude(SegmentedTarget& target, Track& track, int picture, const Scores& scores);
+  [[nodiscard]] bool is_taken(TargetId id, const SegmentedTarget& target, const Mask& mask) const;
   [[nodiscard]] bool has_neighbour(const SegmentedTarget& target, const Box& fast) const;
 
   std::unique_ptr<Segmenter> segmenter_;
@@ -82,9 +92,8 @@ class Fovea {
   int own_capacity_ = 0;
   Selector selector_{*segmenter_, progress_};
   std::map<TargetId, SegmentedTarget> targets_;
-  Outline chosen_;
-  Outline rival_;
-  Mask drawn_;  ///< Of `chosen_`.
+  std::vector<Choice> choices_;  ///< For each picture of a pass.
+  cpu::ThreadPool pool_;
   std::vector<Query> queries_;
   std::vector<Revision> revisions_;
   std::vector<Track*> due_;  ///< The frame's tracks that get a pass.
