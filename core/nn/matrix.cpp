@@ -6,7 +6,6 @@
 #include <span>
 
 namespace saccade::nn {
-namespace {
 
 Matrix multiplied(const Matrix& left, const Matrix& right) {
   Matrix result(left.rows, right.columns);
@@ -18,8 +17,6 @@ Matrix multiplied(const Matrix& left, const Matrix& right) {
   }
   return result;
 }
-
-}  // namespace
 
 Matrix transposed(const Matrix& matrix) {
   return {matrix.columns, matrix.rows, [&](int across, int down) { return matrix(down, across); }};

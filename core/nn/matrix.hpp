@@ -33,6 +33,7 @@ struct Affine {
   Matrix bias{};
 };
 
+[[nodiscard]] Matrix multiplied(const Matrix& left, const Matrix& right);
 [[nodiscard]] Matrix transposed(const Matrix& matrix);
 
 /// The rows of all the parts, which have the same width.

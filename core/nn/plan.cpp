@@ -6,15 +6,17 @@
 namespace saccade::nn {
 
 Layer WeightCache::layer(Device& device, const std::string& key, const Make& make) {
-  const std::scoped_lock lock(mutex_);
-  const std::pair place(device.memory_space(), key);
-  if (const auto found = layers_.find(place); found != layers_.end()) return found->second;
+  std::unique_lock lock(mutex_);
+  Entry& entry = layers_[{device.memory_space(), key}];
+  lock.unlock();
+  const std::scoped_lock making(entry.making);
+  if (entry.layer) return *entry.layer;
   const auto upload = [&](const Matrix& matrix) {
     const Buffer buffer = matrix.values.empty() ? nullptr : device.upload(matrix);
     return Value{{buffer.get(), matrix.rows, matrix.columns, matrix.columns}, buffer, true};
   };
   const Affine made = make(weights_);
-  return layers_[place] = {upload(made.weight), upload(made.bias)};
+  return entry.layer.emplace(Layer{upload(made.weight), upload(made.bias)});
 }
 
 const void* WeightCache::quantised(Device& device, const Tensor& weight) {
@@ -22,11 +24,6 @@ const void* WeightCache::quantised(Device& device, const Tensor& weight) {
   Buffer& made = quantised_[weight.data];
   if (!made) made = device.quantise(weight);
   return made.get();
-}
-
-Matrix WeightCache::matrix(const std::string& name) {
-  const std::scoped_lock lock(mutex_);
-  return weights_.matrix(name);
 }
 
 Layer Plan::layer(const std::string& name) {

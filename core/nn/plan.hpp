@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "core/nn/device.hpp"
@@ -37,12 +38,18 @@ class WeightCache {
   /// What Device::quantise() makes of a layer's weight.
   [[nodiscard]] const void* quantised(Device& device, const Tensor& weight);
   /// A published tensor, on the host.
-  [[nodiscard]] Matrix matrix(const std::string& name);
+  [[nodiscard]] Matrix matrix(const std::string& name) { return weights_.matrix(name); }
 
  private:
-  std::mutex mutex_;
+  /// Each has its own lock, so that threads can make different layers at once.
+  struct Entry {
+    std::mutex making;
+    std::optional<Layer> layer;
+  };
+
+  std::mutex mutex_;  ///< For the maps.
   Weights weights_;
-  std::map<std::pair<int, std::string>, Layer> layers_;
+  std::map<std::pair<int, std::string>, Entry> layers_;
   std::map<const void*, Buffer> quantised_;  ///< By the weight's address.
 };
 

@@ -123,8 +123,9 @@ Matrix Weights::matrix(const std::string& name) {
   Matrix result(rows, count / rows);
   std::vector<StoredHalf> halves(stored.half ? count : 0);
   char* bytes = stored.half ? reinterpret_cast<char*>(halves.data()) : reinterpret_cast<char*>(result.values.data());
-  file_.seekg(static_cast<std::streamoff>(data_start_ + stored.offset));
-  if (!file_.read(bytes, static_cast<std::streamsize>(stored.bytes))) refuse("it is cut short");
+  if (const std::scoped_lock lock(reading_); !file_.seekg(static_cast<std::streamoff>(data_start_ + stored.offset))
+                                                  .read(bytes, static_cast<std::streamsize>(stored.bytes)))
+    refuse("it is cut short");
   std::ranges::copy(halves, result.values.begin());
   if (std::ranges::count_if(result.values, [](float value) { return !std::isfinite(value); }) > 0) {
     refuse("it is damaged: " + name + " is not finite");

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,7 @@ struct PublishedFile {
   TensorIndex (*find_tensors)(std::string_view bytes) = nullptr;
 };
 
-/// A network's weights in a file. Tensors are read as they are asked for.
+/// A network's weights in a file. Tensors are read as they are asked for, by any thread.
 class Weights {
  public:
   /// Throws InputError, naming the file, if it is unreadable, cut short, malformed or of another model.
@@ -62,6 +63,7 @@ class Weights {
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::filesystem::path path_;
+  std::mutex reading_;
   std::ifstream file_;
   std::uint64_t data_start_ = 0;
   std::uint64_t digest_ = 0;

@@ -101,6 +101,8 @@ class Model {
   /// The settings' backend is `cuda` or `cpu`. Throws DeviceError if the model cannot run there, and InputError if it
   /// cannot take crops of this side.
   [[nodiscard]] virtual std::unique_ptr<Segmenter> make_segmenter(const Settings& settings, int crop_side) const = 0;
+  /// Brings the weights to the backend on several threads, which that segmenter would otherwise do as it needs them.
+  virtual void load(const Settings& settings, int crop_side) const = 0;
 };
 
 }  // namespace saccade::segmentation

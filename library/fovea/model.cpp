@@ -5,6 +5,7 @@
 #include <saccade/errors.hpp>
 
 #include "core/cpu/nn/cpu_device.hpp"
+#include "core/segmentation/sam2/passes.hpp"
 #include "core/segmentation/sam2/sam2.hpp"
 
 #if SACCADE_HAS_CUDA
@@ -28,6 +29,10 @@ class Sam2Model final : public segmentation::Model {
   [[nodiscard]] std::unique_ptr<segmentation::Segmenter> make_segmenter(const Settings& settings,
                                                                         int crop_side) const override {
     return sam2::make_segmenter(make_device(settings), weights_, crop_side);
+  }
+
+  void load(const Settings& settings, int crop_side) const override {
+    sam2::load_weights([&] { return make_device(settings); }, *weights_, {crop_side});
   }
 
  private:

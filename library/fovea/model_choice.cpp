@@ -2,6 +2,7 @@
 
 #include "core/segmentation/schedule.hpp"
 #include "core/user_folder.hpp"
+#include "library/fast_tracker.hpp"
 
 namespace saccade {
 
@@ -49,6 +50,16 @@ SharedModel ModelLocation::open() const {
 std::filesystem::file_time_type ModelLocation::written() const {
   std::error_code unreachable;
   return std::filesystem::last_write_time(file(fovea_model), unreachable);
+}
+
+std::future<void> load_ahead(const FoveaOptions& options, const Settings& settings) {
+  if (options.mode == FoveaMode::off || !options.model.has_file()) return {};
+  return std::async(std::launch::async, [model = options.model, asked = settings.backend] {
+    const SharedModel opened = model.open();
+    if (resolve_backend(asked) != Backend::cuda) return;
+    opened->load({.backend = Backend::cuda, .tuning = {}},
+                 segmentation::crop_side_of(Schedule::every_frame, Backend::cuda));
+  });
 }
 
 Schedule choose_schedule(FoveaMode mode, Backend backend, const FoveaNeed& need) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <mutex>
 
 #include "core/warn.hpp"
@@ -54,6 +55,10 @@ struct FoveaNeed {
   Message by{};            ///< Empty if nothing needs it.
   bool is_output = false;  ///< It only asks for something to be written, so a person would expect the same rows.
 };
+
+/// For a program's start: opens the model on another thread, and with CUDA loads it, while the caller starts CUDA and
+/// opens its source. A fault is left for choose_model() or the pipeline to meet again. The future waits as it ends.
+[[nodiscard]] std::future<void> load_ahead(const FoveaOptions& options, const Settings& settings);
 
 /// The schedule of the fovea, if that runs. Masks that are written come from a pass on every frame.
 [[nodiscard]] Schedule choose_schedule(FoveaMode mode, Backend backend, const FoveaNeed& need);

@@ -35,18 +35,19 @@ Matrix patch_places(Weights& weights, int side) {
   const std::vector<float> tiled = weights.matrix("vision_encoder.backbone.pos_embed_window").values;
   const int channels = static_cast<int>(tiled.size()) / (tile * tile);
   const Matrix shares = cubic_shares(side, coarse);
-  const auto interpolated = [&](int to, const auto& sample) {
+  const Matrix widened(coarse, side * channels, [&](int y, int at) {
     float sum = 0;
-    for (int from = 0; from < coarse; ++from) sum += shares(to, from) * sample(from);
+    for (int x = 0; x < coarse; ++x) sum += shares(at / channels, x) * whole[(at % channels * coarse + y) * coarse + x];
     return sum;
-  };
-  const Matrix widened(coarse * side, channels, [&](int at, int channel) {
-    return interpolated(at % side, [&](int x) { return whole[(channel * coarse + at / side) * coarse + x]; });
   });
-  return {side * side, channels, [&](int at, int channel) {
-            return interpolated(at / side, [&](int y) { return widened(y * side + at % side, channel); }) +
-                   tiled[(channel * tile + at / side % tile) * tile + at % tile];
-          }};
+  Matrix places = multiplied(shares, widened);  // A row for each of the picture's.
+  places.rows = side * side;
+  places.columns = channels;
+  for (int at = 0; at < places.rows; ++at) {
+    const float* in_tile = &tiled[at / side % tile * tile + at % tile];
+    for (int channel = 0; channel < channels; ++channel) places(at, channel) += in_tile[channel * tile * tile];
+  }
+  return places;
 }
 
 Matrix sine_places(int side, int channels) {

@@ -1,6 +1,7 @@
 #include "core/segmentation/sam2/passes.hpp"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "core/segmentation/sam2/encodings.hpp"
@@ -18,9 +19,11 @@ const CropRequest* fetched(Plan& plan, const CropRequest* on_host) {
 }
 
 /// Without a prompt, one blank token stands for it.
-Matrix unprompted_tokens(Weights& weights) {
-  const Matrix blank = weights.matrix(blank_token);
-  return stacked({output_tokens([&](const std::string& name) { return weights.matrix(name); }), blank, blank});
+Value unprompted_tokens(Plan& plan) {
+  return plan.repeat(plan.table("unprompted tokens", [](Weights& weights) {
+    const Matrix blank = weights.matrix(blank_token);
+    return stacked({output_tokens([&](const std::string& name) { return weights.matrix(name); }), blank, blank});
+  }));
 }
 
 }  // namespace
@@ -72,8 +75,7 @@ PropagationPass::PropagationPass(Device& device, WeightCache& cache, CropShape s
   const CropRequest* requests = fetched(plan_, requests_);
   const Features features = encode_image(plan_, requests, shape.side);
   Value image = attend_to_memory(plan_, features.coarse, requests, shape);
-  const Value tokens = plan_.repeat(plan_.table("unprompted tokens", unprompted_tokens));
-  decoding_ = std::make_unique<Decoding>(plan_, features, std::move(image), tokens, true);
+  decoding_ = std::make_unique<Decoding>(plan_, features, std::move(image), unprompted_tokens(plan_), true);
 }
 
 Decoding& PropagationPass::run(std::span<const CropRequest> requests, const Progress& progress) {
@@ -126,6 +128,24 @@ Decoding& PromptPass::decode(std::span<const PromptPoint> points) {
   prompted.decoding->run({});
   device_.wait();
   return *prompted.decoding;
+}
+
+// The plans are never run, so they need no requests, and any features will do.
+void load_weights(const std::function<std::unique_ptr<Device>()>& make_device, WeightCache& cache, CropShape shape) {
+  std::future<void> encoder = std::async(std::launch::async, [&] {
+    const std::unique_ptr<Device> device = make_device();
+    Plan plan(*device, cache, 1);
+    static_cast<void>(encode_image(plan, nullptr, shape.side));
+  });
+  const std::unique_ptr<Device> device = make_device();
+  Plan plan(*device, cache, 1);
+  const Features features{plan.make_pictures(shape.logit_side(), DrawMasks::channels),
+                          plan.make_pictures(shape.logit_side() / 2, 2 * DrawMasks::channels),
+                          plan.make_pictures(shape.token_side(), feature_channels)};
+  const Value tokens = decode_masks(plan, features, features.coarse, unprompted_tokens(plan), nullptr, nullptr);
+  encode_memory(plan, features.coarse, tokens, nullptr, nullptr, shape);
+  static_cast<void>(attend_to_memory(plan, features.coarse, nullptr, shape));
+  encoder.get();
 }
 
 }  // namespace saccade::sam2

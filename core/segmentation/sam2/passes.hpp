@@ -79,4 +79,7 @@ class PromptPass {
   std::map<int, Prompted> by_token_count_;
 };
 
+/// Fills the cache with all that the passes of this shape take. Two threads share the parts, with a device each.
+void load_weights(const std::function<std::unique_ptr<Device>()>& make_device, WeightCache& cache, CropShape shape);
+
 }  // namespace saccade::sam2
