@@ -20,11 +20,14 @@ class StreamConnection final : public OutletConnection<SentPicture> {
  public:
   StreamConnection(const RecordOptions& options, const SourceInfo& pictures) : writer_(options, pictures) {}
 
-  void send(const SentPicture& picture) override { writer_.write(picture.canvas, picture.times); }
+  void send(const SentPicture& picture) override {
+    writer_.write(writer_.converted(picture.canvas, scaler_), picture.times);
+  }
   void finish() override { writer_.finish(); }
 
  private:
   av::VideoWriter writer_;
+  av::Scaler scaler_;
 };
 
 /// What every receiver takes: 8 bits, and no fields.

@@ -11,6 +11,7 @@
 
 #include "media/recording/canvas.hpp"
 #include "media/recording/composer.hpp"
+#include "media/recording/encoding_line.hpp"
 #include "media/recording/reframing.hpp"
 #include "media/recording/review_file.hpp"
 #include "media/recording/video_writer.hpp"
@@ -40,7 +41,8 @@ class Recorder::Worker {
         canvases_(writer_.recorded().is_deep, writer_.recorded().fields == Fields::none ? source.fields : Fields::none),
         composer_(styling_, with_tags(source, writer_.recorded().colour_tags), writer_.takes_alpha()),
         review_(options, source, writer_.recorded().fps),
-        queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait) {
+        queue_(queue_length(source), source.live ? WhenFull::drop_oldest : WhenFull::wait),
+        line_(writer_, static_cast<int>(queue_length(source))) {
     require_pin_images(styling_);
     if (styling_.effect.style != RecordStyle::follow && (source.width % 2 != 0 || source.height % 2 != 0)) {
       options.warn(fmt::format("the recording is padded from {}x{} to {}x{}, because encoders need even sides",
@@ -121,6 +123,7 @@ class Recorder::Worker {
       while (!waiting_.empty()) record_next();
     });
     queue_.close();
+    keeping_first_failure([&] { line_.drain(); });
     keeping_first_failure([&] { writer_.finish(); });
   }
 
@@ -146,7 +149,7 @@ class Recorder::Worker {
   void record_next() {
     const auto [canvas, times, marks] = std::move(waiting_.front());
     waiting_.pop_front();
-    writer_.write(composer_.compose(canvas, waiting_.size(), marks), times);
+    line_.write(composer_.compose(canvas, waiting_.size(), marks), times);
   }
 
   Styling styling_;
@@ -160,6 +163,7 @@ class Recorder::Worker {
   Channel<Item> queue_;
   RecordSummary summary_;
   std::exception_ptr failure_;
+  av::EncodingLine line_;
   std::thread thread_;
 };
 

@@ -47,7 +47,7 @@ struct RecordSummary {
   [[nodiscard]] std::string to_check_text() const;
 };
 
-/// Draws and encodes on a thread of its own, and adds the source's sound. The file plays even if finish() never runs.
+/// Draws and encodes on threads of its own, and adds the source's sound. The file plays even if finish() never runs.
 class Recorder {
  public:
   /// An earlier file, and its review, stay until the new one plays. Throws InputError if the path, the encoder or its

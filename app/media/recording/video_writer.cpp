@@ -1,6 +1,7 @@
 #include "media/recording/video_writer.hpp"
 
 extern "C" {
+#include <libavutil/imgutils.h>
 #include <libavutil/timecode.h>
 }
 
@@ -42,6 +43,7 @@ VideoWriter::VideoWriter(RecordOptions options, SourceInfo source)
   }
   const SourceInfo given = std::exchange(source_, as_encoded(options_, source_, muxer_));
   encoder_ = open_encoder(options_, source_, matrix_, range_, muxer_);
+  format_ = encoder_->pix_fmt;
   if (muxer_.is_matroska() && source_.fps > 1000.5) {
     throw InputError(fmt::format(
         "Matroska counts in milliseconds, and cannot hold {:g} frames a second; record to .mp4 or .mov", source_.fps));
@@ -55,13 +57,13 @@ VideoWriter::VideoWriter(RecordOptions options, SourceInfo source)
 
 bool VideoWriter::takes_alpha() const {
   return options_.styling.effect.style == RecordStyle::cutout &&
-         (av_pix_fmt_desc_get(encoder_->pix_fmt)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+         (av_pix_fmt_desc_get(format_)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
-void VideoWriter::start(const YuvPicture& canvas, const Frame& first) {
-  if (canvas.matrix != matrix_ || canvas.range != range_) {
-    matrix_ = canvas.matrix;
-    range_ = canvas.range;
+void VideoWriter::start(const Picture& picture, const Frame& first) {
+  if (picture.matrix != matrix_ || picture.range != range_) {
+    matrix_ = picture.matrix;
+    range_ = picture.range;
     encoder_ = open_encoder(options_, source_, matrix_, range_, muxer_);
   }
   start_s_ = first.time_s;
@@ -113,42 +115,47 @@ std::int64_t VideoWriter::ticks_at(double time_s) const {
   return std::llround(time_s * encoder_->time_base.den);
 }
 
-RawFrame VideoWriter::for_encoder(const YuvPicture& canvas) {
+VideoWriter::Picture VideoWriter::converted(const YuvPicture& canvas, Scaler& scaler) const {
   RawFrame picture = make_frame();
-  picture->width = encoder_->width;
-  picture->height = encoder_->height;
-  picture->format = encoder_->pix_fmt;
-  picture->colorspace = encoder_->colorspace;
-  picture->color_range = encoder_->color_range;
-  picture->sample_aspect_ratio = encoder_->sample_aspect_ratio;
-  picture->color_primaries = encoder_->color_primaries;
-  picture->color_trc = encoder_->color_trc;
-  mark_fields(*picture, source_.fields);
+  picture->width = source_.width;
+  picture->height = source_.height;
+  picture->format = format_;
+  picture->colorspace = native(canvas.matrix);
+  picture->color_range = canvas.range == ColourRange::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
   const Pixels pixels = pixels_of(canvas);
-  if (canvas.alpha.empty() && pixels.format == encoder_->pix_fmt && pixels.width == picture->width &&
+  if (canvas.alpha.empty() && pixels.format == format_ && pixels.width == picture->width &&
       pixels.height == picture->height) {
     std::ranges::copy(pixels.data, picture->data);
     std::ranges::copy(pixels.pitch, picture->linesize);
     picture->buf[0] = make_buffer(canvas.pixels, pixels.data[0], 0, AV_BUFFER_FLAG_READONLY).release();
   } else {
-    check(av_frame_get_buffer(picture.get(), 0), "convert a picture");
-    scaler_.convert(pixels, pixels_of(*picture));
+    constexpr int padding = 64;  // libav's vector code reads and writes past the ends of rows and planes.
+    const int width = FFALIGN(picture->width, padding), height = FFALIGN(picture->height + 1, padding);
+    const int size = check(av_image_get_buffer_size(format_, width, height, padding), "convert a picture");
+    const std::shared_ptr<std::uint8_t> bytes = conversions_.buffer(size);
+    av_image_fill_arrays(picture->data, picture->linesize, bytes.get(), format_, width, height, padding);
+    picture->buf[0] = make_buffer(bytes, bytes.get(), size).release();
+    scaler.convert(pixels, pixels_of(*picture));
   }
-  return picture;
+  return {std::move(picture), canvas.matrix, canvas.range};
 }
 
-void VideoWriter::write(const YuvPicture& canvas, const Frame& frame) {
-  if (stream_ == nullptr) start(canvas, frame);
-  const RawFrame picture = for_encoder(canvas);
+void VideoWriter::write(const Picture& picture, const Frame& frame) {
+  if (stream_ == nullptr) start(picture, frame);
+  AVFrame& samples = *picture.samples;
+  samples.sample_aspect_ratio = encoder_->sample_aspect_ratio;
+  samples.color_primaries = encoder_->color_primaries;
+  samples.color_trc = encoder_->color_trc;
+  mark_fields(samples, source_.fields);
   // Matroska and FLV keep milliseconds, and no two frames may share one.
   const std::int64_t ticks_per_s = encoder_->time_base.den;
   const std::int64_t earliest =
       last_pts_ < 0 ? 0 : last_pts_ + (muxer_.is_matroska() || muxer_.is_stream() ? ticks_per_s / 1000 : 1);
-  picture->pts = std::max<std::int64_t>(earliest, ticks_at(frame.time_s - start_s_));
-  last_step_ = last_pts_ < 0 ? std::llround(ticks_per_s / source_.fps) : picture->pts - last_pts_;
-  last_pts_ = picture->pts;
+  samples.pts = std::max<std::int64_t>(earliest, ticks_at(frame.time_s - start_s_));
+  last_step_ = last_pts_ < 0 ? std::llround(ticks_per_s / source_.fps) : samples.pts - last_pts_;
+  last_pts_ = samples.pts;
   ++pictures_;
-  encode(picture.get());
+  encode(&samples);
 }
 
 void VideoWriter::encode(const AVFrame* picture) {

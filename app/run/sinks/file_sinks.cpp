@@ -56,9 +56,8 @@ MaskSink::MaskSink(std::filesystem::path folder, bool mattes, const project::Sou
     : folder_(std::move(folder)),
       claim_(prepare_mask_folder(folder_, source.name)),
       source_(source),
-      details_(std::move(details)) {
-  if (mattes) mattes_.emplace();
-}
+      details_(std::move(details)),
+      mattes_(mattes ? most_at_once : 0) {}
 
 void MaskSink::add(const Frame& frame, std::span<const Observation> rows) {
   for (const Observation& row : rows) {
@@ -68,18 +67,17 @@ void MaskSink::add(const Frame& frame, std::span<const Observation> rows) {
   }
   std::vector<Observation> fine(rows.begin(), rows.end());
   for (Observation& row : fine) row.mask = details_.mask(frame.index, row);
-  write_aside([this, file = mask_file(folder_, frame.index), fine] {
+  write_aside([this, file = mask_file(folder_, frame.index), fine](int /*worker*/) {
     write_mask_file(file, label_picture(fine, source_.width, source_.height));
   });
-  if (mattes_) write_mattes(frame.index, fine);
+  if (!mattes_.empty()) write_mattes(frame.index, fine);
 }
 
 void MaskSink::finish(const RunEnd& /*end*/) { await_all_but(0); }
 
-void MaskSink::write_aside(std::function<void()> write) {
-  constexpr std::size_t most_at_once = 6;
+void MaskSink::write_aside(std::function<void(int)> write) {
   await_all_but(most_at_once - 1);
-  writing_.push_back(std::async(std::launch::async, std::move(write)));
+  writing_.push_back(writers_.start(std::move(write)));
 }
 
 void MaskSink::await_all_but(std::size_t count) {
@@ -96,13 +94,13 @@ void MaskSink::write_mattes(std::int64_t frame, std::span<const Observation> row
     if (matted_.insert(row.id).second) prepare_mask_folder(folder_of(row.id), source_.name);
   }
   if (matted_.empty()) return;
-  mattes_->load(details_.picture(static_cast<int>(frame)).value());
+  const Frame picture = details_.picture(static_cast<int>(frame)).value();
   for (const TargetId id : matted_) {
     const auto row = std::ranges::find(rows, id, &Observation::id);
-    const Mask mask = row == rows.end() ? Mask() : row->mask.unpacked();
-    const std::span<const std::uint8_t> alpha = mattes_->alpha_of(mask);
-    write_aside([this, file = mask_file(folder_of(id), frame), copy = std::vector(alpha.begin(), alpha.end())] {
-      write_matte_file(file, copy.data(), source_.width, source_.height);
+    const PackedMask mask = row == rows.end() ? PackedMask() : row->mask;
+    write_aside([this, file = mask_file(folder_of(id), frame), picture, mask](int worker) {
+      mattes_[worker].load(picture);
+      write_matte_file(file, mattes_[worker].alpha_of(mask.unpacked()).data(), source_.width, source_.height);
     });
   }
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/track_writer.hpp"
+#include "io/workers.hpp"
 #include "measure/mark_maker.hpp"
 #include "measure/measure_files.hpp"
 #include "media/matte_maker.hpp"
@@ -52,19 +53,22 @@ class MaskSink final : public Sink {
   void finish(const RunEnd& end) override;
 
  private:
+  static constexpr int most_at_once = 6;
+
   void write_mattes(std::int64_t frame, std::span<const Observation> rows);
-  /// Compressing a picture takes longer than a GPU takes to outline it, so a few are written at once. Throws what an
-  /// earlier one has failed with.
-  void write_aside(std::function<void()> write);
+  /// A picture takes longer to make and compress than a GPU takes to outline it, so a few are written at once. Throws
+  /// what an earlier one has failed with.
+  void write_aside(std::function<void(int worker)> write);
   void await_all_but(std::size_t count);
 
   std::filesystem::path folder_;
   OutputClaim claim_;
   project::SourceLink source_;
   FrameDetails details_;
-  std::optional<MatteMaker> mattes_;
-  std::set<TargetId> matted_;  ///< Those that have had a row, and so get a matte on every later frame.
+  std::vector<MatteMaker> mattes_;  ///< One for each writer, or none.
+  std::set<TargetId> matted_;       ///< Those that have had a row, and so get a matte on every later frame.
   std::deque<std::future<void>> writing_;
+  Workers writers_{most_at_once};
 };
 
 class RecordingSink final : public Sink {
