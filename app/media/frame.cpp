@@ -62,10 +62,13 @@ struct FramePool::Shelf {
   std::vector<Block> idle;
 
   Block take(std::size_t wanted) {
-    const std::lock_guard lock(mutex);
+    std::unique_lock lock(mutex);
     if (wanted != bytes) idle.clear();
     bytes = wanted;
-    if (idle.empty()) return allocate(bytes, storage);
+    if (idle.empty()) {
+      lock.unlock();  // Pinning takes a millisecond, and whoever lets a frame go must not wait for that.
+      return allocate(wanted, storage);
+    }
     Block block = std::move(idle.back());
     idle.pop_back();
     return block;

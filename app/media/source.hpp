@@ -95,8 +95,8 @@ class Source {
   /// Throws Error in place of the end if a download broke off.
   virtual std::optional<Frame> read() = 0;
 
-  /// Waits up to `timeout` for a frame or the end. False means that read() would block, as on a live source or a
-  /// silent pipe, so a loop that must stay responsive calls this first.
+  /// Waits up to `timeout` for a frame or the end. False means that read() would block, as on a live source, a
+  /// silent pipe or after a seek, so a loop that must stay responsive calls this first.
   virtual bool wait(std::chrono::milliseconds /*timeout*/) { return true; }
 
   /// The frame that the next read() is likely to give, if it is decoded already.
@@ -105,6 +105,9 @@ class Source {
   /// The next read() gives frame `index`, with the pixels that playing gives, or nothing if that is past the end.
   /// Throws InputError if the source cannot go there.
   virtual void seek(std::int64_t index) = 0;
+
+  /// Of a source that can seek: the frame from which it decodes in order to reach `index`, as far as it knows.
+  [[nodiscard]] virtual std::int64_t decodes_from(std::int64_t index) { return index; }
 
   /// The first frame whose time is `time_s` or later, which may be past the end. The default assumes a steady rate.
   [[nodiscard]] virtual std::int64_t frame_at(double time_s);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <chrono>
 #include <cmath>
 #include <saccade/errors.hpp>
 #include <utility>
@@ -73,6 +74,22 @@ class VideoFile final : public Source {
     frame.index = next_ - 1;
     frame.time_s = frame.sound_time_s = time_s_;
     return frame;
+  }
+
+  bool wait(std::chrono::milliseconds timeout) override {
+    if (!index_ || wanted_ == next_) return true;
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
+    head_for(wanted_);
+    while (next_ < wanted_ && advance()) {
+      if (std::chrono::steady_clock::now() >= deadline) return false;
+    }
+    return true;
+  }
+
+  std::int64_t decodes_from(std::int64_t index) override {
+    if (const std::optional<av::TroddenPath::Landmark> landmark = path_.landmark_for(index)) return landmark->frame;
+    const std::optional<av::Keyframe> key = index_ ? index_->keyframe_for(index, 0) : std::nullopt;
+    return key ? index_->frames_before(key->pts) : 0;
   }
 
   void seek(std::int64_t index) override {
@@ -149,7 +166,7 @@ class VideoFile final : public Source {
     if (!upcoming_) return false;
     const std::optional<std::int64_t> listed = index_ ? index_->pts_of(next_) : std::nullopt;
     if (listed && current_ && is_listed_later(upcoming_->pts)) {
-      report_damage();
+      if (next_ >= first_whole_) report_damage();
     } else {
       current_ = std::move(upcoming_);
     }
@@ -207,13 +224,29 @@ class VideoFile final : public Source {
     warn_(fmt::format("'{}' is damaged near frame {}, and perhaps later too", info_.name, next_));
   }
 
-  bool make_current(std::int64_t frame) {
-    if (index_ && frame != next_) {
-      const std::optional<av::Keyframe> key = index_->keyframe_for(frame, 0);
-      const std::optional<av::TroddenPath::Landmark> landmark = path_.landmark_for(frame);
-      const std::int64_t nearest_start = landmark ? landmark->frame : key ? index_->frames_before(key->pts) : 0;
-      if ((frame < next_ || nearest_start > next_) && !(landmark && restart_at(*landmark))) restart_before(frame, 0);
+  /// Starts afresh, unless decoding on is the shortest way to the frame.
+  void head_for(std::int64_t frame) {
+    if (frame >= next_ && frame >= first_whole_ && (frame == started_for_ || decodes_from(frame) <= next_)) {
+      return hurry_to(frame);
     }
+    first_whole_ = 0;
+    decoder_.skip_before(AV_NOPTS_VALUE);
+    const std::optional<av::TroddenPath::Landmark> landmark = path_.landmark_for(frame);
+    if (!(landmark && restart_at(*landmark))) restart_before(frame, 0);
+    started_for_ = frame;
+    hurry_to(frame);
+  }
+
+  /// Lets the decoder leave out pictures on the way. Not the last few, since a damaged frame shows the one before it.
+  void hurry_to(std::int64_t frame) {
+    constexpr std::int64_t spared = 4;
+    const std::int64_t first = std::min(frame, index_->frame_count().value_or(frame)) - spared;
+    const std::optional<std::int64_t> pts = first > next_ ? index_->pts_of(first) : std::nullopt;
+    if (pts && first > first_whole_ && decoder_.skip_before(*pts)) first_whole_ = first;
+  }
+
+  bool make_current(std::int64_t frame) {
+    if (index_ && (frame != next_ || frame < first_whole_)) head_for(frame);
     if (advance_through(frame)) return true;
     // A decoder that starts on a gradual refresh withholds the last frames if the file ends before that is complete.
     if (!index_ || !index_->pts_of(next_) || next_ == counted_) return false;
@@ -286,8 +319,10 @@ class VideoFile final : public Source {
   av::RawFrame current_;   ///< The picture of frame `next_ - 1`.
   av::RawFrame upcoming_;  ///< Decoded, but not yet reached.
   std::int64_t next_ = 0;
-  std::int64_t wanted_ = 0;  ///< What read() gives next.
-  double time_s_ = 0;        ///< Of frame `next_ - 1`.
+  std::int64_t wanted_ = 0;        ///< What read() gives next.
+  std::int64_t started_for_ = -1;  ///< The frame for which it last started afresh, perhaps well before its keyframe.
+  std::int64_t first_whole_ = 0;   ///< Before this frame the decoder may leave pictures out.
+  double time_s_ = 0;              ///< Of frame `next_ - 1`.
   double clock_shift_s_ = 0;
   std::atomic<std::int64_t> counted_ = 0;  ///< The frames in the file, once decoding has reached its end.
   bool pts_in_order_ = true;

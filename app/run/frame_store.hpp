@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <map>
 
+#include "document/document.hpp"
 #include "formats/arguments.hpp"
 #include "media/source.hpp"
+#include "run/memory_loan.hpp"
 
 namespace saccade::project {
 
@@ -12,8 +14,9 @@ namespace saccade::project {
 
 [[nodiscard]] int frame_number(const Position& position, Source& source);
 
-/// A source's frames by number. A bounded run of recent frames is kept, which makes going backwards as quick as going
-/// forwards, and lets a selection on a live source reach back to the frame that the person saw.
+/// A source's frames by number. A bounded run of recent frames is kept, which lets a selection on a live source reach
+/// back to the frame that the person saw. Going backwards, it keeps a whole group of pictures if memory allows, and has
+/// the group before decoded meanwhile, so that this is as quick as going forwards.
 class FrameStore {
  public:
   /// Reading this far is quicker than a seek, which decodes from the keyframe before.
@@ -38,13 +41,16 @@ class FrameStore {
 
   [[nodiscard]] bool holds(int index) const { return kept(index) != nullptr; }
 
-  /// Of a file that something else has read: goes back to its start.
+  /// Of a file that is to be read up to `last` and then backwards: keeps the frames that the way back starts with.
+  void expect_turn_at(int last);
+
+  /// For a file that something else has read.
   void forget();
 
   /// For a frame that something else has read from a source that cannot seek, as it does all of them.
   void keep(Frame frame);
   /// From now on it keeps so many frames before any that is at most `longest_read_ahead` from the newest.
-  void keep_behind(int count) { capacity_ = std::max(capacity_, count + longest_read_ahead + 1); }
+  void keep_behind(int count);
 
   /// Keeps one frame, however old, until the next call.
   void pin(const Frame& frame) { pinned_ = frame; }
@@ -53,14 +59,29 @@ class FrameStore {
 
  private:
   [[nodiscard]] const Frame* kept(int index) const;
-  void read_through(int last);
+  void fetch(int index);
+  void seek(int index);
+  bool read_next();
+  void start_stretch(int last);
+  void read_earlier(int index);
+  [[nodiscard]] int start_of_stretch(int last) const;
+  /// Going backwards, so many of the frames just passed stay.
+  [[nodiscard]] int frames_passed() const { return std::clamp(capacity_ / 8, 2, longest_read_ahead); }
+  void make_room_for(int count);
 
   std::unique_ptr<Source> source_;
   SourceInfo info_;
+  int usual_capacity_;
   int capacity_;
-  std::deque<Frame> recent_;  ///< Consecutive, and ending where the source stands.
+  int behind_ = 0;
+  MemoryLoan loan_;  ///< For what going backwards has added to the capacity.
+  std::map<int, Frame> recent_;
   std::optional<Frame> pinned_;
-  int next_ = 0;
+  std::optional<int> next_ = 0;  ///< Where the source stands, if that is known.
+  /// While it goes backwards: the frames that the source is giving, which come before the others.
+  std::optional<Range> stretch_;
+  int asked_ = 0;       ///< The frame that was last asked for.
+  int steps_back_ = 0;  ///< How often in a row that has been an earlier one.
 };
 
 }  // namespace saccade::project

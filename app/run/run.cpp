@@ -35,6 +35,13 @@ project::Project checked_for_replay(project::LoadedProject& loaded, const RunSpe
   return std::move(loaded.project);
 }
 
+bool turns_back(const Follow& run, std::span<const project::Command> later) {
+  return run.direction() > 0 && std::ranges::any_of(later, [&](const project::Command& command) {
+           const auto* back = std::get_if<Follow>(&command);
+           return back != nullptr && back->mode == Follow::Mode::check && back->from == run.to;
+         });
+}
+
 bool is_taken(const std::filesystem::path& path) {
   std::error_code unknown;
   return std::filesystem::is_regular_file(path, unknown);
@@ -300,6 +307,7 @@ bool Run::track(const RunProgress& progress) {
     try {
       const auto* run = std::get_if<Follow>(&commands[i]);
       if (!run) executor_.apply(commands[i], frames_);
+      if (run && turns_back(*run, std::span(commands).subspan(i + 1))) frames_.expect_turn_at(run->to);
       has_new_rows_ |= run && i >= stored_count;
       if (run && !executor_.follow(*run, frames_, [&] { return progress(done++, total); })) return false;
     } catch (const InputError& error) {

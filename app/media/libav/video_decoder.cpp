@@ -10,9 +10,22 @@
 #include "media/libav/nvdec.hpp"
 
 namespace saccade::av {
+namespace {
+
+/// In HEVC, a picture that is marked as unused may yet serve a higher temporal layer. The record of ISO/IEC 14496-15
+/// counts the layers.
+bool marks_unused_pictures(const AVCodecParameters& codec) {
+  constexpr int layers_byte = 21;
+  if (codec.codec_id != AV_CODEC_ID_HEVC) return codec.codec_id == AV_CODEC_ID_H264;
+  return codec.extradata_size > layers_byte && codec.extradata[0] == 1 && (codec.extradata[layers_byte] >> 3 & 7) == 1;
+}
+
+}  // namespace
 
 VideoDecoder::VideoDecoder(const AVStream& stream, const SourceOptions& options)
-    : threads_(std::min(options.threads, 16)), wants_pinned_(options.pinned) {
+    : threads_(std::min(options.threads, 16)),
+      wants_pinned_(options.pinned),
+      can_skip_(marks_unused_pictures(*stream.codecpar)) {
   open(stream, options.decoder);
 }
 
@@ -154,6 +167,10 @@ void VideoDecoder::send(const AVStream& stream, AVPacket* packet) {
     packet->opaque = reinterpret_cast<void*>(packet->pos + 1);  // NOLINT(performance-no-int-to-ptr)
 #endif
 
+  // The file's clock may start again later, so the skipping ends here for good.
+  if (packet == nullptr || packet->pts == AV_NOPTS_VALUE || packet->pts >= first_wanted_)
+    first_wanted_ = AV_NOPTS_VALUE;
+  codec_->skip_frame = first_wanted_ == AV_NOPTS_VALUE ? AVDISCARD_DEFAULT : AVDISCARD_NONREF;
   int status = avcodec_send_packet(codec_.get(), packet);
   if (status < 0 && gpu_untried_ && codec_->codec != avcodec_find_decoder(codec_->codec_id)) {
     open(stream, Decoder::cpu);

@@ -22,6 +22,12 @@ class VideoDecoder {
   /// Forgets the packets so far. Call it after a seek.
   void flush();
 
+  /// It may now leave out the pictures before `pts` that no other needs. False if it cannot tell which those are.
+  bool skip_before(std::int64_t pts) {
+    if (can_skip_) first_wanted_ = pts;
+    return can_skip_;
+  }
+
   /// Whether anything was damaged since the previous call.
   [[nodiscard]] bool take_damage() { return damaged_.exchange(false); }
 
@@ -44,6 +50,8 @@ class VideoDecoder {
 
   int threads_;
   bool wants_pinned_;
+  bool can_skip_;
+  std::int64_t first_wanted_ = AV_NOPTS_VALUE;
   bool gpu_untried_ = false;  ///< NVDEC has been asked, and has given no frame yet.
   std::optional<FramePool> pinned_;
   std::atomic<bool> damaged_ = false;
