@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <mutex>
 #include <saccade/errors.hpp>
 
 #include "core/cpu/nn/cpu_device.hpp"
@@ -28,15 +29,18 @@ class Sam2Model final : public segmentation::Model {
 
   [[nodiscard]] std::unique_ptr<segmentation::Segmenter> make_segmenter(const Settings& settings,
                                                                         int crop_side) const override {
+    const std::scoped_lock loaded(loading_);
     return sam2::make_segmenter(make_device(settings), weights_, crop_side);
   }
 
   void load(const Settings& settings, int crop_side) const override {
+    const std::scoped_lock lock(loading_);
     sam2::load_weights([&] { return make_device(settings); }, *weights_, {crop_side});
   }
 
  private:
   std::shared_ptr<nn::WeightCache> weights_;
+  mutable std::mutex loading_;  ///< Loading takes device memory for a while, which a segmenter must not find missing.
 };
 
 }  // namespace

@@ -142,7 +142,8 @@ void load_weights(const std::function<std::unique_ptr<Device>()>& make_device, W
   const Features features{plan.make_pictures(shape.logit_side(), DrawMasks::channels),
                           plan.make_pictures(shape.logit_side() / 2, 2 * DrawMasks::channels),
                           plan.make_pictures(shape.token_side(), feature_channels)};
-  const Value tokens = decode_masks(plan, features, features.coarse, unprompted_tokens(plan), nullptr, nullptr);
+  const Value tokens =
+      decode_masks(plan, features, without_memory(plan, features.coarse), unprompted_tokens(plan), nullptr, nullptr);
   encode_memory(plan, features.coarse, tokens, nullptr, nullptr, shape);
   static_cast<void>(attend_to_memory(plan, features.coarse, nullptr, shape));
   encoder.get();

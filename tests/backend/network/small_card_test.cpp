@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <future>
 #include <limits>
 #include <saccade/errors.hpp>
 
 #include "core/regions.hpp"
 #include "core/segmentation/fovea.hpp"
+#include "core/segmentation/sam2/passes.hpp"
 #include "core/segmentation/sam2/sam2.hpp"
 #include "fovea/model.hpp"
 #include "support/device_fixture.hpp"
@@ -18,6 +20,7 @@ namespace {
 struct MemoryAccount {
   std::size_t used = 0;
   std::size_t limit = std::numeric_limits<std::size_t>::max();
+  int uploads = 0;
 };
 
 /// A backend that takes four pictures at once, and whose buffers, but for the weights, must fit an account.
@@ -27,6 +30,7 @@ class RationedDevice final : public nn::Device {
 
   [[nodiscard]] int number_bytes() const override { return real_.number_bytes(); }
   [[nodiscard]] int largest_batch() const override { return 4; }
+  [[nodiscard]] bool folds_norms() const override { return real_.folds_norms(); }
   [[nodiscard]] int memory_space() const override { return real_.memory_space(); }
 
   nn::Buffer allocate(std::size_t bytes) override {
@@ -37,7 +41,10 @@ class RationedDevice final : public nn::Device {
   }
 
   nn::Buffer allocate_on_host(std::size_t bytes) override { return real_.allocate_on_host(bytes); }
-  nn::Buffer upload(const nn::Matrix& matrix) override { return real_.upload(matrix); }
+  nn::Buffer upload(const nn::Matrix& matrix) override {
+    ++account_.uploads;
+    return real_.upload(matrix);
+  }
   nn::Buffer quantise(const nn::Tensor& weight) override { return real_.quantise(weight); }
   std::unique_ptr<nn::Program> compile(std::vector<nn::Operation> operations) override {
     return real_.compile(std::move(operations));
@@ -58,8 +65,8 @@ class SmallCard : public DeviceTest {
     DeviceTest::SetUp();
     if (!IsSkipped() && !HasFailure()) require_model();
     if (IsSkipped() || HasFailure()) return;
-    auto weights = std::make_shared<nn::WeightCache>(model_folder() / fovea_model.file, sam2::published_file);
-    auto made = sam2::make_segmenter(std::make_unique<RationedDevice>(*device, account), std::move(weights), 256);
+    weights = std::make_shared<nn::WeightCache>(model_folder() / fovea_model.file, sam2::published_file);
+    auto made = sam2::make_segmenter(std::make_unique<RationedDevice>(*device, account), weights, 256);
     segmenter = made.get();
     fovea = std::make_unique<segmentation::Fovea>(std::move(made));
     fovea->load(draw());
@@ -99,6 +106,7 @@ class SmallCard : public DeviceTest {
   }
 
   MemoryAccount account;
+  std::shared_ptr<nn::WeightCache> weights;
   segmentation::Segmenter* segmenter = nullptr;
   std::unique_ptr<segmentation::Fovea> fovea;
 };
@@ -112,6 +120,20 @@ TEST_P(SmallCard, TargetsBeyondABatchShareItsPlan) {
   follow(7);
   EXPECT_LT(account.used, 1.02 * for_a_batch);
   for (int count = 1; count <= 4; ++count) EXPECT_EQ(segmenter->prepare(count), count);
+}
+
+TEST_P(SmallCard, WeightsThatWereLoadedAheadAreNotUploadedAgain) {
+  sam2::load_weights([&] { return make_device({.backend = GetParam(), .tuning = {}}); }, *weights, {256});
+  follow(1);
+  EXPECT_EQ(account.uploads, 0);
+}
+
+TEST_P(SmallCard, ATrackerMayStartWhileItsWeightsAreLoadedAhead) {
+  std::future<void> loading = std::async(std::launch::async, [&] {
+    sam2::load_weights([&] { return make_device({.backend = GetParam(), .tuning = {}}); }, *weights, {256});
+  });
+  follow(1);
+  loading.get();
 }
 
 TEST_P(SmallCard, TakesFewerAtOnceAndLeavesRoomToSpare) {
