@@ -84,9 +84,9 @@ int parse_output_place(const std::string& text) {
 int run_window(const WindowCommand& options) {
   const workbench::Open request = first_request(options);
   // A project has its own choice of backend and fovea.
-  const std::future<void> loading = project::is_project(request.spec.source)
-                                        ? std::future<void>()
-                                        : load_ahead(request.spec.fovea, request.spec.settings);
+  [[maybe_unused]] const std::future<void> loading = project::is_project(request.spec.source)
+                                                         ? std::future<void>()
+                                                         : load_ahead(request.spec.fovea, request.spec.settings);
   // The window comes first, so that no output is touched if there cannot be one.
   gui::Window window = open_window(options, request);
   check_screen(options.output.value_or(0));
