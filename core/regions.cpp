@@ -11,11 +11,13 @@ int area_of(const Mask& mask) {
   return area;
 }
 
-float shared_area(const Box& a, const Box& b) {
-  const float width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
-  const float height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
-  return std::max(width, 0.0F) * std::max(height, 0.0F);
+Box part_within(const Box& box, const Box& limit) {
+  const float left = std::max(box.x, limit.x), top = std::max(box.y, limit.y);
+  return {left, top, std::max(std::min(box.x + box.width, limit.x + limit.width) - left, 0.0F),
+          std::max(std::min(box.y + box.height, limit.y + limit.height) - top, 0.0F)};
 }
+
+float shared_area(const Box& a, const Box& b) { return area_of(part_within(a, b)); }
 
 int shared_area(const Mask& a, const Mask& b) {
   int area = 0;

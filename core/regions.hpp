@@ -9,6 +9,9 @@ namespace saccade {
 [[nodiscard]] inline float area_of(const Box& box) { return box.width * box.height; }
 [[nodiscard]] int area_of(const Mask& mask);
 
+/// It has no area if they share none.
+[[nodiscard]] Box part_within(const Box& box, const Box& limit);
+
 [[nodiscard]] float shared_area(const Box& a, const Box& b);
 [[nodiscard]] int shared_area(const Mask& a, const Mask& b);
 

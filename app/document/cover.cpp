@@ -30,12 +30,6 @@ Box with_margin(const Box& box, float share) {
   return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
 }
 
-Box part_within(const Box& box, const Box& limit) {
-  const float left = std::max(box.x, limit.x), top = std::max(box.y, limit.y);
-  return {left, top, std::max(std::min(box.x + box.width, limit.x + limit.width) - left, 0.0F),
-          std::max(std::min(box.y + box.height, limit.y + limit.height) - top, 0.0F)};
-}
-
 float area_outside(std::span<const Box> covers, const Box& box) {
   if (area_of(box) <= 0) return 0;
   const auto cover = std::ranges::find_if(covers, [&](const Box& one) { return shared_area(one, box) > 0; });

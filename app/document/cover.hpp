@@ -29,7 +29,6 @@ using SurePlaces = std::map<TargetId, SurePlace>;
 [[nodiscard]] float margin_of(const Box& box, float share);
 [[nodiscard]] Box with_margin(const Box& box, float share);
 
-[[nodiscard]] Box part_within(const Box& box, const Box& limit);
 /// The area of the box that none of the covers lies on.
 [[nodiscard]] float area_outside(std::span<const Box> covers, const Box& box);
 

@@ -7,14 +7,12 @@
 #include "core/checks.hpp"
 #include "core/regions.hpp"
 #include "core/segmentation/measurement.hpp"
-#include "core/tracking/box/decide/limits.hpp"
 
 namespace saccade::finding {
 
 std::optional<Box> trackable_part(const Box& box, const Box& picture) {
   constexpr float least_side = 2;
-  const Box part = tracking::visible_part(
-      box, tracking::Pyramid::for_size(static_cast<int>(picture.width), static_cast<int>(picture.height)));
+  const Box part = part_within(box, picture);
   return std::min(part.width, part.height) >= least_side ? std::optional(part) : std::nullopt;
 }
 
