@@ -124,7 +124,10 @@ bool text_field(const Rect& rect, const char* id, std::string& value, const char
   value.copy(buffer.data(), buffer.size() - 1);
   ImGui::SetCursorScreenPos(rect.min);
   ImGui::SetNextItemWidth(rect.width());
-  if (take_keyboard) ImGui::SetKeyboardFocusHere();
+  if (take_keyboard) {
+    ImGui::SetWindowFocus();  // Dear ImGui 1.90.1 gives the keyboard only within the window that has the focus.
+    ImGui::SetKeyboardFocusHere();
+  }
   const bool changed =
       ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
   if (changed) value = buffer.data();

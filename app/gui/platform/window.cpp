@@ -4,6 +4,7 @@
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <saccade/errors.hpp>
 #include <span>
 #include <utility>
@@ -78,6 +79,10 @@ Point size_of(GLFWwindow* window, void (*get)(GLFWwindow*, int*, int*)) {
 }  // namespace
 
 Window::Glfw::Glfw() {
+#ifdef GLFW_PLATFORM
+  // GLFW 3.4 would try Wayland first, whose library prints an error where there is no session.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) fail("cannot reach a display", "'saccade track' needs none");
 }
 
