@@ -6,8 +6,6 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* variable_rate = "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr";
-
 class Sources : public TrackTest {
  protected:
   std::vector<CsvRow> expect_tracked(const std::string& source) {

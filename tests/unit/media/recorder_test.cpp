@@ -55,7 +55,7 @@ class Recording : public MediaTest {
 };
 
 TEST_F(Recording, KeepsEveryFrameItsPixelsAndItsTime) {
-  write_sliding_clip(folder, "in.mp4", "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr");
+  write_sliding_clip(folder, "in.mp4", variable_rate);
   const std::vector<Frame> given = frames_of("in.mp4");
   for (const char* name : {"out.mp4", "out.MKV", "out.mov"}) {
     EXPECT_EQ(record("in.mp4", name, {.path = {}, .styling = usual_styling(RecordStyle::clean)}).frames, 120);

@@ -80,8 +80,8 @@ INSTANTIATE_TEST_SUITE_P(
         Encoding{"mp4", "a.mp4", ""}, Encoding{"matroska", "a.mkv", ""}, Encoding{"transport_stream", "a.ts", ""},
         Encoding{"wrapping_clock", "a.ts", "-output_ts_offset 95440"},
         Encoding{"fragmented", "a.mp4", "-movflags frag_keyframe+empty_moov"},
-        Encoding{"variable_rate", "a.mp4", "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr"},
-        Encoding{"variable_rate_transport_stream", "a.ts", "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr"},
+        Encoding{"variable_rate", "a.mp4", variable_rate},
+        Encoding{"variable_rate_transport_stream", "a.ts", variable_rate},
         Encoding{"open_groups", "a.mp4", "-x264-params open-gop=1:b-adapt=0"},
         Encoding{"intra_refresh", "a.mkv", "-x264-params intra-refresh=1"}, Encoding{"no_timestamps", "a.h264", ""},
         Encoding{"h264_in_avi", "a.avi", ""},
@@ -96,7 +96,7 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& encoding) { return encoding.param.title; });
 
 TEST_F(Seeking, FindsFramesByTheirTrueTimes) {
-  write_sliding_clip(folder, "a.mp4", "-vf setpts=N+2*max(N-60\\,0) -fps_mode vfr");
+  write_sliding_clip(folder, "a.mp4", variable_rate);
   const auto source = open("a.mp4");
   EXPECT_EQ(source->frame_at(0), 0);
   EXPECT_EQ(source->frame_at(2), 60);
