@@ -1,10 +1,10 @@
-#include <cstdlib>
 #include <saccade/fovea.hpp>
 
 #include "bench/catalogue.hpp"
 #include "bench/tracking.hpp"
 #include "core/segmentation/schedule.hpp"
 #include "fovea/model_choice.hpp"
+#include "io/scoped_variable.hpp"
 #include "media/matte_maker.hpp"
 #include "run/close_ups.hpp"
 
@@ -47,23 +47,8 @@ std::vector<BenchRow> time_fovea(const ModelLocation& location, Backend backend,
   return {row};
 }
 
-/// While it lasts, new trackers on a Hopper card take the kernels of all other cards.
-class PortableKernels {
- public:
-  PortableKernels() { setenv(variable, "1", 0); }
-  ~PortableKernels() {
-    if (!was_set_) unsetenv(variable);
-  }
-  PortableKernels(const PortableKernels&) = delete;
-  PortableKernels& operator=(const PortableKernels&) = delete;
-
- private:
-  static constexpr const char* variable = "SACCADE_PORTABLE_KERNELS";
-  bool was_set_ = std::getenv(variable) != nullptr;
-};
-
 std::vector<BenchRow> time_portable_fovea(const ModelLocation& location, int targets) {
-  const PortableKernels portable;
+  const ScopedVariable portable("SACCADE_PORTABLE_KERNELS", "1");
   return time_fovea(location, Backend::cuda, targets);
 }
 

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <random>
 #include <thread>
@@ -11,6 +10,7 @@
 #include "bench/files.hpp"
 #include "bench/timing.hpp"
 #include "io/output_file.hpp"
+#include "io/scoped_variable.hpp"
 #include "io/scratch_folder.hpp"
 #include "io/text_file.hpp"
 #include "run/source_link.hpp"
@@ -70,22 +70,6 @@ std::vector<BenchRow> time_project_file(const project::Project& project, const s
 }
 
 #ifdef SACCADE_HAS_WINDOW
-/// While it exists, autosaves and the list of recent files go to this folder, and not among the user's own.
-class StateAside {
- public:
-  explicit StateAside(const std::filesystem::path& folder) {
-    if (const char* value = std::getenv(variable)) before_ = value;
-    setenv(variable, folder.c_str(), 1);
-  }
-  ~StateAside() { before_ ? setenv(variable, before_->c_str(), 1) : unsetenv(variable); }
-  StateAside(const StateAside&) = delete;
-  StateAside& operator=(const StateAside&) = delete;
-
- private:
-  static constexpr const char* variable = "XDG_STATE_HOME";
-  std::optional<std::string> before_;
-};
-
 /// What the main thread does for a frame of the window, short of OpenGL.
 Figure time_panels(const std::shared_ptr<const workbench::Snapshot>& snapshot, gui::Tab tab) {
   const std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context(ImGui::CreateContext(), ImGui::DestroyContext);
@@ -112,7 +96,8 @@ Figure time_panels(const std::shared_ptr<const workbench::Snapshot>& snapshot, g
 std::vector<BenchRow> time_workbench(const project::Document& saved, const std::filesystem::path& file) {
   using workbench::Snapshot;
   constexpr int rounds = 5;
-  const StateAside state(file.parent_path());
+  // Autosaves and the list of recent files must not go among the user's own.
+  const ScopedVariable state("XDG_STATE_HOME", file.parent_path().c_str());
   workbench::Open open;
   open.spec.source = file.string();
   open.spec.fovea.mode = FoveaMode::off;
