@@ -5,7 +5,8 @@ else()
   saccade_module(cli EXCLUDE "^(main|window).cpp")
 endif()
 pkg_check_modules(XLIB REQUIRED IMPORTED_TARGET GLOBAL x11 cairo-xlib)
-target_link_libraries(saccade_cli PUBLIC saccade_options saccade_eval PRIVATE saccade_bench PkgConfig::XLIB opencv_imgproc)
+target_link_libraries(saccade_cli PUBLIC saccade_options saccade_eval
+  PRIVATE saccade_bench PkgConfig::XLIB opencv_imgproc)
 # Xlib's macros take common words.
 set_source_files_properties(plain_window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(saccade_cli PRIVATE SACCADE_VERSION="${PROJECT_VERSION}")
