@@ -7,6 +7,7 @@
 
 #include "core/regions.hpp"
 #include "io/text.hpp"
+#include "io/writing_direction.hpp"
 
 namespace saccade {
 namespace {
@@ -107,7 +108,7 @@ void CaptionPainter::draw_caption(const Observation& track, const Effect& effect
   const Box box = Geometry(*quad).box(), picture{0, 0, static_cast<float>(size_.x), static_cast<float>(size_.y)};
   if (!lost && shared_area(box, picture) <= 0) return;
 
-  const std::string words = on_one_line(label.empty() ? label_of(track) : label);
+  const std::string words = in_drawing_order(on_one_line(label.empty() ? label_of(track) : label));
   const std::string text = with_state(words, track, is_boxes && effect.with_confidence);
   constexpr double padding = 0.4;
   double em = label.empty() ? std::max(11.0, std::min(size_.x, size_.y) / 42)
