@@ -49,7 +49,8 @@ struct Hindsight {
   bool lacked_room = false;  ///< A detection started nothing, since max_targets were being tracked.
 };
 
-[[nodiscard]] inline Box picture_of(const Image& image) {
+/// The whole of an Image, or of anything else with a width and a height.
+[[nodiscard]] Box picture_of(const auto& image) {
   return {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
 }
 

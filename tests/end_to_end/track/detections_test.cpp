@@ -77,7 +77,8 @@ TEST_F(Detections, MixWithDrawnTargetsAndAreStyledByClass) {
   const std::vector<CsvRow> rows = rows_of(outcome.out);
   EXPECT_EQ(std::ranges::count(rows, 0, &CsvRow::id), SlidingClip::frames);
   EXPECT_EQ(std::ranges::count(rows, 1, &CsvRow::id), 52);
-  EXPECT_EQ(text_of("review.csv"), "id,first_frame,last_frame,start_s,end_s,reason\n,28,28,0.933,0.967,uncovered\n")
+  EXPECT_EQ(text_of("review.csv"),
+            "id,first_frame,last_frame,start_s,end_s,reason,x,y,w,h\n,28,28,0.933,0.967,uncovered,19,9,40,40\n")
       << "the smudge is listed, and a brief doubt is not";
   EXPECT_TRUE(is_red(0, 44, 120));
   EXPECT_FALSE(is_red(8, 220, 190));

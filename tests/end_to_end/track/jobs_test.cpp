@@ -63,9 +63,9 @@ TEST_F(Jobs, ACoverThatNoTargetHasIsWarnedOf) {
 
 TEST_F(Jobs, BothWaysCoversATargetBeforeItsBoxAndReplays) {
   const std::string job = "a.mp4 --start 3 --box 44,96,48,48@12 --style fill --record b.mp4 --review b.csv";
-  const std::string header = "id,first_frame,last_frame,start_s,end_s,reason\n";
+  const std::string header = "id,first_frame,last_frame,start_s,end_s,reason,x,y,w,h\n";
   ASSERT_EQ(track(job + " --one-way").status, 0);
-  EXPECT_EQ(read_bytes(folder / "b.csv"), header + "0,3,11,0.000,0.300,missing\n");
+  EXPECT_EQ(read_bytes(folder / "b.csv"), header + "0,3,11,0.000,0.300,missing,,,,\n");
   const Outcome outcome = track(job + " --save a.saccade");
   EXPECT_EQ(rows_of(outcome.out).size(), 17);
   expect_on_track(rows_of(outcome.out));

@@ -174,7 +174,8 @@ TEST_F(Styles, ADisputedTargetOpensNoHoleAndIsReviewed) {
   EXPECT_EQ(luma(styling, 5, 30, 210), 235);
   record({.path = folder / "out.mp4", .styling = styling, .review = folder / "review.csv"});
   EXPECT_EQ(read_bytes(folder / "review.csv"),
-            "id,first_frame,last_frame,start_s,end_s,reason\n0,9,20,0.300,0.700,lost\n2,4,6,0.133,0.233,disputed\n");
+            "id,first_frame,last_frame,start_s,end_s,reason,x,y,w,h\n0,9,20,0.300,0.700,lost,,,,\n2,4,6,0.133,0.233,"
+            "disputed,,,,\n");
 }
 
 TEST(Exports, ACancelledOneKeepsTheEarlierFileAndSaysSo) {
