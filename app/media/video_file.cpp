@@ -5,6 +5,8 @@
 #include <atomic>
 #include <chrono>
 #include <cmath>
+#include <deque>
+#include <future>
 #include <saccade/errors.hpp>
 #include <utility>
 
@@ -34,9 +36,12 @@ class VideoFile final : public Source {
         demuxer_(std::move(demuxer)),
         decoder_(demuxer_.stream(), options),
         normaliser_(options, name),
-        time_base_s_(av_q2d(demuxer_.stream().time_base)),
-        upcoming_(decoder_.next(demuxer_)) {
+        time_base_s_(av_q2d(demuxer_.stream().time_base)) {
     const bool seekable = medium == Medium::file;
+    std::future<av::Demuxer> for_index;
+    if (seekable)
+      for_index = std::async(std::launch::async, [this] { return av::Demuxer(url_, av::Demuxer::Content::video); });
+    upcoming_ = decoder_.next(demuxer_);
     if (!upcoming_ && !seekable && av::is_mp4(demuxer_.container())) {
       throw InputError("an MP4 with its index at the end cannot be read as a stream; save it as a file first");
     }
@@ -49,9 +54,8 @@ class VideoFile final : public Source {
       warn_(fmt::format("NVDEC cannot decode '{}' ({}), so the CPU does", name, info_.format));
     }
     if (!seekable) return;
-    index_.emplace(url_, first_pts_, options.index_ahead);
+    index_.emplace(for_index.get(), first_pts_, options.index_ahead);
     test_index();
-    restart_before(0, 0);
   }
 
   SourceInfo info() const override {
@@ -146,12 +150,18 @@ class VideoFile final : public Source {
     constexpr int sample = 8;
     constexpr int allowed_missing = 2;
     std::int64_t pts = upcoming_->pts;
+    const bool is_on_gpu = upcoming_->hw_frames_ctx != nullptr;  // Its decoder has few frames to lend.
     int decoded = 1;
-    for (; decoded < sample && (upcoming_ = decoder_.next(demuxer_)); ++decoded) {
-      pts_in_order_ = pts_in_order_ && upcoming_->pts >= pts;
-      pts = upcoming_->pts;
+    for (; decoded < sample; ++decoded) {
+      av::RawFrame next = decoder_.next(demuxer_);
+      if (!next) break;
+      pts_in_order_ = pts_in_order_ && next->pts >= pts;
+      pts = next->pts;
+      if (!is_on_gpu) tested_.push_back(std::move(next));
     }
     if (!pts_in_order_ || index_->frames_before(pts) >= decoded + allowed_missing) index_->abandon();
+    // What comes before a stream's first keyframe counts as damage, unless decoding starts there.
+    if (is_on_gpu || decoder_.take_damage() || index_->pts_of(0) != upcoming_->pts) restart_before(0, 0);
   }
 
   [[nodiscard]] double seconds(std::int64_t pts) const {
@@ -160,6 +170,10 @@ class VideoFile final : public Source {
 
   /// Makes frame `next_` the current one. False at the end.
   bool advance() {
+    if (!upcoming_ && !tested_.empty()) {
+      upcoming_ = std::move(tested_.front());
+      tested_.pop_front();
+    }
     if (!upcoming_) upcoming_ = decoder_.next(demuxer_);
     if (decoder_.take_damage()) report_damage();
     if (sound_) sound_->add(demuxer_, time_s_, seconds(0) + clock_shift_s_, info_.fps);
@@ -265,6 +279,7 @@ class VideoFile final : public Source {
   /// A keyframe may be out of the demuxer's reach, or need earlier ones to make a whole picture.
   void restart_before(std::int64_t target, std::size_t back) {
     current_.reset();
+    tested_.clear();
     while (const std::optional<av::Keyframe> key = index_->keyframe_for(target, back)) {
       if (restart_at(*key) && next_ <= target) return;
       back = 2 * back + 1;
@@ -291,6 +306,7 @@ class VideoFile final : public Source {
   bool restart_at(const av::TroddenPath::Landmark& landmark) {
     constexpr int most_leading_frames = 32;
     current_.reset();
+    tested_.clear();
     if (!demuxer_.seek_to_byte(landmark.byte)) return false;
     decoder_.flush();
     next_ = landmark.frame;
@@ -316,8 +332,9 @@ class VideoFile final : public Source {
   double stated_duration_s_ = 0;
   std::int64_t first_pts_ = 0;
 
-  av::RawFrame current_;   ///< The picture of frame `next_ - 1`.
-  av::RawFrame upcoming_;  ///< Decoded, but not yet reached.
+  av::RawFrame current_;             ///< The picture of frame `next_ - 1`.
+  av::RawFrame upcoming_;            ///< Decoded, but not yet reached.
+  std::deque<av::RawFrame> tested_;  ///< The frames after that one, which test_index() has decoded.
   std::int64_t next_ = 0;
   std::int64_t wanted_ = 0;        ///< What read() gives next.
   std::int64_t started_for_ = -1;  ///< The frame for which it last started afresh, perhaps well before its keyframe.

@@ -1,6 +1,7 @@
 #include "media/libav/frame_index.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace saccade::av {
 namespace {
@@ -10,8 +11,8 @@ constexpr std::int64_t max_reordering = 32;
 
 }  // namespace
 
-FrameIndex::FrameIndex(const std::string& url, std::int64_t first_pts, bool ahead)
-    : demuxer_(url, Demuxer::Content::video), first_pts_(first_pts) {
+FrameIndex::FrameIndex(Demuxer own, std::int64_t first_pts, bool ahead)
+    : demuxer_(std::move(own)), first_pts_(first_pts) {
   if (!ahead) return;
   reader_ = std::jthread([this](const std::stop_token& stop) {
     for (bool more = true; more && !stop.stop_requested();) {

@@ -16,7 +16,7 @@ namespace saccade::av {
 class FrameIndex {
  public:
   /// `first_pts` is that of the first frame that decodes. With `ahead`, a thread reads the whole file at once.
-  FrameIndex(const std::string& url, std::int64_t first_pts, bool ahead);
+  FrameIndex(Demuxer own, std::int64_t first_pts, bool ahead);
 
   /// Empty if the index does not cover the frame.
   [[nodiscard]] std::optional<std::int64_t> pts_of(std::int64_t frame);
