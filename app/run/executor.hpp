@@ -67,6 +67,7 @@ class Executor {
 
   /// A row's mask as outputs have it. A live source has time for that only where a GPU keeps pace with it.
   [[nodiscard]] PackedMask close_up(const Frame& frame, const Observation& row);
+  [[nodiscard]] CloseUps& close_ups() { return *close_ups_; }
 
   /// Goes on with new pipelines on another backend. Makes no call to the old ones, which may have failed.
   void restart_on(Backend backend);

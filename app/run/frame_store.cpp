@@ -90,7 +90,7 @@ void FrameStore::read_earlier(int index) {
   if (recent_.empty()) return;
   if (!stretch_ || *next_ > std::min(stretch_->last, index)) {
     const int earliest = recent_.begin()->first;
-    if (earliest == 0 || index - earliest >= capacity_ - frames_passed()) return;
+    if (earliest <= first_expected_ || index - earliest >= capacity_ - frames_passed()) return;
     start_stretch(earliest - 1);
   }
   const auto has_room = [&] {
@@ -109,7 +109,7 @@ int FrameStore::start_of_stretch(int last) const {
     if (last - earlier >= longest_of_several) break;
     first = earlier;
   }
-  return first;
+  return last >= first_expected_ ? std::max(first, first_expected_) : first;
 }
 
 void FrameStore::make_room_for(int count) {
@@ -120,7 +120,7 @@ void FrameStore::make_room_for(int count) {
 void FrameStore::expect_turn_at(int last) {
   // The last group may be too short to last while the one before it is decoded.
   const int first = start_of_stretch(last);
-  make_room_for(last + 1 - (first > 0 ? start_of_stretch(first - 1) : 0));
+  make_room_for(last + 1 - (first > first_expected_ ? start_of_stretch(first - 1) : first));
 }
 
 void FrameStore::keep_behind(int count) {

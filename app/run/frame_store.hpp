@@ -43,6 +43,8 @@ class FrameStore {
 
   /// Of a file that is to be read up to `last` and then backwards: keeps the frames that the way back starts with.
   void expect_turn_at(int last);
+  /// Going backwards, it decodes no frame before this one until that is asked for.
+  void expect_none_before(int first) { first_expected_ = first; }
 
   /// For a file that something else has read.
   void forget();
@@ -74,6 +76,7 @@ class FrameStore {
   int usual_capacity_;
   int capacity_;
   int behind_ = 0;
+  int first_expected_ = 0;
   MemoryLoan loan_;  ///< For what going backwards has added to the capacity.
   std::map<int, Frame> recent_;
   std::optional<Frame> pinned_;

@@ -12,6 +12,7 @@
 #include "run/camera_scan.hpp"
 #include "run/outputs.hpp"
 #include "run/source_options.hpp"
+#include "run/way_back.hpp"
 
 namespace saccade {
 namespace {
@@ -35,13 +36,6 @@ project::Project checked_for_replay(project::LoadedProject& loaded, const RunSpe
   return std::move(loaded.project);
 }
 
-bool turns_back(const Follow& run, std::span<const project::Command> later) {
-  return run.direction() > 0 && std::ranges::any_of(later, [&](const project::Command& command) {
-           const auto* back = std::get_if<Follow>(&command);
-           return back != nullptr && back->mode == Follow::Mode::check && back->from == run.to;
-         });
-}
-
 bool is_taken(const std::filesystem::path& path) {
   std::error_code unknown;
   return std::filesystem::is_regular_file(path, unknown);
@@ -61,6 +55,9 @@ project::Project blank_like(const project::Project& stored, Backend backend, con
 
 bool Run::Sinks::needs_every_frame() const { return std::ranges::any_of(all, &Sink::needs_every_frame); }
 bool Run::Sinks::needs_all_rows() const { return std::ranges::any_of(all, &Sink::needs_all_rows); }
+bool Run::Sinks::needs_close_ups(TargetId id) const {
+  return std::ranges::any_of(all, [&](const Sink* sink) { return sink->needs_close_ups(id); });
+}
 
 void Run::Sinks::add(const Frame& frame, std::span<const Observation> rows) {
   for (Sink* sink : all) sink->add(frame, rows);
@@ -219,6 +216,7 @@ void Run::track_and_feed(const RunProgress& progress) {
   const KeepGoing keep_going = [&] { return progress(summary_.frames, clip_.expected_frames()); };
   std::deque<Frame> unsettled;  // Their rows may yet be corrected.
   const int lag = spec_.answers_at_once ? 0 : executor_.frames_of_hindsight();
+  const int ahead = spec_.answers_at_once ? 0 : close_ups_ahead();
   const auto feed_all_but = [&](int count) {
     while (std::ssize(unsettled) > count) {
       const Frame frame = std::move(unsettled.front());
@@ -242,7 +240,8 @@ void Run::track_and_feed(const RunProgress& progress) {
       tracking_s_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count();
       start_due(*frame);
       unsettled.push_back(*frame);
-      feed_all_but(lag);
+      if (ahead > 0 && std::ssize(unsettled) > lag) start_close_ups(unsettled.rbegin()[lag]);
+      feed_all_but(lag + ahead);
     }
   } catch (...) {
     feed_all_but(0);
@@ -256,6 +255,18 @@ void Run::track_and_feed(const RunProgress& progress) {
 
   is_complete_ = clip_.finished();
   video_goes_on_ = !clip_.source_ended() && !info.live;
+}
+
+int Run::close_ups_ahead() {
+  const bool are_needed =
+      document().fovea && std::ranges::any_of(plan_.ids(), std::bind_front(&Sinks::needs_close_ups, &sinks_));
+  return are_needed && source().info().seekable ? executor_.close_ups().frames_ahead() : 0;
+}
+
+void Run::start_close_ups(const Frame& frame) {
+  std::vector<Observation> rows = document().observations_at(project::number_of(frame));
+  std::erase_if(rows, [&](const Observation& row) { return !sinks_.needs_close_ups(row.id); });
+  executor_.close_ups().start(frame, std::move(rows));
 }
 
 /// After a stop or a failure. A project that lacked the targets that were yet to start would pass for whole, and a
@@ -307,7 +318,7 @@ bool Run::track(const RunProgress& progress) {
     try {
       const auto* run = std::get_if<Follow>(&commands[i]);
       if (!run) executor_.apply(commands[i], frames_);
-      if (run && turns_back(*run, std::span(commands).subspan(i + 1))) frames_.expect_turn_at(run->to);
+      if (run) project::announce_way_back(*run, std::span(commands).subspan(i + 1), document(), frames_);
       has_new_rows_ |= run && i >= stored_count;
       if (run && !executor_.follow(*run, frames_, [&] { return progress(done++, total); })) return false;
     } catch (const InputError& error) {
@@ -373,10 +384,15 @@ bool Run::feed(const RunProgress& progress, int until) {
   int last = document().range.first - 1;
   if (sinks_.needs_every_frame()) {
     project::RowSweep rows(document());
+    const int ahead = close_ups_ahead();
+    if (ahead > 0) frames_.keep_behind(ahead);
     for (; last < until; ++last) {
       if (!progress(summary_.frames, source().info().frame_count)) break;
       const std::optional<Frame> frame = frames_.at(last + 1);
       if (!frame) break;
+      if (ahead > 0 && last + ahead < until) {
+        if (const std::optional<Frame> later = frames_.at(last + 1 + ahead)) start_close_ups(*later);
+      }
       fed_until_ = last + 1;
       sinks_.add(*frame, rows.at(last + 1));
     }

@@ -67,12 +67,15 @@ class Run {
 
     [[nodiscard]] bool needs_every_frame() const override;
     [[nodiscard]] bool needs_all_rows() const override;
+    [[nodiscard]] bool needs_close_ups(TargetId id) const override;
     void add(const Frame& frame, std::span<const Observation> rows) override;
   };
 
   void check_against_clip();
   void open_sinks();
   void track_and_feed(const RunProgress& progress);
+  [[nodiscard]] int close_ups_ahead();
+  void start_close_ups(const Frame& frame);
   void place_unreached();
   void start_due(const Frame& frame);
   void warn_of_twin(const PlannedTarget& target, int frame) const;

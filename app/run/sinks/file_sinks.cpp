@@ -112,7 +112,7 @@ void RecordingSink::add(const Frame& frame, std::span<const Observation> rows) {
   watch_.require_unchanged(false);
   std::vector<Observation> fine(rows.begin(), rows.end());
   for (Observation& row : fine) {
-    if (styling_.takes_mask(row.id)) row.mask = details_.close_up(frame, row);
+    if (needs_close_ups(row.id)) row.mask = details_.close_up(frame, row);
   }
   if (styling_.effect.style == RecordStyle::follow && document_.styling.effect.style == RecordStyle::follow)
     recorder_.direct(document_.styling.framing);

@@ -49,6 +49,7 @@ class MaskSink final : public Sink {
   MaskSink(std::filesystem::path folder, bool mattes, const project::SourceLink& source, FrameDetails details);
 
   [[nodiscard]] bool needs_every_frame() const override { return true; }
+  [[nodiscard]] bool needs_close_ups(TargetId /*id*/) const override { return true; }
   void add(const Frame& frame, std::span<const Observation> rows) override;
   void finish(const RunEnd& end) override;
 
@@ -87,6 +88,7 @@ class RecordingSink final : public Sink {
         details_(std::move(details)) {}
 
   [[nodiscard]] bool needs_every_frame() const override { return true; }
+  [[nodiscard]] bool needs_close_ups(TargetId id) const override { return styling_.takes_mask(id); }
   void add(const Frame& frame, std::span<const Observation> rows) override;
   void finish(const RunEnd& end) override;
 

@@ -26,6 +26,8 @@ class Sink {
   /// Whether finish() reads the rows of the project. If no sink does, a single pass forgets them, and so takes no more
   /// memory as it goes on.
   [[nodiscard]] virtual bool needs_all_rows() const { return false; }
+  /// Whether it asks for the close-up of each of this target's rows, so that those are worth making ahead.
+  [[nodiscard]] virtual bool needs_close_ups(TargetId /*id*/) const { return false; }
 
   /// Takes each frame once, in order, with its observations in order of id.
   virtual void add(const Frame& /*frame*/, std::span<const Observation> /*rows*/) {}

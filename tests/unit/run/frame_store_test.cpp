@@ -82,6 +82,15 @@ TEST(FrameStore, TurnsRoundOnTheFramesThatItHasJustRead) {
   EXPECT_LE(store.video.decoded, 3000 - 200);
 }
 
+TEST(FrameStore, DecodesNothingBeforeTheEndOfTheWayBack) {
+  CountedStore store(100);
+  store.frames.expect_none_before(280);
+  store.walk(350, 280);
+  EXPECT_EQ(store.video.decoded, 51 + 50 + 100);
+  EXPECT_FALSE(store.frames.holds(279));
+  store.walk(280, 270);
+}
+
 TEST(FrameStore, StaysWithinWhatTheProcessCanLend) {
   MemoryLoan others;
   const int all = MemoryLoan().borrow(1'000'000, CountingVideo::frame_bytes);
