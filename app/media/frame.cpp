@@ -1,5 +1,8 @@
 #include "media/frame.hpp"
 
+#include <sys/mman.h>
+
+#include <cstdlib>
 #include <cstring>
 #include <mutex>
 #include <new>
@@ -15,8 +18,30 @@ namespace saccade {
 namespace {
 
 constexpr std::align_val_t alignment{64};
+constexpr std::size_t huge_page = 2 << 20;
 
 using Block = std::unique_ptr<std::uint8_t, void (*)(std::uint8_t*)>;
+
+#if SACCADE_HAS_CUDA
+/// CUDA launches no kernel while it pins memory. That takes it a millisecond for a frame of 1080p, but a seventh of
+/// that if the pages are huge and there already. Null where memory cannot be pinned in this way.
+Block pinned_huge_pages(std::size_t bytes) {
+  Block block(static_cast<std::uint8_t*>(std::aligned_alloc(huge_page, bytes)),
+              [](std::uint8_t* data) { std::free(data); });
+  if (!block) throw std::bad_alloc();
+  madvise(block.get(), bytes, MADV_HUGEPAGE);
+  constexpr std::size_t page = 4096;
+  for (std::size_t at = 0; at < bytes; at += page) block.get()[at] = 0;
+  if (cudaHostRegister(block.get(), bytes, cudaHostRegisterDefault) != cudaSuccess) {
+    cudaGetLastError();
+    return {nullptr, nullptr};
+  }
+  return {block.release(), [](std::uint8_t* data) {
+            cudaHostUnregister(data);
+            std::free(data);
+          }};
+}
+#endif
 
 Block allocate(std::size_t bytes, [[maybe_unused]] Storage storage) {
 #if SACCADE_HAS_CUDA
@@ -25,6 +50,9 @@ Block allocate(std::size_t bytes, [[maybe_unused]] Storage storage) {
             [](std::uint8_t* data) { cuda::Releaser<cudaFree>()(data); }};
   }
   if (storage == Storage::pinned) {
+    if (bytes >= huge_page) {
+      if (Block block = pinned_huge_pages(pinned_size(bytes))) return block;
+    }
     return {cuda::make_pinned_array<std::uint8_t>(bytes).release(),
             [](std::uint8_t* data) { cuda::Releaser<cudaFreeHost>()(data); }};
   }
@@ -53,6 +81,10 @@ void copy_pixels(const Image& from, const Image& to, [[maybe_unused]] Stream str
 }
 
 }  // namespace
+
+std::size_t pinned_size(std::size_t bytes) {
+  return bytes < huge_page ? bytes : (bytes + huge_page - 1) / huge_page * huge_page;
+}
 
 /// The idle buffers. All have the size that was last asked for.
 struct FramePool::Shelf {

@@ -10,6 +10,9 @@ namespace saccade {
 /// The last two need CUDA. Pinned host memory reaches the GPU several times as fast as pageable.
 enum class Storage : std::uint8_t { pageable, pinned, device };
 
+/// The memory that a pinned buffer of this size takes. A large one has whole huge pages.
+[[nodiscard]] std::size_t pinned_size(std::size_t bytes);
+
 /// Hands out pixel buffers and takes them back when their last owner lets go, so that a steady stream of frames
 /// allocates none. Any thread may use it.
 class FramePool {

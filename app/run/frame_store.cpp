@@ -12,7 +12,7 @@ namespace {
 std::int64_t cost_of(const Frame& frame) {
   constexpr std::int64_t deep_bytes_per_pixel = 4, dearness_of_device = 4;
   const Image& image = frame.image;
-  const std::int64_t bytes = static_cast<std::int64_t>(packed_bytes(image)) +
+  const std::int64_t bytes = static_cast<std::int64_t>(pinned_size(packed_bytes(image))) +
                              (frame.deep ? deep_bytes_per_pixel * image.width * image.height : 0);
   return std::max<std::int64_t>(bytes, 1) * (image.memory == Memory::device ? dearness_of_device : 1);
 }
@@ -45,6 +45,7 @@ std::optional<Frame> FrameStore::at(int index) {
     constexpr int few_steps = 12;
     steps_back_ = index < before ? steps_back_ + 1 : 0;
     if (info_.seekable && frame && steps_back_ > behind_ + few_steps) read_earlier(index);
+    if (stretch_ && index == before + 1) turn_forwards(index);
   }
   return frame;
 }
@@ -98,6 +99,18 @@ void FrameStore::read_earlier(int index) {
   };
   while (*next_ <= stretch_->last && has_room() && source_->wait({}) && read_next()) {
   }
+}
+
+/// Sends the source to where the kept frames end, shortly before they do.
+void FrameStore::turn_forwards(int index) {
+  int missing = index;
+  while (recent_.contains(missing)) {
+    if (++missing > index + 2 * longest_read_ahead) return;
+  }
+  if (missing >= source_->info().frame_count) return;
+  stretch_.reset();
+  if (missing != next_) seek(missing);
+  source_->wait({});  // That sets a reading thread going.
 }
 
 /// A decoder takes a while to get going, so short groups of pictures are taken several at a time.

@@ -66,6 +66,7 @@ class FrameStore {
   bool read_next();
   void start_stretch(int last);
   void read_earlier(int index);
+  void turn_forwards(int index);
   [[nodiscard]] int start_of_stretch(int last) const;
   /// Going backwards, so many of the frames just passed stay.
   [[nodiscard]] int frames_passed() const { return std::clamp(capacity_ / 8, 2, longest_read_ahead); }

@@ -18,7 +18,7 @@ using project::FrameStore;
 class CountingVideo final : public Source {
  public:
   static constexpr int frames = 1000;
-  static constexpr std::int64_t frame_bytes = 1920 * 1080 * 3 / 2;
+  static constexpr std::int64_t frame_bytes = 4 << 20;  ///< In whole huge pages.
 
   explicit CountingVideo(int group) : group_(group) {}
 
