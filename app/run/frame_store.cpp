@@ -73,8 +73,9 @@ void FrameStore::seek(int index) {
 
 bool FrameStore::read_next() {
   std::optional<Frame> frame = source_->read();
-  if (frame) keep(*std::move(frame));
-  return frame.has_value();
+  if (!frame) return false;
+  keep(*std::move(frame));
+  return true;
 }
 
 /// Has the source decode the frames up to `last`, from a keyframe if there is room for so many.
