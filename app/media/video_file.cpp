@@ -54,7 +54,7 @@ class VideoFile final : public Source {
       warn_(fmt::format("NVDEC cannot decode '{}' ({}), so the CPU does", name, info_.format));
     }
     if (!seekable) return;
-    index_.emplace(for_index.get(), first_pts_, options.index_ahead);
+    index_ = av::FrameIndex::of(name, for_index.get(), first_pts_, options.index_ahead);
     test_index();
   }
 
@@ -324,7 +324,7 @@ class VideoFile final : public Source {
   av::Demuxer demuxer_;
   av::VideoDecoder decoder_;
   av::Normaliser normaliser_;
-  std::optional<av::FrameIndex> index_;
+  std::shared_ptr<av::FrameIndex> index_;
   av::TroddenPath path_;
   std::shared_ptr<av::SoundRelay> sound_;
   SourceInfo info_;

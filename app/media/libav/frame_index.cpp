@@ -1,7 +1,11 @@
 #include "media/libav/frame_index.hpp"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
+
+#include "io/file_stamp.hpp"
 
 namespace saccade::av {
 namespace {
@@ -23,6 +27,20 @@ FrameIndex::FrameIndex(Demuxer own, std::int64_t first_pts, bool ahead)
       grown_.notify_all();
     }
   });
+}
+
+std::shared_ptr<FrameIndex> FrameIndex::of(const std::filesystem::path& file, Demuxer own, std::int64_t first_pts,
+                                           bool ahead) {
+  static std::mutex mutex;
+  static std::map<std::tuple<std::filesystem::path, std::uint64_t, std::int64_t>, std::weak_ptr<FrameIndex>> shared;
+  const std::tuple key(std::filesystem::absolute(file), stamp_of(file), first_pts);
+  const std::lock_guard lock(mutex);
+  std::erase_if(shared, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<FrameIndex> index = shared.contains(key) ? shared.at(key).lock() : nullptr;
+  if (index) return index;
+  index = std::make_shared<FrameIndex>(std::move(own), first_pts, ahead);
+  if (ahead) shared[key] = index;
+  return index;
 }
 
 template <class Enough>

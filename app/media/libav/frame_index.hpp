@@ -1,6 +1,8 @@
 #pragma once
 
 #include <condition_variable>
+#include <filesystem>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -17,6 +19,11 @@ class FrameIndex {
  public:
   /// `first_pts` is that of the first frame that decodes. With `ahead`, a thread reads the whole file at once.
   FrameIndex(Demuxer own, std::int64_t first_pts, bool ahead);
+
+  /// The same, unless the file as it is now has an index that reads ahead. The window has several readers of one
+  /// video, and each would otherwise go through all its packets.
+  [[nodiscard]] static std::shared_ptr<FrameIndex> of(const std::filesystem::path& file, Demuxer own,
+                                                      std::int64_t first_pts, bool ahead);
 
   /// Empty if the index does not cover the frame.
   [[nodiscard]] std::optional<std::int64_t> pts_of(std::int64_t frame);

@@ -108,6 +108,17 @@ TEST_F(Seeking, FindsFramesByTheirTrueTimes) {
   }
 }
 
+TEST_F(Seeking, SharesTheIndexOfAFileUntilThatChanges) {
+  write_sliding_clip(folder, "a.mkv");
+  const auto first = open("a.mkv", {.index_ahead = true});
+  ASSERT_EQ(first->frame_at(1e9), SlidingClip::frames);
+  EXPECT_TRUE(open("a.mkv")->info().count_is_exact);
+  std::filesystem::rename(write_sliding_clip(folder, "short.mkv", "-frames:v 70"), folder / "a.mkv");
+  const auto changed = open("a.mkv");
+  EXPECT_FALSE(changed->info().count_is_exact);
+  EXPECT_EQ(changed->frame_at(1e9), 70);
+}
+
 TEST_F(Seeking, CountsFromTheFirstFrameThatAnEditListShows) {
   write_sliding_clip(folder, "whole.mp4");
   ffmpeg(folder, "-ss 0.5 -i whole.mp4 -c copy trimmed.mp4");
