@@ -116,7 +116,7 @@ void FrameStore::turn_forwards(int index) {
 
 /// A decoder takes a while to get going, so short groups of pictures are taken several at a time.
 int FrameStore::start_of_stretch(int last) const {
-  const int longest_of_several = std::min(32, usual_capacity_ * 3 / 4);
+  const int longest_of_several = usual_capacity_ * 3 / 4;
   int first = static_cast<int>(source_->decodes_from(last));
   while (first > 0) {
     const int earlier = static_cast<int>(source_->decodes_from(first - 1));
