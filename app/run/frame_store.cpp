@@ -52,7 +52,7 @@ std::optional<Frame> FrameStore::at(int index) {
 
 void FrameStore::fetch(int index) {
   constexpr int longest_step_back = 64;
-  if (info_.seekable && index < asked_ && index >= asked_ - longest_step_back && recent_.contains(asked_)) {
+  if (index < asked_ && index >= asked_ - longest_step_back && recent_.contains(asked_)) {
     if (!stretch_ || index < *next_ || index > stretch_->last) start_stretch(index);
   } else {
     stretch_.reset();
@@ -82,9 +82,9 @@ bool FrameStore::read_next() {
 void FrameStore::start_stretch(int last) {
   const int first = start_of_stretch(last);
   make_room_for(last - first + 1);
+  seek(std::max(first, last + 1 - (capacity_ - frames_passed())));  // A pipe refuses, with nothing changed.
+  stretch_ = {*next_, last};
   recent_.erase(recent_.begin(), recent_.upper_bound(last));
-  stretch_ = {std::max(first, last + 1 - (capacity_ - frames_passed())), last};
-  seek(stretch_->first);
 }
 
 /// Takes what the source has ready of the frames before those that are kept, in place of those that have been passed.
@@ -127,7 +127,7 @@ int FrameStore::start_of_stretch(int last) const {
 }
 
 void FrameStore::make_room_for(int count) {
-  if (count + frames_passed() <= capacity_ || recent_.empty()) return;
+  if (!info_.seekable || count + frames_passed() <= capacity_ || recent_.empty()) return;
   capacity_ += loan_.borrow(count + longest_read_ahead - capacity_, cost_of(recent_.begin()->second));
 }
 
