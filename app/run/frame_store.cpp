@@ -12,7 +12,7 @@ namespace {
 std::int64_t cost_of(const Frame& frame) {
   constexpr std::int64_t deep_bytes_per_pixel = 4, dearness_of_device = 4;
   const Image& image = frame.image;
-  const std::int64_t bytes = static_cast<std::int64_t>(packed_bytes(image)) +
+  const std::int64_t bytes = static_cast<std::int64_t>(pinned_size(packed_bytes(image))) +
                              (frame.deep ? deep_bytes_per_pixel * image.width * image.height : 0);
   return std::max<std::int64_t>(bytes, 1) * (image.memory == Memory::device ? dearness_of_device : 1);
 }
@@ -45,13 +45,14 @@ std::optional<Frame> FrameStore::at(int index) {
     constexpr int few_steps = 12;
     steps_back_ = index < before ? steps_back_ + 1 : 0;
     if (info_.seekable && frame && steps_back_ > behind_ + few_steps) read_earlier(index);
+    if (stretch_ && index == before + 1) turn_forwards(index);
   }
   return frame;
 }
 
 void FrameStore::fetch(int index) {
   constexpr int longest_step_back = 64;
-  if (info_.seekable && index < asked_ && index >= asked_ - longest_step_back && recent_.contains(asked_)) {
+  if (index < asked_ && index >= asked_ - longest_step_back && recent_.contains(asked_)) {
     if (!stretch_ || index < *next_ || index > stretch_->last) start_stretch(index);
   } else {
     stretch_.reset();
@@ -72,17 +73,18 @@ void FrameStore::seek(int index) {
 
 bool FrameStore::read_next() {
   std::optional<Frame> frame = source_->read();
-  if (frame) keep(*std::move(frame));
-  return frame.has_value();
+  if (!frame) return false;
+  keep(*std::move(frame));
+  return true;
 }
 
 /// Has the source decode the frames up to `last`, from a keyframe if there is room for so many.
 void FrameStore::start_stretch(int last) {
   const int first = start_of_stretch(last);
   make_room_for(last - first + 1);
+  seek(std::max(first, last + 1 - (capacity_ - frames_passed())));  // A pipe refuses, with nothing changed.
+  stretch_ = {*next_, last};
   recent_.erase(recent_.begin(), recent_.upper_bound(last));
-  stretch_ = {std::max(first, last + 1 - (capacity_ - frames_passed())), last};
-  seek(stretch_->first);
 }
 
 /// Takes what the source has ready of the frames before those that are kept, in place of those that have been passed.
@@ -90,7 +92,7 @@ void FrameStore::read_earlier(int index) {
   if (recent_.empty()) return;
   if (!stretch_ || *next_ > std::min(stretch_->last, index)) {
     const int earliest = recent_.begin()->first;
-    if (earliest == 0 || index - earliest >= capacity_ - frames_passed()) return;
+    if (earliest <= first_expected_ || index - earliest >= capacity_ - frames_passed()) return;
     start_stretch(earliest - 1);
   }
   const auto has_room = [&] {
@@ -100,27 +102,39 @@ void FrameStore::read_earlier(int index) {
   }
 }
 
+/// Sends the source to where the kept frames end, shortly before they do.
+void FrameStore::turn_forwards(int index) {
+  int missing = index;
+  while (recent_.contains(missing)) {
+    if (++missing > index + 2 * longest_read_ahead) return;
+  }
+  if (missing >= source_->info().frame_count) return;
+  stretch_.reset();
+  if (missing != next_) seek(missing);
+  source_->wait({});  // That sets a reading thread going.
+}
+
 /// A decoder takes a while to get going, so short groups of pictures are taken several at a time.
 int FrameStore::start_of_stretch(int last) const {
-  const int longest_of_several = std::min(32, usual_capacity_ * 3 / 4);
+  const int longest_of_several = usual_capacity_ * 3 / 4;
   int first = static_cast<int>(source_->decodes_from(last));
   while (first > 0) {
     const int earlier = static_cast<int>(source_->decodes_from(first - 1));
     if (last - earlier >= longest_of_several) break;
     first = earlier;
   }
-  return first;
+  return last >= first_expected_ ? std::max(first, first_expected_) : first;
 }
 
 void FrameStore::make_room_for(int count) {
-  if (count + frames_passed() <= capacity_ || recent_.empty()) return;
+  if (!info_.seekable || count + frames_passed() <= capacity_ || recent_.empty()) return;
   capacity_ += loan_.borrow(count + longest_read_ahead - capacity_, cost_of(recent_.begin()->second));
 }
 
 void FrameStore::expect_turn_at(int last) {
   // The last group may be too short to last while the one before it is decoded.
   const int first = start_of_stretch(last);
-  make_room_for(last + 1 - (first > 0 ? start_of_stretch(first - 1) : 0));
+  make_room_for(last + 1 - (first > first_expected_ ? start_of_stretch(first - 1) : first));
 }
 
 void FrameStore::keep_behind(int count) {

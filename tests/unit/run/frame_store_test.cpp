@@ -18,7 +18,7 @@ using project::FrameStore;
 class CountingVideo final : public Source {
  public:
   static constexpr int frames = 1000;
-  static constexpr std::int64_t frame_bytes = 1920 * 1080 * 3 / 2;
+  static constexpr std::int64_t frame_bytes = 4 << 20;  ///< In whole huge pages.
 
   explicit CountingVideo(int group) : group_(group) {}
 
@@ -80,6 +80,15 @@ TEST(FrameStore, TurnsRoundOnTheFramesThatItHasJustRead) {
   store.walk(999, 0);
   store.walk(0, 999);
   EXPECT_LE(store.video.decoded, 3000 - 200);
+}
+
+TEST(FrameStore, DecodesNothingBeforeTheEndOfTheWayBack) {
+  CountedStore store(100);
+  store.frames.expect_none_before(280);
+  store.walk(350, 280);
+  EXPECT_EQ(store.video.decoded, 51 + 50 + 100);
+  EXPECT_FALSE(store.frames.holds(279));
+  store.walk(280, 270);
 }
 
 TEST(FrameStore, StaysWithinWhatTheProcessCanLend) {
