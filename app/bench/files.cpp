@@ -68,6 +68,7 @@ void write_clip(const Scene& scene, int units, const std::filesystem::path& path
     while (AVPacket* packet = unit.read()) {
       packet->pts += start;
       packet->dts += start;
+      packet->duration = av_rescale_q(1, {1, clip_fps}, time_base);  // Without one, the last frame would never show.
       muxer.write(*packet, time_base, stream);
     }
   }

@@ -104,11 +104,14 @@ PlayTimes play_in_window(const Scene& scene, const std::string& clip, int frames
   application.state().chosen_particles = true;
   application.turn();
   bench.send(project::SetRange{{0, frames - 1}});
-  bench.send(workbench::Play{});
+  const std::uint64_t play = bench.send(workbench::Play{});
+  const auto has_stopped = [&] {
+    return application.shown()->requests_handled >= play && !application.shown()->playing;
+  };
 
   std::vector<double> intervals;
   int shown = 0, timed_frames = 0;
-  for (Clock::time_point before = Clock::now(); shown < frames - 1 && complaint.empty() && application.turn();) {
+  for (Clock::time_point before = Clock::now(); !has_stopped() && complaint.empty() && application.turn();) {
     if (!application.shown()->picture || application.shown()->frame() == shown) continue;
     const int previous = std::exchange(shown, application.shown()->frame());
     const Clock::time_point now = Clock::now();

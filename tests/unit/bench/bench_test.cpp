@@ -89,11 +89,14 @@ TEST(BenchScene, TargetsMoveInsideTheFrameAndNeverTouch) {
 
 TEST(BenchFiles, ARepeatedClipHasEveryFrameAtItsTime) {
   const ScratchFolder folder;
-  write_clip(Scene({.size = {128, 96}, .target_size = {32, 32}}), 3, folder / "clip.mp4");
-  const auto source = open_source(folder / "clip.mp4");
-  int frames = 0;
-  while (const auto frame = source->read()) ASSERT_NEAR(frame->time_s * clip_fps, frames++, 0.01);
-  EXPECT_EQ(frames, 3 * clip_unit);
+  // A clip's length is stated in milliseconds, which these round in each way.
+  for (const int units : {1, 2, 3}) {
+    write_clip(Scene({.size = {640, 360}}), units, folder / "clip.mp4");
+    const auto source = open_source(folder / "clip.mp4");
+    int frames = 0;
+    while (const auto frame = source->read()) ASSERT_NEAR(frame->time_s * clip_fps, frames++, 0.01);
+    EXPECT_EQ(frames, units * clip_unit);
+  }
 }
 
 TEST(BenchFiles, AProgramThatIsMissingDiffersFromOneThatFails) {
