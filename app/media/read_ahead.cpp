@@ -67,6 +67,11 @@ class ReadAhead final : public Source {
     return source_->frame_at(time_s);
   }
 
+  std::optional<double> listed_time(std::int64_t index) override {
+    const std::unique_lock lock = borrow_source();
+    return source_->listed_time(index);
+  }
+
  private:
   void start() {
     failure_ = nullptr;

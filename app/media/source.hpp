@@ -112,6 +112,9 @@ class Source {
   /// The first frame whose time is `time_s` or later, which may be past the end. The default assumes a steady rate.
   [[nodiscard]] virtual std::int64_t frame_at(double time_s);
 
+  /// The time of a frame, if the source knows it without decoding.
+  [[nodiscard]] virtual std::optional<double> listed_time(std::int64_t /*index*/) { return std::nullopt; }
+
   [[nodiscard]] virtual LiveStatus live_status() const { return {}; }
 };
 

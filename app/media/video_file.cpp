@@ -111,6 +111,12 @@ class VideoFile final : public Source {
     return std::max(frame, Source::frame_at(time_s));
   }
 
+  std::optional<double> listed_time(std::int64_t index) override {
+    const std::optional<std::int64_t> pts =
+        index_ && info_.timing != Timing::given ? index_->pts_of(index) : std::nullopt;
+    return pts ? std::optional(seconds(*pts)) : std::nullopt;
+  }
+
  private:
   void survey(const AVFrame& first) {
     std::optional<av::Sampler> sampler;

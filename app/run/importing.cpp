@@ -5,12 +5,14 @@
 namespace saccade::project {
 namespace {
 
-/// To a millisecond. It decodes the frame only if the rate is not steady.
+/// To a millisecond. It decodes the frame only if the rate is not steady and no index lists the time.
 double time_of(int frame, FrameStore& frames) {
   Source& source = frames.source();
   const double steady = frame / source.info().fps;
   const bool fits = source.frame_at(steady) == frame && source.frame_at(steady + 2 * time_tolerance_s) == frame + 1;
-  return fits ? steady : frames.at(frame).value().time_s;
+  if (fits) return steady;
+  const std::optional<double> listed = source.listed_time(frame);
+  return listed ? *listed : frames.at(frame).value().time_s;
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ class Seeking : public MediaTest {
     std::mt19937 random(5);
     for (int i = 0; i < 8; ++i) visits.push_back(static_cast<std::int64_t>(random() % count));
     for (const std::int64_t index : visits) {
+      EXPECT_NEAR(source.listed_time(index).value_or(played[index].time_s), played[index].time_s, 1e-9) << index;
       source.seek(index);
       for (std::int64_t next = index; next < std::min(count, index + 2); ++next) {
         const std::optional<Frame> frame = source.read();
@@ -103,6 +104,8 @@ TEST_F(Seeking, FindsFramesByTheirTrueTimes) {
   EXPECT_EQ(source->frame_at(3), 70);
   EXPECT_EQ(source->frame_at(3.01), 71);
   EXPECT_EQ(source->frame_at(1e9), 120);
+  EXPECT_NEAR(source->listed_time(70).value(), 3, 1e-6);
+  EXPECT_FALSE(source->listed_time(120));
   for (const Frame& frame : read_to_end(*source)) {
     EXPECT_NEAR(frame.time_s, (frame.index + 2 * std::max<std::int64_t>(frame.index - 60, 0)) / 30.0, 1e-6);
   }
