@@ -34,10 +34,12 @@ void print_recording(const RecordSummary& recording, const RecordOptions& option
 }  // namespace
 
 void throw_stopped(const Run& run) {
-  throw Error(fmt::format("stopped before the end; {}",
-                          run.replaces()        ? "what was done is kept"
-                          : run.has_kept_rows() ? "the rows so far are kept, and earlier files stay as they were"
-                                                : "earlier track files and recordings stay as they were"));
+  const char* kept = run.replaces()         ? "what was done is kept"
+                     : !run.has_kept_rows() ? "earlier track files and recordings stay as they were"
+                     : run.lacks_recording()
+                         ? "the rows so far are kept, but no video is made, and earlier files stay as they were"
+                         : "the rows so far are kept, and earlier files stay as they were";
+  throw Error(fmt::format("stopped before the end; {}", kept));
 }
 
 void report_measurements(const measure::Measurements& measurements) {

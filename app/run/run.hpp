@@ -51,6 +51,7 @@ class Run {
   [[nodiscard]] bool replaces() const { return replaces_; }
   /// Whether an incomplete run that replaces nothing has yet written its rows, under names that were free.
   [[nodiscard]] bool has_kept_rows() const { return has_kept_rows_; }
+  [[nodiscard]] bool lacks_recording() const { return recording_ != nullptr && !recording(); }
   [[nodiscard]] const Summary& summary() const { return summary_; }
   [[nodiscard]] std::optional<RecordSummary> recording() const;
   [[nodiscard]] std::vector<OutletStatus> receivers() const {

@@ -208,6 +208,7 @@ TEST_F(Safety, AStopKeepsWhatWasTrackedBothWaysBesideEarlierFiles) {
   held->signal(SIGINT);
   const Outcome outcome = drain();
   EXPECT_THAT(outcome.err, HasSubstr("what was tracked is in 'k-stopped-1.saccade'"));
+  EXPECT_THAT(outcome.err, HasSubstr("the rows so far are kept, but no video is made"));
   expect_earlier({"b.mp4", "k.saccade"});
   EXPECT_EQ(rows_of(outcome.out).size(), 20 * 12);
   EXPECT_EQ(track("k-stopped-1.saccade").out, outcome.out);
