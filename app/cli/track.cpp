@@ -69,7 +69,8 @@ int run_track(const TrackOptions& options) try {
   const RunSpec given = spec_of(options);
   const auto is_box = [](const TargetRequest& target) { return target.geometry.kind() == TargetKind::box; };
   const bool has_boxes = options.select || std::ranges::any_of(given.targets, is_box);
-  const std::future<void> loading = has_boxes ? load_ahead(given.fovea, given.settings) : std::future<void>();
+  [[maybe_unused]] const std::future<void> loading =
+      has_boxes ? load_ahead(given.fovea, given.settings) : std::future<void>();
   std::optional<Preview> window;
 
   Run run(given, [&](RunSpec& spec, Clip& clip) {
