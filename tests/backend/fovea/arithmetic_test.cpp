@@ -64,7 +64,10 @@ TEST_P(Arithmetic, AConvolutionGivesWhatItsTwoOperationsGiveApart) {
       const Convolution apart = fresh(), together = fresh();
       run(apart.patches, apart.product, together);
       SCOPED_TRACE(testing::Message() << kernel << " by " << step);
-      expect_values(together.product.out, get(apart.product.out));
+      const Matrix expected = get(apart.product.out);
+      expect_values(together.product.out, expected);
+      // On a GPU the two may take different matrix instructions.
+      EXPECT_TRUE(GetParam() == Backend::cuda || get(together.product.out).values == expected.values);
     }
   }
 }
