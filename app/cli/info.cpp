@@ -3,7 +3,6 @@
 
 #include <map>
 #include <saccade/cuda_status.hpp>
-#include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
@@ -15,6 +14,7 @@
 #include "options/run_options.hpp"
 
 #ifdef SACCADE_HAS_WINDOW
+#include "core/cpu/cores.hpp"
 #include "gui/interop_status.hpp"
 #endif
 
@@ -57,8 +57,7 @@ int run_info(const ModelLocation& model) {
   const CudaStatus cuda = cuda_status();
   print_field("version", SACCADE_VERSION);
   print_field("gpu", cuda.available ? cuda.detail : "none: " + cuda.detail);
-  print_field("backend",
-              cuda.available ? "cuda" : fmt::format("cpu ({} threads)", std::thread::hardware_concurrency()));
+  print_field("backend", cuda.available ? "cuda" : fmt::format("cpu ({} threads)", cpu::usable_cores()));
   print_field("fovea", fovea_status(model, cuda.available ? Backend::cuda : Backend::cpu));
   print_field("model", model.has_file() ? model.folder().string() : "none");
   print_field("interop", interop_status());

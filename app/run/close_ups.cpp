@@ -4,6 +4,8 @@
 #include <saccade/errors.hpp>
 #include <thread>
 
+#include "core/cpu/cores.hpp"
+
 namespace saccade::project {
 
 PackedMask CloseUps::of(const Frame& frame, const Observation& row) {
@@ -31,8 +33,7 @@ void CloseUps::start(const Frame& frame, std::vector<Observation> rows) {
 
 int CloseUps::frames_ahead() const {
   constexpr int cores_a_worker = 4, most_workers = 3;
-  const int cores = settings_.threads > 0 ? settings_.threads : static_cast<int>(std::thread::hardware_concurrency());
-  const int workers = std::min(cores / cores_a_worker, most_workers);
+  const int workers = std::min(cpu::threads_for(settings_.threads) / cores_a_worker, most_workers);
   return settings_.backend == Backend::cuda && workers > 0 ? workers + 1 : 0;
 }
 

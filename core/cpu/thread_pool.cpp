@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "core/cpu/cores.hpp"
+
 namespace saccade::cpu {
 
 ThreadPool::ThreadPool(int threads, std::chrono::microseconds patience)
-    : threads_(threads > 0 ? threads : std::max(1, static_cast<int>(std::thread::hardware_concurrency()))),
-      patience_(patience) {}
+    : threads_(threads_for(threads)), patience_(patience) {}
 
 ThreadPool::~ThreadPool() {
   loop_ = nullptr;

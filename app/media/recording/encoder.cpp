@@ -7,6 +7,7 @@
 #include <saccade/errors.hpp>
 #include <thread>
 
+#include "core/cpu/cores.hpp"
 #include "media/converter.hpp"
 #include "media/depth/tone_map.hpp"
 #include "media/libav/log.hpp"
@@ -49,7 +50,7 @@ AVPixelFormat nearest_to(AVPixelFormat wanted, const AVCodec& codec) {
 std::string x264_delay_options(const SourceInfo& source) {
   const int affordable = static_cast<int>(source.fps * 1.6) - 25;
   if (source.live || affordable < 2) return "tune=zerolatency:thread_type=slice";
-  const int useful = static_cast<int>(std::thread::hardware_concurrency()) * 3 / 2;
+  const int useful = cpu::usable_cores() * 3 / 2;
   return fmt::format("threads={}", affordable < useful ? affordable : 0);
 }
 

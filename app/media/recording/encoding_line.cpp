@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/cpu/cores.hpp"
+
 namespace saccade::av {
 namespace {
 
 /// ProRes takes three times as long to encode as to convert to.
-int converters_for(int most) { return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / 3, 1, most); }
+int converters_for(int most) { return std::clamp(cpu::usable_cores() / 3, 1, most); }
 
 }  // namespace
 

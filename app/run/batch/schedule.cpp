@@ -1,12 +1,11 @@
 #include "run/batch/schedule.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cmath>
 #include <mutex>
 #include <utility>
 
+#include "core/cpu/cores.hpp"
 #include "core/cpu/thread_pool.hpp"
 #include "run/batch/resume.hpp"
 
@@ -15,13 +14,6 @@ namespace {
 
 /// Each job has a fovea of its own in the GPU's memory, and a few of them keep the GPU busy.
 constexpr int max_foveas_on_gpu = 4;
-
-/// Those that this process may use: a cluster's scheduler may grant only some.
-int usable_cores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
 
 /// Stands for a source's length until it is open.
 double bytes_of(const std::filesystem::path& source) {
@@ -98,7 +90,7 @@ std::vector<Outcome> run_all(std::span<const Job> jobs, const Runner& runner, in
   std::ranges::stable_sort(tasks, std::greater(), &Task::bytes);
   Ledger ledger(tasks, static_cast<int>(jobs.size() - tasks.size()), keep_going);
 
-  const int cores = usable_cores();
+  const int cores = cpu::usable_cores();
   const bool foveas_on_gpu = runner.has_fovea() && runner.backend() == Backend::cuda;
   if (at_once == 0) at_once = foveas_on_gpu ? std::min(cores, max_foveas_on_gpu) : cores;
   // Jobs that find the GPU's memory full wait for a second round, in which each has it alone.

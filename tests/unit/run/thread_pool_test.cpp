@@ -1,6 +1,7 @@
 #include "core/cpu/thread_pool.hpp"
 
 #include <gtest/gtest.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <latch>
@@ -11,6 +12,16 @@ namespace saccade::test {
 namespace {
 
 using namespace std::chrono_literals;
+
+TEST(ThreadPools, HaveAThreadForEachCoreThatTheyMayUse) {
+  std::jthread([] {
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+    EXPECT_EQ(cpu::ThreadPool(0).threads(), 1);
+    EXPECT_EQ(cpu::ThreadPool(3).threads(), 3);
+  }).join();
+}
 
 TEST(ThreadPools, RunEachIterationOnceWhetherTheirThreadsSleepOrNot) {
   constexpr int threads = 5;
