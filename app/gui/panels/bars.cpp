@@ -39,7 +39,7 @@ void tool_buttons(Ui& ui, Rect& row) {
 void playback_controls(Ui& ui, Rect& row) {
   workbench::SetPlayback& playback = ui.state.playback;
   int speed = static_cast<int>(std::ranges::find(speeds, playback.speed) - speeds.begin());
-  const Rect slot = row.cut_left(190);
+  const Rect slot = row.cut_left(std::clamp(row.width() - 140, 160.0F, 190.0F));  // It yields to In and Out.
   if (segments(Rect::around(slot.centre(), {slot.width(), 28}), speed_labels, speed)) playback.speed = speeds.at(speed);
   row.cut_left(gap);
   const Emphasis emphasis = playback.loop ? Emphasis::chosen : Emphasis::quiet;
@@ -136,8 +136,8 @@ void transport(Ui& ui, const Rect& area) {
   text(row.cut_left(hours ? 84 : 66), clock_text(ui.now.picture->frame.time_s), colour::text, Font::strong);
   if (live) return text(row, moving ? "Live" : "The picture is held; tracking goes on", colour::dim, Font::small);
   const std::string last = fmt::format("{}{}", ui.now.source.count_is_exact ? "" : "~", ui.now.last_frame());
-  text(row.cut_left(18.0F * static_cast<float>(last.size()) + 20), fmt::format("{} / {}", ui.now.frame(), last),
-       colour::dim, Font::small);
+  const float widest = text_width(fmt::format("{0} / {0}", std::string(last.size(), '0')), Font::small);
+  text(row.cut_left(widest + 12), fmt::format("{} / {}", ui.now.frame(), last), colour::dim, Font::small);
 
   if (ui.now.job) {
     job_progress(ui, row);
