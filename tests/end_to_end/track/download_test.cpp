@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "fixture.hpp"
+#include "io/scoped_variable.hpp"
 #include "run/detectors.hpp"
 #include "stream_server.hpp"
 #include "support/published_models.hpp"
@@ -30,30 +31,6 @@ std::string http_reply(const std::string& status, const std::string& body, const
                      body);
 }
 
-/// Changes this process's variables until it goes.
-class ScopedVariables {
- public:
-  ScopedVariables() = default;
-  ScopedVariables(const ScopedVariables&) = delete;
-  ScopedVariables& operator=(const ScopedVariables&) = delete;
-  ~ScopedVariables() {
-    for (const auto& [name, value] : earlier_) put(name, value);
-  }
-
-  void set(const std::string& name, const std::optional<std::string>& value) {
-    const char* now = std::getenv(name.c_str());
-    earlier_.try_emplace(name, now != nullptr ? std::optional<std::string>(now) : std::nullopt);
-    put(name, value);
-  }
-
- private:
-  static void put(const std::string& name, const std::optional<std::string>& value) {
-    value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
-  }
-
-  std::map<std::string, std::optional<std::string>> earlier_;
-};
-
 constexpr const char* digest_of_as = "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0";
 
 /// A million of the letter a, whose digest FIPS 180-2 gives, behind a redirect.
@@ -63,11 +40,15 @@ class Download : public TrackTest {
     for (const std::string& name : words("HF_HOME HF_HUB_CACHE HUGGINGFACE_HUB_CACHE HF_TOKEN HUGGING_FACE_HUB_TOKEN "
                                          "HF_TOKEN_PATH HF_HUB_DISABLE_IMPLICIT_TOKEN HF_HUB_OFFLINE "
                                          "TRANSFORMERS_OFFLINE XDG_CACHE_HOME")) {
-      variables.set(name, std::nullopt);
+      variables.try_emplace(name, name, nullptr);
     }
-    variables.set("HOME", folder.path());
-    variables.set("HF_ENDPOINT", "http://" + server.address());
-    variables.set("no_proxy", "127.0.0.1");
+    set_variable("HOME", folder.path());
+    set_variable("HF_ENDPOINT", "http://" + server.address());
+    set_variable("no_proxy", "127.0.0.1");
+  }
+
+  void set_variable(const std::string& name, const std::string& value) {
+    variables.try_emplace(name, name, nullptr).first->second.set(value.c_str());
   }
 
   std::string answer(const std::string& head) {
@@ -130,7 +111,7 @@ class Download : public TrackTest {
   std::deque<std::string> first_replies;
   Words heads;
   Words told;
-  ScopedVariables variables;
+  std::map<std::string, ScopedVariable> variables;
   std::atomic<bool> resumes = true;
   std::atomic<std::size_t> cut_at = std::string::npos;
   std::atomic<std::size_t> last_start = 0;
@@ -186,28 +167,28 @@ TEST_F(Download, SendsTheTokenThatTheHubsClientWould) {
   write_bytes(folder / ".cache/huggingface/token", "usual\n");
   EXPECT_THAT(fetch_anew(), Each(bears("usual")));
   write_bytes(folder / "home/token", " moved\r\n");
-  variables.set("HF_HOME", "~/home");
+  set_variable("HF_HOME", "~/home");
   EXPECT_THAT(fetch_anew(), Each(bears("moved")));
   write_bytes(folder / "secret", "named");
-  variables.set("HF_TOKEN_PATH", folder / "secret");
+  set_variable("HF_TOKEN_PATH", folder / "secret");
   EXPECT_THAT(fetch_anew(), Each(bears("named")));
-  variables.set("HF_TOKEN", "two\r\nlines");
+  set_variable("HF_TOKEN", "two\r\nlines");
   EXPECT_THAT(fetch_anew(), Each(bears("twolines")));
-  variables.set("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+  set_variable("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
   EXPECT_THAT(fetch_anew(), anonymous);
 }
 
 TEST_F(Download, KeepsTheTokenFromAnotherServerAndAMirrorsOwnPassword) {
-  variables.set("HF_TOKEN", "secret");
+  set_variable("HF_TOKEN", "secret");
   const HttpServer store([this](const std::string& head) { return answer(head); });
   reply_first_with({http_reply("302 Found", "", "Location: http://" + store.address() + "/stored\r\n")});
   EXPECT_THAT(fetch_anew(), ElementsAre(HasSubstr("secret"), Not(HasSubstr("secret"))));
-  variables.set("HF_ENDPOINT", "http://a:b@" + server.address());
+  set_variable("HF_ENDPOINT", "http://a:b@" + server.address());
   EXPECT_THAT(fetch_anew().at(0), HasSubstr("Authorization: Basic YTpi\r\n"));
 }
 
 TEST_F(Download, GoesOnWithoutATokenThatIsRefusedAndNeverShowsIt) {
-  variables.set("HF_TOKEN", "secret");
+  set_variable("HF_TOKEN", "secret");
   const std::string refusal = http_reply("401 Unauthorized", "expired", "WWW-Authenticate: Bearer realm=\"hub\"\r\n");
   reply_first_with({refusal, refusal});
   EXPECT_THAT([&] { fetch(); }, ThrowsMessage<Error>(AllOf(HasSubstr("valid HF_TOKEN"), Not(HasSubstr("secret")))));
@@ -220,11 +201,11 @@ TEST_F(Download, GoesOnWithoutATokenThatIsRefusedAndNeverShowsIt) {
 TEST_F(Download, MakesNoRequestWhileOfflineAndKeepsItsPart) {
   write_bytes(folder / "file.part", std::string(5000, 'a'));
   for (const auto& [name, value] : {std::pair("TRANSFORMERS_OFFLINE", "1"), {"HF_HUB_OFFLINE", "True"}}) {
-    variables.set(name, value);
+    set_variable(name, value);
     EXPECT_THAT([&] { fetch(); }, ThrowsMessage<Error>(HasSubstr(std::string(name) + " asks to stay offline")));
   }
   EXPECT_THAT(requests(), ElementsAre());
-  variables.set("HF_HUB_OFFLINE", "0");
+  set_variable("HF_HUB_OFFLINE", "0");
   EXPECT_TRUE(fetch());
   EXPECT_EQ(last_start, 5000);
 }
@@ -234,11 +215,11 @@ TEST_F(Download, TakesASoundCopyFromTheHubsCacheAlsoWhileOffline) {
   write_bytes(folder / (".cache/huggingface/hub" + blob), std::string(1'000'000, 'b'));
   EXPECT_EQ(fetch_anew().size(), 2) << "a damaged copy is passed over";
 
-  variables.set("HF_HUB_OFFLINE", "1");
+  set_variable("HF_HUB_OFFLINE", "1");
   for (const auto& [name, copy] : {std::pair("XDG_CACHE_HOME", "/huggingface/hub" + blob),
                                    {"HF_HOME", "/hub" + blob},
                                    {"HF_HUB_CACHE", "/models--owner--net/snapshots/another/weights"}}) {
-    variables.set(name, folder / name);
+    set_variable(name, folder / name);
     write_bytes(folder / (name + copy), content);
     write_bytes(folder / "file.part", "the start of an earlier try");
     EXPECT_THAT(fetch_anew(), ElementsAre()) << name;
