@@ -46,7 +46,9 @@ Track Arbiter::unseen(const Track& fast, bool crowded) {
   steady_size_.reset();
   const bool stands_in = ++frames_unseen_ <= parameters::stand_in_frames && !crowded &&
                          fast.state == TrackState::tracking && fast.confidence > parameters::sure_fast;
-  return with_state({fast.id, fast.box, stands_in ? parameters::stand_in_confidence : 0});
+  Track track = with_state({fast.id, fast.box, stands_in ? parameters::stand_in_confidence : 0});
+  if (track.state == TrackState::lost) track.confidence = std::min(fast.confidence, parameters::stand_in_confidence);
+  return track;
 }
 
 Track Arbiter::with_state(Track track) {

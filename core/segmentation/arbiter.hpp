@@ -14,6 +14,7 @@ class Arbiter {
   [[nodiscard]] Track seen(const Track& fast, const MaskMeasurement& measurement, const Box& drawn);
 
   /// A sure fast box stands in for a while, but not among other targets, since it is then often on one of them.
+  /// A lost track's confidence says how much the fast tracker's guess looks like the target.
   [[nodiscard]] Track unseen(const Track& fast, bool crowded);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/regions.hpp"
 #include "core/segmentation/parameters.hpp"
@@ -90,6 +91,7 @@ float CropPolicy::merit(const Box& outline, float quality) const {
 
 bool CropPolicy::believes(const MaskMeasurement& measurement, float agreement) const {
   if (measurement.taken || measurement.outline.width <= 0) return false;
+  if (trial_) return measurement.visible > parameters::back_visible;
   if (!unseen())
     return measurement.visible > (measurement.quality > parameters::keep_quality ? parameters::faint_visible : 0);
   if (!(measurement.visible > 0)) return false;
@@ -100,6 +102,24 @@ bool CropPolicy::believes(const MaskMeasurement& measurement, float agreement) c
   const bool proven = measurement.visible > least_visible && measurement.quality > parameters::back_quality;
   return (proven || unseen_ <= parameters::back_after) &&
          area_of(measurement.outline) < parameters::back_area * std::max(area_of(outline_), usual_box_area_);
+}
+
+void CropPolicy::try_return(const MaskMeasurement& measurement, float agreement) {
+  if (is_small() && unseen_ > parameters::back_after) trial_ = {unseen_, seen_at_};
+  if (!trial_) return;
+  const float distance = length(centre_of(measurement.outline) - trial_->seen_at) / std::sqrt(usual_box_area_);
+  const bool is_vouched_for = fast_.state == TrackState::tracking && agreement > parameters::back_agreement;
+  if (distance < parameters::trial_distance || measurement.visible >= parameters::trial_visible || is_vouched_for)
+    trial_.reset();
+}
+
+bool CropPolicy::is_worth_remembering(const MaskMeasurement& measurement) const {
+  if (measurement.quality <= parameters::keep_quality || trial_) return false;
+  if (!is_small()) return true;
+  const float area = area_of(measurement.outline) / usual_box_area_;
+  const bool is_swollen =
+      !measurement.crowded && measurement.quality < parameters::clean_quality && area > parameters::small_swollen_area;
+  return !is_swollen && area >= parameters::sliver_area;
 }
 
 Verdict CropPolicy::see(const MaskMeasurement& measurement) {
@@ -116,6 +136,7 @@ Verdict CropPolicy::see(const MaskMeasurement& measurement) {
                       agreement == 0 && fast_.state == TrackState::tracking && fast_.confidence > parameters::sure_fast;
   clinging_ = clings && !unseen() ? clinging_ + 1 : 0;
   if (!unseen() && (guard_.is_carried_off(measurement) || clinging_ >= parameters::redirect_after)) {
+    trial_.reset();
     outline_ = guard_.fast_box();
     seen_at_ = centre_of(outline_);
     together_ = true;
@@ -123,10 +144,15 @@ Verdict CropPolicy::see(const MaskMeasurement& measurement) {
     return {.forget = true};
   }
   if (!believes(measurement, agreement)) {
+    if (const std::optional<Trial> failed = std::exchange(trial_, std::nullopt)) {
+      unseen_ = failed->unseen;
+      seen_at_ = failed->seen_at;
+    }
     ++unseen_;
     astray_ = 0;
     return {};
   }
+  try_return(measurement, agreement);
   const auto frames = static_cast<float>(std::max(std::exchange(frames_since_seen_, 0), 1));
   outline_ = guard_.accept(measurement, unseen() ? measurement.outline : outline_);
   velocity_ =
@@ -139,11 +165,10 @@ Verdict CropPolicy::see(const MaskMeasurement& measurement) {
   usual_box_area_ = tracking::mix(usual_box_area_, area_of(outline_), parameters::box_area_rate);
   together_ = agreement > parameters::together;
   const bool fast_astray = fast_.state == TrackState::lost || (!together_ && fast_.confidence < parameters::sure_fast);
-  astray_ = fast_astray && measurement.quality > parameters::redirect_quality ? astray_ + (vouched_ ? 1 : weight) : 0;
+  const bool may_lead = measurement.quality > parameters::redirect_quality && !trial_;
+  astray_ = fast_astray && may_lead ? astray_ + (vouched_ ? 1 : weight) : 0;
 
-  const bool is_swollen = is_small() && !measurement.crowded && measurement.quality < parameters::clean_quality &&
-                          area_of(measurement.outline) > parameters::small_swollen_area * usual_box_area_;
-  if (measurement.quality <= parameters::keep_quality || is_swollen) return {.seen = true};
+  if (!is_worth_remembering(measurement)) return {.seen = true};
   unpushed_ += weight;
   if (unpushed_ >= parameters::push_interval) unpushed_ = 0;
   return {.seen = true, .remember = true, .push = unpushed_ == 0};

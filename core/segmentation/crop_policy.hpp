@@ -49,12 +49,22 @@ class CropPolicy {
   [[nodiscard]] bool together() const { return together_; }
 
  private:
+  /// A mask that has come back far off may be a thing that was always there. Once remembered, it would confirm itself,
+  /// so it must first convince the memory as it was. If it fails, the search goes on from this.
+  struct Trial {
+    int unseen;
+    tracking::Vec2 seen_at;
+  };
+
   /// The inverse of as_drawn().
   [[nodiscard]] Box as_outline(const Box& drawn) const;
   [[nodiscard]] bool is_small() const;
   /// The frames that this pass counts for.
   [[nodiscard]] int pass_weight() const;
   [[nodiscard]] bool believes(const MaskMeasurement& measurement, float agreement) const;
+  /// Starts, keeps or ends the trial for a mask that is believed.
+  void try_return(const MaskMeasurement& measurement, float agreement);
+  [[nodiscard]] bool is_worth_remembering(const MaskMeasurement& measurement) const;
 
   int network_side_;
   Box fit_;      ///< The drawn box's offset and size, in the first outline's sides.
@@ -65,6 +75,7 @@ class CropPolicy {
   float usual_box_area_;
   tracking::Vec2 seen_at_;
   tracking::Vec2 velocity_{};
+  std::optional<Trial> trial_;
   int unseen_ = 0;    ///< Passes in a row.
   int astray_ = 0;    ///< Passes in a row on which the mask was good, and the fast tracker elsewhere.
   int clinging_ = 0;  ///< Passes in a row on which the mask was faint, and a sure fast tracker elsewhere.

@@ -33,6 +33,9 @@ inline constexpr float small_back_visible = 2;       // For crowded_back_visible
 inline constexpr float clinging_visible = 3;         // Logit below which a mask may be a scrap of what hid the target.
 inline constexpr float small_unseen_growth = 1.25F;  // For unseen_growth.
 inline constexpr float small_swollen_area = 2;       // Times the usual box: a lone, unclean mask is then not kept.
+inline constexpr float sliver_area = 0.4F;  // Likewise: the last scraps of a leaving target would crowd its memory.
+inline constexpr float trial_distance = 2;  // Sizes: a mask that comes back further off is not remembered at first,
+inline constexpr float trial_visible = 3;   // until it reaches this logit or the fast tracker agrees.
 
 // When a target needs a pass.
 inline constexpr float calm_interval = 10;     // Frames from pass to pass while the fast tracker is sure,
@@ -46,7 +49,9 @@ inline constexpr int young_passes = 3;         // A target's first passes come a
 inline constexpr float crossing_area = 1.5F;   // Growth of its box in a crowd that brings a pass on the next frame.
 inline constexpr float gone_share = 0.2F;      // While the target is lost, the share of that time,
 inline constexpr float gone_interval = 8;      // up to so many frames,
-inline constexpr float crowded_gone_interval = 24;  // or so many where other targets have use for the passes.
+inline constexpr float crowded_gone_interval = 24;    // or so many where other targets have use for the passes.
+inline constexpr float corroborating_overlap = 0.5F;  // With another track's sure box, which then stands for a pass,
+inline constexpr int corroborated_interval = 30;      // for so many frames in a row: the memory must keep up.
 
 // A pass after frames without one.
 inline constexpr int pass_weight = 2;      // The most frames that it counts for, in rates, intervals and `nearness`.

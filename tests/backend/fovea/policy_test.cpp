@@ -231,6 +231,46 @@ TEST(CropPolicies, AFairMaskThatIsFaintlyOutOfViewKeepsATargetButDoesNotBringItB
   EXPECT_FALSE(CropPolicy(person, person, crop_shape.side).see({person, 0.8F, -3}).seen);
 }
 
+constexpr Box far_off{900, 300, 40, 90};
+
+Verdict pass(CropPolicy& policy, const MaskMeasurement& measurement, const Track& fast = lost_track) {
+  static_cast<void>(policy.aim(fast, hd));
+  return policy.see(measurement);
+}
+
+CropPolicy small_crop_after_a_loss() {
+  CropPolicy policy(person, person, 256);
+  for (int unseen = 0; unseen < 5; ++unseen) pass(policy, {});
+  return policy;
+}
+
+TEST(CropPolicies, AFaintMaskThatComesBackFarOffIsNeitherRememberedNorFollowedUntilItConvinces) {
+  CropPolicy policy = small_crop_after_a_loss();
+  for (int round = 0; round < 2; ++round) {
+    for (int faint = 0; faint < 12; ++faint) {
+      const Verdict verdict = pass(policy, {far_off, 0.9F, 2.5F});
+      EXPECT_TRUE(verdict.seen && !verdict.remember);
+      EXPECT_FALSE(policy.redirection());
+    }
+    EXPECT_FALSE(pass(policy, {far_off, 0.9F, 0.5F}).seen);
+  }
+  EXPECT_TRUE(pass(policy, good(far_off)).remember);
+  EXPECT_TRUE(pass(policy, {far_off, 0.9F, 0.5F}).remember);
+}
+
+TEST(CropPolicies, AFaintMaskThatComesBackNearbyOrWithTheFastTrackerIsRememberedAtOnce) {
+  CropPolicy nearby = small_crop_after_a_loss(), vouched_for = small_crop_after_a_loss();
+  EXPECT_TRUE(pass(nearby, {{650, 300, 40, 90}, 0.9F, 2}).remember);
+  EXPECT_TRUE(pass(vouched_for, {far_off, 0.9F, 2}, {0, far_off, 1}).remember);
+}
+
+TEST(CropPolicies, ASliverOfASmallCropIsSeenButNotRemembered) {
+  CropPolicy policy(person, person, 256);
+  const Verdict verdict = pass(policy, good({600, 300, 10, 90}));
+  EXPECT_TRUE(verdict.seen && !verdict.remember);
+  EXPECT_TRUE(pass(policy, good({600, 300, 20, 90})).remember);
+}
+
 TEST(Arbiters, BlendBoxesThatAgreeAndTakeTheMasksOtherwise) {
   const Track agreed = Arbiter().seen({0, {604, 300, 40, 90}, 0.9F}, good(person), person);
   EXPECT_GT(agreed.box.x, 601);
@@ -245,6 +285,15 @@ TEST(Arbiters, LetASureFastBoxStandInOnlyForAWhile) {
   int frames = 0;
   while (frames < 100 && arbiter.unseen({0, person, 1}, false).state != TrackState::lost) ++frames;
   EXPECT_EQ(frames, 25);
+}
+
+// The review of a cover goes by this to tell whether a target that left may have come back.
+TEST(Arbiters, GiveALostTrackTheConfidenceOfTheBestGuess) {
+  Arbiter arbiter;
+  static_cast<void>(arbiter.unseen(lost_track, false));
+  for (const Track& guess : {Track{0, person, 0.3F, TrackState::lost}, Track{0, person, 0.4F, TrackState::lost}})
+    EXPECT_EQ(arbiter.unseen(guess, false), guess);
+  EXPECT_EQ(arbiter.unseen({0, person, 1}, true), (Track{0, person, 0.45F, TrackState::lost}));
 }
 
 TEST(Arbiters, NeverCallAnUnseenTargetTracked) {
