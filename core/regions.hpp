@@ -9,6 +9,11 @@ namespace saccade {
 [[nodiscard]] inline float area_of(const Box& box) { return box.width * box.height; }
 [[nodiscard]] int area_of(const Mask& mask);
 
+/// The whole of an Image, or of anything else with a width and a height.
+[[nodiscard]] Box picture_of(const auto& image) {
+  return {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
+}
+
 /// It has no area if they share none.
 [[nodiscard]] Box part_within(const Box& box, const Box& limit);
 

@@ -65,8 +65,7 @@ Mask Pipeline::close_up(const Frame& frame, const Mask& rough) {
   if (!scheduler_) throw OptionError("a close-up needs the fovea, which ", Option{"--fovea", "on"}, " turns on");
   if (rough.runs.empty()) return {};
   const Box bounds = bounds_of(rough);
-  if (shared_area(bounds, {0, 0, static_cast<float>(frame.image.width), static_cast<float>(frame.image.height)}) <
-      area_of(bounds))
+  if (shared_area(bounds, picture_of(frame.image)) < area_of(bounds))
     throw InputError("a close-up needs the frame in which the mask was found, and this one is smaller");
   load(frame);
   const Mask mask = scheduler_->selector().close_up(rough, segmentation::close_up_side(backend()));

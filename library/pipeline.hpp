@@ -52,6 +52,12 @@ class Pipeline {
   void end(TargetId id);
   void end_if(const std::function<bool(TargetId)>& leaves);
 
+  /// Says that another track is sure of this box on the next frame of a file. While the fast tracker agrees with it,
+  /// the target gets few passes, whatever the schedule.
+  void corroborate(TargetId id, const Box& box) {
+    if (has_fovea(id)) scheduler_->corroborate(id, box);
+  }
+
   /// Finds every target in the next frame, and returns observations(). `upcoming` is uploaded meanwhile, in case it is
   /// the frame after. A detector's `report` on the frame starts, corrects and ends found targets, and leaves drawn ones
   /// as they are. It may come on any of the frames.

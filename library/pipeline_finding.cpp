@@ -1,11 +1,12 @@
 // The part of the pipeline that joins the roster of found targets to the trackers.
+#include "core/regions.hpp"
 #include "library/finding/roster.hpp"
 #include "library/pipeline.hpp"
 
 namespace saccade {
 
 void Pipeline::find(const Frame& frame, std::vector<Track> carried, const std::optional<finding::Report>& report) {
-  const Box picture = finding::picture_of(frame.image);
+  const Box picture = picture_of(frame.image);
   std::vector<Box> drawn;
   if (report) drawn.assign(report->drawn.begin(), report->drawn.end());
   for (const Observation& row : observations_) {

@@ -48,6 +48,8 @@ class Scheduler {
 
   virtual void start(std::span<const TargetStart> targets);
   virtual void remove(TargetId id) { fovea_.remove(id); }
+  /// Not for a live source.
+  void corroborate(TargetId id, const Box& box) { fovea_.corroborate(id, box); }
   /// Takes the fast tracker's tracks of the frame, and corrects them.
   virtual void update(std::span<Track> tracks);
 

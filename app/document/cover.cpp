@@ -19,6 +19,18 @@ constexpr double gone_s = 10;
 
 }  // namespace
 
+SurePlace SurePlace::of(const Observation& row, double time_s) {
+  const bool is_quad = row.geometry.kind() == TargetKind::quad;
+  return {row.box(), row.angle(), time_s, is_quad ? std::optional(row.geometry.quad()) : std::nullopt};
+}
+
+void SurePlace::follow(const Observation& row, double row_time_s) {
+  if (row.state != TrackState::tracking) return;
+  const Box last_shared = parting.value_or(box);
+  *this = of(row, row_time_s);
+  if (is_one_sided(row)) parting = last_shared;
+}
+
 float margin_of(const Box& box, float share) {
   // A small target's box is off by as many pixels as a larger one's.
   constexpr float least_side_px = 16;
@@ -51,6 +63,11 @@ bool is_disputed(const Box& box, const std::optional<SecondOpinion>& second) {
                     (second->state == TrackState::tracking && overlap_of(box, second->box) < least_agreement));
 }
 
+bool is_one_sided(const Observation& row) {
+  return row.second && row.second->state != TrackState::tracking &&
+         overlap_of(row.box(), row.second->box) < least_agreement;
+}
+
 std::vector<Box> places_to_cover(const Observation& track, double time_s, const SurePlace& sure, float margin,
                                  const Box& picture) {
   // A box that has shrunk has often slipped onto a part of its target. At half its size, the margin is three times as
@@ -72,6 +89,9 @@ std::vector<Box> places_to_cover(const Observation& track, double time_s, const 
       overlap_of(track.box(), track.second->box) < least_agreement) {
     places.push_back(with_margin(track.second->box, margin));
   }
+  // The direction that is sure may be on somebody else, and the target still where the other lost it.
+  if (sure.parting && overlap_of(*sure.parting, sure.box) < least_agreement)
+    places.push_back(with_margin(*sure.parting, margin + doubt_margin));
   return places;
 }
 

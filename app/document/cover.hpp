@@ -16,11 +16,12 @@ struct SurePlace {
   float angle = 0;
   double time_s = 0;
   std::optional<Quad> quad{};  ///< If the target is one.
+  /// The last sure box before one direction lost the target, while only the other is sure of it.
+  std::optional<Box> parting{};
 
-  [[nodiscard]] static SurePlace of(const Observation& row, double time_s) {
-    const bool is_quad = row.geometry.kind() == TargetKind::quad;
-    return {row.box(), row.angle(), time_s, is_quad ? std::optional(row.geometry.quad()) : std::nullopt};
-  }
+  [[nodiscard]] static SurePlace of(const Observation& row, double time_s);
+  /// Takes the target's next row.
+  void follow(const Observation& row, double row_time_s);
 };
 
 using SurePlaces = std::map<TargetId, SurePlace>;
@@ -34,6 +35,9 @@ using SurePlaces = std::map<TargetId, SurePlace>;
 
 /// Whether there is a second opinion, and it has lost the target or is sure of another place.
 [[nodiscard]] bool is_disputed(const Box& box, const std::optional<SecondOpinion>& second);
+
+/// Whether only one of two directions is sure of the row, and the other's best guess is elsewhere.
+[[nodiscard]] bool is_one_sided(const Observation& row);
 
 /// The boxes to cover at `time_s`, with their margins. That of a sure target comes first.
 [[nodiscard]] std::vector<Box> places_to_cover(const Observation& track, double time_s, const SurePlace& sure,

@@ -128,7 +128,14 @@ SurePlaces Document::sure_places(int frame) const {
     while (at && is_doubtful(*at)) at = target.rows.last_until(*at - 1);
     if (!at) at = target.rows.first_from(frame);
     while (at && is_doubtful(*at)) at = target.rows.first_from(*at + 1);
-    if (const Observation* row = at ? target.rows.find(*at) : nullptr) places[id] = SurePlace::of(*row, row->time_s);
+    if (!at) continue;
+    const Observation& sure = *target.rows.find(*at);
+    const Observation* shared = &sure;
+    for (; at && is_one_sided(*shared); at = target.rows.last_until(*at - 1)) {
+      if (!is_doubtful(*at)) shared = target.rows.find(*at);
+    }
+    places[id] = SurePlace::of(*shared, shared->time_s);
+    places[id].follow(sure, sure.time_s);
   }
   return places;
 }

@@ -51,10 +51,7 @@ std::string untracked_text(const Document& document, int source_last, Gaps gaps)
 void for_each_tracked_frame(const Document& document,
                             const std::function<void(int, std::span<const Observation>)>& visit) {
   RowSweep rows(document);
-  for (auto frame = rows.first_from(document.range.first); frame && *frame <= document.range.last;
-       frame = rows.first_from(*frame + 1)) {
-    visit(*frame, rows.at(*frame));
-  }
+  for (auto frame = rows.first_from(0); frame; frame = rows.first_from(*frame + 1)) visit(*frame, rows.at(*frame));
 }
 
 std::vector<ReviewSpan> review_of(const Document& document, int source_last, const Box& picture) {

@@ -72,8 +72,10 @@ bool ReviewLog::Return::is_still(const Observation& track) {
   constexpr double moved_sides = 0.5;
   lost_for_ += track.state == TrackState::lost ? 1 : 0;
   if (track.state != TrackState::tracking) return false;
-  if (std::exchange(lost_for_, 0) >= long_loss_frames) found_at_ = track.box();
   const Box& box = track.box();
+  const bool is_elsewhere = last_sure_ && shared_area(box, *last_sure_) == 0;
+  last_sure_ = box;
+  if (std::exchange(lost_for_, 0) >= (is_elsewhere ? 1 : long_loss_frames)) found_at_ = box;
   if (found_at_ && length(centre_of(box) - centre_of(*found_at_)) > moved_sides * std::max(box.width, box.height)) {
     found_at_.reset();
   }
@@ -86,7 +88,8 @@ void ReviewLog::add(int frame, std::span<const Observation> tracks, std::span<co
   std::vector<Box> sure_covers;
   for (const Observation& track : tracks) {
     const bool is_sure = track.state == TrackState::tracking;
-    if (is_sure) sure_[track.id] = SurePlace::of(track, track.time_s);
+    if (is_sure)
+      sure_.try_emplace(track.id, SurePlace::of(track, track.time_s)).first->second.follow(track, track.time_s);
     if (is_sure && styling_.hides(track.id))
       sure_covers.push_back(with_margin(track.box(), styling_.effect_of(track.id).margin));
   }

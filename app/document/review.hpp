@@ -42,12 +42,14 @@ class ReviewLog {
                                               const project::Document& document = {}) const;
 
  private:
-  /// Notices a target that was found again after a long loss, and has not moved since, as background would not.
+  /// Notices a target that was found again after a long loss or elsewhere, and has not moved since, as background would
+  /// not.
   class Return {
    public:
     [[nodiscard]] bool is_still(const Observation& track);
 
    private:
+    std::optional<Box> last_sure_;
     std::optional<Box> found_at_;
     int lost_for_ = 0;  ///< In frames.
   };

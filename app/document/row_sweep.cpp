@@ -1,5 +1,7 @@
 #include "document/row_sweep.hpp"
 
+#include <algorithm>
+
 namespace saccade::project {
 
 RowSweep::RowSweep(const Document& document) : document_(document) {
@@ -17,8 +19,9 @@ std::vector<Observation> RowSweep::at(int frame) {
 }
 
 std::optional<int> RowSweep::first_from(int frame) {
-  move_to(frame);
-  return next_rows_.empty() ? std::nullopt : std::optional(next_rows_.begin()->first);
+  move_to(std::max(frame, document_.range.first));
+  if (next_rows_.empty() || next_rows_.begin()->first > document_.range.last) return std::nullopt;
+  return next_rows_.begin()->first;
 }
 
 void RowSweep::move_to(int frame) {

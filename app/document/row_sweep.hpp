@@ -12,7 +12,7 @@ class RowSweep {
 
   /// As Document::observations_at. No frame may be earlier than the one before.
   [[nodiscard]] std::vector<Observation> at(int frame);
-  /// The first frame from this one on that has a row. The same holds.
+  /// The first frame from this one on that has a row and lies between the in and out points. The same holds.
   [[nodiscard]] std::optional<int> first_from(int frame);
 
  private:

@@ -15,13 +15,9 @@ Observation checked(Observation row, Observation found) {
   return row;
 }
 
-bool check_has_strayed(const Target& target, const Follow& step) {
-  constexpr int patience = 5;
-  for (int back = 0; back < patience; ++back) {
-    const Observation* row = target.rows.find(step.to - back * step.direction());
-    if (!row || row->state != TrackState::tracking || !is_disputed(row->box(), row->second)) return false;
-  }
-  return true;
+void Dispute::add(const Observation& row, const Observation& found) {
+  const bool goes_on = row.state == TrackState::tracking && is_disputed(row.box(), {{found.box(), found.state}});
+  frames_ = goes_on ? frames_ + 1 : 0;
 }
 
 }  // namespace saccade::project

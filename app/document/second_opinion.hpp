@@ -11,7 +11,18 @@ namespace saccade::project {
 /// The row with what the checking track found on its frame.
 [[nodiscard]] Observation checked(Observation row, Observation found);
 
-/// Whether the checking track has disputed sure rows for so long that it had better start afresh from `step.to`.
-[[nodiscard]] bool check_has_strayed(const Target& target, const Follow& step);
+/// How long a checking track has disputed the first track's sure rows. Checked rows cannot tell, since those that the
+/// check has filled in look the same.
+class Dispute {
+ public:
+  /// `row` is not yet checked.
+  void add(const Observation& row, const Observation& found);
+  /// Whether the check had better start afresh from the first track.
+  [[nodiscard]] bool is_too_long() const { return frames_ >= patience; }
+
+ private:
+  static constexpr int patience = 5;
+  int frames_ = 0;
+};
 
 }  // namespace saccade::project

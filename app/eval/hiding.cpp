@@ -43,8 +43,7 @@ HidingScores hide_in(const AnnotatedClip& clip, const Plan& plan, bool both_ways
   run.add_sink(rows);
   run.execute();
   const project::Project& done = run.executor().project();
-  return score_hiding(done.document, clip.truth,
-                      {0, 0, static_cast<float>(done.source.width), static_cast<float>(done.source.height)});
+  return score_hiding(done.document, clip.truth, picture_of(done.source));
 }
 
 std::string hiding_line(const std::string& name, const HidingScores& scores) {
@@ -75,7 +74,7 @@ HidingScores score_hiding(const project::Document& document, const GroundTruth& 
   for (int line = 0; line < std::ssize(truth); ++line) {
     const Observation* row = document.row(0, first + line);
     if (!row) continue;
-    if (row->state == TrackState::tracking) sure = {row->box(), row->angle(), row->time_s};
+    sure.follow(*row, row->time_s);
     const std::vector<Box> covers =
         places_to_cover(document.observations_at(first + line).front(), row->time_s, sure, Effect().margin, picture);
     scores.covered += 1 - area_outside(covers, picture) / area_of(picture);

@@ -33,6 +33,14 @@ void hand_on_turn(Target& target, int frame) {
   target.rows.set(frame + 1, keyframe);
 }
 
+/// Where a check agrees with a sure row, that row stays, and the fovea's passes would add nothing.
+void corroborate(Pipeline& check, const Document& document, int frame) {
+  for (const Observation& member : check.observations()) {
+    const Observation& row = *document.row(member.id, frame);
+    if (row.state == TrackState::tracking) check.corroborate(member.id, row.box());
+  }
+}
+
 /// Joins a command to the one before it where one says as much as both.
 bool merge(Command& last, const Command& next) {
   if (last.index() != next.index()) return false;
@@ -112,6 +120,7 @@ bool Executor::step(const Follow& step, const Frame& next, FrameStore& frames, c
   const Follow onward = step.step_from(step.to);
   for (TargetGroup& group : groups_) {
     if (!group.stands_at(step.from, direction)) continue;
+    if (step.mode == Follow::Mode::check) corroborate(group.pipeline(), document(), step.to);
     std::vector<TargetId> arrived;
     for (const Observation& row : group.step(next, upcoming)) {
       const Target& target = document().targets.at(row.id);
@@ -123,7 +132,7 @@ bool Executor::step(const Follow& step, const Frame& next, FrameStore& frames, c
     if (step.mode == Follow::Mode::fill) revise(group.pipeline().revisions(), step);
     group.end_if([&](TargetId id) {
       return !takes(id, onward) || !stored || std::ranges::binary_search(arrived, id) ||
-             (step.mode == Follow::Mode::check && check_has_strayed(document().targets.at(id), step));
+             (step.mode == Follow::Mode::check && disputes_[id].is_too_long());
     });
   }
   return stored;
@@ -275,6 +284,7 @@ void Executor::enlist(std::span<const TargetId> ids, const Follow& step, FrameSt
   for (const TargetId id : ids) {
     if (carries(id, step)) continue;
     if (step.mode == Follow::Mode::mend) proposals_.erase(id);
+    disputes_.erase(id);
     // A doubtful box may hold background, so the target is learned where it was last seen.
     const Target& target = document().targets.at(id);
     const std::optional<int> seen = target.last_seen(step.from, step.direction());
@@ -306,7 +316,9 @@ bool Executor::store(TargetId id, const Follow& step, const Observation& row) {
   if (step.mode == Follow::Mode::mend) return mend(id, step, row);
   Target& target = project_.document.targets.at(id);
   if (step.mode == Follow::Mode::check) {
-    target.rows.set(step.to, checked(*target.rows.find(step.to), row));
+    const Observation& first = *target.rows.find(step.to);
+    disputes_[id].add(first, row);
+    target.rows.set(step.to, checked(first, row));
     return true;
   }
   // The person has called the target absent here, and a doubtful row does not overrule that.

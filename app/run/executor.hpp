@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/editor.hpp"
+#include "document/second_opinion.hpp"
 #include "formats/project/project.hpp"
 #include "fovea/model_choice.hpp"
 #include "run/close_ups.hpp"
@@ -164,6 +165,7 @@ class Executor {
   std::optional<CloseUps> close_ups_;
   /// The rows with which each target's mend would replace sure ones, held back until it has proved itself.
   std::map<TargetId, std::map<int, Observation>> proposals_;
+  std::map<TargetId, Dispute> disputes_;  ///< Of each target's check, since it last started.
   Reporter reporter_;
   /// While the last group is finding targets. A command that may change a target ends that.
   std::optional<Finder> finder_;

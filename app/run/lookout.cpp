@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/regions.hpp"
 #include "library/finding/parameters.hpp"
 
 namespace saccade::project {
@@ -45,7 +46,7 @@ std::vector<Detection> Lookout::detect_and_catch_up(const Frame& frame) {
   std::vector<TargetStart> starts;
   for (TargetId id = 0; id < std::min<TargetId>(static_cast<TargetId>(detections.size()), max_targets); ++id) {
     if (detections[id].score < finding::parameters::weak_share * finding::parameters::plausible_score) break;
-    if (const std::optional<Box> box = finding::trackable_part(detections[id].box, finding::picture_of(frame.image)))
+    if (const std::optional<Box> box = finding::trackable_part(detections[id].box, picture_of(frame.image)))
       starts.push_back({id, {*box}});
   }
   if (starts.empty()) return detections;

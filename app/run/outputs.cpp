@@ -70,7 +70,7 @@ std::vector<OutputClaim> claim_outputs(const RunSpec& spec, const std::string& s
 int feed_tracked_frames(const project::Document& document, Sink& sink, int first) {
   int last = document.range.first - 1;
   project::for_each_tracked_frame(document, [&](int frame, std::span<const Observation> rows) {
-    if (frame >= first) sink.add({{}, frame, rows.front().time_s, {}}, rows);
+    if (frame >= first) sink.add_without_picture(frame, rows);
     last = frame;
   });
   return last;

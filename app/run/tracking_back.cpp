@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/regions.hpp"
 #include "core/segmentation/measurement.hpp"
 #include "library/finding/parameters.hpp"
 
@@ -11,13 +12,13 @@ namespace {
 /// A box that the picture's edge cuts often holds much background, on which a tracker stays sure for ever.
 bool may_overrule(const Observation& row, const Image& image) {
   return row.confidence >= finding::parameters::overruling_confidence &&
-         !finding::is_at_edge(row.box(), finding::picture_of(image));
+         !finding::is_at_edge(row.box(), picture_of(image));
 }
 
 Box at_least_as_large(const Box& box, const Box& other, const Image& image) {
   const Box grown = segmentation::box_at(segmentation::centre_of(box), std::max(box.width, other.width),
                                          std::max(box.height, other.height));
-  return finding::trackable_part(grown, finding::picture_of(image)).value_or(box);
+  return finding::trackable_part(grown, picture_of(image)).value_or(box);
 }
 
 }  // namespace

@@ -18,13 +18,13 @@ RowExport::RowExport(project::Project project, std::unique_ptr<Sink> sink, bool 
 bool RowExport::step() {
   for (std::ptrdiff_t written = 0; written < rows_a_step_;) {
     const std::optional<int> frame = rows_.first_from(last_ + 1);
-    if (!frame || *frame > project_->document.range.last) {
+    if (!frame) {
       complete_(*project_, *sink_, last_);
       return false;
     }
     last_ = *frame;
     const std::vector<Observation> rows = rows_.at(last_);
-    sink_->add({{}, last_, rows.front().time_s, {}}, rows);
+    sink_->add_without_picture(last_, rows);
     written += std::ssize(rows);
   }
   return true;

@@ -5,7 +5,6 @@
 
 #include "core/image_layout.hpp"
 #include "core/regions.hpp"
-#include "library/finding/report.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -161,7 +160,7 @@ bool Thumbnails::is_under_cover(TargetId id, const Thumbnail& thumbnail) const {
   if (work_.inspect.lifts_covers || !styling.any_effect(is_cover)) return false;
   if (styling.hides(id) || (styling.invert && is_cover(styling.effect)) || work_.whole_cover(thumbnail.frame))
     return true;
-  const Box picture = finding::picture_of(work_.picture.frame.image);
+  const Box picture = picture_of(work_.picture.frame.image);
   const std::vector<Box> covers =
       covers_on(document.observations_at(thumbnail.frame), document.sure_places(thumbnail.frame), styling, picture);
   return area_outside(covers, thumbnail.crop) < area_of(thumbnail.crop);

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "core/regions.hpp"
 #include "document/gaps.hpp"
-#include "library/finding/report.hpp"
 
 namespace saccade::workbench {
 namespace {
@@ -113,7 +113,7 @@ void Views::describe_review(Snapshot& snapshot) {
   // The review reads every row, which is too slow to do for each frame that is tracked.
   const std::pair now(work_.executor.revision(), work_.footage.info().frame_count);
   if (!reviewing_.valid() && (!review_ || (!work_.playing && !snapshot.job && reviewed_ != now))) {
-    const Box picture = finding::picture_of(work_.picture.frame.image);
+    const Box picture = picture_of(work_.picture.frame.image);
     reviewing_ =
         read_aside(work_.document(), [last = snapshot.last_frame(), picture](const project::Document& document) {
           return project::review_of(document, last, picture);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/cpu/cores.hpp"
 #include "core/regions.hpp"
 #include "core/segmentation/parameters.hpp"
 #include "core/tracking/box/decide/limits.hpp"
@@ -32,7 +33,7 @@ Box at_least_a_pixel(const Box& box) {
 Fovea::Fovea(std::unique_ptr<Segmenter> segmenter, Effort effort, int threads)
     : segmenter_(std::move(segmenter)),
       effort_(effort),
-      pool_(std::min(cpu::ThreadPool(threads).threads(), most_choosers)),
+      pool_(std::min(cpu::threads_for(threads), most_choosers)),
       queries_(max_targets) {
   due_.reserve(max_targets);
 }
@@ -84,8 +85,16 @@ void Fovea::remove(TargetId id) {
 bool Fovea::choose_due(std::span<Track> tracks, FrameSize frame) {
   revisions_.clear();
   due_.clear();
-  for (Track& track : tracks) due_.push_back(&track);
-  const int count = static_cast<int>(tracks.size());
+  for (Track& track : tracks) {
+    SegmentedTarget& target = targets_.at(track.id);
+    const std::optional<Box> other = std::exchange(target.corroboration, std::nullopt);
+    if (other && target.interlude.is_corroborated(track, *other)) {
+      carry(track, frame);
+    } else {
+      due_.push_back(&track);
+    }
+  }
+  const int count = static_cast<int>(due_.size());
   if (!effort_.is_sparse(count)) return count > 0;
 
   std::array<std::pair<float, Track*>, max_targets> needs;

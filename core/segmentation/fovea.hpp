@@ -42,6 +42,9 @@ class Fovea {
   void start(TargetId id, const Box& box, const Mask& mask);
   void remove(TargetId id);
 
+  /// Another track is sure of this box on the frame of the next choose_due().
+  void corroborate(TargetId id, const Box& box) { targets_.at(id).corroboration = box; }
+
   /// Takes the fast tracker's tracks of a frame, one for each target, and chooses those that need a pass most. It
   /// carries the others. If it returns true, load the frame and call run_passes() while the tracks last.
   [[nodiscard]] bool choose_due(std::span<Track> tracks, FrameSize frame);
@@ -68,6 +71,7 @@ class Fovea {
     float strength = std::numeric_limits<float>::infinity();
     /// Targets that were started on the same pixels in the same frame. The person meant that, so they may share a mask.
     std::vector<TargetId> companions{};
+    std::optional<Box> corroboration{};
   };
 
   /// The mask that is taken from one prediction.

@@ -41,6 +41,12 @@ float Interlude::interval(const Track& fast) const {
 // It is a little more than the interval gives, so that no rounding delays a pass.
 float Interlude::need(const Track& fast) const { return need_ + 1.001F / interval(fast); }
 
+bool Interlude::is_corroborated(const Track& fast, const Box& other) const {
+  return last_.seen && last_.agreed && idle_ < parameters::corroborated_interval &&
+         fast.state == TrackState::tracking &&
+         overlap_of(corrected(fast.box), other) > parameters::corroborating_overlap;
+}
+
 Box Interlude::corrected(const Box& fast) const { return changed_like(fast, last_.fast.box, last_.shown.box, 1); }
 
 Track Interlude::carry(const Track& fast, FrameSize frame) {

@@ -35,6 +35,9 @@ class Interlude {
   /// How much the target needs a pass on this frame. From 1 on, one is due.
   [[nodiscard]] float need(const Track& fast) const;
 
+  /// Whether the frame can do without a pass, given that another track is sure of this box.
+  [[nodiscard]] bool is_corroborated(const Track& fast, const Box& other) const;
+
   /// The track of a frame without a pass.
   [[nodiscard]] Track carry(const Track& fast, FrameSize frame);
 

@@ -71,7 +71,7 @@ Mask Selector::outline(const Box& box) {
 }
 
 Meanings Selector::outline(std::span<const Click> clicks) {
-  const Box whole{0, 0, static_cast<float>(frame_.width), static_cast<float>(frame_.height)};
+  const Box whole = picture_of(frame_);
   encode(whole, parameters::overview_side);
   std::vector<PromptPoint> points;
   for (const Click& click : clicks) {

@@ -49,11 +49,6 @@ struct Hindsight {
   bool lacked_room = false;  ///< A detection started nothing, since max_targets were being tracked.
 };
 
-/// The whole of an Image, or of anything else with a width and a height.
-[[nodiscard]] Box picture_of(const auto& image) {
-  return {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
-}
-
 /// The part of a box in the picture, if that is large enough to track.
 [[nodiscard]] std::optional<Box> trackable_part(const Box& box, const Box& picture);
 

@@ -4,6 +4,7 @@
 
 #include "core/colour.hpp"
 #include "core/image_layout.hpp"
+#include "core/regions.hpp"
 #include "shaders.hpp"
 
 namespace saccade::gui::gl {
@@ -168,7 +169,7 @@ void LayerRenderer::draw_picture(const Transform& to_clip, float magnification) 
   const Program& program = picture_program(image.format);
   // Far in, single pixels are what the person wants to see.
   bind_picture(program, uses_mipmaps_ ? GL_LINEAR_MIPMAP_LINEAR : (magnification > 6 ? GL_NEAREST : GL_LINEAR));
-  draw_quad(program, {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)}, to_clip);
+  draw_quad(program, picture_of(image), to_clip);
 }
 
 void LayerRenderer::bind_picture(const Program& program, GLint filter) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <saccade/errors.hpp>
 
-#include "library/finding/report.hpp"
+#include "core/regions.hpp"
 #include "media/recording/reframing.hpp"
 
 namespace saccade {
@@ -71,7 +71,7 @@ void Composer::see(double time_s, std::span<const Observation> tracks) {
     const SurePlace here = SurePlace::of(track, time_s);
     origin_.try_emplace(track.id, here);
     SurePlace& sure = sure_.try_emplace(track.id, here).first->second;
-    if (track.state == TrackState::tracking) sure = here;
+    sure.follow(track, time_s);
     moment.sure.push_back(sure);
     if (frames) moment.framed[track.id] = track.state == TrackState::lost ? sure : here;
   }
@@ -90,7 +90,7 @@ void Composer::see(double time_s, std::span<const Observation> tracks) {
 SurePlace Composer::framed_place(const Moment& moment, TargetId id) const {
   if (moment.framed.contains(id)) return moment.framed.at(id);
   if (sure_.contains(id)) return sure_.at(id);
-  return {finding::picture_of(source_)};
+  return {picture_of(source_)};
 }
 
 bool Composer::paints() const {
@@ -161,7 +161,7 @@ std::vector<Matte> Composer::mattes_of(const Moment& moment, std::size_t target,
   const bool outlined = is_quad || (effect.shape == Shape::mask && !track.mask.empty());
   std::vector<Box> places;
   if (hides) {
-    places = places_to_cover(track, moment.time_s, moment.sure[target], effect.margin, finding::picture_of(source_));
+    places = places_to_cover(track, moment.time_s, moment.sure[target], effect.margin, picture_of(source_));
   } else if (styling_.kind() == StyleKind::cover
                  ? sure && !is_disputed(track.box(), track.second)
                  : sure || (track.state == TrackState::uncertain && (outlined || effect.shape != Shape::mask))) {
@@ -200,7 +200,7 @@ void Composer::cover_lost_targets(const YuvPicture& canvas, const Moment& moment
                                       : static_cast<float>(std::max(picture.width, picture.height));
     const auto reach = static_cast<float>(lost_s) * pace;
     const Box spread = lost_s >= 1 && !track.is_found
-                           ? finding::picture_of(picture)
+                           ? picture_of(picture)
                            : Box{last.x - reach, last.y - reach, last.width + 2 * reach, last.height + 2 * reach};
     const Matte matte = box_matte(spread, Shape::box, 0, picture);
     retoucher_.inside(canvas, styling_.effect_of(track.id), matte);

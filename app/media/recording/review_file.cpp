@@ -6,7 +6,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "library/finding/report.hpp"
+#include "core/regions.hpp"
 
 namespace saccade {
 namespace {
@@ -27,9 +27,7 @@ std::string place_cells(const std::multimap<std::int64_t, Box>& uncovered) {
 }  // namespace
 
 ReviewFile::ReviewFile(const RecordOptions& options, const SourceInfo& source, double fps)
-    : hides_(options.styling.any_effect(is_cover)),
-      interval_s_(1 / fps),
-      log_(options.styling, finding::picture_of(source)) {
+    : hides_(options.styling.any_effect(is_cover)), interval_s_(1 / fps), log_(options.styling, picture_of(source)) {
   if (!options.review.empty()) file_.emplace(options.review);
 }
 

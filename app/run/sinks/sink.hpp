@@ -31,6 +31,10 @@ class Sink {
 
   /// Takes each frame once, in order, with its observations in order of id.
   virtual void add(const Frame& /*frame*/, std::span<const Observation> /*rows*/) {}
+  /// There must be a row, which gives the frame's time.
+  void add_without_picture(int frame, std::span<const Observation> rows) {
+    add({{}, frame, rows.front().time_s, {}}, rows);
+  }
   /// Completes the output.
   virtual void finish(const RunEnd& /*end*/) {}
 };

@@ -39,6 +39,17 @@ TEST_F(Interludes, PassesComeSeldomWhileTheyChangeNothingAndSoonerOnceTheyDo) {
   EXPECT_LE(frames_until_due(fast_at(0)), parameters::calm_interval / 2);
 }
 
+TEST_F(Interludes, AnotherTrackThatAgreesStandsForPassesButNotForEver) {
+  const Box other = fast_at(5).box;
+  EXPECT_FALSE(interlude.is_corroborated(fast_at(30), other));
+  EXPECT_FALSE(interlude.is_corroborated({0, other, 0.4F, TrackState::uncertain}, other));
+  int frames = 0;
+  for (; frames < 100 && interlude.is_corroborated(fast_at(0), other); ++frames) carry(fast_at(0));
+  EXPECT_EQ(frames, parameters::corroborated_interval);
+  end({.fast = fast_at(0), .shown = fast_at(0), .seen = false});
+  EXPECT_FALSE(interlude.is_corroborated(fast_at(0), other)) << "only a pass can bring a target back";
+}
+
 TEST_F(Interludes, DoubtBringsAPassSoon) {
   for (int pass = 0; pass < 10; ++pass) end({fast_at(0), fast_at(0)});
   EXPECT_EQ(frames_until_due(fast_at(0, 0.4F)), 2);

@@ -43,6 +43,22 @@ TEST(Cover, LiesOnBothOpinionsWhereTheyDiffer) {
   EXPECT_THAT(places_to_cover(track, 0, {middle}, 0, picture), ElementsAre(middle, elsewhere));
 }
 
+TEST(Cover, StaysWhereOneDirectionLostItsTargetWhileOnlyTheOtherIsSure) {
+  const Observation sure{0, middle}, other{0, elsewhere}, guess{0, Box{300, 300, 40, 40}, 0, lost};
+  const Observation one_sided = project::checked(guess, other);
+  const std::vector rows{sure, one_sided, guess, one_sided, one_sided, project::checked(other, other)};
+  project::Document document;
+  SurePlace place{middle};
+  for (int frame = 0; frame < std::ssize(rows); ++frame) {
+    document.targets[0].rows.set(frame, rows[frame]);
+    place.follow(rows[frame], 0);
+    const std::vector<Box> covers = places_to_cover(rows[frame], 0, place, 0, picture);
+    EXPECT_EQ(area_outside(covers, middle) == 0, frame < 5) << frame;
+    EXPECT_EQ(area_outside(covers, elsewhere) == 0, frame > 0) << frame;
+    EXPECT_EQ(places_to_cover(rows[frame], 0, document.sure_places(frame).at(0), 0, picture), covers) << frame;
+  }
+}
+
 TEST(SecondOpinions, FillOnlyWhatIsDoubtful) {
   const Observation sure{0, middle}, other{0, elsewhere}, guess{0, elsewhere, 0, lost};
   EXPECT_EQ(project::checked(guess, sure).box(), middle);

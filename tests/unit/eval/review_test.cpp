@@ -57,6 +57,13 @@ TEST_F(Review, ListsATargetThatWasLongLostUntilItMoves) {
   EXPECT_THAT(spans_if_lost_from(30), ElementsAre(ReviewSpan{0, 29, 40, Doubt::lost}));
 }
 
+TEST_F(Review, ListsATargetThatWasBrieflyLostAndFoundElsewhereUntilItMoves) {
+  stand(0, {0, 299}, standing);
+  stand(0, {30, 34}, standing, lost);
+  stand(0, {35, 199}, stranger);
+  EXPECT_THAT(spans(), ElementsAre(ReviewSpan{0, 29, 200, Doubt::lost}));
+}
+
 TEST_F(Review, ListsOnlyTheMomentsOfComingAndLeaving) {
   stand(0, {0, 299}, stranger, lost);
   cross();

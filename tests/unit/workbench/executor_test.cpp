@@ -66,6 +66,39 @@ class ExecutorTest : public test::BackendTest {
   std::optional<project::Executor> executor;
 };
 
+TEST_P(ExecutorTest, ACheckFillsALongGapAsOneUnbrokenTrack) {
+  const Project empty = executor->project();
+  place(1, 29);
+  apply(Follow{29, 0});
+  const Rows unbroken = rows(1);
+
+  Project with_gap = empty;
+  Target& target = with_gap.document.targets[1];
+  target.keyframes[0] = Keyframe::box;
+  for (int frame = 0; frame <= 29; ++frame) {
+    const bool is_lost = frame >= 5 && frame < 25;
+    target.rows.set(frame, is_lost ? Observation{1, SquareSource::box(0, 0), 0, TrackState::lost}
+                                   : Observation{1, SquareSource::box(1, frame)});
+  }
+  open(with_gap);
+  apply(Follow{29, 0, {}, Follow::Mode::check});
+  for (const auto& [frame, row] : rows(1, 5, 24)) {
+    EXPECT_EQ(row.box(), unbroken.at(frame).box()) << frame;
+    EXPECT_EQ(row.confidence, unbroken.at(frame).confidence) << frame;
+  }
+}
+
+TEST_P(ExecutorTest, ACheckThatDisputesFiveSureRowsStartsAfreshFromTheFirstTrack) {
+  Project swapped = executor->project();
+  Target& target = swapped.document.targets[1];
+  target.keyframes[0] = Keyframe::box;
+  for (int frame = 0; frame <= 29; ++frame) target.rows.set(frame, {1, SquareSource::box(frame < 20 ? 1 : 0, frame)});
+  open(swapped);
+  apply(Follow{29, 0, {}, Follow::Mode::check});
+  for (const auto& [frame, row] : rows(1, 1, 28))
+    EXPECT_EQ(is_disputed(row.box(), row.second), frame >= 15 && frame < 20) << frame;
+}
+
 TEST_P(ExecutorTest, MeasurementsThatWereMadeForMarksAreStillNews) {
   place(1, 0);
   Measurer measurer(*executor, executor->project().source);
