@@ -40,20 +40,24 @@ void Screen::drag(gui::Point from, gui::Point to) const {
                             to.x, to.y)));
 }
 
+Box Screen::magenta() const {
+  const std::string pixels = rgb_pixels();
+  const auto is_bright = [&](int at) { return static_cast<unsigned char>(pixels.at(at)) > 128; };
+  gui::Rect bounds{{width, height}, {}};
+  for (int i = 0; i < width * height; ++i) {
+    if (!is_bright(3 * i) || pixels[3 * i + 1] != 0 || !is_bright(3 * i + 2)) continue;
+    const auto [row, column] = std::div(i, width);
+    const gui::Point pixel(static_cast<float>(column), static_cast<float>(row));
+    bounds = {{std::min(bounds.min.x, pixel.x), std::min(bounds.min.y, pixel.y)},
+              {std::max(bounds.max.x, pixel.x + 1), std::max(bounds.max.y, pixel.y + 1)}};
+  }
+  return bounds.box();
+}
+
 gui::Rect Screen::find_magenta() const {
   Box found, before;
   const bool settled = eventually([&] {
-    const std::string pixels = rgb_pixels();
-    const auto is_bright = [&](int at) { return static_cast<unsigned char>(pixels.at(at)) > 128; };
-    gui::Rect bounds{{width, height}, {}};
-    for (int i = 0; i < width * height; ++i) {
-      if (!is_bright(3 * i) || pixels[3 * i + 1] != 0 || !is_bright(3 * i + 2)) continue;
-      const auto [row, column] = std::div(i, width);
-      const gui::Point pixel(static_cast<float>(column), static_cast<float>(row));
-      bounds = {{std::min(bounds.min.x, pixel.x), std::min(bounds.min.y, pixel.y)},
-                {std::max(bounds.max.x, pixel.x + 1), std::max(bounds.max.y, pixel.y + 1)}};
-    }
-    before = std::exchange(found, bounds.box());
+    before = std::exchange(found, magenta());
     return found.width > 0 && found == before;
   });
   if (!settled) throw Error("the screen shows nothing magenta");

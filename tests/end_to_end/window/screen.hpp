@@ -27,7 +27,9 @@ class Screen {
   }
   void drag(gui::Point from, gui::Point to) const;
 
-  /// The bounds of the magenta pixels, once there are some and they have stopped changing.
+  /// The bounds of the magenta pixels, with a width of 0 or less if there are none.
+  [[nodiscard]] Box magenta() const;
+  /// The same, once there are some and they have stopped changing.
   [[nodiscard]] gui::Rect find_magenta() const;
 
   /// Whether there is light lettering along the top, where no picture reaches.

@@ -45,6 +45,12 @@ class WindowTest : public testing::Test {
 
   void draw(const Box& box) const { screen.drag(on_screen(Rect::of(box).max), on_screen(Rect::of(box).min)); }
 
+  /// From the first frame. A drag edits the frame that is shown, so this waits until the mark has gone.
+  void go_to_frame_ten() const {
+    screen.keys("shift+Right");
+    EXPECT_TRUE(eventually([&] { return screen.magenta().width <= 0; }));
+  }
+
   /// Presses Ctrl+S until the saved project is as wanted.
   project::Document saved_once(const std::function<bool(const project::Document&)>& wanted) {
     project::Document document;
@@ -112,7 +118,7 @@ TEST_F(WindowTest, AQuadAndAMarkerAreClickedAndCorrectedAndFlagsGiveTheSameRows)
   screen.keys("t F2");
   screen.enter("a");
   saved_once(is_tracked_to_the_end);
-  screen.keys("shift+Right");
+  go_to_frame_ten();
   const Point corner = Rect::of(SlidingClip::box(10)).max;
   screen.drag(on_screen(corner), on_screen(corner + Point(3, 0)));
   const project::Document document = saved_once([](const project::Document& saved) {
@@ -170,11 +176,11 @@ TEST_F(WindowTest, DoesAWholeJob) {
   const project::Document tracked = saved_once(is_tracked_to_the_end);
   EXPECT_EQ(tracked.targets.at(0).name, "the square");
 
-  screen.keys("shift+Right shift+Right");
-  const Point centre = Rect::of(tracked.row(0, 20)->box()).centre();
+  go_to_frame_ten();
+  const Point centre = Rect::of(tracked.row(0, 10)->box()).centre();
   screen.drag(on_screen(centre), on_screen(centre + Point(0, 12)));
   const project::Document corrected = saved_once([](const project::Document& document) {
-    return document.targets.at(0).keyframes.contains(20) && is_tracked_to_the_end(document);
+    return document.targets.at(0).keyframes.contains(10) && is_tracked_to_the_end(document);
   });
   EXPECT_NEAR(corrected.row(0, 60)->box().y, tracked.row(0, 60)->box().y + 12, 4);
   screen.keys("ctrl+z");
