@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "core/cpu/cores.hpp"
 #include "core/segmentation/parameters.hpp"
 #include "fovea/model_choice.hpp"
 #include "io/text.hpp"
@@ -14,7 +15,6 @@
 #include "options/run_options.hpp"
 
 #ifdef SACCADE_HAS_WINDOW
-#include "core/cpu/cores.hpp"
 #include "gui/interop_status.hpp"
 #endif
 
