@@ -38,6 +38,20 @@ int chord_key(int glfw_key, int scancode) {
   return glfw_key >= GLFW_KEY_A && glfw_key <= GLFW_KEY_Z ? glfw_key : 0;
 }
 
+/// Later backends ask GLFW which modifiers are down now, which may be long after the event. X11 gives an event the
+/// modifiers from before it, so a modifier's own key counts by its action.
+void restore_modifiers([[maybe_unused]] int key, [[maybe_unused]] int action, [[maybe_unused]] int modifiers) {
+#if IMGUI_VERSION_NUM >= 18900
+  const auto restore = [&](ImGuiKey modifier, int bit, int left, int right) {
+    ImGui::GetIO().AddKeyEvent(modifier, key == left || key == right ? action != GLFW_RELEASE : (modifiers & bit) != 0);
+  };
+  restore(ImGuiMod_Ctrl, GLFW_MOD_CONTROL, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
+  restore(ImGuiMod_Shift, GLFW_MOD_SHIFT, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
+  restore(ImGuiMod_Alt, GLFW_MOD_ALT, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
+  restore(ImGuiMod_Super, GLFW_MOD_SUPER, GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER);
+#endif
+}
+
 Point point_of(double x, double y) { return {static_cast<float>(x), static_cast<float>(y)}; }
 
 }  // namespace
@@ -84,11 +98,16 @@ bool EventQueue::has_events(bool hold_presses) const {
 
 Input EventQueue::deal(const DisplayScale& scale, bool hold_presses) {
   Input input;
-  for (bool moved = false, enough = false; !enough && has_events(hold_presses); events_.pop_front()) {
+  for (bool moved = false, typed = false, enough = false; !enough && has_events(hold_presses); events_.pop_front()) {
+    const Event& event = events_.front();
     // A control learns that the pointer is over it a frame before it can be pressed.
-    if (moved && events_.front().kind == Event::Kind::button) break;
-    moved |= events_.front().kind == Event::Kind::move;
-    enough = apply(events_.front(), input);
+    if (moved && event.kind == Event::Kind::button) break;
+    // Dear ImGui drops the letters of a frame that ends with Ctrl down.
+    const bool is_control = event.code == GLFW_KEY_LEFT_CONTROL || event.code == GLFW_KEY_RIGHT_CONTROL;
+    if (typed && event.kind == Event::Kind::key && is_control) break;
+    moved |= event.kind == Event::Kind::move;
+    typed |= event.kind == Event::Kind::character;
+    enough = apply(event, input);
   }
   input.pointer = scale.to_points(cursor_);
   ImGuiIO& io = ImGui::GetIO();
@@ -140,6 +159,7 @@ bool EventQueue::apply(const Event& event, Input& input) {
 
 bool EventQueue::apply_key(const Event& event, Input& input) {
   ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
+  restore_modifiers(event.code, event.action, event.modifiers);
   if (const std::optional<Chord> chord = chord_of(event.code, event.scancode, event.modifiers)) {
     const bool repeats = chord->key >= key::left && chord->key <= key::down;
     if (event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats)) input.chords.push_back(*chord);

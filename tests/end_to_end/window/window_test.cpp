@@ -244,6 +244,18 @@ TEST_F(WindowTest, WorksAndKeepsRecordingWhileACameraIsUnplugged) {
   EXPECT_GE(frames_in("live-tracked.mp4"), 10);
 }
 
+TEST_F(WindowTest, KeysThatHaveWaitedKeepTheModifiersOfTheirTime) {
+  start("clip.mkv --box 20,96,48,48 --save run.saccade");
+  find_picture();
+  program->signal(SIGSTOP);
+  screen.keys("F2 n o ctrl+a o k ctrl+End Return");
+  screen.xdotool({"keydown", "ctrl"});
+  program->signal(SIGCONT);
+  saved_once([](const project::Document& document) { return document.targets.at(0).name == "ok"; });
+  screen.xdotool({"keyup", "ctrl"});
+  quit();
+}
+
 TEST_F(WindowTest, NoCharacterOrLackOfFontsBlanksTheInterface) {
   fs::rename(folder / "clip.mkv", folder / "€视.mkv");
   write_bytes(folder / "no-fonts.conf", "<fontconfig/>");
